@@ -1,0 +1,143 @@
+# CUDAJIT_LLVM=source: builds the pinned LLVM, Clang and zstd. Sets what provider.cmake lists.
+include(ExternalProject)
+
+set(cache_home "$ENV{XDG_CACHE_HOME}")
+if(NOT cache_home AND DEFINED ENV{HOME})
+  set(cache_home "$ENV{HOME}/.cache")
+elseif(NOT cache_home)
+  set(cache_home "${PROJECT_BINARY_DIR}")
+endif()
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set(CUDAJIT_BUILD_CACHE "${cache_home}/cudajit-build" CACHE PATH "Where LLVM's source and builds are kept")
+set(CUDAJIT_JOBS ${cores} CACHE STRING "How many of LLVM's files to compile at once")
+set(CUDAJIT_LLVM_SOURCE "${CUDAJIT_LLVM_URL}" CACHE STRING "LLVM's source: a URL, tarball or folder")
+set(CUDAJIT_ZSTD_SOURCE "${CUDAJIT_ZSTD_URL}" CACHE STRING "zstd's source: a URL, tarball or folder")
+
+# Sets <name>_source to the folder that will hold the source and <name>_fetch to the command that
+# fills it.
+function(cudajit_source name marker keep)
+  string(TOUPPER ${name} upper)
+  set(from "${CUDAJIT_${upper}_SOURCE}")
+  if(NOT from MATCHES "^[a-z]+://")
+    get_filename_component(from "${from}" ABSOLUTE BASE_DIR "${CMAKE_SOURCE_DIR}")
+    if(NOT EXISTS "${from}" OR (IS_DIRECTORY "${from}" AND NOT EXISTS "${from}/${marker}"))
+      message(FATAL_ERROR "CUDAJIT_${upper}_SOURCE: ${from} is neither a tarball nor a folder with ${marker}.")
+    endif()
+  endif()
+  if(IS_DIRECTORY "${from}")
+    set(${name}_source "${from}" PARENT_SCOPE)
+    set(${name}_fetch "${CMAKE_COMMAND}" -E true PARENT_SCOPE)
+    return()
+  endif()
+  set(to "${CUDAJIT_BUILD_CACHE}/${name}-${CUDAJIT_${upper}_VERSION}")
+  list(JOIN CUDAJIT_${upper}_SHA256 "," sums)
+  set(${name}_source "${to}" PARENT_SCOPE)
+  set(${name}_fetch "${CMAKE_COMMAND}" "-DFROM=${from}" "-DSHA256=${sums}" "-DTO=${to}" "-DKEEP=${keep}"
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fetch.cmake" PARENT_SCOPE)
+endfunction()
+cudajit_source(llvm clang/CMakeLists.txt "llvm,clang,cmake,third-party,libc,libcxx")
+cudajit_source(zstd lib/zstd.h "lib,build,LICENSE")
+
+# The parent's toolchain, and those of its flags that choose a processor, a runtime or an ABI.
+set(toolchain -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON)
+foreach(name CMAKE_TOOLCHAIN_FILE CMAKE_SYSROOT CMAKE_C_COMPILER CMAKE_CXX_COMPILER
+    CMAKE_C_COMPILER_TARGET CMAKE_CXX_COMPILER_TARGET CMAKE_C_COMPILER_LAUNCHER
+    CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_TRY_COMPILE_PLATFORM_VARIABLES})
+  if(${name})
+    list(APPEND toolchain "-D${name}=${${name}}")
+  endif()
+endforeach()
+foreach(language C CXX)
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_${language}_FLAGS}")
+  list(FILTER flags INCLUDE REGEX "^(--gcc-|--sysroot=|--target=|-stdlib=|-m|-D_GLIBCXX_USE)")
+  list(JOIN flags " " flags)
+  list(APPEND toolchain "-DCMAKE_${language}_FLAGS=${flags}"
+    "-DCMAKE_${language}_FLAGS_RELEASE=-O2 -DNDEBUG -w -fvisibility=hidden -ffunction-sections -fdata-sections")
+endforeach()
+list(REMOVE_DUPLICATES toolchain)
+
+set(targets NVPTX)
+if(CUDAJIT_CPU)
+  string(APPEND targets "|${CUDAJIT_HOST_TARGET}")
+endif()
+set(settings ${toolchain}
+  -DLLVM_ENABLE_PROJECTS=clang -DLLVM_TARGETS_TO_BUILD=${targets} -DLLVM_ENABLE_PIC=ON
+  -DLLVM_ENABLE_RTTI=${cudajit_rtti} -DLLVM_ENABLE_EH=${cudajit_exceptions}
+  -DCMAKE_OPTIMIZE_DEPENDENCIES=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  -DLLVM_APPEND_VC_REV=OFF -DCLANG_INCLUDE_DOCS=OFF -DCLANG_BUILD_TOOLS=OFF)
+foreach(part ZLIB ZSTD LIBXML2 LIBEDIT LIBPFM FFI BINDINGS BACKTRACES CRASH_OVERRIDES PLUGINS
+    TELEMETRY WARNINGS UNWIND_TABLES)
+  list(APPEND settings -DLLVM_ENABLE_${part}=OFF)
+endforeach()
+foreach(part STATIC_ANALYZER OBJC_REWRITER LIBXML2)
+  list(APPEND settings -DCLANG_ENABLE_${part}=OFF)
+endforeach()
+foreach(part TESTS BENCHMARKS EXAMPLES DOCS RUNTIMES UTILS)
+  list(APPEND settings -DLLVM_INCLUDE_${part}=OFF)
+endforeach()
+
+# Builds are shared by all build folders with the same settings, wherever the checkout lies.
+set(key "${settings};${llvm_source};${zstd_source};${CMAKE_CXX_COMPILER_VERSION}")
+if(CMAKE_TOOLCHAIN_FILE)
+  string(REPLACE "${CMAKE_TOOLCHAIN_FILE}" "" key "${key}")
+  file(STRINGS "${CMAKE_TOOLCHAIN_FILE}" toolchain_lines REGEX "^[^#]")
+  string(APPEND key "${toolchain_lines}")
+endif()
+string(SHA256 key "${key}")
+string(SUBSTRING ${key} 0 12 key)
+set(home "${CUDAJIT_BUILD_CACHE}/build-${key}")
+set(CUDAJIT_LLVM_BUILD_DIR "${home}/llvm" CACHE INTERNAL "")
+message(STATUS "cudajit: LLVM ${CUDAJIT_LLVM_VERSION} builds in ${home}")
+
+# LLVM's build reads its recipe from a copy, so that it outlives the checkout that started it.
+foreach(file llvm-tuning.cmake llvm-libraries.cmake llvm-unlinked.txt)
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/${file}" "${home}/recipe/${file}" COPYONLY)
+endforeach()
+list(APPEND settings "-DCMAKE_PROJECT_LLVM_INCLUDE=${home}/recipe/llvm-tuning.cmake"
+  "-DLLVM_USE_LINKER=lld")
+
+# An installed TableGen of the very same release saves a tenth of the build.
+find_program(CUDAJIT_TBLGEN NAMES llvm-tblgen-${CUDAJIT_LLVM_MAJOR} llvm-tblgen)
+if(CUDAJIT_TBLGEN)
+  file(REAL_PATH "${CUDAJIT_TBLGEN}" tblgen)
+  get_filename_component(tools "${tblgen}" DIRECTORY)
+  execute_process(COMMAND "${tblgen}" --version OUTPUT_VARIABLE version)
+  if(version MATCHES "version ${CUDAJIT_LLVM_VERSION}[^0-9]" AND EXISTS "${tools}/clang-tblgen")
+    file(MAKE_DIRECTORY "${home}/tools")
+    file(CREATE_LINK "${tblgen}" "${home}/tools/llvm-tblgen" SYMBOLIC)
+    file(CREATE_LINK "${tblgen}" "${home}/tools/llvm-min-tblgen" SYMBOLIC)
+    file(CREATE_LINK "${tools}/clang-tblgen" "${home}/tools/clang-tblgen" SYMBOLIC)
+    list(APPEND settings "-DLLVM_NATIVE_TOOL_DIR=${home}/tools")
+  endif()
+endif()
+
+find_program(CUDAJIT_NINJA NAMES ninja ninja-build)
+set(generator "Unix Makefiles")
+if(CUDAJIT_NINJA)
+  set(generator Ninja)
+endif()
+
+list(TRANSFORM cudajit_llvm_names REPLACE "^(.+)$" "${home}/llvm/lib/lib\\1.a" OUTPUT_VARIABLE cudajit_llvm_archives)
+ExternalProject_Add(cudajit_llvm
+  PREFIX "${PROJECT_BINARY_DIR}/llvm" SOURCE_DIR "${llvm_source}" SOURCE_SUBDIR llvm BINARY_DIR "${home}/llvm"
+  DOWNLOAD_COMMAND ${llvm_fetch} LIST_SEPARATOR "|" CMAKE_GENERATOR "${generator}" CMAKE_ARGS ${settings}
+  BUILD_COMMAND "${CMAKE_COMMAND}" --build . -j ${CUDAJIT_JOBS} --target ${cudajit_llvm_names}
+  BUILD_ALWAYS ON BUILD_BYPRODUCTS ${cudajit_llvm_archives} INSTALL_COMMAND ""
+  STEP_TARGETS configure LOG_CONFIGURE ON LOG_OUTPUT_ON_FAILURE ON
+  USES_TERMINAL_DOWNLOAD ON USES_TERMINAL_BUILD ON)
+
+set(cudajit_zstd_archive "${home}/zstd/lib/libzstd.a")
+ExternalProject_Add(cudajit_zstd
+  PREFIX "${PROJECT_BINARY_DIR}/zstd" SOURCE_DIR "${zstd_source}" SOURCE_SUBDIR build/cmake BINARY_DIR "${home}/zstd"
+  DOWNLOAD_COMMAND ${zstd_fetch} CMAKE_GENERATOR "${generator}"
+  CMAKE_ARGS ${toolchain} -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=OFF -DZSTD_BUILD_TESTS=OFF
+    -DZSTD_LEGACY_SUPPORT=OFF -DZSTD_MULTITHREAD_SUPPORT=OFF
+  BUILD_COMMAND "${CMAKE_COMMAND}" --build . -j ${CUDAJIT_JOBS}
+  BUILD_BYPRODUCTS "${cudajit_zstd_archive}" INSTALL_COMMAND ""
+  LOG_CONFIGURE ON LOG_OUTPUT_ON_FAILURE ON)
+
+set(cudajit_provider_targets cudajit_llvm cudajit_zstd)
+set(cudajit_llvm_includes "${llvm_source}/llvm/include" "${llvm_source}/clang/include"
+  "${home}/llvm/include" "${home}/llvm/tools/clang/include")
+set(cudajit_clang_headers "${llvm_source}/clang/lib/Headers")
+set(cudajit_zstd_include "${zstd_source}/lib")

@@ -1,0 +1,107 @@
+# Included into LLVM's own CMake project. Makes its build cheaper and its code smaller without
+# patching it: leaves out files that are never linked, precompiles headers, and optimises for size
+# what a CUDA or OpenCL compile hardly runs.
+
+# Other languages, other processors, and tools for people who debug the compiler.
+set(cudajit_cold_files
+  "ObjC|OpenMP|OpenACC|HLSL|SYCL|Microsoft|Swift|APINotes|CodeComplete|Coroutine|CGBlocks|Coverage"
+  "|ASTImporter|Dumper|Printer\\.|ASTWriter|StructuralEquiv|ODR|Comment|FormatString|ByteCode/"
+  "|Sema(AMDGPU|ARM|AVR|BPF|DirectX|Hexagon|LoongArch|M68k|MIPS|MSP430|PPC|RISCV|SPIRV|SystemZ|Wasm|X86)"
+  "|Targets/|TargetBuiltins/|LiveDebugValues|RegAlloc|Sched|Pipeliner|Outliner|WinEH|Wasm|COFF|MachO"
+  "|CodeView|GOFF|DXContainer|DXIL|Statepoint|Matrix|SampleProfile|FastISel")
+string(JOIN "" cudajit_cold_files ${cudajit_cold_files})
+
+function(cudajit_precompiled_headers library out)
+  set(support llvm/ADT/DenseMap.h llvm/ADT/STLExtras.h llvm/ADT/SmallVector.h llvm/ADT/StringRef.h
+    llvm/Support/Error.h llvm/Support/raw_ostream.h)
+  set(ir llvm/IR/Constants.h llvm/IR/IRBuilder.h llvm/IR/Instructions.h llvm/IR/IntrinsicInst.h
+    llvm/IR/Module.h llvm/IR/PassManager.h llvm/Support/CommandLine.h)
+  set(machine llvm/CodeGen/MachineFunctionPass.h llvm/CodeGen/MachineInstrBuilder.h
+    llvm/CodeGen/MachineRegisterInfo.h llvm/CodeGen/TargetInstrInfo.h llvm/CodeGen/TargetLowering.h
+    llvm/Target/TargetMachine.h)
+  set(ast clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/DeclObjC.h clang/AST/DeclTemplate.h
+    clang/AST/ExprCXX.h clang/Basic/TargetInfo.h)
+  set(headers)
+  if(library STREQUAL clangCodeGen)
+    set(headers "${LLVM_MAIN_SRC_DIR}/../clang/lib/CodeGen/CodeGenFunction.h")
+  elseif(library MATCHES "^clang(Sema|Parse)$")
+    set(headers ${ast} clang/Lex/Preprocessor.h clang/Sema/Sema.h)
+  elseif(library MATCHES "^clang(AST|Analysis|Serialization|Frontend)$")
+    set(headers ${ast})
+  elseif(library MATCHES "CodeGen$|^LLVM(SelectionDAG|AsmPrinter|GlobalISel)$")
+    set(headers ${ir} ${machine})
+  elseif(library MATCHES "^LLVM(Core|Analysis|InstCombine|ScalarOpts|TransformUtils|Vectorize|ipo|Instrumentation|Coroutines)$")
+    set(headers ${ir})
+  elseif(library STREQUAL LLVMOrcJIT)
+    set(headers llvm/ExecutionEngine/Orc/Core.h)
+  elseif(library STREQUAL LLVMJITLink)
+    set(headers llvm/ExecutionEngine/JITLink/JITLink.h)
+  elseif(library MATCHES "^(clangBasic|clangLex|LLVMMC|LLVMObject|LLVMDebugInfo(DWARF|CodeView))$")
+    set(headers ${support})
+  endif()
+  list(TRANSFORM headers REPLACE "^(.+)$" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+  set(${out} "${headers}" PARENT_SCOPE)
+endfunction()
+
+function(cudajit_tune_library library hot unlinked)
+  set(target ${library})
+  if(TARGET obj.${library})
+    set(target obj.${library})
+  endif()
+  if(NOT hot)
+    target_compile_options(${target} PRIVATE -Os)
+  endif()
+  # Only Clang can use one precompiled header at two optimisation levels.
+  set(cold_options -Os)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    set(cold_options -Oz -Xclang -fno-validate-pch)
+    cudajit_precompiled_headers(${library} headers)
+    target_precompile_headers(${target} PRIVATE ${headers})
+  endif()
+
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.(c|cpp)$")
+  foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WE)
+    get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${folder}")
+    set(on SOURCE "${path}" TARGET_DIRECTORY ${target})
+    if(name IN_LIST unlinked)
+      set_property(${on} PROPERTY HEADER_FILE_ONLY ON)
+    elseif(hot AND source MATCHES "${cudajit_cold_files}" AND NOT source MATCHES "NVPTX|SelectionDAG|ScheduleDAG")
+      set_property(${on} APPEND PROPERTY COMPILE_OPTIONS ${cold_options})
+    endif()
+    if(name IN_LIST cudajit_without_pch)
+      set_property(${on} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endfunction()
+
+# These define a name that the precompiled headers make ambiguous.
+set(cudajit_without_pch)
+
+function(cudajit_tune)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  include("${here}/llvm-libraries.cmake")
+  # The list is made on x86-64; other processors' back ends need other files.
+  if(CUDAJIT_HOST_TARGET STREQUAL X86)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${here}/llvm-unlinked.txt")
+    file(STRINGS "${here}/llvm-unlinked.txt" lines REGEX "^[^#]")
+    foreach(line IN LISTS lines)
+      string(REPLACE " " ";" names "${line}")
+      list(POP_FRONT names library)
+      list(APPEND unlinked_${library} ${names})
+    endforeach()
+  endif()
+  foreach(library IN LISTS CUDAJIT_LLVM_LIBRARIES CUDAJIT_LLVM_CPU_LIBRARIES)
+    if(TARGET ${library})
+      set(hot OFF)
+      if(library IN_LIST CUDAJIT_LLVM_HOT)
+        set(hot ON)
+      endif()
+      cudajit_tune_library(${library} ${hot} "${unlinked_${library}}")
+    endif()
+  endforeach()
+endfunction()
+
+cmake_language(DEFER CALL cudajit_tune)
