@@ -1,0 +1,143 @@
+#include "cuda/driver.h"
+
+#include "base/error.h"
+#include "target/target.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+cj_driver cj_cu;
+
+// The first object listed is the program itself.
+static int program_has_loader(struct dl_phdr_info *object, size_t size, void *found) {
+  (void)size;
+  for (size_t i = 0; i < object->dlpi_phnum; i++)
+    if (object->dlpi_phdr[i].p_type == PT_INTERP) *(bool *)found = true;
+  return 1;
+}
+
+// In a fully static program dlopen brings in a second C library that was never initialised, and
+// the driver crashes in it.
+static cudajit_error *refuse_static_program(void) {
+  bool dynamic = false;
+  dl_iterate_phdr(program_has_loader, &dynamic);
+  if (dynamic) return NULL;
+  return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
+                  "a fully static program cannot load the NVIDIA driver, which needs the system's "
+                  "shared C library; link without -static, and name your other libraries between "
+                  "-Wl,-Bstatic and -Wl,-Bdynamic");
+}
+
+// Returns the name of the first function that the library lacks, or NULL.
+static const char *bind_functions(void *library) {
+  static const struct {
+    const char *name;
+    size_t offset;
+  } functions[] = {
+#define ENTRY(name, ...) {#name, offsetof(cj_driver, name)},
+      CJ_DRIVER_FUNCTIONS(ENTRY)
+#undef ENTRY
+  };
+  const char *missing = NULL;
+  for (size_t i = 0; i < CJ_COUNT(functions); i++) {
+    void *address = dlsym(library, functions[i].name);
+    memcpy((char *)&cj_cu + functions[i].offset, (const void *)&address, sizeof address);
+    if (!address && !missing) missing = functions[i].name;
+  }
+  return missing;
+}
+
+static cudajit_error *load(void) {
+  CJ_TRY(refuse_static_program());
+  const char *path = secure_getenv("CUDAJIT_DRIVER");
+  if (!path || !*path) path = "libcuda.so.1";
+  // Never closed: the driver starts threads and registers exit handlers.
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    return cj_error(CUDAJIT_ERROR_NO_DRIVER,
+                    "no NVIDIA driver was found (%s); install it, or name its library in "
+                    "CUDAJIT_DRIVER",
+                    dlerror());
+  const char *missing = bind_functions(library);
+  if (!cj_cu.cuDriverGetVersion)
+    return cj_error(CUDAJIT_ERROR_NO_DRIVER, "%s is not the NVIDIA driver: it has no %s", path,
+                    missing);
+
+  int result = cj_cu.cuDriverGetVersion(&cj_cu.version);
+  if (!result && cj_cu.version < CJ_OLDEST_DRIVER)
+    return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD,
+                    "the NVIDIA driver is for CUDA %d.%d; update it to release 450 (CUDA 11.0) or "
+                    "later",
+                    cj_cu.version / 1000, cj_cu.version % 1000 / 10);
+  if (!result && missing)
+    return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD, "the NVIDIA driver %s has no %s; update it", path,
+                    missing);
+  if (!result) result = cj_cu.cuInit(0);
+  if (result == CU_STUB_LIBRARY)
+    return cj_driver_error(CUDAJIT_ERROR_STUB_DRIVER, result,
+                           "%s is the CUDA toolkit's stub, not the NVIDIA driver; take the stubs "
+                           "folder off the library path, and install the driver",
+                           path);
+  return cj_driver_check(result, "start the NVIDIA driver", NULL);
+}
+
+// A failure is not remembered, so that a driver that comes up later is found.
+cudajit_error *cj_driver_load(void) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static atomic_bool loaded;
+  if (atomic_load(&loaded)) return NULL;
+  pthread_mutex_lock(&lock);
+  cudajit_error *error = atomic_load(&loaded) ? NULL : load();
+  atomic_store(&loaded, !error);
+  pthread_mutex_unlock(&lock);
+  return error;
+}
+
+static bool is_kernel_fault(int result) {
+  return result == CU_ILLEGAL_ADDRESS || result == CU_LAUNCH_TIMEOUT || result == CU_ASSERT ||
+         (result >= CU_HARDWARE_STACK_ERROR && result <= CU_LAUNCH_FAILED);
+}
+
+cudajit_error *cj_driver_check(int result, const char *action, const char *detail) {
+  static const struct {
+    int result;
+    cudajit_code code;
+    const char *remedy;
+  } known[] = {
+      {CU_OUT_OF_MEMORY, CUDAJIT_ERROR_OUT_OF_MEMORY, NULL},
+      {CU_NOT_INITIALIZED, CUDAJIT_ERROR_DRIVER,
+       "The child of a fork cannot use a driver that its parent had started"},
+      {CU_NO_DEVICE, CUDAJIT_ERROR_NO_DEVICE,
+       "Check that nvidia-smi lists a GPU and that CUDA_VISIBLE_DEVICES does not hide it"},
+      {CU_UNSUPPORTED_PTX_VERSION, CUDAJIT_ERROR_DRIVER_TOO_OLD,
+       "Update the driver, or compile for the device's own target"},
+      {CU_LAUNCH_OUT_OF_RESOURCES, CUDAJIT_ERROR_LAUNCH_SIZE, "Use a smaller block"},
+      {CU_SYSTEM_DRIVER_MISMATCH, CUDAJIT_ERROR_DRIVER,
+       "The driver's library and kernel module differ; restart the machine"},
+  };
+  if (!result) return NULL;
+  const char *name = NULL;
+  const char *meaning = NULL;
+  if (!cj_cu.cuGetErrorName || cj_cu.cuGetErrorName(result, &name)) name = "error";
+  if (!cj_cu.cuGetErrorString || cj_cu.cuGetErrorString(result, &meaning))
+    meaning = "the driver refuses";
+
+  if (is_kernel_fault(result))
+    return cj_driver_error(CUDAJIT_ERROR_KERNEL_FAULT, result,
+                           "cannot %s: a kernel faulted: %s (%s %d). The context is lost with all "
+                           "its memory; restart the process to use the GPU again",
+                           action, meaning, name, result);
+  cudajit_code code = CUDAJIT_ERROR_DRIVER;
+  for (size_t i = 0; i < CJ_COUNT(known); i++)
+    if (known[i].result == result) {
+      code = known[i].code;
+      if (known[i].remedy) detail = known[i].remedy;
+    }
+  if (!detail) detail = "";
+  return cj_driver_error(code, result, "cannot %s: %s (%s %d)%s%s", action, meaning, name, result,
+                         *detail ? ". " : "", detail);
+}

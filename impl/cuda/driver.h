@@ -1,0 +1,92 @@
+// The part of NVIDIA's driver API that we call, loaded at run time.
+#ifndef CJ_DRIVER_H
+#define CJ_DRIVER_H
+
+#include "cudajit.h"
+
+// Handles are void *, devices and enums int, and device addresses void *, which on a 64-bit
+// machine is passed like the driver's integer. Every function returns a CUresult. The names are
+// the exact exported ones, and CUDA 11.0 has them all.
+#define CJ_DRIVER_FUNCTIONS(F)                                                                     \
+  F(cuInit, unsigned)                                                                              \
+  F(cuDriverGetVersion, int *)                                                                     \
+  F(cuGetErrorName, int, const char **)                                                            \
+  F(cuGetErrorString, int, const char **)                                                          \
+  F(cuDeviceGetCount, int *)                                                                       \
+  F(cuDeviceGet, int *, int)                                                                       \
+  F(cuDeviceGetName, char *, int, int)                                                             \
+  F(cuDeviceGetAttribute, int *, int, int)                                                         \
+  F(cuDeviceTotalMem_v2, size_t *, int)                                                            \
+  F(cuDevicePrimaryCtxRetain, void **, int)                                                        \
+  F(cuDevicePrimaryCtxRelease_v2, int)                                                             \
+  F(cuCtxGetCurrent, void **)                                                                      \
+  F(cuCtxPushCurrent_v2, void *)                                                                   \
+  F(cuCtxPopCurrent_v2, void **)                                                                   \
+  F(cuCtxGetDevice, int *)                                                                         \
+  F(cuCtxSynchronize, void)                                                                        \
+  F(cuMemAlloc_v2, void **, size_t)                                                                \
+  F(cuMemFree_v2, void *)                                                                          \
+  F(cuMemAllocHost_v2, void **, size_t)                                                            \
+  F(cuMemFreeHost, void *)                                                                         \
+  F(cuMemcpyHtoDAsync_v2, void *, const void *, size_t, void *)                                    \
+  F(cuMemcpyDtoHAsync_v2, void *, const void *, size_t, void *)                                    \
+  F(cuMemcpyDtoDAsync_v2, void *, const void *, size_t, void *)                                    \
+  F(cuMemsetD8Async, void *, unsigned char, size_t, void *)                                        \
+  F(cuStreamCreate, void **, unsigned)                                                             \
+  F(cuStreamDestroy_v2, void *)                                                                    \
+  F(cuStreamSynchronize, void *)                                                                   \
+  F(cuStreamWaitEvent, void *, void *, unsigned)                                                   \
+  F(cuEventCreate, void **, unsigned)                                                              \
+  F(cuEventDestroy_v2, void *)                                                                     \
+  F(cuEventRecord, void *, void *)                                                                 \
+  F(cuEventQuery, void *)                                                                          \
+  F(cuEventSynchronize, void *)                                                                    \
+  F(cuEventElapsedTime, float *, void *, void *)                                                   \
+  F(cuLinkCreate_v2, unsigned, int *, void **, void **)                                            \
+  F(cuLinkAddData_v2, void *, int, const void *, size_t, const char *, unsigned, int *, void **)   \
+  F(cuLinkComplete, void *, void **, size_t *)                                                     \
+  F(cuLinkDestroy, void *)                                                                         \
+  F(cuModuleLoadDataEx, void **, const void *, unsigned, int *, void **)                           \
+  F(cuModuleUnload, void *)                                                                        \
+  F(cuModuleGetFunction, void **, void *, const char *)                                            \
+  F(cuModuleGetGlobal_v2, void **, size_t *, void *, const char *)                                 \
+  F(cuFuncGetAttribute, int *, int, void *)                                                        \
+  F(cuFuncSetAttribute, void *, int, int)                                                          \
+  F(cuOccupancyMaxPotentialBlockSize, int *, int *, void *, void *, size_t, int)                   \
+  F(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
+    void *, void **, void **)
+
+typedef struct {
+#define CJ_DRIVER_FIELD(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
+  CJ_DRIVER_FUNCTIONS(CJ_DRIVER_FIELD)
+#undef CJ_DRIVER_FIELD
+  int version;
+} cj_driver;
+
+enum {
+  CU_INVALID_VALUE = 1,
+  CU_OUT_OF_MEMORY = 2,
+  CU_NOT_INITIALIZED = 3,
+  CU_STUB_LIBRARY = 34,
+  CU_NO_DEVICE = 100,
+  CU_UNSUPPORTED_PTX_VERSION = 222,
+  CU_INVALID_HANDLE = 400,
+  CU_NOT_READY = 600,
+  CU_ILLEGAL_ADDRESS = 700,
+  CU_LAUNCH_OUT_OF_RESOURCES = 701,
+  CU_LAUNCH_TIMEOUT = 702,
+  CU_ASSERT = 710,
+  CU_HARDWARE_STACK_ERROR = 714, // the first of a run of kernel faults
+  CU_LAUNCH_FAILED = 719,        // and the last
+  CU_SYSTEM_DRIVER_MISMATCH = 803
+};
+
+// Valid once cj_driver_load has succeeded.
+extern cj_driver cj_cu;
+
+cudajit_error *cj_driver_load(void);
+
+// NULL for a result of 0. `action` completes "cannot ..."; `detail` may be NULL.
+cudajit_error *cj_driver_check(int result, const char *action, const char *detail);
+
+#endif

@@ -1,0 +1,50 @@
+// The saved form of a program, which is also how a program is held in memory.
+// docs/saved-programs.md describes it.
+#ifndef CJ_FORMAT_H
+#define CJ_FORMAT_H
+
+#include "base/buffer.h"
+#include "cudajit.h"
+
+// Released values: never renumber one or change its fields.
+typedef enum {
+  CJ_RECORD_TARGET = 1,     // strings: name
+  CJ_RECORD_PTX = 2,        // strings: text
+  CJ_RECORD_CUBIN = 3,      // numbers: sm, driver version; strings: bytes
+  CJ_RECORD_LOG = 4,        // strings: text
+  CJ_RECORD_DIAGNOSTIC = 5, // numbers: severity, line, column; strings: file, message
+  CJ_RECORD_KERNEL = 6,     // strings: name, symbol
+  CJ_RECORD_PARAM = 7,      // of the last kernel; numbers: size, alignment, kind; strings: name, type
+  CJ_RECORD_GLOBAL = 8,     // numbers: size, alignment, space; strings: name, symbol, type
+  CJ_RECORD_NAME = 9,       // strings: name expression, symbol
+  CJ_RECORD_DEPENDENCY = 10, // strings: path
+  CJ_RECORD_END
+} cj_record_tag;
+
+enum { CJ_RECORD_FIELDS = 3 };
+
+typedef struct {
+  cj_record_tag tag;
+  uint64_t numbers[CJ_RECORD_FIELDS];
+  const char *strings[CJ_RECORD_FIELDS];
+  size_t sizes[CJ_RECORD_FIELDS]; // when writing, 0 means up to the NUL
+} cj_record;
+
+void cj_format_begin(cj_buffer *bytes);
+void cj_format_write(cj_buffer *bytes, cj_record record);
+void cj_format_end(cj_buffer *bytes);
+
+// Checks the magic number, the version, the size and the checksum.
+cudajit_error *cj_format_verify(const char *bytes, size_t size);
+
+typedef struct {
+  const char *next, *end;
+  bool malformed;
+} cj_reader;
+
+// The bytes must have passed cj_format_verify, or come from cj_format_end.
+cj_reader cj_format_reader(const char *bytes, size_t size);
+// False at the end, and at a malformed record.
+bool cj_format_read(cj_reader *reader, cj_record *record);
+
+#endif

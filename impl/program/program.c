@@ -1,0 +1,147 @@
+#include "program/program.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+static cudajit_error *malformed(void) {
+  return cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the saved program's records are malformed");
+}
+
+static bool within(uint64_t value, uint64_t low, uint64_t high) {
+  return value >= low && value <= high;
+}
+
+// Files the nth record of its tag. False when it makes no sense.
+static bool index_record(cudajit_program *program, const cj_record *record, size_t nth) {
+  const uint64_t *number = record->numbers;
+  const char *const *string = record->strings;
+  size_t kernel_count = program->counts[CJ_RECORD_KERNEL];
+  switch (record->tag) {
+  case CJ_RECORD_TARGET:
+    program->target_name = string[0];
+    return true;
+  case CJ_RECORD_PTX:
+    program->ptx = string[0];
+    program->ptx_size = record->sizes[0];
+    return true;
+  case CJ_RECORD_CUBIN:
+    program->cubin = string[0];
+    program->cubin_size = record->sizes[0];
+    program->cubin_sm = number[0];
+    program->cubin_driver = number[1];
+    return true;
+  case CJ_RECORD_LOG:
+    program->log = string[0];
+    return true;
+  case CJ_RECORD_DIAGNOSTIC:
+    program->diagnostics[nth] = (cudajit_diagnostic){
+        string[0], string[1], (uint32_t)number[1], (uint32_t)number[2], (cudajit_severity)number[0]};
+    return within(number[0], CUDAJIT_SEVERITY_NOTE, CUDAJIT_SEVERITY_ERROR);
+  case CJ_RECORD_KERNEL:
+    program->kernels[nth] = (cudajit_kernel_info){
+        string[0], string[1], program->param_pointers + program->counts[CJ_RECORD_PARAM], 0};
+    return true;
+  case CJ_RECORD_PARAM:
+    if (!kernel_count) return false;
+    program->kernels[kernel_count - 1].param_count++;
+    program->params[nth] =
+        (cudajit_param_info){string[0], string[1], number[0], number[1], (cudajit_kind)number[2]};
+    program->param_pointers[nth] = &program->params[nth];
+    return within(number[2], CUDAJIT_KIND_BYTES, CUDAJIT_KIND_POINTER);
+  case CJ_RECORD_GLOBAL:
+    program->globals[nth] = (cudajit_global_info){string[0], string[1], string[2],
+                                                  number[0], number[1], (cudajit_space)number[2]};
+    return within(number[2], CUDAJIT_SPACE_GLOBAL, CUDAJIT_SPACE_CONSTANT);
+  case CJ_RECORD_NAME:
+    program->names[nth] = (cj_name){string[0], string[1]};
+    return true;
+  case CJ_RECORD_DEPENDENCY:
+    program->dependencies[nth] = string[0];
+    return true;
+  case CJ_RECORD_END:
+    break;
+  }
+  return false;
+}
+
+static cudajit_error *index_records(cudajit_program *program) {
+  const cj_reader start = cj_format_reader(program->bytes.data, program->bytes.size);
+  cj_reader reader = start;
+  cj_record record;
+  size_t counts[CJ_RECORD_END] = {0};
+  while (cj_format_read(&reader, &record)) counts[record.tag]++;
+  if (reader.malformed) return malformed();
+
+#define ALLOCATE(array, tag)                                                                       \
+  (program->array = (__typeof__(program->array))calloc(counts[tag] + 1, sizeof *program->array))
+  if (!ALLOCATE(diagnostics, CJ_RECORD_DIAGNOSTIC) || !ALLOCATE(kernels, CJ_RECORD_KERNEL) ||
+      !ALLOCATE(params, CJ_RECORD_PARAM) || !ALLOCATE(param_pointers, CJ_RECORD_PARAM) ||
+      !ALLOCATE(globals, CJ_RECORD_GLOBAL) || !ALLOCATE(names, CJ_RECORD_NAME) ||
+      !ALLOCATE(dependencies, CJ_RECORD_DEPENDENCY))
+    return cj_out_of_memory();
+#undef ALLOCATE
+
+  for (reader = start; cj_format_read(&reader, &record); program->counts[record.tag]++)
+    if (!index_record(program, &record, program->counts[record.tag])) return malformed();
+  if (!program->target_name) return malformed();
+  return cj_target_parse(program->target_name, &program->target);
+}
+
+cudajit_error *cj_program_adopt(cj_buffer *bytes, cudajit_program **program) {
+  cudajit_program *made = bytes->failed ? NULL : calloc(1, sizeof *made);
+  if (!made) {
+    cj_buffer_free(bytes);
+    return cj_out_of_memory();
+  }
+  atomic_init(&made->references, 1);
+  made->bytes = *bytes;
+  *bytes = (cj_buffer){0};
+  cudajit_error *error = index_records(made);
+  if (error) cudajit_program_release(made);
+  else *program = made;
+  return error;
+}
+
+cudajit_error *cj_program_with_cubin(const cudajit_program *program, const cj_buffer *cubin,
+                                     unsigned sm, unsigned driver, cudajit_program **result) {
+  cj_buffer bytes = {0};
+  cj_format_begin(&bytes);
+  cj_reader reader = cj_format_reader(program->bytes.data, program->bytes.size);
+  for (cj_record record; cj_format_read(&reader, &record);)
+    if (record.tag != CJ_RECORD_CUBIN) cj_format_write(&bytes, record);
+  cj_format_write(&bytes, (cj_record){CJ_RECORD_CUBIN, {sm, driver}, {cubin->data}, {cubin->size}});
+  cj_format_end(&bytes);
+  return cj_program_adopt(&bytes, result);
+}
+
+cudajit_error *cudajit_program_restore(const void *bytes, size_t size, cudajit_program **program) {
+  CJ_RESULT(program);
+  if (size) CJ_REQUIRE(bytes);
+  CJ_TRY(cj_format_verify(bytes, size));
+  cj_buffer copy = {0};
+  cj_buffer_append(&copy, bytes, size);
+  cudajit_program *restored = NULL;
+  CJ_TRY(cj_program_adopt(&copy, &restored));
+  if (!restored->ptx) {
+    cudajit_program_release(restored);
+    return malformed();
+  }
+  *program = restored;
+  return NULL;
+}
+
+void cj_program_retain(cudajit_program *program) { atomic_fetch_add(&program->references, 1); }
+
+void cudajit_program_release(cudajit_program *program) {
+  if (!program || atomic_fetch_sub(&program->references, 1) != 1) return;
+  free(program->diagnostics);
+  free(program->kernels);
+  free(program->params);
+  free((void *)program->param_pointers);
+  free(program->globals);
+  free(program->names);
+  free((void *)program->dependencies);
+  cj_buffer_free(&program->bytes);
+  free(program);
+}

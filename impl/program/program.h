@@ -1,0 +1,48 @@
+// The result of a compile: its saved form, and an index into those bytes.
+#ifndef CJ_PROGRAM_H
+#define CJ_PROGRAM_H
+
+#include "program/format.h"
+#include "target/target.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+  const char *expression, *symbol;
+} cj_name;
+
+struct cudajit_program {
+  atomic_size_t references;
+  cj_buffer bytes;
+
+  const char *target_name;
+  cj_target target;
+  const char *ptx;
+  size_t ptx_size;
+  const char *cubin;
+  size_t cubin_size;
+  uint64_t cubin_sm, cubin_driver;
+  const char *log;
+
+  size_t counts[CJ_RECORD_END]; // the lengths of these arrays, by their records' tags
+  cudajit_diagnostic *diagnostics;
+  cudajit_kernel_info *kernels;
+  cudajit_param_info *params;
+  const cudajit_param_info **param_pointers;
+  cudajit_global_info *globals;
+  cj_name *names;
+  const char **dependencies;
+};
+
+// Takes over a finished saved form, even when it fails. That of a failed compile has no PTX.
+cudajit_error *cj_program_adopt(cj_buffer *bytes, cudajit_program **program);
+
+cudajit_error *cj_program_with_cubin(const cudajit_program *program, const cj_buffer *cubin,
+                                     unsigned sm, unsigned driver, cudajit_program **result);
+
+void cj_program_retain(cudajit_program *program);
+
+// Appends "name(type a, type b)".
+void cj_append_signature(cj_buffer *text, const cudajit_kernel_info *kernel);
+
+#endif

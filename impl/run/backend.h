@@ -1,0 +1,110 @@
+// The handles of the run-time API, and what a kind of device has to provide. Arguments have been
+// checked before a back end sees them.
+#ifndef CJ_BACKEND_H
+#define CJ_BACKEND_H
+
+#include "program/program.h"
+
+#include <pthread.h>
+
+typedef struct cj_backend cj_backend;
+
+struct cudajit_device {
+  const cj_backend *backend;
+  atomic_size_t references;
+  cudajit_device_info info;
+  char id[32], name[256], target[CJ_TARGET_NAME_SIZE];
+  void *state; // the back end's
+};
+
+struct cudajit_stream {
+  cudajit_device *device;
+  void *native;
+  bool borrowed;
+};
+
+struct cudajit_event {
+  cudajit_device *device;
+  void *native;
+};
+
+struct cudajit_kernel {
+  cudajit_module *module;
+  const cudajit_kernel_info *info;
+  void *native; // NULL until first asked for
+  uint32_t max_threads;
+  uint32_t static_shared_bytes;
+  atomic_size_t allowed_shared_bytes; // dynamic; raised under the module's lock
+};
+
+struct cudajit_module {
+  cudajit_device *device;
+  cudajit_program *program;
+  void *native;
+  pthread_mutex_t lock;
+  cudajit_kernel kernels[]; // in the program's order
+};
+
+typedef struct {
+  enum { CJ_UPLOAD, CJ_DOWNLOAD, CJ_COPY, CJ_FILL } kind;
+  void *to;
+  const void *from;
+  uint8_t byte;
+  size_t size;
+} cj_transfer;
+
+// A NULL stream is the default stream.
+struct cj_backend {
+  const char *kind;
+
+  // Having none is an error.
+  cudajit_error *(*count)(size_t *count);
+  // Fills in name, target, the numbers of info, and state.
+  cudajit_error *(*open)(cudajit_device *device, size_t index);
+  void (*close)(cudajit_device *device);
+  cudajit_error *(*synchronize)(cudajit_device *device);
+  cudajit_error *(*native)(cudajit_device *device, void **native);
+
+  cudajit_error *(*alloc)(cudajit_device *device, bool pinned, size_t size, void **memory);
+  cudajit_error *(*free)(cudajit_device *device, bool pinned, void *memory);
+  cudajit_error *(*transfer)(cudajit_device *device, const cj_transfer *transfer, void *stream);
+
+  cudajit_error *(*stream_create)(cudajit_stream *stream);
+  void (*stream_destroy)(cudajit_stream *stream);
+  cudajit_error *(*stream_synchronize)(cudajit_device *device, void *stream);
+  cudajit_error *(*stream_wait)(cudajit_stream *stream, cudajit_event *event);
+
+  cudajit_error *(*event_create)(cudajit_event *event);
+  void (*event_destroy)(cudajit_event *event);
+  cudajit_error *(*event_record)(cudajit_event *event, void *stream);
+  // With a NULL `done` it waits.
+  cudajit_error *(*event_finish)(cudajit_event *event, int *done);
+  cudajit_error *(*event_elapsed)(cudajit_event *start, cudajit_event *end, double *milliseconds);
+
+  // Why the device cannot run the program, or NULL.
+  cudajit_error *(*accepts)(const cudajit_device *device, const cudajit_program *program);
+  cudajit_error *(*assemble)(cudajit_device *device, const cudajit_program *program,
+                             cudajit_program **assembled);
+  cudajit_error *(*module_load)(cudajit_module *module);
+  void (*module_unload)(cudajit_module *module);
+  cudajit_error *(*global_find)(cudajit_module *module, const char *symbol, void **memory);
+
+  // Fills in native and the limits.
+  cudajit_error *(*kernel_open)(cudajit_kernel *kernel);
+  cudajit_error *(*kernel_allow_shared)(cudajit_kernel *kernel, size_t bytes);
+  cudajit_error *(*suggest_block)(cudajit_kernel *kernel, size_t shared_bytes, uint32_t *threads);
+  cudajit_error *(*launch)(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
+                           void **args);
+};
+
+extern const cj_backend cj_cuda_backend;
+// As cj_backend.open, for the device that a context of the host's is on.
+cudajit_error *cj_cuda_wrap(cudajit_device *device, void *context, size_t *index);
+
+cudajit_device *cj_device_retain(cudajit_device *device);
+
+// The native handle of a stream, which may be NULL, after checking that it is the device's.
+cudajit_error *cj_stream_on(const cudajit_device *device, const cudajit_stream *stream,
+                            void **native);
+
+#endif

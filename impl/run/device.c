@@ -1,0 +1,103 @@
+#include "base/error.h"
+#include "run/backend.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const cj_backend *const backends[] = {&cj_cuda_backend};
+
+// The kind is the first `length` bytes of the id.
+static cudajit_error *find_backend(const char *id, size_t length, const cj_backend **backend) {
+  for (size_t i = 0; i < CJ_COUNT(backends); i++) {
+    *backend = backends[i];
+    if (strlen(backends[i]->kind) == length && strncmp(id, backends[i]->kind, length) == 0)
+      return NULL;
+  }
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                  "'%s' names no kind of device; the one kind is cuda", id);
+}
+
+cudajit_error *cudajit_device_count(const char *kind, size_t *count) {
+  CJ_RESULT(count);
+  CJ_REQUIRE(kind);
+  const cj_backend *backend;
+  CJ_TRY(find_backend(kind, strlen(kind), &backend));
+  return backend->count(count);
+}
+
+// Hands out a device that its back end has filled in, or frees one that it could not.
+static cudajit_error *finish_opening(cudajit_error *error, cudajit_device *made,
+                                     const cj_backend *backend, size_t index,
+                                     cudajit_device **device) {
+  if (error) {
+    free(made);
+    return error;
+  }
+  made->backend = backend;
+  atomic_init(&made->references, 1);
+  snprintf(made->id, sizeof made->id, "%s:%zu", backend->kind, index);
+  made->info.id = made->id;
+  made->info.name = made->name;
+  made->info.target = made->target;
+  *device = made;
+  return NULL;
+}
+
+cudajit_error *cudajit_device_open(const char *id, cudajit_device **device) {
+  CJ_RESULT(device);
+  if (!id || strcmp(id, "any") == 0) id = backends[0]->kind;
+  size_t length = strcspn(id, ":");
+  const cj_backend *backend;
+  CJ_TRY(find_backend(id, length, &backend));
+
+  const char *number = id[length] ? id + length + 1 : "0";
+  if (!*number || number[strspn(number, "0123456789")])
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "'%s' is no device id; write it like %s:0", id,
+                    backend->kind);
+  size_t index = strtoul(number, NULL, 10);
+  size_t count;
+  CJ_TRY(backend->count(&count));
+  if (index >= count)
+    return cj_error(CUDAJIT_ERROR_NO_DEVICE, "there is no device %s; the last one is %s:%zu", id,
+                    backend->kind, count - 1);
+
+  cudajit_device *made = calloc(1, sizeof *made);
+  if (!made) return cj_out_of_memory();
+  return finish_opening(backend->open(made, index), made, backend, index, device);
+}
+
+cudajit_error *cudajit_device_wrap_cuda(void *context, cudajit_device **device) {
+  CJ_RESULT(device);
+  cudajit_device *made = calloc(1, sizeof *made);
+  if (!made) return cj_out_of_memory();
+  size_t index = 0;
+  cudajit_error *error = cj_cuda_wrap(made, context, &index);
+  return finish_opening(error, made, &cj_cuda_backend, index, device);
+}
+
+const cudajit_device_info *cudajit_device_describe(const cudajit_device *device) {
+  return device ? &device->info : NULL;
+}
+
+cudajit_error *cudajit_device_synchronize(cudajit_device *device) {
+  CJ_REQUIRE(device);
+  return device->backend->synchronize(device);
+}
+
+cudajit_error *cudajit_device_native(cudajit_device *device, void **context) {
+  CJ_RESULT(context);
+  CJ_REQUIRE(device);
+  return device->backend->native(device, context);
+}
+
+cudajit_device *cj_device_retain(cudajit_device *device) {
+  atomic_fetch_add(&device->references, 1);
+  return device;
+}
+
+void cudajit_device_release(cudajit_device *device) {
+  if (!device || atomic_fetch_sub(&device->references, 1) != 1) return;
+  device->backend->close(device);
+  free(device);
+}

@@ -1,0 +1,108 @@
+#include "base/error.h"
+#include "run/backend.h"
+
+#include <stdlib.h>
+
+cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *program,
+                                   cudajit_module **module) {
+  CJ_RESULT(module);
+  CJ_REQUIRE(device);
+  CJ_REQUIRE(program);
+  CJ_TRY(device->backend->accepts(device, program));
+  size_t count = cudajit_program_kernel_count(program);
+  cudajit_module *made = calloc(1, sizeof *made + count * sizeof made->kernels[0]);
+  if (!made) return cj_out_of_memory();
+  made->device = cj_device_retain(device);
+  cj_program_retain(program);
+  made->program = program;
+  pthread_mutex_init(&made->lock, NULL);
+  for (size_t i = 0; i < count; i++) {
+    made->kernels[i].module = made;
+    made->kernels[i].info = &program->kernels[i];
+  }
+  cudajit_error *error = device->backend->module_load(made);
+  if (error) cudajit_module_release(made);
+  else *module = made;
+  return error;
+}
+
+// Newer GPUs first, then code for one GPU, for a family, for any; then the newer PTX.
+static unsigned rank(cj_target target) {
+  unsigned variant = target.variant == 'a' ? 2 : target.variant == 'f';
+  return (target.sm * 3 + variant) * 1000 + target.ptx;
+}
+
+cudajit_error *cudajit_module_load_best(cudajit_device *device, cudajit_program *const *programs,
+                                        size_t count, cudajit_module **module) {
+  CJ_RESULT(module);
+  CJ_REQUIRE(device);
+  CJ_REQUIRE(programs);
+  if (!count) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: count is 0", __func__);
+  cudajit_program *best = NULL;
+  cudajit_program *oldest = programs[0];
+  for (size_t i = 0; i < count; i++) {
+    CJ_REQUIRE(programs[i]);
+    cudajit_error *refusal = device->backend->accepts(device, programs[i]);
+    if (!refusal && (!best || rank(programs[i]->target) > rank(best->target))) best = programs[i];
+    if (rank(programs[i]->target) < rank(oldest->target)) oldest = programs[i];
+    cudajit_error_free(refusal);
+  }
+  // When none fits, the least demanding one says why.
+  return cudajit_module_load(device, best ? best : oldest, module);
+}
+
+const cudajit_program *cudajit_module_program(const cudajit_module *module) {
+  return module ? module->program : NULL;
+}
+
+cudajit_error *cudajit_module_kernel(cudajit_module *module, const char *name,
+                                     cudajit_kernel **kernel) {
+  CJ_RESULT(kernel);
+  CJ_REQUIRE(module);
+  const cudajit_kernel_info *info;
+  CJ_TRY(cudajit_program_find_kernel(module->program, name, &info));
+  cudajit_kernel *found = &module->kernels[info - module->program->kernels];
+  pthread_mutex_lock(&module->lock);
+  cudajit_error *error = found->native ? NULL : module->device->backend->kernel_open(found);
+  pthread_mutex_unlock(&module->lock);
+  if (!error) *kernel = found;
+  return error;
+}
+
+cudajit_error *cudajit_module_global(cudajit_module *module, const char *name, void **memory,
+                                     size_t *size) {
+  if (size) *size = 0;
+  CJ_RESULT(memory);
+  CJ_REQUIRE(module);
+  const cudajit_global_info *info;
+  CJ_TRY(cudajit_program_find_global(module->program, name, &info));
+  CJ_TRY(module->device->backend->global_find(module, info->symbol, memory));
+  if (size) *size = info->size;
+  return NULL;
+}
+
+void *cudajit_module_native(const cudajit_module *module) { return module ? module->native : NULL; }
+
+void cudajit_module_release(cudajit_module *module) {
+  if (!module) return;
+  if (module->native) module->device->backend->module_unload(module);
+  pthread_mutex_destroy(&module->lock);
+  cudajit_program_release(module->program);
+  cudajit_device_release(module->device);
+  free(module);
+}
+
+cudajit_error *cudajit_program_assemble(const cudajit_program *program, cudajit_device *device,
+                                        cudajit_program **assembled) {
+  CJ_RESULT(assembled);
+  CJ_REQUIRE(program);
+  CJ_REQUIRE(device);
+  CJ_TRY(device->backend->accepts(device, program));
+  return device->backend->assemble(device, program, assembled);
+}
+
+const cudajit_kernel_info *cudajit_kernel_describe(const cudajit_kernel *kernel) {
+  return kernel ? kernel->info : NULL;
+}
+
+void *cudajit_kernel_native(const cudajit_kernel *kernel) { return kernel ? kernel->native : NULL; }

@@ -1,0 +1,106 @@
+// Streams and events.
+#include "base/error.h"
+#include "run/backend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+cudajit_error *cj_stream_on(const cudajit_device *device, const cudajit_stream *stream,
+                            void **native) {
+  *native = stream ? stream->native : NULL;
+  // A GPU may be opened twice, and both handles then share its streams.
+  if (!stream || stream->device == device || strcmp(stream->device->id, device->id) == 0)
+    return NULL;
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the stream belongs to %s, not to %s",
+                  stream->device->id, device->id);
+}
+
+cudajit_error *cudajit_stream_wrap(cudajit_device *device, void *native, cudajit_stream **stream) {
+  CJ_RESULT(stream);
+  CJ_REQUIRE(device);
+  *stream = malloc(sizeof **stream);
+  if (!*stream) return cj_out_of_memory();
+  **stream = (cudajit_stream){cj_device_retain(device), native, .borrowed = true};
+  return NULL;
+}
+
+cudajit_error *cudajit_stream_create(cudajit_device *device, cudajit_stream **stream) {
+  CJ_RESULT(stream);
+  CJ_REQUIRE(device);
+  cudajit_stream *made = calloc(1, sizeof *made);
+  if (!made) return cj_out_of_memory();
+  made->device = cj_device_retain(device);
+  cudajit_error *error = device->backend->stream_create(made);
+  if (error) cudajit_stream_release(made);
+  else *stream = made;
+  return error;
+}
+
+cudajit_error *cudajit_stream_synchronize(cudajit_stream *stream) {
+  CJ_REQUIRE(stream);
+  return stream->device->backend->stream_synchronize(stream->device, stream->native);
+}
+
+cudajit_error *cudajit_stream_wait(cudajit_stream *stream, cudajit_event *event) {
+  CJ_REQUIRE(stream);
+  CJ_REQUIRE(event);
+  return stream->device->backend->stream_wait(stream, event);
+}
+
+void *cudajit_stream_native(const cudajit_stream *stream) { return stream ? stream->native : NULL; }
+
+void cudajit_stream_release(cudajit_stream *stream) {
+  if (!stream) return;
+  if (stream->native && !stream->borrowed) stream->device->backend->stream_destroy(stream);
+  cudajit_device_release(stream->device);
+  free(stream);
+}
+
+cudajit_error *cudajit_event_create(cudajit_device *device, cudajit_event **event) {
+  CJ_RESULT(event);
+  CJ_REQUIRE(device);
+  cudajit_event *made = calloc(1, sizeof *made);
+  if (!made) return cj_out_of_memory();
+  made->device = cj_device_retain(device);
+  cudajit_error *error = device->backend->event_create(made);
+  if (error) cudajit_event_release(made);
+  else *event = made;
+  return error;
+}
+
+cudajit_error *cudajit_event_record(cudajit_event *event, cudajit_stream *stream) {
+  CJ_REQUIRE(event);
+  void *native;
+  CJ_TRY(cj_stream_on(event->device, stream, &native));
+  return event->device->backend->event_record(event, native);
+}
+
+cudajit_error *cudajit_event_query(cudajit_event *event, int *done) {
+  CJ_RESULT(done);
+  CJ_REQUIRE(event);
+  return event->device->backend->event_finish(event, done);
+}
+
+cudajit_error *cudajit_event_synchronize(cudajit_event *event) {
+  CJ_REQUIRE(event);
+  return event->device->backend->event_finish(event, NULL);
+}
+
+cudajit_error *cudajit_event_elapsed(cudajit_event *start, cudajit_event *end,
+                                     double *milliseconds) {
+  CJ_RESULT(milliseconds);
+  CJ_REQUIRE(start);
+  CJ_REQUIRE(end);
+  CJ_TRY(cudajit_event_synchronize(start));
+  CJ_TRY(cudajit_event_synchronize(end));
+  return start->device->backend->event_elapsed(start, end, milliseconds);
+}
+
+void *cudajit_event_native(const cudajit_event *event) { return event ? event->native : NULL; }
+
+void cudajit_event_release(cudajit_event *event) {
+  if (!event) return;
+  if (event->native) event->device->backend->event_destroy(event);
+  cudajit_device_release(event->device);
+  free(event);
+}

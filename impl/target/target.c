@@ -1,0 +1,128 @@
+#include "target/target.h"
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+// The first PTX version for each GPU and its variants (0: no such variant), from the release
+// history in the PTX ISA. None is put below 7.0, which every supported driver reads.
+static const struct gpu {
+  unsigned char sm, plain, specific, family;
+} gpus[] = {
+    {50, 70, 0, 0},    {52, 70, 0, 0},    {53, 70, 0, 0},    {60, 70, 0, 0},    {61, 70, 0, 0},
+    {62, 70, 0, 0},    {70, 70, 0, 0},    {72, 70, 0, 0},    {75, 70, 0, 0},    {80, 70, 0, 0},
+    {86, 71, 0, 0},    {87, 74, 0, 0},    {88, 90, 0, 0},    {89, 78, 0, 0},    {90, 78, 80, 0},
+    {100, 86, 86, 88}, {101, 86, 86, 88}, {103, 88, 88, 88}, {110, 90, 90, 90}, {120, 87, 87, 88},
+    {121, 88, 88, 88},
+};
+
+static const struct version {
+  unsigned ptx, first_driver;
+} versions[] = {
+    {70, 11000}, {71, 11010}, {72, 11020}, {73, 11030}, {74, 11040}, {75, 11050}, {76, 11060},
+    {77, 11070}, {78, 11080}, {80, 12000}, {81, 12010}, {82, 12020}, {83, 12030}, {84, 12040},
+    {85, 12050}, {86, 12070}, {87, 12080}, {88, 12090}, {90, 13000},
+};
+
+// PTX 9.0 renamed sm_101 to sm_110.
+enum { RENAMED_SM = 101, LAST_PTX_BEFORE_RENAME = 88 };
+
+static unsigned first_ptx(cj_target target) {
+  for (const struct gpu *gpu = gpus; gpu < gpus + CJ_COUNT(gpus); gpu++)
+    if (gpu->sm == target.sm)
+      return !target.variant ? gpu->plain : target.variant == 'a' ? gpu->specific : gpu->family;
+  return 0;
+}
+
+unsigned cj_target_first_driver(cj_target target) {
+  for (size_t i = 0; i < CJ_COUNT(versions); i++)
+    if (versions[i].ptx == target.ptx) return versions[i].first_driver;
+  return UINT_MAX;
+}
+
+static bool skip(const char **text, const char *prefix) {
+  size_t length = strlen(prefix);
+  if (strncmp(*text, prefix, length) != 0) return false;
+  *text += length;
+  return true;
+}
+
+// Up to three digits; 0 when there are none or the first is 0.
+static unsigned read_number(const char **text) {
+  unsigned number = 0;
+  if (**text == '0') return 0;
+  for (int i = 0; i < 3 && isdigit((unsigned char)**text); i++)
+    number = 10 * number + (unsigned)(*(*text)++ - '0');
+  return number;
+}
+
+static cudajit_error *unknown_target(const char *text) {
+  cj_buffer known = {0};
+  for (const struct gpu *gpu = gpus; gpu < gpus + CJ_COUNT(gpus); gpu++)
+    cj_buffer_printf(&known, " %u%s%s", gpu->sm, gpu->specific ? "[a" : "",
+                     gpu->family     ? "|f]"
+                     : gpu->specific ? "]"
+                                     : "");
+  cudajit_error *error =
+      cj_error(CUDAJIT_ERROR_TARGET,
+               "unknown target '%s'; use native, or sm_N or compute_N where N is one of%s", text,
+               cj_buffer_text(&known));
+  cj_buffer_free(&known);
+  return error;
+}
+
+cudajit_error *cj_target_parse(const char *text, cj_target *target) {
+  const char *rest = text;
+  if (!skip(&rest, "sm_") && !skip(&rest, "compute_")) return unknown_target(text);
+  *target = (cj_target){.sm = read_number(&rest)};
+  if (*rest == 'a' || *rest == 'f') target->variant = *rest++;
+  target->ptx = first_ptx(*target);
+  unsigned ptx = skip(&rest, "+ptx") ? read_number(&rest) : target->ptx;
+  if (*rest || !target->ptx) return unknown_target(text);
+  return cj_target_set_ptx(target, ptx);
+}
+
+cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx) {
+  char gpu[CJ_TARGET_NAME_SIZE];
+  cj_target_gpu_name(*target, gpu);
+  unsigned first = first_ptx(*target);
+  unsigned last =
+      target->sm == RENAMED_SM ? LAST_PTX_BEFORE_RENAME : versions[CJ_COUNT(versions) - 1].ptx;
+  target->ptx = ptx;
+  if (ptx >= first && ptx <= last && cj_target_first_driver(*target) != UINT_MAX) return NULL;
+  return cj_error(CUDAJIT_ERROR_TARGET,
+                  "there is no PTX %u.%u for %s; choose a version from %u.%u to %u.%u", ptx / 10,
+                  ptx % 10, gpu, first / 10, first % 10, last / 10, last % 10);
+}
+
+void cj_target_gpu_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
+  snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s", target.sm, &target.variant);
+}
+
+void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
+  snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s+ptx%u", target.sm, &target.variant, target.ptx);
+}
+
+cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *target) {
+  *target = (cj_target){0};
+  for (size_t i = 0; i < CJ_COUNT(versions); i++)
+    if (versions[i].first_driver <= driver) target->ptx = versions[i].ptx;
+  for (const struct gpu *gpu = gpus; gpu < gpus + CJ_COUNT(gpus); gpu++)
+    if (gpu->sm <= sm && gpu->plain <= target->ptx &&
+        (gpu->sm != RENAMED_SM || target->ptx <= LAST_PTX_BEFORE_RENAME))
+      target->sm = gpu->sm;
+  if (target->sm) return NULL;
+  return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
+                  "the GPU has compute capability %u.%u; cudajit needs 5.0 or later", sm / 10,
+                  sm % 10);
+}
+
+bool cj_target_fits_gpu(cj_target target, unsigned sm) {
+  if (target.variant == 'a' || (target.variant && (sm == RENAMED_SM || target.sm == RENAMED_SM)))
+    return sm == target.sm;
+  return sm >= target.sm && (!target.variant || sm / 10 == target.sm / 10);
+}
