@@ -141,3 +141,7 @@ set(cudajit_llvm_includes "${llvm_source}/llvm/include" "${llvm_source}/clang/in
   "${home}/llvm/include" "${home}/llvm/tools/clang/include")
 set(cudajit_clang_headers "${llvm_source}/clang/lib/Headers")
 set(cudajit_zstd_include "${zstd_source}/lib")
+set(cudajit_llvm_version ${CUDAJIT_LLVM_VERSION})
+set(cudajit_llvm_origin "${CUDAJIT_LLVM_URL}")
+set(cudajit_zstd_version ${CUDAJIT_ZSTD_VERSION})
+set(cudajit_zstd_origin "${CUDAJIT_ZSTD_URL}")

@@ -1,0 +1,14 @@
+# find_package(cudajit) gives the targets cudajit::cudajit and cudajit::command, and the functions
+# of cudajit-functions.cmake.
+if(NOT TARGET cudajit::cudajit)
+  get_filename_component(cudajit_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+  add_library(cudajit::cudajit STATIC IMPORTED)
+  set_target_properties(cudajit::cudajit PROPERTIES
+    IMPORTED_LOCATION "${cudajit_prefix}/lib/libcudajit.a"
+    INTERFACE_INCLUDE_DIRECTORIES "${cudajit_prefix}/include"
+    INTERFACE_LINK_LIBRARIES "dl;pthread;m")
+  add_executable(cudajit::command IMPORTED)
+  set_target_properties(cudajit::command PROPERTIES IMPORTED_LOCATION "${cudajit_prefix}/bin/cudajit")
+  unset(cudajit_prefix)
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/cudajit-functions.cmake")

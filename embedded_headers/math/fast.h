@@ -1,0 +1,24 @@
+// __sinf, __expf and their kin, on the hardware's approximations.
+#pragma once
+
+EXPORT float __nv_fast_sinf(float x) { return __nvvm_sin_approx_f(x); }
+EXPORT float __nv_fast_cosf(float x) { return __nvvm_cos_approx_f(x); }
+
+EXPORT void __nv_fast_sincosf(float x, float *sin, float *cos) {
+  *sin = __nv_fast_sinf(x);
+  *cos = __nv_fast_cosf(x);
+}
+
+EXPORT float __nv_fast_tanf(float x) {
+  return __nvvm_div_approx_f(__nv_fast_sinf(x), __nv_fast_cosf(x));
+}
+
+EXPORT float __nv_fast_log2f(float x) { return __nvvm_lg2_approx_f(x); }
+EXPORT float __nv_fast_logf(float x) { return __nv_fast_log2f(x) * float(ln2.high); }
+EXPORT float __nv_fast_log10f(float x) { return __nv_fast_log2f(x) * float(log10_2.high); }
+
+EXPORT float __nv_fast_expf(float x) { return __nvvm_ex2_approx_f(x * float(log2_e.high)); }
+EXPORT float __nv_fast_exp10f(float x) { return __nvvm_ex2_approx_f(x * float(1 / log10_2.high)); }
+EXPORT float __nv_fast_powf(float x, float y) {
+  return __nvvm_ex2_approx_f(y * __nv_fast_log2f(x));
+}

@@ -1,0 +1,21 @@
+// The device math library: the __nv_ functions that take more than an instruction or two. The
+// build compiles it to bitcode, and a program links the functions that it calls. It is also plain
+// C++, so that its accuracy can be tested without a GPU.
+#include "basics.h"
+
+#include "coefficients.h"
+
+#include "exact.h"
+#include "exponential.h"
+#include "roots.h"
+#include "trigonometric.h"
+
+#include "bessel.h"
+#include "error_function.h"
+#include "gamma.h"
+#include "hyperbolic.h"
+
+#include "single.h"
+#ifdef __NVPTX__
+#include "fast.h"
+#endif

@@ -1,0 +1,24 @@
+// What a kernel can use with no #include. It is precompiled during the build, once for each C++
+// standard and for all GPUs; what depends on the GPU or on an option is in per_compile.h.
+#pragma once
+
+#undef __CUDA_ARCH__
+
+// There is no host side, so every function is the device's, marked or not. This is never ended.
+#pragma clang force_cuda_host_device begin
+
+#include <qualifiers.h>
+
+#include <vector_types.h>
+
+#include <c_library.h>
+
+#include <clang_headers.h>
+
+#include <atomics.h>
+#include <builtin_variables.h>
+#include <math_overloads.h>
+#include <nv_float.h>
+#include <nv_integer.h>
+
+#include <identity.h>

@@ -1,0 +1,90 @@
+# libcudajit.a has four members, so that a program links only the ones that it calls:
+#   cudajit_runtime.o    programs, devices and launches
+#   cudajit_compiler.o   options, files and the embedded headers
+#   cudajit_llvm.o       the bridge, Clang, LLVM and the C++ runtime
+#   cudajit_licenses.o   the notices
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+set(here "${CMAKE_CURRENT_BINARY_DIR}")
+
+function(cudajit_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_include_directories(${name} SYSTEM PRIVATE "${cudajit_zstd_include}")
+  # Protected: two plugins that each hold a copy of the archive never call into each other's.
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK)
+  target_compile_options(${name} PRIVATE -fvisibility=hidden -ffunction-sections -fdata-sections -fno-lto
+    "-DCUDAJIT_API=__attribute__((visibility(\"protected\")))")
+  if(cudajit_provider_targets)
+    add_dependencies(${name} ${cudajit_provider_targets})
+  endif()
+endfunction()
+
+cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
+
+cudajit_objects(cudajit_bridge bridge/backend.cpp bridge/diagnostics.cpp bridge/files.cpp
+  bridge/frontend.cpp bridge/guard.cpp bridge/lower.cpp bridge/reflect.cpp)
+target_include_directories(cudajit_bridge SYSTEM PRIVATE ${cudajit_llvm_includes})
+# LLVM's headers must be read as LLVM was built: without assertions.
+target_compile_options(cudajit_bridge PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
+  -fno-sanitize=all $<IF:$<BOOL:${cudajit_rtti}>,-frtti,-fno-rtti>
+  $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
+cudajit_seal_llvm("${here}/cudajit_llvm.o")
+
+cudajit_objects(cudajit_buffer base/buffer.c)
+cudajit_objects(cudajit_runtime base/error.c base/version.c target/target.c
+  program/format.c program/program.c program/reflect.c
+  run/device.c run/launch.c run/memory.c run/module.c run/stream.c
+  cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c)
+cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer OTHERS "${cudajit_zstd_archive}")
+
+# The bake step compiles the prelude and the math library with the bridge that was just sealed.
+cudajit_objects(cudajit_bake_objects bake/bake.c)
+target_compile_definitions(cudajit_bake_objects PRIVATE cj_bridge_run=cudajit_private_bridge_run)
+add_executable(cudajit_bake "${here}/cudajit_llvm.o")
+target_link_libraries(cudajit_bake PRIVATE cudajit_bake_objects cudajit_buffer "${cudajit_zstd_archive}" dl pthread m)
+set_target_properties(cudajit_bake PROPERTIES LINKER_LANGUAGE C)
+
+set(headers "${PROJECT_SOURCE_DIR}/embedded_headers")
+file(GLOB_RECURSE ours RELATIVE "${headers}" CONFIGURE_DEPENDS "${headers}/*.h" "${headers}/*.hpp" "${headers}/*.cu")
+file(STRINGS "${headers}/clang-headers.txt" clangs REGEX "^[^#]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${headers}/clang-headers.txt")
+list(TRANSFORM ours REPLACE "^(.+)$" "\\1;${headers}/\\1" OUTPUT_VARIABLE our_pairs)
+list(TRANSFORM clangs REPLACE "^(.+)$" "clang/\\1;${cudajit_clang_headers}/\\1" OUTPUT_VARIABLE clang_pairs)
+list(TRANSFORM ours PREPEND "${headers}/")
+add_custom_command(OUTPUT embedded_files.c embedded_files.bin
+  COMMAND cudajit_bake embedded_files.c embedded_files.bin ${our_pairs} ${clang_pairs}
+  DEPENDS cudajit_bake ${ours} COMMENT "Baking the embedded headers" VERBATIM)
+set_source_files_properties("${here}/embedded_files.c" PROPERTIES
+  COMPILE_DEFINITIONS "CJ_PACKED_FILE=\"${here}/embedded_files.bin\"")
+
+cudajit_objects(cudajit_compiler compile/compile.c compile/embedded.c compile/files.c compile/findings.c
+  compile/flags.c compile/names.c compile/options.c "${here}/embedded_files.c")
+cudajit_seal("${here}/cudajit_compiler.o" OURS cudajit_compiler cudajit_zstd_hooks OTHERS "${cudajit_zstd_archive}")
+
+cudajit_objects(cudajit_licenses base/licenses.c)
+set(notices "${PROJECT_BINARY_DIR}/NOTICES.txt")
+set_source_files_properties(base/licenses.c PROPERTIES
+  COMPILE_DEFINITIONS "CJ_NOTICES_FILE=\"${notices}\"" OBJECT_DEPENDS "${notices}")
+cudajit_seal("${here}/cudajit_licenses.o" OURS cudajit_licenses)
+
+add_library(cudajit STATIC "${here}/cudajit_compiler.o" "${here}/cudajit_runtime.o"
+  "${here}/cudajit_llvm.o" "${here}/cudajit_licenses.o")
+add_library(cudajit::cudajit ALIAS cudajit)
+add_dependencies(cudajit cudajit_bake)
+set_target_properties(cudajit PROPERTIES LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(cudajit INTERFACE dl pthread m)
+# A folder with nothing but the header, so that a parent's includes cannot meet our other files.
+configure_file("${PROJECT_SOURCE_DIR}/cudajit.h" "${PROJECT_BINARY_DIR}/include/cudajit.h" COPYONLY)
+target_include_directories(cudajit INTERFACE "${PROJECT_BINARY_DIR}/include")
+
+add_executable(cudajit_command cli/arguments.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
+  cli/io.c cli/main.c)
+add_executable(cudajit::command ALIAS cudajit_command)
+target_compile_definitions(cudajit_command PRIVATE _GNU_SOURCE)
+target_link_libraries(cudajit_command PRIVATE cudajit)
+set_target_properties(cudajit_command PROPERTIES OUTPUT_NAME cudajit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# cudajit_detect_architectures builds these at configure time, when the command does not exist yet.
+set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
+  cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c target/target.c program/format.c
+  program/program.c program/reflect.c run/device.c cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c)

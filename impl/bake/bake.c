@@ -1,0 +1,146 @@
+// Runs during the build. With our own bridge it precompiles the prelude for each C++ standard and
+// compiles the math library, then packs them with the headers for compile/embedded.c.
+//
+// usage: bake OUT.c OUT.bin [NAME FILE]...
+// A NAME is a path below CJ_EMBEDDED. Those in math/ are compiled and not embedded.
+#include "base/buffer.h"
+#include "base/error.h"
+#include "bridge/bridge.h"
+#include "compile/dialect.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+typedef struct {
+  char path[128];
+  cj_buffer text;
+} entry;
+
+static entry entries[512];
+static size_t entry_count;
+
+static entry *add_entry(void) {
+  if (entry_count == CJ_COUNT(entries)) errx(1, "too many files");
+  return &entries[entry_count++];
+}
+
+static void read_entry(const char *name, const char *path) {
+  entry *added = add_entry();
+  snprintf(added->path, sizeof added->path, CJ_EMBEDDED "%s", name);
+  FILE *file = fopen(path, "rb");
+  if (!file) err(1, "%s", path);
+  char chunk[4096];
+  while (!feof(file) && !ferror(file))
+    cj_buffer_append(&added->text, chunk, fread(chunk, 1, sizeof chunk, file));
+  if (ferror(file) || fclose(file) || added->text.failed) err(1, "%s", path);
+}
+
+static int on_open(void *context, const char *path, cj_bridge_file *file) {
+  (void)context;
+  for (size_t i = 0; i < entry_count; i++)
+    if (strcmp(entries[i].path, path) == 0) {
+      *file = (cj_bridge_file){entries[i].path, entries[i].text.data, entries[i].text.size, i};
+      return 0;
+    }
+  return ENOENT;
+}
+
+static bool on_cancelled(void *context) { return (void)context, false; }
+
+static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, const char *text) {
+  (void)context, (void)diagnostic;
+  fputs(text, stderr);
+}
+
+static void on_output(void *context, const char *bytes, size_t size) {
+  cj_buffer_append(context, bytes, size);
+}
+
+static void make(cj_bridge_product product, const char *source, unsigned standard,
+                 const char *path) {
+  cj_strings flags = {0};
+  for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
+    cj_strings_add(&flags, "%s", cj_dialect_flags[i]);
+  // The newest GPU, so that Clang declares every builtin.
+  static const char *const extra[] = {"-target-cpu", "sm_121", "-target-feature", "+ptx90",
+                                      "-Werror",     "-isystem", CJ_EMBEDDED "clang",
+                                      "-isystem",    CJ_EMBEDDED "prelude"};
+  for (size_t i = 0; i < CJ_COUNT(extra); i++) cj_strings_add(&flags, "%s", extra[i]);
+  cj_strings_add(&flags, "-std=c++%02u", standard);
+  cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
+
+  cj_buffer output = {0};
+  cj_bridge_job job = {.product = product,
+                       .args = cj_strings_items(&flags),
+                       .arg_count = flags.count,
+                       .path = source,
+                       .gpu = "sm_50", // the library is optimised for the oldest
+                       .ptx = 70,
+                       .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output}};
+  if (cj_strings_failed(&flags) || cj_bridge_run(&job) || !output.size || output.failed)
+    errx(1, "cannot make %s", path);
+  cj_strings_free(&flags);
+  entry *added = add_entry();
+  snprintf(added->path, sizeof added->path, "%s", path);
+  added->text = output;
+}
+
+static size_t write_packed(const cj_buffer *text, FILE *blob) {
+  size_t capacity = ZSTD_compressBound(text->size);
+  void *packed = malloc(capacity);
+  if (!packed) errx(1, "out of memory");
+  size_t size = ZSTD_compress(packed, capacity, text->data, text->size, 12);
+  if (ZSTD_isError(size)) errx(1, "%s", ZSTD_getErrorName(size));
+  fwrite(packed, 1, size, blob);
+  free(packed);
+  return size;
+}
+
+static void write_results(const char *index_path, const char *blob_path) {
+  FILE *index = fopen(index_path, "w");
+  FILE *blob = fopen(blob_path, "wb");
+  if (!index || !blob) err(1, "%s", index ? blob_path : index_path);
+  fprintf(index, "#include \"compile/embedded.h\"\n\n"
+                 "const cj_embedded_file cj_embedded_files[] = {\n");
+  size_t count = 0;
+  size_t packed_at = 0;
+  size_t at = 0;
+  for (const entry *file = entries; file < entries + entry_count; file++) {
+    if (strstr(file->path, CJ_EMBEDDED "math/")) continue;
+    size_t packed_size = write_packed(&file->text, blob);
+    fprintf(index, "    {\"%s\", %zu, %zu, %zu, %zu},\n", file->path, packed_at, packed_size, at,
+            file->text.size);
+    count++;
+    packed_at += packed_size;
+    at += (file->text.size + 16) / 16 * 16;
+  }
+  fprintf(index,
+          "};\n"
+          "const size_t cj_embedded_count = %zu;\n"
+          "bool cj_embedded_unpacked[%zu];\n"
+          "_Alignas(16) char cj_embedded_space[%zu];\n"
+          "__asm__(\".section .rodata.cj_embedded, \\\"a\\\"\\n\"\n"
+          "        \".globl cj_embedded_packed\\n.hidden cj_embedded_packed\\n\"\n"
+          "        \"cj_embedded_packed: .incbin \\\"\" CJ_PACKED_FILE \"\\\"\\n.previous\");\n",
+          count, count, at);
+  if (ferror(index) || fclose(index)) err(1, "%s", index_path);
+  if (ferror(blob) || fclose(blob)) err(1, "%s", blob_path);
+}
+
+int main(int argc, char **argv) {
+  if (argc < 3 || argc % 2 == 0) errx(2, "usage: bake OUT.c OUT.bin [NAME FILE]...");
+  for (int i = 3; i < argc; i += 2) read_entry(argv[i], argv[i + 1]);
+  static const unsigned standards[] = {3, 11, 14, 17, 20};
+  for (size_t i = 0; i < CJ_COUNT(standards); i++) {
+    char path[sizeof entries->path];
+    snprintf(path, sizeof path, CJ_PRELUDE_PATH_FORMAT, standards[i]);
+    make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/prelude.h", standards[i], path);
+  }
+  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "math/library.cu", 17, CJ_LIBRARY_PATH);
+  write_results(argv[1], argv[2]);
+  return 0;
+}

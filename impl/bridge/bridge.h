@@ -1,0 +1,80 @@
+// Clang and LLVM behind one C call. What to compile, with which flags and from which files is
+// decided by the caller; the bridge opens no file itself.
+#ifndef CJ_BRIDGE_H
+#define CJ_BRIDGE_H
+
+#include "cudajit.h"
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The source ends with one function for each name expression: this prefix and the expression's
+// index name it, and its body is the expression cast to void.
+#define CJ_NAME_FUNCTION "__cudajit_name_"
+
+typedef enum {
+  CJ_MAKE_PTX,
+  CJ_MAKE_PRECOMPILED_HEADER,
+  CJ_MAKE_LIBRARY // bitcode
+} cj_bridge_product;
+
+typedef enum { CJ_DIVIDE_IEEE, CJ_DIVIDE_FULL_RANGE, CJ_DIVIDE_APPROXIMATE } cj_division;
+
+// Choices that act after Clang.
+typedef struct {
+  bool flush_denormals;
+  cj_division division;
+  bool approximate_sqrt;
+  bool fast_functions;    // sinf becomes __sinf, and so on
+  bool restrict_pointers; // on kernels' parameters
+  bool strip;
+  unsigned max_registers; // 0: no limit
+} cj_bridge_lowering;
+
+typedef struct {
+  const char *name; // for diagnostics
+  const char *text; // a NUL follows; lives until the compile ends
+  size_t size;
+  uint64_t id; // the same for two paths of one file
+} cj_bridge_file;
+
+// All are called on the thread that runs the compile.
+typedef struct {
+  void *context;
+  // Returns 0 or an errno value.
+  int (*open)(void *context, const char *path, cj_bridge_file *file);
+  bool (*cancelled)(void *context);
+  // `text` is its rendering with source line and caret.
+  void (*diagnostic)(void *context, const cudajit_diagnostic *diagnostic, const char *text);
+  void (*kernel)(void *context, const char *name, const char *symbol);
+  void (*param)(void *context, const cudajit_param_info *param); // of the last kernel
+  void (*global)(void *context, const cudajit_global_info *global);
+  void (*name)(void *context, size_t index, const char *symbol);
+  // Called once, and only if the compile succeeds.
+  void (*output)(void *context, const char *bytes, size_t size);
+} cj_bridge_host;
+
+typedef struct {
+  cj_bridge_product product;
+  const char *const *args; // for clang -cc1, without the input
+  size_t arg_count;
+  const char *path; // the input
+  const char *gpu;  // "sm_90a"
+  unsigned ptx;
+  const char *library_path; // the bitcode that defines the __nv_ functions
+  cj_bridge_lowering lowering;
+  cj_bridge_host host;
+} cj_bridge_job;
+
+// Runs the job on a thread of its own and waits. Returns 0, or the errno value for which that
+// thread could not start.
+int cj_bridge_run(const cj_bridge_job *job);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

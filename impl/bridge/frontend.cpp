@@ -1,0 +1,181 @@
+// Runs Clang, and hands what it makes to the later stages.
+#include "bridge/stages.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/TemplateInstCallback.h>
+#include <clang/Serialization/ASTWriter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+namespace cj {
+namespace {
+
+// One token can start hours of template instantiation. A fatal error stops that.
+class CancelInstantiation : public TemplateInstantiationCallback {
+public:
+  explicit CancelInstantiation(const cj_bridge_job &job) : job(job) {}
+  void initialize(const Sema &) override {}
+  void finalize(const Sema &) override {}
+  void atTemplateEnd(const Sema &, const Sema::CodeSynthesisContext &) override {}
+  void atTemplateBegin(const Sema &sema, const Sema::CodeSynthesisContext &) override {
+    DiagnosticsEngine &engine = sema.getDiagnostics();
+    if (!cancelled(job) || engine.hasFatalErrorOccurred()) return;
+    engine.Report(diag::err_cannot_open_file) << "" << "";
+  }
+
+private:
+  const cj_bridge_job &job;
+};
+
+// Sees each declaration before Clang's code generator, and finishes the job after it.
+class Pipeline : public MultiplexConsumer {
+public:
+  Pipeline(const cj_bridge_job &job, DiagnosticsEngine &engine, CodeGenerator *owned)
+      : MultiplexConsumer(std::unique_ptr<ASTConsumer>(owned)), job(job), generator(*owned),
+        reporter(engine, *owned) {}
+
+  void InitializeSema(Sema &sema) override {
+    MultiplexConsumer::InitializeSema(sema);
+    sema.TemplateInstCallbacks.push_back(std::make_unique<CancelInstantiation>(job));
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    if (job.product == CJ_MAKE_PTX)
+      for (Decl *declaration : group) prepare(declaration);
+    return MultiplexConsumer::HandleTopLevelDecl(group);
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    if (reporter.failed() || cancelled(job)) return;
+    for (const ValueDecl *declaration : wanted) generator.GetAddrOfGlobal(global(declaration), false);
+    MultiplexConsumer::HandleTranslationUnit(context);
+    llvm::Module *module = generator.GetModule();
+    if (!module || reporter.failed()) return;
+    reporter.listenTo(*module);
+    if (job.product == CJ_MAKE_LIBRARY) {
+      emitLibrary(job, *module);
+      return;
+    }
+    for (size_t i = 0; i < named.size(); i++)
+      job.host.name(job.host.context, i, generator.GetMangledName(global(named[i])).str().c_str());
+    lower(job, *module, reflect(job, *module, generator, named), reporter);
+    if (!reporter.failed()) emitPtx(job, *module, reporter);
+  }
+
+private:
+  static GlobalDecl global(const ValueDecl *declaration) {
+    if (const auto *function = dyn_cast<FunctionDecl>(declaration)) return function;
+    return cast<VarDecl>(declaration);
+  }
+
+  void prepare(Decl *declaration) {
+    if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+      for (Decl *inner : cast<DeclContext>(declaration)->noload_decls()) prepare(inner);
+    } else if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
+      if (!function->doesThisDeclarationHaveABody() || function->hasAttr<CUDAGlobalAttr>()) return;
+      // Only kernels are called from outside. Clang generates code for an inline function only if
+      // it is used, which spares most of the work on a large library of device functions.
+      function->setImplicitlyInline();
+      if (function->getIdentifier() && function->getName().starts_with(CJ_NAME_FUNCTION))
+        takeName(*function);
+    } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
+      // The host may use a static variable that no kernel does.
+      bool onDevice = variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>();
+      if (onDevice && !variable->isExternallyVisible() && !variable->isTemplated() &&
+          !variable->getType().isConstant(variable->getASTContext()))
+        wanted.push_back(variable);
+    }
+  }
+
+  void takeName(const FunctionDecl &function) {
+    if (reporter.failed()) return;
+    if (const ValueDecl *declaration = namedBy(function)) {
+      named.push_back(declaration);
+      wanted.push_back(declaration);
+    } else {
+      reporter.error(function.getBodyRBrace(),
+                     "a name expression must name a __global__ function, or a __device__ or "
+                     "__constant__ variable");
+    }
+  }
+
+  const cj_bridge_job &job;
+  CodeGenerator &generator;
+  Reporter reporter;
+  std::vector<const ValueDecl *> named;
+  std::vector<const ValueDecl *> wanted;
+};
+
+class Action : public ASTFrontendAction {
+public:
+  Action(const cj_bridge_job &job, llvm::LLVMContext &context) : job(job), context(context) {}
+
+protected:
+  TranslationUnitKind getTranslationUnitKind() override {
+    return job.product == CJ_MAKE_PRECOMPILED_HEADER ? TU_Prefix : TU_Complete;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+    if (job.product == CJ_MAKE_PRECOMPILED_HEADER)
+      return std::make_unique<PCHGenerator>(
+          compiler.getPreprocessor(), compiler.getModuleCache(), "prelude", "", header,
+          compiler.getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
+          /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+
+    // The watcher is handed the parser's own token. Ending the file there lets Clang unwind and
+    // free everything.
+    compiler.getPreprocessor().setTokenWatcher([this](const Token &token) {
+      if (token.isAnnotation() || !cancelled(job)) return;
+      auto &last = const_cast<Token &>(token);
+      last.setKind(tok::eof);
+      last.setEofData(nullptr);
+    });
+    return std::make_unique<Pipeline>(job, compiler.getDiagnostics(),
+                                      CreateLLVMCodeGen(compiler, "cudajit", context).release());
+  }
+
+  void EndSourceFileAction() override {
+    if (header->IsComplete) job.host.output(job.host.context, header->Data.data(), header->Data.size());
+  }
+
+private:
+  const cj_bridge_job &job;
+  llvm::LLVMContext &context;
+  std::shared_ptr<PCHBuffer> header = std::make_shared<PCHBuffer>();
+};
+
+} // namespace
+
+void compile(const cj_bridge_job &job) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  CompilerInstance compiler;
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  serveFilesFromHost(compiler, job.host);
+
+  DiagnosticOptions argumentOptions;
+  DiagnosticsEngine argumentEngine(DiagnosticIDs::create(), argumentOptions,
+                                   makeDiagnosticConsumer(job.host, argumentOptions).release());
+  if (!CompilerInvocation::CreateFromArgs(compiler.getInvocation(), {job.args, job.arg_count},
+                                          argumentEngine))
+    return;
+  // Not among the arguments, where a name that starts with a dash would be a flag.
+  auto &inputs = compiler.getFrontendOpts().Inputs;
+  inputs.front() = FrontendInputFile(job.path, inputs.front().getKind());
+
+  compiler.createDiagnostics(makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
+  Action action(job, context);
+  compiler.ExecuteAction(action);
+}
+
+} // namespace cj

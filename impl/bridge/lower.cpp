@@ -1,0 +1,124 @@
+// From Clang's module to a whole program with this compile's floating-point modes. LLVM's own
+// switches for those modes are global to the process, so they are written into the IR instead.
+#include "bridge/stages.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+constexpr StringLiteral libraryPrefix = "__nv_";
+
+void keepOnly(Module &module, const StringSet<> &exported) {
+  for (GlobalObject &object : module.global_objects()) {
+    object.setComdat(nullptr);
+    if (object.isDeclaration() || object.getName().starts_with("llvm.")) continue;
+    if (exported.contains(object.getName())) {
+      object.setLinkage(GlobalValue::ExternalLinkage);
+      object.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+    } else if (!object.hasLocalLinkage()) {
+      object.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+}
+
+void useFastFunctions(Module &module) {
+  for (StringRef name :
+       {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf", "exp10f", "powf"}) {
+    Function *exact = module.getFunction((libraryPrefix + name).str());
+    if (!exact) continue;
+    std::string fast = (libraryPrefix + "fast_" + name).str();
+    exact->replaceAllUsesWith(module.getOrInsertFunction(fast, exact->getFunctionType()).getCallee());
+    exact->eraseFromParent();
+  }
+}
+
+Intrinsic::ID approximation(const Instruction &instruction, const cj_bridge_lowering &lowering) {
+  if (!instruction.getType()->isFloatTy()) return Intrinsic::not_intrinsic;
+  if (instruction.getOpcode() == Instruction::FDiv && lowering.division != CJ_DIVIDE_IEEE)
+    return lowering.division == CJ_DIVIDE_FULL_RANGE ? Intrinsic::nvvm_div_full
+                                                     : Intrinsic::nvvm_div_approx_f;
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if (call && call->getIntrinsicID() == Intrinsic::sqrt && lowering.approximate_sqrt)
+    return Intrinsic::nvvm_sqrt_approx_f;
+  return Intrinsic::not_intrinsic;
+}
+
+void approximate(Function &function, const cj_bridge_lowering &lowering) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    Intrinsic::ID id = approximation(instruction, lowering);
+    if (id == Intrinsic::not_intrinsic) continue;
+    SmallVector<Value *, 2> operands(instruction.operands());
+    if (isa<CallInst>(instruction)) operands.pop_back(); // the callee
+    instruction.replaceAllUsesWith(IRBuilder<>(&instruction).CreateIntrinsic(id, {}, operands));
+    instruction.eraseFromParent();
+  }
+}
+
+// An NVVM intrinsic on floats has its flushing twin under "NAME.ftz" or "STEM.ftz.f".
+void flushDenormals(Module &module) {
+  for (Function &function : make_early_inc_range(module)) {
+    if (!function.isDeclaration()) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
+    StringRef stem = function.getName();
+    if (!stem.starts_with("llvm.nvvm.")) continue;
+    std::string twin = stem.consume_back(".f") ? (stem + ".ftz.f").str() : (stem + ".ftz").str();
+    if (function.getName() == "llvm.nvvm.ex2.approx.f32") twin = "llvm.nvvm.ex2.approx.ftz.f32";
+    Intrinsic::ID id = Intrinsic::lookupIntrinsicID(twin);
+    if (id == Intrinsic::not_intrinsic || id == function.getIntrinsicID()) continue;
+    function.replaceAllUsesWith(
+        module.getOrInsertFunction(twin, function.getFunctionType()).getCallee());
+  }
+}
+
+void linkLibrary(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
+  if (none_of(module, [](const Function &function) {
+        return function.isDeclaration() && function.getName().starts_with(libraryPrefix);
+      }))
+    return;
+  cj_bridge_file file{};
+  if (job.host.open(job.host.context, job.library_path, &file)) {
+    reporter.error({}, "cannot unpack the math library");
+    return;
+  }
+  auto library = getLazyBitcodeModule({{file.text, file.size}, file.name}, module.getContext());
+  if (library) Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded);
+  else reporter.error({}, toString(library.takeError()));
+}
+
+void configureKernel(Function &kernel, const cj_bridge_lowering &lowering) {
+  if (lowering.restrict_pointers)
+    for (Argument &argument : kernel.args())
+      if (argument.getType()->isPointerTy() && !argument.hasByValAttr())
+        argument.addAttr(Attribute::NoAlias);
+  // A kernel's own bounds win over the option.
+  if (lowering.max_registers && !kernel.hasFnAttribute("nvvm.maxntid") &&
+      !kernel.hasFnAttribute("nvvm.maxnreg"))
+    kernel.addFnAttr("nvvm.maxnreg", std::to_string(lowering.max_registers));
+}
+
+} // namespace
+
+void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported,
+           const Reporter &reporter) {
+  const cj_bridge_lowering &lowering = job.lowering;
+  if (lowering.fast_functions) useFastFunctions(module);
+  // Before the library comes in, for it relies on exact division and roots.
+  if (lowering.division != CJ_DIVIDE_IEEE || lowering.approximate_sqrt)
+    for (Function &function : module) approximate(function, lowering);
+  linkLibrary(job, module, reporter);
+  keepOnly(module, exported);
+  if (lowering.flush_denormals) flushDenormals(module);
+  for (Function &function : module)
+    if (function.getCallingConv() == CallingConv::PTX_Kernel) configureKernel(function, lowering);
+}
+
+} // namespace cj

@@ -1,0 +1,126 @@
+// Describes the kernels and globals of a module from their declarations.
+#include "bridge/stages.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+namespace cj {
+namespace {
+
+PrintingPolicy plainSpelling(const ASTContext &context) {
+  PrintingPolicy policy = context.getPrintingPolicy();
+  policy.AnonymousTagLocations = false; // they hold paths
+  policy.SuppressUnwrittenScope = true;
+  policy.SplitTemplateClosers = false;
+  return policy;
+}
+
+std::string sourceName(const NamedDecl &declaration) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  declaration.getNameForDiagnostic(stream, plainSpelling(declaration.getASTContext()), true);
+  return name;
+}
+
+cudajit_kind kindOf(QualType type) {
+  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType())
+    return CUDAJIT_KIND_POINTER;
+  if (type->isIntegralOrEnumerationType()) return CUDAJIT_KIND_INTEGER;
+  return type->isRealFloatingType() ? CUDAJIT_KIND_FLOAT : CUDAJIT_KIND_BYTES;
+}
+
+size_t bytes(CharUnits units) { return static_cast<size_t>(units.getQuantity()); }
+
+void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, StringRef symbol) {
+  const ASTContext &context = kernel.getASTContext();
+  job.host.kernel(job.host.context, sourceName(kernel).c_str(), symbol.str().c_str());
+  for (const ParmVarDecl *parameter : kernel.parameters()) {
+    QualType type = parameter->getType().getUnqualifiedType();
+    std::string name = job.lowering.strip ? "" : parameter->getNameAsString();
+    std::string spelling = type.getAsString(plainSpelling(context));
+    TypeInfoChars layout = context.getTypeInfoInChars(type);
+    cudajit_param_info info{name.c_str(), spelling.c_str(), bytes(layout.Width),
+                            bytes(layout.Align), kindOf(type)};
+    job.host.param(job.host.context, &info);
+  }
+}
+
+void describeGlobal(const cj_bridge_job &job, const VarDecl &variable,
+                    const llvm::GlobalVariable &global) {
+  constexpr unsigned constantSpace = 4;
+  const ASTContext &context = variable.getASTContext();
+  std::string name = sourceName(variable);
+  std::string symbol = global.getName().str();
+  std::string type = variable.getType().getAsString(plainSpelling(context));
+  cudajit_global_info info{
+      name.c_str(),
+      symbol.c_str(),
+      type.c_str(),
+      bytes(context.getTypeSizeInChars(variable.getType())),
+      bytes(context.getDeclAlign(&variable)),
+      global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT : CUDAJIT_SPACE_GLOBAL};
+  job.host.global(job.host.context, &info);
+}
+
+template <class Attribute> bool isWritten(const Decl &declaration) {
+  const auto *attribute = declaration.getAttr<Attribute>();
+  return attribute && !attribute->isImplicit();
+}
+
+bool isUsersGlobal(const VarDecl &variable) {
+  return variable.isFileVarDecl() && !variable.hasAttr<CUDASharedAttr>() &&
+         (isWritten<CUDADeviceAttr>(variable) || isWritten<CUDAConstantAttr>(variable)) &&
+         !variable.getASTContext().getSourceManager().isInSystemHeader(variable.getLocation());
+}
+
+} // namespace
+
+const ValueDecl *namedBy(const FunctionDecl &function) {
+  const auto *body = dyn_cast<CompoundStmt>(function.getBody());
+  const auto *expression = body && body->size() == 1 ? dyn_cast<Expr>(body->body_front()) : nullptr;
+  if (!expression) return nullptr;
+  expression = expression->IgnoreParenCasts();
+  if (const auto *address = dyn_cast<UnaryOperator>(expression))
+    if (address->getOpcode() == UO_AddrOf) expression = address->getSubExpr()->IgnoreParens();
+  const auto *reference = dyn_cast<DeclRefExpr>(expression);
+  if (!reference) return nullptr;
+  const ValueDecl *named = reference->getDecl();
+  bool loadable = isa<VarDecl>(named)
+                      ? !named->hasAttr<CUDASharedAttr>() &&
+                            (named->hasAttr<CUDADeviceAttr>() || named->hasAttr<CUDAConstantAttr>())
+                      : named->hasAttr<CUDAGlobalAttr>();
+  return loadable ? named : nullptr;
+}
+
+llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGenerator &generator,
+                          ArrayRef<const ValueDecl *> named) {
+  llvm::StringSet<> exported;
+  for (const llvm::Function &function : module) {
+    if (function.isDeclaration() || function.getCallingConv() != llvm::CallingConv::PTX_Kernel)
+      continue;
+    if (const auto *kernel =
+            dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()))) {
+      describeKernel(job, *kernel, function.getName());
+      exported.insert(function.getName());
+    }
+  }
+  for (const llvm::GlobalVariable &global : module.globals()) {
+    const auto *variable =
+        dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(global.getName()));
+    if (global.isDeclaration() || !variable) continue;
+    if (const VarDecl *definition = variable->getDefinition()) variable = definition;
+    auto isThis = [&](const ValueDecl *other) { return declaresSameEntity(other, variable); };
+    if (!isUsersGlobal(*variable) && llvm::none_of(named, isThis)) continue;
+    describeGlobal(job, *variable, global);
+    exported.insert(global.getName());
+  }
+  return exported;
+}
+
+} // namespace cj

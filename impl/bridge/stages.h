@@ -1,0 +1,80 @@
+// What the files of the bridge share.
+#ifndef CJ_STAGES_H
+#define CJ_STAGES_H
+
+#include "bridge/bridge.h"
+
+#include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <memory>
+
+namespace clang {
+class CodeGenerator;
+class CompilerInstance;
+class Decl;
+class DiagnosticConsumer;
+class DiagnosticOptions;
+class DiagnosticsEngine;
+class FunctionDecl;
+class ValueDecl;
+} // namespace clang
+
+namespace llvm {
+class Module;
+}
+
+namespace cj {
+
+inline bool cancelled(const cj_bridge_job &job) { return job.host.cancelled(job.host.context); }
+
+// frontend.cpp
+void compile(const cj_bridge_job &job);
+
+// files.cpp
+void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host);
+
+// diagnostics.cpp
+std::unique_ptr<clang::DiagnosticConsumer> makeDiagnosticConsumer(const cj_bridge_host &host,
+                                                                  clang::DiagnosticOptions &options);
+// Reports an error that has no place in the source.
+void reportBare(const cj_bridge_host &host, const char *message);
+
+// Reports what is found after Clang is done, at the places that Clang still knows.
+class Reporter {
+public:
+  Reporter(clang::DiagnosticsEngine &engine, clang::CodeGenerator &generator)
+      : engine(engine), generator(generator) {}
+  void error(clang::SourceLocation at, const llvm::Twine &message) const;
+  [[nodiscard]] clang::SourceLocation locate(llvm::StringRef symbol) const;
+  [[nodiscard]] bool failed() const;
+  // Takes over LLVM's own diagnostics, which would otherwise print and exit.
+  void listenTo(llvm::Module &module) const;
+
+private:
+  clang::DiagnosticsEngine &engine;
+  clang::CodeGenerator &generator;
+};
+
+// reflect.cpp
+// The kernel or variable that a CJ_NAME_FUNCTION names, or null.
+const clang::ValueDecl *namedBy(const clang::FunctionDecl &function);
+// Reports the kernels and globals to the host, and returns their symbols.
+llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module,
+                          clang::CodeGenerator &generator,
+                          llvm::ArrayRef<const clang::ValueDecl *> named);
+
+// lower.cpp
+// Leaves only `exported` visible, links the library and applies job.lowering.
+void lower(const cj_bridge_job &job, llvm::Module &module, const llvm::StringSet<> &exported,
+           const Reporter &reporter);
+
+// backend.cpp
+void initializeBackend();
+void emitPtx(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
+void emitLibrary(const cj_bridge_job &job, llvm::Module &module);
+
+} // namespace cj
+
+#endif

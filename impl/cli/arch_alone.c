@@ -1,0 +1,13 @@
+// `cudajit arch` as a program that needs neither LLVM nor zstd, for a build that vendors cudajit
+// and wants the architecture before anything is built.
+#include "cli.h"
+
+// Stands in for zstd's checksum of saved programs, which listing GPUs never reaches.
+// NOLINTNEXTLINE(misc-use-internal-linkage)
+unsigned long long ZSTD_XXH64(void) { fail(EXIT_FAULT, "this program only lists GPUs"); }
+
+int main(int argc, char **argv) {
+  if (argc < 2) return EXIT_USAGE;
+  run_arch(argv + 2);
+  return 0;
+}

@@ -1,0 +1,71 @@
+// The cudajit command. It uses the library through cudajit.h only.
+#ifndef CLI_H
+#define CLI_H
+
+#include "cudajit.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
+
+// main.c runs one of these with the words after the command's name.
+void run_compile(char **words);
+void run_embed(char **words);
+void run_inspect(char **words);
+void run_devices(char **words);
+void run_arch(char **words);
+
+// ---- io.c: each of these ends the command when it fails
+
+__attribute__((format(printf, 2, 3))) _Noreturn void fail(int status, const char *format, ...);
+void check(cudajit_error *error);
+void *allocate(size_t count, size_t size);
+
+typedef struct {
+  char *bytes; // a NUL follows
+  size_t size;
+} contents;
+
+// "-" is standard input.
+contents read_file(const char *path);
+// NULL and "-" are standard output. A file is replaced whole or not at all.
+void write_file(const char *path, const void *bytes, size_t size);
+FILE *start_text(contents *text);
+void write_text(FILE *stream, contents *text, const char *path);
+
+void print_json_string(const char *text);
+
+// ---- arguments.c
+
+// If **words is the option, takes it and its value ("NAME VALUE" or "NAME=VALUE").
+bool take_value(char ***words, const char *name, const char **value);
+bool take_flag(char ***words, const char *name);
+_Noreturn void unexpected(const char *word);
+
+// What the commands that compile have in common.
+typedef struct {
+  const char *path;
+  const char **options, **names;
+  size_t option_count, name_count;
+  const char *output, *depfile;
+  bool wants_depfile;
+} request;
+
+request new_request(char **words);
+// Takes -o, -MD or -MF.
+bool take_output_option(char ***words, request *request);
+// Takes the file, a name expression or an option of the library's.
+void take_compile_word(char ***words, request *request);
+contents read_source(const request *request);
+
+// ---- compile.c
+
+// The target may be NULL.
+cudajit_error *compile(const request *request, contents source, const char *target,
+                       cudajit_program **program);
+// Every header that one of the programs read, once; NULL ends the list.
+const char **dependencies(cudajit_program *const *programs, size_t count);
+void write_depfile(const request *request, const char *const *headers);
+
+#endif

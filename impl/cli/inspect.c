@@ -1,0 +1,78 @@
+// cudajit inspect
+#include "cli.h"
+
+#include <string.h>
+
+static const char *const kinds[] = {"bytes", "integer", "float", "pointer"};
+
+static const char *space_name(const cudajit_global_info *global) {
+  return global->space == CUDAJIT_SPACE_CONSTANT ? "constant" : "global";
+}
+
+static void print_text(const cudajit_program *program) {
+  printf("target %s\n", cudajit_program_target(program));
+  const cudajit_kernel_info *kernel;
+  for (size_t i = 0; (kernel = cudajit_program_kernel(program, i)); i++) {
+    printf("kernel %s(", kernel->name);
+    for (size_t j = 0; j < kernel->param_count; j++) {
+      const cudajit_param_info *param = kernel->params[j];
+      bool spaced = *param->name && *param->type && !strchr("*&", strchr(param->type, 0)[-1]);
+      printf("%s%s%s%s", j ? ", " : "", param->type, spaced ? " " : "", param->name);
+    }
+    printf(")\n  symbol %s\n", kernel->symbol);
+  }
+  const cudajit_global_info *global;
+  for (size_t i = 0; (global = cudajit_program_global(program, i)); i++)
+    printf("%s %s: %s, %zu bytes\n  symbol %s\n", space_name(global), global->name, global->type,
+           global->size, global->symbol);
+}
+
+static void print_field(const char *before, const char *key, const char *value) {
+  printf("%s\"%s\": ", before, key);
+  print_json_string(value);
+}
+
+static void print_json(const cudajit_program *program) {
+  print_field("{\n  ", "target", cudajit_program_target(program));
+  printf(",\n  \"kernels\": [");
+  const cudajit_kernel_info *kernel;
+  for (size_t i = 0; (kernel = cudajit_program_kernel(program, i)); i++) {
+    print_field(i ? ",\n    {" : "\n    {", "name", kernel->name);
+    print_field(", ", "symbol", kernel->symbol);
+    printf(", \"params\": [");
+    for (size_t j = 0; j < kernel->param_count; j++) {
+      const cudajit_param_info *param = kernel->params[j];
+      print_field(j ? ",\n      {" : "\n      {", "name", param->name);
+      print_field(", ", "type", param->type);
+      print_field(", ", "kind", kinds[param->kind]);
+      printf(", \"size\": %zu, \"alignment\": %zu}", param->size, param->alignment);
+    }
+    printf("]}");
+  }
+  printf("],\n  \"globals\": [");
+  const cudajit_global_info *global;
+  for (size_t i = 0; (global = cudajit_program_global(program, i)); i++) {
+    print_field(i ? ",\n    {" : "\n    {", "name", global->name);
+    print_field(", ", "symbol", global->symbol);
+    print_field(", ", "type", global->type);
+    print_field(", ", "space", space_name(global));
+    printf(", \"size\": %zu, \"alignment\": %zu}", global->size, global->alignment);
+  }
+  printf("]\n}\n");
+}
+
+void run_inspect(char **words) {
+  request request = new_request(words);
+  bool json = false;
+  while (*words)
+    if (take_flag(&words, "--json")) json = true;
+    else take_compile_word(&words, &request);
+
+  contents input = read_source(&request);
+  cudajit_program *program;
+  // No text starts with the first byte of a saved program.
+  if (input.bytes[0] == '\x89') check(cudajit_program_restore(input.bytes, input.size, &program));
+  else check(compile(&request, input, NULL, &program));
+  if (json) print_json(program);
+  else print_text(program);
+}

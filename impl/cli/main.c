@@ -1,0 +1,98 @@
+#include "cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: cudajit compile FILE [-o OUT] [--emit=FORM] [-MD] [-MF PATH] [-e NAME]... [options]\n"
+    "       cudajit inspect FILE [--json] [-e NAME]... [options]\n"
+    "       cudajit embed FILE --symbol NAME (--source | --targets=LIST) [-o OUT.c]\n"
+    "                     [--header OUT.h] [-MD] [-MF PATH] [-e NAME]... [options]\n"
+    "       cudajit devices\n"
+    "       cudajit arch [--format=number|sm|compute|nvcc|cmake] [--min X.Y]\n"
+    "       cudajit licenses | --version | --help\n";
+
+static const char manual[] =
+    "\n"
+    "  compile   CUDA source to PTX, on standard output without -o. A FILE of - is standard input.\n"
+    "  inspect   the kernels and globals of a source file or a saved program\n"
+    "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
+    "  devices   this machine's GPUs\n"
+    "  arch      the first GPU's architecture, or for nvcc and cmake those of all the GPUs\n"
+    "  licenses  the notices of all that is inside\n"
+    "\n"
+    "  --emit=FORM  ptx, program (the default for OUT.cjp) or cubin (for OUT.cubin; needs a GPU)\n"
+    "  -e NAME      or --name-expression: instantiate a template, as in 'reduce<float, 256>'\n"
+    "  -MD          write the headers read as a Makefile rule, to OUT.d or the PATH of -MF\n"
+    "\n"
+    "Exit status: 0 done, 1 the input or the device was at fault, 2 wrong usage.\n"
+    "\n"
+    "options:\n";
+
+static void print_help(void) {
+  printf("%s%s", usage, manual);
+  const cudajit_option_info *option;
+  for (size_t i = 0; (option = cudajit_option_at(i)); i++)
+    printf("  %s%s%s%s%s\n      %s\n", option->name, *option->short_name ? ", " : "",
+           option->short_name, *option->value ? " " : "", option->value, option->help);
+}
+
+// Returns in a child process. The parent turns a crash of the compiler into an exit status.
+static void continue_in_child(void) {
+  signal(SIGCHLD, SIG_DFL);
+  pid_t child = fork();
+  if (child < 0) fail(EXIT_FAULT, "cannot start the compiler: %s", strerror(errno));
+  if (!child) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return;
+  }
+  int status;
+  if (waitpid(child, &status, 0) < 0) fail(EXIT_FAULT, "lost the compiler: %s", strerror(errno));
+  if (WIFEXITED(status)) exit(WEXITSTATUS(status));
+  fail(EXIT_FAULT, "the compiler crashed (%s); the source may nest too deeply or need more memory",
+       strsignal(WTERMSIG(status)));
+}
+
+static void run(const char *name, char **words) {
+  static const struct {
+    const char *name;
+    void (*run)(char **words);
+    bool compiles;
+  } commands[] = {{"compile", run_compile, true},
+                  {"inspect", run_inspect, true},
+                  {"embed", run_embed, true},
+                  {"devices", run_devices, false},
+                  {"arch", run_arch, false}};
+  for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+    if (strcmp(commands[i].name, name) != 0) continue;
+    if (commands[i].compiles) continue_in_child();
+    commands[i].run(words);
+    return;
+  }
+  fail(EXIT_USAGE, "unknown command '%s'; see cudajit --help", name);
+}
+
+int main(int argc, char **argv) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  if (argc < 2) {
+    fputs(usage, stderr);
+    return EXIT_USAGE;
+  }
+  bool help = strcmp(argv[1], "help") == 0;
+  for (int i = 1; i < argc; i++) help |= strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0;
+
+  if (help) print_help();
+  else if (strcmp(argv[1], "--version") == 0) printf("cudajit %s\n", cudajit_version());
+  else if (strcmp(argv[1], "licenses") == 0) fputs(cudajit_licenses(), stdout);
+  else run(argv[1], argv + 2);
+
+  if (fflush(stdout) || ferror(stdout))
+    fail(EXIT_FAULT, "cannot write to standard output: %s", strerror(errno));
+  return 0;
+}

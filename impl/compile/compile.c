@@ -1,0 +1,128 @@
+#include "base/error.h"
+#include "compile/dialect.h"
+#include "compile/findings.h"
+#include "compile/flags.h"
+#include "compile/names.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_DESC_SIZE = offsetof(cudajit_compile_desc, cancel) + sizeof(void *) };
+
+cudajit_error *cudajit_cancel_create(cudajit_cancel **cancel) {
+  CJ_REQUIRE(cancel);
+  *cancel = calloc(1, sizeof **cancel);
+  return *cancel ? NULL : cj_out_of_memory();
+}
+
+void cudajit_cancel_request(cudajit_cancel *cancel) {
+  if (cancel) atomic_store(&cancel->requested, true);
+}
+
+void cudajit_cancel_free(cudajit_cancel *cancel) { free(cancel); }
+
+// Also turns a size of 0 into the text's length.
+static cudajit_error *check_file(const char *name, const char *text, size_t *size) {
+  if (strnlen(name, PATH_MAX) == PATH_MAX)
+    return cj_error(CUDAJIT_ERROR_LIMIT, "the name '%.40s...' is longer than %d bytes", name,
+                    PATH_MAX - 1);
+  if (!*size) *size = strnlen(text, CJ_MAX_FILE_SIZE + 1);
+  if (*size <= CJ_MAX_FILE_SIZE) return NULL;
+  return cj_error(CUDAJIT_ERROR_LIMIT, "%s is larger than the limit of %d MiB", name,
+                  CJ_MAX_FILE_MIB);
+}
+
+static cudajit_error *complete_descriptor(cudajit_compile_desc *desc) {
+  const struct {
+    bool missing;
+    const char *name;
+  } fields[] = {{!desc->source, "source"},
+                {desc->option_count && !desc->options, "options"},
+                {desc->header_count && !desc->headers, "headers"},
+                {desc->name_expression_count && !desc->name_expressions, "name_expressions"}};
+  for (size_t i = 0; i < CJ_COUNT(fields); i++)
+    if (fields[i].missing)
+      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cudajit_compile: %s is NULL", fields[i].name);
+  if (!desc->name || !*desc->name) desc->name = "source.cu";
+  // Clang would read the host's standard input.
+  if (strcmp(desc->name, "-") == 0) desc->name = "./-";
+  if (!desc->target || !*desc->target) desc->target = "sm_75";
+
+  for (size_t i = 0; i < desc->header_count; i++) {
+    cudajit_header header = desc->headers[i];
+    if (!header.name || !header.text)
+      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "headers[%zu].%s is NULL", i,
+                      header.name ? "text" : "name");
+    CJ_TRY(check_file(header.name, header.text, &header.size));
+  }
+  return check_file(desc->name, desc->source, &desc->source_size);
+}
+
+static cudajit_error *choose_target(const char *name, const cj_options *options,
+                                    cj_target *target) {
+  if (options->target.size) name = options->target.data;
+  cudajit_device *device = NULL;
+  if (strcmp(name, "native") == 0) {
+    CJ_TRY(cudajit_device_open(NULL, &device));
+    name = cudajit_device_describe(device)->target;
+  }
+  cudajit_error *error = cj_target_parse(name, target);
+  cudajit_device_release(device);
+  return error || !options->ptx ? error : cj_target_set_ptx(target, options->ptx);
+}
+
+static cudajit_error *build_source(const cudajit_compile_desc *desc, cj_buffer *source) {
+  cj_buffer_append(source, desc->source, desc->source_size);
+  for (size_t i = 0; i < desc->name_expression_count; i++)
+    CJ_TRY(cj_append_name_expression(source, i, desc->name_expressions[i]));
+  return source->failed ? cj_out_of_memory() : NULL;
+}
+
+static cudajit_error *run_bridge(const cudajit_compile_desc *desc, const cj_options *options,
+                                 cj_target target, const cj_buffer *source,
+                                 cudajit_program **program) {
+  cj_strings flags = {0};
+  cj_clang_flags(options, target, &flags);
+  char gpu[CJ_TARGET_NAME_SIZE];
+  cj_target_gpu_name(target, gpu);
+  cj_findings findings = {.files = {desc, desc->name, source, .use_disk = !options->no_file_access}};
+  cj_bridge_job job = {.product = CJ_MAKE_PTX,
+                       .args = cj_strings_items(&flags),
+                       .arg_count = flags.count,
+                       .path = desc->name,
+                       .gpu = gpu,
+                       .ptx = target.ptx,
+                       .library_path = CJ_LIBRARY_PATH,
+                       .lowering = cj_lowering(options),
+                       .host = cj_findings_begin(&findings, target)};
+
+  cudajit_error *error = cj_strings_failed(&flags) ? cj_out_of_memory() : NULL;
+  int failure = error ? 0 : cj_bridge_run(&job);
+  if (failure)
+    error = cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot start the compiler's thread: %s",
+                     strerror(failure));
+  if (!error) error = cj_findings_end(&findings, options->strip, program);
+  cj_findings_free(&findings);
+  cj_strings_free(&flags);
+  return error;
+}
+
+cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program **program) {
+  CJ_RESULT(program);
+  CJ_REQUIRE(desc);
+  cudajit_compile_desc own;
+  CJ_TRY(cj_read_descriptor("cudajit_compile_desc", desc, FIRST_DESC_SIZE, &own, sizeof own));
+  CJ_TRY(complete_descriptor(&own));
+
+  cj_options options;
+  cj_target target;
+  cj_buffer source = {0};
+  cudajit_error *error = cj_options_parse(own.options, own.option_count, &options);
+  if (!error) error = choose_target(own.target, &options, &target);
+  if (!error) error = build_source(&own, &source);
+  if (!error) error = run_bridge(&own, &options, target, &source, program);
+  cj_buffer_free(&source);
+  cj_options_free(&options);
+  return error;
+}

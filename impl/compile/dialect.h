@@ -1,0 +1,20 @@
+// What the build's bake step and every compile must agree on: Clang's flags for the language, and
+// where the embedded files appear.
+#ifndef CJ_DIALECT_H
+#define CJ_DIALECT_H
+
+#define CJ_EMBEDDED "/__cudajit/"
+#define CJ_PRELUDE_PATH_FORMAT CJ_EMBEDDED "baked/prelude-c++%02u.pch"
+#define CJ_LIBRARY_PATH CJ_EMBEDDED "baked/math.bc"
+
+static const char *const cj_dialect_flags[] = {
+    "-x", "cuda", "-triple", "nvptx64-nvidia-cuda", "-fcuda-is-device", "-O3", "-funroll-loops",
+    "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-threadsafe-statics",
+    "-disable-pragma-debug-crash",
+    // Kernels written for NVRTC pun types, fall off the end of functions and hand uninitialised
+    // values to shuffles. Clang would take each as a licence to delete code.
+    "-relaxed-aliasing", "-fno-strict-return", "-no-enable-noundef-analysis",
+    // Errors for Clang that NVRTC lets pass.
+    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"};
+
+#endif

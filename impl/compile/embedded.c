@@ -1,0 +1,24 @@
+#include "compile/embedded.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <zstd.h>
+
+int cj_embedded_open(const char *path, cj_bridge_file *file) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  size_t i = 0;
+  while (i < cj_embedded_count && strcmp(cj_embedded_files[i].path, path) != 0) i++;
+  if (i == cj_embedded_count) return ENOENT;
+
+  const cj_embedded_file *entry = &cj_embedded_files[i];
+  char *text = cj_embedded_space + entry->at;
+  pthread_mutex_lock(&lock);
+  bool ready = cj_embedded_unpacked[i] ||
+               ZSTD_decompress(text, entry->size, cj_embedded_packed + entry->packed_at,
+                               entry->packed_size) == entry->size;
+  cj_embedded_unpacked[i] = ready;
+  pthread_mutex_unlock(&lock);
+  *file = (cj_bridge_file){entry->path, text, entry->size, i};
+  return ready ? 0 : ENOMEM;
+}

@@ -1,0 +1,175 @@
+#include "compile/files.h"
+
+#include "compile/dialect.h"
+#include "compile/embedded.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A supplied header, a name that is known not to be one, or a file from disk.
+struct cj_file {
+  cj_file *next;
+  enum { SUPPLIED, NOT_SUPPLIED, ON_DISK } origin;
+  uint64_t id;
+  dev_t device;
+  ino_t inode;
+  cj_buffer text;
+  char name[];
+};
+
+// Embedded files have the ids below this one.
+static const uint64_t source_id = UINT64_C(1) << 32;
+
+// Drops "." and resolves "..", by the text alone. The path is shorter than PATH_MAX.
+static void normalize(const char *path, char plain[PATH_MAX]) {
+  size_t root = *path == '/';
+  size_t kept = root; // ".." cannot climb above this
+  size_t size = root;
+  plain[0] = '/';
+  for (size_t length; *(path += strspn(path, "/")); path += length) {
+    length = strcspn(path, "/");
+    bool up = length == 2 && path[0] == '.' && path[1] == '.';
+    if (length == 1 && *path == '.') continue;
+    if (up && size > kept) {
+      while (size > kept && plain[--size] != '/') {}
+      continue;
+    }
+    if (size > root) plain[size++] = '/';
+    memcpy(plain + size, path, length);
+    size += length;
+    if (up) kept = size;
+  }
+  plain[size] = '\0';
+}
+
+static const char *after(const char *text, const char *prefix, size_t length) {
+  return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+static cj_file *remember(cj_files *files, const char *name) {
+  size_t size = strlen(name) + 1;
+  cj_file *file = calloc(1, sizeof *file + size);
+  if (!file) return NULL;
+  memcpy(file->name, name, size);
+  file->origin = NOT_SUPPLIED;
+  file->id = source_id + ++files->known_count;
+  file->next = files->known;
+  files->known = file;
+  return file;
+}
+
+static int hand_out(const cj_file *found, const char *name, cj_bridge_file *file) {
+  *file = (cj_bridge_file){name, cj_buffer_text(&found->text), found->text.size, found->id};
+  return found->text.failed ? ENOMEM : 0;
+}
+
+static bool ask_host(const cudajit_compile_desc *desc, const char *name, cudajit_header *header) {
+  for (size_t i = 0; i < desc->header_count; i++) {
+    char plain[PATH_MAX];
+    normalize(desc->headers[i].name, plain);
+    *header = desc->headers[i];
+    if (strcmp(plain, name) == 0) return true;
+  }
+  *header = (cudajit_header){0};
+  return desc->include &&
+         desc->include(desc->include_context, name, &header->text, &header->size) && header->text;
+}
+
+static int open_supplied(cj_files *files, const char *path, cj_bridge_file *file) {
+  if (!files->desc->header_count && !files->desc->include) return ENOENT;
+  char name[PATH_MAX];
+  normalize(path, name);
+  for (const cj_file *known = files->known; known; known = known->next)
+    if (known->origin != ON_DISK && strcmp(known->name, name) == 0)
+      return known->origin == SUPPLIED ? hand_out(known, known->name, file) : ENOENT;
+
+  cj_file *made = remember(files, name);
+  if (!made) return ENOMEM;
+  cudajit_header header;
+  if (!ask_host(files->desc, name, &header)) return ENOENT;
+  size_t size = header.size ? header.size : strnlen(header.text, CJ_MAX_FILE_SIZE + 1);
+  if (size > CJ_MAX_FILE_SIZE) return EFBIG;
+  made->origin = SUPPLIED;
+  cj_buffer_append(&made->text, header.text, size);
+  return hand_out(made, made->name, file);
+}
+
+// Files are read, not mapped: a mapped file that shrinks raises SIGBUS.
+static int read_regular(cj_files *files, int descriptor, const char *path, const cj_file **found) {
+  struct stat status;
+  if (fstat(descriptor, &status)) return errno;
+  if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
+  if (status.st_size > CJ_MAX_FILE_SIZE) return EFBIG;
+  for (*found = files->known; *found; *found = (*found)->next)
+    if ((*found)->origin == ON_DISK && (*found)->device == status.st_dev &&
+        (*found)->inode == status.st_ino)
+      return 0;
+
+  cj_file *made = remember(files, path);
+  if (!made) return ENOMEM;
+  *found = made;
+  made->origin = ON_DISK;
+  size_t size = (size_t)status.st_size;
+  char *text = cj_buffer_grow(&made->text, size);
+  if (!text) return ENOMEM;
+  for (size_t done = 0; done < size;) {
+    ssize_t got = read(descriptor, text + done, size - done);
+    if (got <= 0) return got ? errno : EIO;
+    done += (size_t)got;
+  }
+  made->device = status.st_dev;
+  made->inode = status.st_ino;
+  cj_strings_add(&files->dependencies, "%s", after(path, "./", 2) ? path + 2 : path);
+  return 0;
+}
+
+static int open_on_disk(cj_files *files, const char *path, cj_bridge_file *file) {
+  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (descriptor < 0) return errno;
+  const cj_file *found = NULL;
+  int failure = read_regular(files, descriptor, path, &found);
+  close(descriptor);
+  return failure || !found ? failure : hand_out(found, found->name, file);
+}
+
+static int find(cj_files *files, const char *path, cj_bridge_file *file) {
+  if (strlen(path) >= PATH_MAX) return ENAMETOOLONG;
+  if (strcmp(path, files->source_name) == 0) {
+    *file = (cj_bridge_file){files->source_name, cj_buffer_text(files->source), files->source->size,
+                             source_id};
+    return 0;
+  }
+  if (after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED))) return cj_embedded_open(path, file);
+  const char *supplied = after(path, CJ_SUPPLIED "/", strlen(CJ_SUPPLIED "/"));
+  if (supplied) return open_supplied(files, supplied, file);
+
+  // A supplied header hides a file of its name beside the source, or of its whole path.
+  const char *slash = strrchr(files->source_name, '/');
+  const char *beside =
+      slash ? after(path, files->source_name, (size_t)(slash + 1 - files->source_name)) : NULL;
+  int failure = beside ? open_supplied(files, beside, file) : ENOENT;
+  if (failure == ENOENT) failure = open_supplied(files, path, file);
+  return failure == ENOENT && files->use_disk ? open_on_disk(files, path, file) : failure;
+}
+
+int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file) {
+  int failure = find(files, path, file);
+  if (failure == ENOMEM || cj_strings_failed(&files->dependencies)) files->out_of_memory = true;
+  return failure;
+}
+
+void cj_files_free(cj_files *files) {
+  while (files->known) {
+    cj_file *file = files->known;
+    files->known = file->next;
+    cj_buffer_free(&file->text);
+    free(file);
+  }
+  cj_strings_free(&files->dependencies);
+}

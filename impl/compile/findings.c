@@ -1,0 +1,138 @@
+#include "compile/findings.h"
+
+#include "base/error.h"
+#include "program/program.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_LOG_SIZE = 1 << 20, MAX_ENTRY_SIZE = 64 << 10 };
+
+static int on_open(void *context, const char *path, cj_bridge_file *file) {
+  return cj_files_open(&((cj_findings *)context)->files, path, file);
+}
+
+static bool on_cancelled(void *context) {
+  cudajit_cancel *cancel = ((cj_findings *)context)->files.desc->cancel;
+  return cancel && atomic_load_explicit(&cancel->requested, memory_order_relaxed);
+}
+
+static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, const char *text) {
+  cj_findings *findings = context;
+  // The first error gets in however many warnings came before it.
+  bool first_error = diagnostic->severity == CUDAJIT_SEVERITY_ERROR && !findings->has_error;
+  findings->has_error |= first_error;
+  if (findings->log.size > MAX_LOG_SIZE && !first_error) {
+    if (!findings->log_full)
+      cj_buffer_printf(&findings->log, "note: the log is past 1 MiB; the rest is left out\n");
+    findings->log_full = true;
+    return;
+  }
+  size_t size = strnlen(text, MAX_ENTRY_SIZE);
+  cj_buffer_append(&findings->log, text, size);
+  if (text[size]) cj_buffer_printf(&findings->log, "...\n");
+  cj_format_write(&findings->diagnostics,
+                  (cj_record){CJ_RECORD_DIAGNOSTIC,
+                              {diagnostic->severity, diagnostic->line, diagnostic->column},
+                              {diagnostic->file, diagnostic->message},
+                              {0, strnlen(diagnostic->message, MAX_ENTRY_SIZE)}});
+}
+
+static void record(void *context, cj_record what) {
+  cj_format_write(&((cj_findings *)context)->records, what);
+}
+
+static void on_kernel(void *context, const char *name, const char *symbol) {
+  record(context, (cj_record){CJ_RECORD_KERNEL, .strings = {name, symbol}});
+}
+
+static void on_param(void *context, const cudajit_param_info *param) {
+  record(context, (cj_record){CJ_RECORD_PARAM,
+                              {param->size, param->alignment, param->kind},
+                              .strings = {param->name, param->type}});
+}
+
+static void on_global(void *context, const cudajit_global_info *global) {
+  record(context, (cj_record){CJ_RECORD_GLOBAL,
+                              {global->size, global->alignment, global->space},
+                              .strings = {global->name, global->symbol, global->type}});
+}
+
+static void on_name(void *context, size_t index, const char *symbol) {
+  const cudajit_compile_desc *desc = ((cj_findings *)context)->files.desc;
+  if (index < desc->name_expression_count)
+    record(context, (cj_record){CJ_RECORD_NAME, .strings = {desc->name_expressions[index], symbol}});
+}
+
+static void on_output(void *context, const char *bytes, size_t size) {
+  ((cj_findings *)context)->has_output = true;
+  record(context, (cj_record){CJ_RECORD_PTX, .strings = {bytes}, .sizes = {size}});
+}
+
+cj_bridge_host cj_findings_begin(cj_findings *findings, cj_target target) {
+  char name[CJ_TARGET_NAME_SIZE];
+  cj_target_name(target, name);
+  cj_format_begin(&findings->records);
+  record(findings, (cj_record){CJ_RECORD_TARGET, .strings = {name}});
+  return (cj_bridge_host){findings, on_open,   on_cancelled, on_diagnostic, on_kernel,
+                          on_param, on_global, on_name,      on_output};
+}
+
+// The error takes over the codeless program that holds the diagnostics.
+static cudajit_error *compile_error(cudajit_program *remains) {
+  size_t count = cudajit_program_diagnostic_count(remains);
+  size_t errors = 0;
+  const cudajit_diagnostic *first = NULL;
+  for (size_t i = 0; i < count; i++)
+    if (remains->diagnostics[i].severity == CUDAJIT_SEVERITY_ERROR && !errors++)
+      first = &remains->diagnostics[i];
+
+  cj_buffer text = {0};
+  if (first && *first->file)
+    cj_buffer_printf(&text, "%s:%" PRIu32 ":%" PRIu32 ": ", first->file, first->line, first->column);
+  cj_buffer_printf(&text, "error: %s", first ? first->message : "the compiler gave no result");
+  if (errors > 1) cj_buffer_printf(&text, " (and %zu more in the log)", errors - 1);
+  cudajit_error *error =
+      text.failed ? cj_out_of_memory() : cj_error(CUDAJIT_ERROR_COMPILE, "%s", text.data);
+  cj_buffer_free(&text);
+
+  if (error->code != CUDAJIT_ERROR_COMPILE) {
+    cudajit_program_release(remains);
+    return error;
+  }
+  error->log = remains->log;
+  error->diagnostics = remains->diagnostics;
+  error->diagnostic_count = count;
+  error->owner = remains;
+  return error;
+}
+
+cudajit_error *cj_findings_end(cj_findings *findings, bool strip, cudajit_program **program) {
+  if (findings->files.out_of_memory || findings->diagnostics.failed || findings->log.failed)
+    return cj_out_of_memory();
+  bool succeeded = findings->has_output && !findings->has_error;
+  if (!succeeded && on_cancelled(findings))
+    return cj_error(CUDAJIT_ERROR_CANCELLED, "the compile was cancelled");
+
+  if (!succeeded || !strip) {
+    cj_buffer_append(&findings->records, findings->diagnostics.data, findings->diagnostics.size);
+    record(findings, (cj_record){CJ_RECORD_LOG, .strings = {cj_buffer_text(&findings->log)},
+                                 .sizes = {findings->log.size}});
+    const cj_strings *paths = &findings->files.dependencies;
+    for (size_t i = 0; i < paths->count; i++)
+      record(findings, (cj_record){CJ_RECORD_DEPENDENCY, .strings = {cj_strings_items(paths)[i]}});
+  }
+  cj_format_end(&findings->records);
+  cudajit_program *made = NULL;
+  CJ_TRY(cj_program_adopt(&findings->records, &made));
+  if (!succeeded) return compile_error(made);
+  *program = made;
+  return NULL;
+}
+
+void cj_findings_free(cj_findings *findings) {
+  cj_files_free(&findings->files);
+  cj_buffer_free(&findings->records);
+  cj_buffer_free(&findings->diagnostics);
+  cj_buffer_free(&findings->log);
+}

@@ -1,0 +1,12 @@
+// Turns options and a target into what the bridge takes.
+#ifndef CJ_FLAGS_H
+#define CJ_FLAGS_H
+
+#include "bridge/bridge.h"
+#include "compile/options.h"
+#include "target/target.h"
+
+void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *flags);
+cj_bridge_lowering cj_lowering(const cj_options *options);
+
+#endif

@@ -1,0 +1,30 @@
+// Compile options, in NVRTC's spelling.
+#ifndef CJ_OPTIONS_H
+#define CJ_OPTIONS_H
+
+#include "base/buffer.h"
+#include "cudajit.h"
+
+// A setting that --use_fast_math changes unless it was given itself.
+typedef enum { CJ_UNSET, CJ_FALSE, CJ_TRUE } cj_choice;
+
+typedef struct {
+  cj_buffer target; // empty when not given
+  unsigned ptx;     // 0 when not given
+  unsigned standard; // 3, 11, 14, 17 or 20
+  unsigned max_registers;
+  cj_choice flush_denormals, precise_division, precise_sqrt, fuse;
+  cj_choice move_forward, initializer_list;
+  bool fast_math, restrict_pointers, default_device, line_info, no_warnings, strip, no_file_access;
+  cj_strings preprocessor; // Clang's flags for -D, -U, -I and -include, in the user's order
+} cj_options;
+
+// Free the options after a failure too.
+cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_options *options);
+void cj_options_free(cj_options *options);
+
+static inline bool cj_chosen(cj_choice choice, bool otherwise) {
+  return choice == CJ_UNSET ? otherwise : choice == CJ_TRUE;
+}
+
+#endif

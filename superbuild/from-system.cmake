@@ -1,0 +1,46 @@
+# CUDAJIT_LLVM=system: takes the static libraries of an installed LLVM. Sets what provider.cmake
+# lists.
+find_program(CUDAJIT_LLVM_CONFIG NAMES llvm-config-${CUDAJIT_LLVM_MAJOR} llvm-config
+  DOC "llvm-config of the installed LLVM ${CUDAJIT_LLVM_MAJOR}")
+set(packages "llvm-22-dev libclang-22-dev clang-22 lld-22 libzstd-dev zlib1g-dev")
+set(answers)
+if(CUDAJIT_LLVM_CONFIG)
+  execute_process(COMMAND "${CUDAJIT_LLVM_CONFIG}" --version --includedir --libdir --has-rtti
+    OUTPUT_VARIABLE answers OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(NOT answers MATCHES "^${CUDAJIT_LLVM_MAJOR}\\.")
+  message(FATAL_ERROR "CUDAJIT_LLVM=system needs LLVM and Clang ${CUDAJIT_LLVM_MAJOR} with their "
+    "static libraries (Debian: ${packages}), or CUDAJIT_LLVM_CONFIG set to its llvm-config.")
+endif()
+string(REPLACE "\n" ";" answers "${answers}")
+list(POP_FRONT answers cudajit_llvm_version cudajit_llvm_includes library_dir has_rtti)
+
+message(STATUS "cudajit: LLVM ${cudajit_llvm_version} from ${library_dir}, RTTI ${has_rtti}. It is "
+  "already built, so CUDAJIT_RTTI and CUDAJIT_EXCEPTIONS have no effect")
+set(cudajit_rtti OFF)
+set(cudajit_exceptions OFF)
+
+list(TRANSFORM cudajit_llvm_names REPLACE "^(.+)$" "${library_dir}/lib\\1.a" OUTPUT_VARIABLE cudajit_llvm_archives)
+foreach(archive IN LISTS cudajit_llvm_archives)
+  if(NOT EXISTS "${archive}")
+    message(FATAL_ERROR "${archive} is missing (Debian: ${packages}).")
+  endif()
+endforeach()
+set(cudajit_clang_headers "${library_dir}/clang/${CUDAJIT_LLVM_MAJOR}/include")
+
+find_library(CUDAJIT_ZSTD_ARCHIVE libzstd.a REQUIRED)
+find_path(CUDAJIT_ZSTD_INCLUDE zstd.h REQUIRED)
+set(cudajit_zstd_archive "${CUDAJIT_ZSTD_ARCHIVE}")
+set(cudajit_zstd_include "${CUDAJIT_ZSTD_INCLUDE}")
+
+# Distributions build LLVM with both compressors.
+find_library(CUDAJIT_ZLIB_ARCHIVE libz.a REQUIRED)
+list(APPEND cudajit_llvm_archives "${CUDAJIT_ZLIB_ARCHIVE}" "${cudajit_zstd_archive}")
+list(APPEND cudajit_notices zlib)
+set(cudajit_provider_targets)
+
+file(STRINGS "${cudajit_zstd_include}/zstd.h" lines REGEX "^#define ZSTD_VERSION_(MAJOR|MINOR|RELEASE) ")
+string(REGEX MATCHALL "[0-9]+" numbers "${lines}")
+list(JOIN numbers . cudajit_zstd_version)
+set(cudajit_llvm_origin NOASSERTION)
+set(cudajit_zstd_origin NOASSERTION)

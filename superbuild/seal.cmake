@@ -1,0 +1,58 @@
+# The tools and the rule that seal the archive.
+
+# lld can dissolve section groups in a partial link from release 19 on; GNU ld can too, slowly.
+function(cudajit_can_seal result linker)
+  execute_process(COMMAND "${linker}" --help OUTPUT_VARIABLE help ERROR_QUIET)
+  if(NOT help MATCHES "force-group-allocation")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(CUDAJIT_LINKER NAMES ld.lld-${CUDAJIT_LLVM_MAJOR} ld.lld "${CMAKE_LINKER}" ld.bfd
+  VALIDATOR cudajit_can_seal REQUIRED DOC "The linker that seals the archive")
+find_program(CUDAJIT_OBJCOPY NAMES llvm-objcopy-${CUDAJIT_LLVM_MAJOR} "${CMAKE_OBJCOPY}" REQUIRED)
+
+# The static C++ runtime of this very compiler, flags and sysroot.
+separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
+if(CMAKE_SYSROOT)
+  list(APPEND flags "--sysroot=${CMAKE_SYSROOT}")
+endif()
+if(CMAKE_CXX_COMPILER_TARGET)
+  list(APPEND flags "--target=${CMAKE_CXX_COMPILER_TARGET}")
+endif()
+set(runtime libstdc++.a)
+if("-stdlib=libc++" IN_LIST flags)
+  set(runtime libc++.a libc++abi.a)
+endif()
+set(cudajit_cxx_runtime)
+foreach(name ${runtime} libgcc_eh.a libgcc.a)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${flags} -print-file-name=${name}
+    OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT IS_ABSOLUTE "${path}")
+    message(FATAL_ERROR "${CMAKE_CXX_COMPILER} has no ${name}; install its static C++ runtime.")
+  endif()
+  list(APPEND cudajit_cxx_runtime "${path}")
+endforeach()
+get_filename_component(cudajit_gcc_version "${path}" DIRECTORY)
+get_filename_component(cudajit_gcc_version "${cudajit_gcc_version}" NAME)
+
+# cudajit_seal(<member.o> OURS <object libraries> OTHERS <archives> [FLAGS ...] [ROOTS ...] [DEPENDS ...])
+function(cudajit_seal member)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OURS;OTHERS;FLAGS;ROOTS;DEPENDS")
+  list(TRANSFORM arg_OURS REPLACE "^(.+)$" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/seal-member.cmake")
+  get_filename_component(name "${member}" NAME)
+  add_custom_command(OUTPUT "${member}"
+    COMMAND "${CMAKE_COMMAND}" "-DLINKER=${CUDAJIT_LINKER}" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}"
+      "-DOUT=${member}" "-DOURS=${objects}" "-DOTHERS=${arg_OTHERS}" "-DFLAGS=${arg_FLAGS}"
+      "-DROOTS=${arg_ROOTS}" -P "${script}"
+    DEPENDS ${arg_OURS} ${objects} ${arg_OTHERS} ${arg_DEPENDS} "${script}"
+    COMMENT "Sealing ${name}" VERBATIM)
+endfunction()
+
+# The bridge with LLVM and the C++ runtime. impl/bridge/guard.cpp receives the wrapped calls.
+function(cudajit_seal_llvm member)
+  set(layout "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm.ld")
+  cudajit_seal("${member}" OURS cudajit_bridge cudajit_zstd_hooks
+    OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} ROOTS ${ARGN} DEPENDS "${layout}"
+    FLAGS -T "${layout}" --wrap=abort --wrap=exit --wrap=_exit --wrap=write --wrap=__cxa_atexit)
+endfunction()
