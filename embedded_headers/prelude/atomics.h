@@ -29,8 +29,8 @@ __CUDAJIT_WORD_ATOMICS(unsigned long long)
 __CUDAJIT_INTEGER_ATOMICS(long long)
 __CUDAJIT_ATOMIC(atomicSub, int, fetch_sub)
 __CUDAJIT_ATOMIC(atomicSub, unsigned, fetch_sub)
-__CUDAJIT_ATOMIC(atomicInc, unsigned, uinc_wrap)
-__CUDAJIT_ATOMIC(atomicDec, unsigned, udec_wrap)
+__CUDAJIT_ATOMIC(atomicInc, unsigned, fetch_uinc)
+__CUDAJIT_ATOMIC(atomicDec, unsigned, fetch_udec)
 __CUDAJIT_ATOMIC(atomicAdd, float, fetch_add)
 __CUDAJIT_INLINE float atomicExch(float *address, float value) {
   return __int_as_float(atomicExch((int *)address, __float_as_int(value)));

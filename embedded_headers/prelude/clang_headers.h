@@ -2,6 +2,7 @@
 #pragma once
 
 #define CUDA_VERSION 13000
+#define cuuint32_t unsigned
 #define INT_MAX __INT_MAX__
 #define INT_MIN (-__INT_MAX__ - 1)
 #define HUGE_VAL __builtin_huge_val()
@@ -36,6 +37,7 @@
 #include <__clang_cuda_intrinsics.h>
 
 #undef CUDA_VERSION
+#undef cuuint32_t
 #undef INT_MAX
 #undef INT_MIN
 #undef HUGE_VAL

@@ -78,3 +78,8 @@ public:
 };
 } // namespace std
 #endif
+
+// The compile ends the source with the matching pop.
+#ifdef __CUDAJIT_DEFAULT_DEVICE__
+#pragma clang attribute __cudajit.push(__attribute__((device)), apply_to = variable(is_global))
+#endif

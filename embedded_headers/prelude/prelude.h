@@ -13,6 +13,8 @@
 
 #include <c_library.h>
 
+#include <address_spaces.h>
+
 #include <clang_headers.h>
 
 #include <atomics.h>

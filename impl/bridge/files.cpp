@@ -4,6 +4,7 @@
 #include <clang/Basic/FileManager.h>
 #include <clang/Basic/FileSystemStatCache.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/xxhash.h>
@@ -70,13 +71,20 @@ private:
 // Clang looks for a file's folder before the file. The host knows only files, so every folder
 // exists; a stat cache is the one place that is told which of the two is wanted.
 class EveryFolderExists : public clang::FileSystemStatCache {
+public:
+  // Clang asks whether the precompiled header is a folder of such headers.
+  explicit EveryFolderExists(StringRef precompiled) : precompiled(precompiled) {}
+
 protected:
   std::error_code getStat(StringRef path, vfs::Status &status, bool isFile,
                           std::unique_ptr<vfs::File> *file, vfs::FileSystem &files) override {
-    if (isFile) return get(path, status, isFile, file, nullptr, files);
+    if (isFile || path == precompiled) return get(path, status, isFile, file, nullptr, files);
     status = makeStatus(path, sys::fs::file_type::directory_file, xxh3_64bits(path), 0);
     return {};
   }
+
+private:
+  StringRef precompiled;
 };
 
 } // namespace
@@ -84,7 +92,7 @@ protected:
 void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host) {
   compiler.setVirtualFileSystem(makeIntrusiveRefCnt<HostFileSystem>(host));
   compiler.createFileManager();
-  compiler.getFileManager().setStatCache(std::make_unique<EveryFolderExists>());
+  compiler.getFileManager().setStatCache(std::make_unique<EveryFolderExists>(compiler.getPreprocessorOpts().ImplicitPCHInclude));
 }
 
 } // namespace cj

@@ -62,6 +62,7 @@ public:
     llvm::Module *module = generator.GetModule();
     if (!module || reporter.failed()) return;
     reporter.listenTo(*module);
+    placeConstants(*module, generator);
     if (job.product == CJ_MAKE_LIBRARY) {
       emitLibrary(job, *module);
       return;
@@ -161,7 +162,6 @@ void compile(const cj_bridge_job &job) {
   context.setDiscardValueNames(true);
   CompilerInstance compiler;
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-  serveFilesFromHost(compiler, job.host);
 
   DiagnosticOptions argumentOptions;
   DiagnosticsEngine argumentEngine(DiagnosticIDs::create(), argumentOptions,
@@ -173,6 +173,7 @@ void compile(const cj_bridge_job &job) {
   auto &inputs = compiler.getFrontendOpts().Inputs;
   inputs.front() = FrontendInputFile(job.path, inputs.front().getKind());
 
+  serveFilesFromHost(compiler, job.host);
   compiler.createDiagnostics(makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
   Action action(job, context);
   compiler.ExecuteAction(action);

@@ -1,4 +1,4 @@
-// Describes the kernels and globals of a module from their declarations.
+// Places and describes the kernels and globals of a module by their declarations.
 #include "bridge/stages.h"
 
 #include <clang/AST/ASTContext.h>
@@ -6,6 +6,7 @@
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
 using namespace clang;
@@ -35,6 +36,9 @@ cudajit_kind kindOf(QualType type) {
   return type->isRealFloatingType() ? CUDAJIT_KIND_FLOAT : CUDAJIT_KIND_BYTES;
 }
 
+constexpr unsigned globalSpace = 1;
+constexpr unsigned constantSpace = 4;
+
 size_t bytes(CharUnits units) { return static_cast<size_t>(units.getQuantity()); }
 
 void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, StringRef symbol) {
@@ -53,7 +57,6 @@ void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, String
 
 void describeGlobal(const cj_bridge_job &job, const VarDecl &variable,
                     const llvm::GlobalVariable &global) {
-  constexpr unsigned constantSpace = 4;
   const ASTContext &context = variable.getASTContext();
   std::string name = sourceName(variable);
   std::string symbol = global.getName().str();
@@ -96,6 +99,21 @@ const ValueDecl *namedBy(const FunctionDecl &function) {
                             (named->hasAttr<CUDADeviceAttr>() || named->hasAttr<CUDAConstantAttr>())
                       : named->hasAttr<CUDAGlobalAttr>();
   return loadable ? named : nullptr;
+}
+
+void placeConstants(llvm::Module &module, CodeGenerator &generator) {
+  for (llvm::GlobalVariable &global : llvm::make_early_inc_range(module.globals())) {
+    if (global.getAddressSpace() != constantSpace || global.isDeclaration()) continue;
+    const Decl *declaration = generator.GetDeclForMangledName(global.getName());
+    if (declaration && isWritten<CUDAConstantAttr>(*declaration->getMostRecentDecl())) continue;
+    auto *moved = new llvm::GlobalVariable(module, global.getValueType(), global.isConstant(),
+                                           global.getLinkage(), global.getInitializer(), "", &global,
+                                           llvm::GlobalValue::NotThreadLocal, globalSpace);
+    moved->copyAttributesFrom(&global);
+    moved->takeName(&global);
+    global.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(moved, global.getType()));
+    global.eraseFromParent();
+  }
 }
 
 llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGenerator &generator,

@@ -60,6 +60,9 @@ private:
 // reflect.cpp
 // The kernel or variable that a CJ_NAME_FUNCTION names, or null.
 const clang::ValueDecl *namedBy(const clang::FunctionDecl &function);
+// Clang puts every const variable in constant memory, which holds 64 KiB and serialises a warp that
+// reads different elements. This moves all but the __constant__ ones to global memory.
+void placeConstants(llvm::Module &module, clang::CodeGenerator &generator);
 // Reports the kernels and globals to the host, and returns their symbols.
 llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module,
                           clang::CodeGenerator &generator,

@@ -72,8 +72,9 @@ static cudajit_error *choose_target(const char *name, const cj_options *options,
   return error || !options->ptx ? error : cj_target_set_ptx(target, options->ptx);
 }
 
-static cudajit_error *build_source(const cudajit_compile_desc *desc, cj_buffer *source) {
+static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options, cj_buffer *source) {
   cj_buffer_append(source, desc->source, desc->source_size);
+  if (options->default_device) cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
   for (size_t i = 0; i < desc->name_expression_count; i++)
     CJ_TRY(cj_append_name_expression(source, i, desc->name_expressions[i]));
   return source->failed ? cj_out_of_memory() : NULL;
@@ -120,7 +121,7 @@ cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program
   cj_buffer source = {0};
   cudajit_error *error = cj_options_parse(own.options, own.option_count, &options);
   if (!error) error = choose_target(own.target, &options, &target);
-  if (!error) error = build_source(&own, &source);
+  if (!error) error = build_source(&own, &options, &source);
   if (!error) error = run_bridge(&own, &options, target, &source, program);
   cj_buffer_free(&source);
   cj_options_free(&options);

@@ -22,8 +22,8 @@ static const char *fault_in(const char *expression) {
     if (*at == '\'' && !(at = skip_literal(at, expression))) return "has an unclosed quote";
     if (strchr(";#\\\"", *at)) return "holds one of ; # \\ \"";
     if (*at == '/' && (at[1] == '/' || at[1] == '*')) return "holds a comment";
-    if (strchr("([{", *at)) depth++;
-    if (strchr(")]}", *at) && !depth--) return "closes a bracket that it did not open";
+    if (strchr("([{", *at) || strncmp(at, "<%", 2) == 0) depth++;
+    if ((strchr(")]}", *at) || strncmp(at, "%>", 2) == 0) && !depth--) return "closes a bracket that it did not open";
   }
   return depth ? "leaves a bracket open" : NULL;
 }

@@ -1,0 +1,18 @@
+// Which memory a pointer is in, and its address there.
+#pragma once
+
+#define __CUDAJIT_SPACE(Name, name, test, number)                                                  \
+  __CUDAJIT_INLINE unsigned __is##Name(const void *pointer) {                                      \
+    return __nvvm_isspacep_##test(pointer);                                                        \
+  }                                                                                                \
+  __CUDAJIT_INLINE size_t __cvta_generic_to_##name(const void *pointer) {                          \
+    return (size_t)(const void __attribute__((address_space(number))) *)pointer;                   \
+  }                                                                                                \
+  __CUDAJIT_INLINE void *__cvta_##name##_to_generic(size_t address) {                              \
+    return (void *)(void __attribute__((address_space(number))) *)address;                         \
+  }
+__CUDAJIT_SPACE(Global, global, global, 1)
+__CUDAJIT_SPACE(Shared, shared, shared, 3)
+__CUDAJIT_SPACE(Constant, constant, const, 4)
+__CUDAJIT_SPACE(Local, local, local, 5)
+#undef __CUDAJIT_SPACE

@@ -1,0 +1,1 @@
+template <class T> __global__ void scale(T *values, T factor) { values[threadIdx.x] *= factor; }

@@ -1,0 +1,136 @@
+// The device language: warps, atomics, shared memory, printf and assert.
+#include "gpu.h"
+
+static int *random_integers(size_t count) {
+  int *values = allocate(count, sizeof *values);
+  for (size_t i = 0; i < count; i++) values[i] = (int)(random_bits() % 200001) - 100000;
+  return values;
+}
+
+TEST(gpu_warp_shuffles_and_votes) {
+  enum { THREADS = 64, RESULTS = 11 };
+  cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "warp");
+  const int *in = random_integers(THREADS);
+  void *out = poisoned(sizeof(int[THREADS][RESULTS]));
+  OK(cudajit_launch(kernel, LINE(1, THREADS),
+                    ARGS(POINTER(to_gpu(in, THREADS * sizeof *in)), POINTER(out))));
+  const int(*got)[RESULTS] = from_gpu(out, sizeof(int[THREADS][RESULTS]));
+  uint64_t odd = 0;
+  for (int i = 0; i < THREADS; i++) odd |= (uint64_t)(in[i] & 1) << i;
+  for (int i = 0; i < THREADS; i++) {
+    int lane = i % 32;
+    const int expected[RESULTS] = {lane, in[i - lane + 5], in[lane < 3 ? i : i - 3],
+                                   in[i % 8 < 6 ? i + 2 : i], in[i ^ 7], (int)(odd >> (i - lane)),
+                                   i < 32, i >= 32, __builtin_popcountll(odd), 0, 1};
+    for (int j = 0; j < RESULTS; j++) CHECK_EQUAL(got[i][j], expected[j]);
+  }
+}
+
+typedef struct {
+  int sum, negated, least, most, by_swapping;
+  unsigned all, any, parity, up, down, scoped_most, blocks_done;
+  uint64_t wide_sum;
+  int64_t wide_least;
+  float real_sum;
+  int seen_by_last_block;
+} tally;
+
+TEST(gpu_atomics_and_fences) {
+  enum { BLOCKS = 21, N = BLOCKS * 64 };
+  cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "atomics");
+  const int *in = random_integers(N);
+  tally t = {.all = ~0U};
+  void *out = to_gpu(&t, sizeof t);
+  OK(cudajit_launch(kernel, LINE(BLOCKS, 64), ARGS(POINTER(to_gpu(in, N * sizeof *in)), POINTER(out))));
+  for (int i = 0; i < N; i++) {
+    unsigned bits = (unsigned)in[i];
+    t.sum += in[i];
+    if (in[i] < t.least) t.least = in[i];
+    if (in[i] > t.most) t.most = in[i];
+    if (bits > t.scoped_most) t.scoped_most = bits;
+    t.all &= bits | 0x55;
+    t.any |= bits & 0x55;
+    t.parity ^= bits;
+    t.wide_sum += (uint64_t)in[i] << 20;
+    t.real_sum += (float)(bits & 7);
+  }
+  t.negated = -t.sum;
+  t.by_swapping = t.seen_by_last_block = t.sum;
+  t.up = N % 100;
+  t.down = 100 - N % 100;
+  t.blocks_done = BLOCKS;
+  t.wide_least = t.least * (INT64_C(1) << 30);
+  uint32_t expected[sizeof t / sizeof(uint32_t)];
+  memcpy(expected, &t, sizeof t);
+  const uint32_t *got = from_gpu(out, sizeof t);
+  for (size_t i = 0; i < COUNT(expected); i++)
+    if (got[i] != expected[i]) FAIL("word %zu is %u, expected %u", i, got[i], expected[i]);
+}
+
+TEST(gpu_all_of_its_dynamic_shared_memory) {
+  cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "reverse");
+  const size_t sizes[] = {1024, cudajit_device_describe(gpu)->max_shared_bytes, 40000};
+  for (size_t s = 0; s < COUNT(sizes); s++) {
+    int n = (int)(sizes[s] / sizeof(int));
+    const int *in = random_integers((size_t)n);
+    void *values = to_gpu(in, sizes[s]);
+    OK(cudajit_launch(kernel, SHAPE(.grid = {1}, .block = {64}, .shared_bytes = sizes[s]),
+                      ARGS(POINTER(values), cudajit_arg_i32(n))));
+    const int *got = from_gpu(values, sizes[s]);
+    for (int i = 0; i < n; i++) CHECK_EQUAL(got[i], in[n - 1 - i]);
+  }
+}
+
+TEST(gpu_indices_in_three_dimensions) {
+  enum { X = 3 * 8, Y = 5 * 4, Z = 7 * 2 };
+  cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "indices");
+  void *out = poisoned(sizeof(int[Z][Y][X][3]));
+  OK(cudajit_launch(kernel, SHAPE(.grid = {3, 5, 7}, .block = {8, 4, 2}), ARGS(POINTER(out))));
+  const int(*got)[3] = from_gpu(out, sizeof(int[Z][Y][X][3]));
+  for (int i = 0; i < X * Y * Z; i++)
+    CHECK(got[i][0] == i % X && got[i][1] == i / X % Y && got[i][2] == i / (X * Y));
+}
+
+TEST(gpu_printf_shows_every_kind_of_argument) {
+  cudajit_module *module = load_source(
+      "struct Empty {}; struct Odd { char tag; double value; };"
+      "__global__ void k(bool b, char c, short s, Empty, long long l, float f, double d, Odd o) {"
+      "  printf(\"%d %c %d %lld %.2f %g %c %.1f %s %#x\\n\", b, c, s, l, f, d, o.tag, o.value,"
+      "         \"text\", threadIdx.x + 255); }",
+      NULL, NULL);
+  const struct {
+    char tag;
+    double value;
+  } odd = {'t', 6.5};
+  start_capture(stdout);
+  cudajit_error *error =
+      cudajit_launch(kernel_of(module, "k"), LINE(1, 1),
+                     ARGS(cudajit_arg_u8(1), cudajit_arg_i8('c'), cudajit_arg_i16(-3),
+                          cudajit_arg_bytes("", 1), cudajit_arg_i64(-5000000000),
+                          cudajit_arg_f32(1.25F), cudajit_arg_f64(1e100), cudajit_arg_bytes(&odd, sizeof odd)));
+  if (!error) error = cudajit_device_synchronize(gpu);
+  const char *printed = end_capture(stdout);
+  OK(error);
+  CHECK_TEXT(printed, "1 c -3 -5000000000 1.25 1e+100 t 6.5 text 0xff\n");
+}
+
+static const char asserting[] = "__global__ void k(int n) {\n  assert(n < 3);\n}";
+
+TEST(gpu_assert_that_holds_or_is_off) {
+  cudajit_kernel *on = kernel_of(load_source(asserting, NULL, NULL), "k");
+  cudajit_kernel *off = kernel_of(load_source(asserting, LIST("-DNDEBUG"), NULL), "k");
+  OK(cudajit_launch(on, LINE(1, 1), ARGS(cudajit_arg_i32(2))));
+  OK(cudajit_launch(off, LINE(1, 1), ARGS(cudajit_arg_i32(3))));
+  OK(cudajit_device_synchronize(gpu));
+}
+
+TEST(gpu_error_of_a_failing_assert) {
+  cudajit_kernel *kernel = kernel_of(load_source(asserting, NULL, NULL), "k");
+  start_capture(stderr);
+  OK(cudajit_launch(kernel, LINE(1, 1), ARGS(cudajit_arg_i32(3))));
+  cudajit_error *error = cudajit_device_synchronize(gpu);
+  const char *printed = end_capture(stderr);
+  FAILS(error, KERNEL_FAULT, "assert");
+  CHECK_CONTAINS(printed, "kernel.cu:2: void k(int)");
+  CHECK_CONTAINS(printed, "n < 3");
+}

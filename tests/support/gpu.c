@@ -1,0 +1,74 @@
+#include "gpu.h"
+
+#include <math.h>
+
+cudajit_device *gpu;
+
+static bool open_gpu(void) {
+  cudajit_error *error = gpu ? NULL : cudajit_device_open(NULL, &gpu);
+  cudajit_code code = cudajit_error_code(error);
+  bool absent = code == CUDAJIT_ERROR_NO_DRIVER || code == CUDAJIT_ERROR_STUB_DRIVER ||
+                code == CUDAJIT_ERROR_NO_DEVICE;
+  if (absent && !getenv("CUDAJIT_TEST_NEED_GPU")) cudajit_error_free(error);
+  else OK(error);
+  return !absent;
+}
+
+void need_gpu(void) {
+  if (!open_gpu()) skip("NO GPU");
+}
+
+cudajit_module *load_source(const char *source, const char *const *options,
+                            const char *const *names) {
+  cudajit_compile_desc desc = {.source = source,
+                               .name = "kernels/kernel.cu",
+                               .name_expressions = names,
+                               .name_expression_count = list_length(names)};
+  cudajit_program *program;
+  if (!open_gpu()) {
+    const char *targets = getenv("CUDAJIT_TEST_TARGETS");
+    char *rest = format("%s", targets ? targets : "sm_75");
+    while ((desc.target = strsep(&rest, " "))) OK(try_compile(desc, options, &program));
+    skip("NO GPU; it compiles");
+  }
+  desc.target = cudajit_device_describe(gpu)->target;
+  OK(try_compile(desc, options, &program));
+  cudajit_module *module;
+  OK(cudajit_module_load(gpu, program, &module));
+  cudajit_program_release(program);
+  return module;
+}
+
+cudajit_module *load(const char *file, const char *const *options, const char *const *names) {
+  return load_source(read_file(format("kernels/%s", file), NULL), options, names);
+}
+
+cudajit_kernel *kernel_of(cudajit_module *module, const char *name) {
+  cudajit_kernel *kernel;
+  OK(cudajit_module_kernel(module, name, &kernel));
+  return kernel;
+}
+
+void *poisoned(size_t size) {
+  void *memory;
+  OK(cudajit_alloc(gpu, size, &memory));
+  OK(cudajit_fill(gpu, memory, 0xff, size, NULL));
+  return memory;
+}
+
+void *to_gpu(const void *from, size_t size) {
+  void *memory = poisoned(size);
+  OK(cudajit_upload(gpu, memory, from, size, NULL));
+  return memory;
+}
+
+void *from_gpu(const void *from, size_t size) {
+  void *copy = allocate(size, 1);
+  OK(cudajit_download(gpu, copy, from, size, NULL));
+  return copy;
+}
+
+void check_near_at(const char *file, int line, double got, double expected, double tolerance) {
+  if (!(fabs(got - expected) <= tolerance))
+    fail_at(file, line, "got %.17g, expected %.17g within %g", got, expected, tolerance);
+}

@@ -1,0 +1,34 @@
+// For the tests that run kernels.
+#ifndef GPU_H
+#define GPU_H
+
+#include "test.h"
+
+// The first GPU, once a function below has opened it.
+extern cudajit_device *gpu;
+
+// Skips the test where there is no GPU, or fails it if CUDAJIT_TEST_NEED_GPU is set.
+void need_gpu(void);
+// Compiles for the GPU and loads. Without one it compiles for each target in CUDAJIT_TEST_TARGETS
+// (default sm_75) before it skips.
+cudajit_module *load_source(const char *source, const char *const *options, const char *const *names);
+// A file of tests/kernels.
+cudajit_module *load(const char *file, const char *const *options, const char *const *names);
+cudajit_kernel *kernel_of(cudajit_module *module, const char *name);
+
+void *to_gpu(const void *from, size_t size);
+// Filled with 0xff, so that an element that nobody writes shows.
+void *poisoned(size_t size);
+void *from_gpu(const void *from, size_t size);
+
+#define ARGS(...)                                                                                  \
+  (cudajit_arg[]){__VA_ARGS__}, sizeof((cudajit_arg[]){__VA_ARGS__}) / sizeof(cudajit_arg)
+#define SHAPE(...) (&(cudajit_launch_desc){.struct_size = sizeof(cudajit_launch_desc), __VA_ARGS__})
+#define LINE(blocks, threads) SHAPE(.grid = {blocks}, .block = {threads})
+#define POINTER cudajit_arg_pointer
+
+#define CHECK_NEAR(got, expected, tolerance)                                                       \
+  check_near_at(__FILE__, __LINE__, got, expected, tolerance)
+void check_near_at(const char *file, int line, double got, double expected, double tolerance);
+
+#endif

@@ -1,0 +1,122 @@
+// usage: cudajit-tests [PREFIX | -PREFIX]...   runs the tests whose names start with a PREFIX
+#include "test.h"
+
+#include <ftw.h>
+#include <stdarg.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SKIPPED = 77, AT_ONCE = 2, TIME_LIMIT_SECONDS = 900 };
+
+static struct test {
+  const char *name;
+  void (*run)(void);
+  pid_t process;
+  FILE *output;
+  char folder[32];
+} tests[512];
+static size_t test_count;
+static int passed, failed, skipped;
+
+void register_test(const char *name, void (*run)(void)) {
+  if (test_count == COUNT(tests)) abort();
+  tests[test_count++] = (struct test){.name = name, .run = run};
+}
+
+void fail_at(const char *file, int line, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  printf("%s:%d: ", file, line);
+  vprintf(format, args);
+  va_end(args);
+  putchar('\n');
+  exit(1);
+}
+
+void skip(const char *reason) {
+  puts(reason);
+  exit(SKIPPED);
+}
+
+void check_equal_at(const char *file, int line, const char *what, long long got,
+                    long long expected) {
+  if (got != expected) fail_at(file, line, "%s is %lld, expected %lld", what, got, expected);
+}
+
+void check_text_at(const char *file, int line, const char *got, const char *expected, bool whole) {
+  if (whole ? strcmp(got, expected) != 0 : !strstr(got, expected))
+    fail_at(file, line, "expected %s '%s', got '%.4000s'", whole ? "exactly" : "to find", expected,
+            got);
+}
+
+void check_error_at(const char *file, int line, cudajit_error *error, cudajit_code code,
+                    const char *part) {
+  if (cudajit_error_code(error) != code || !strstr(cudajit_error_message(error), part))
+    fail_at(file, line, "expected code %d with '%s', got %d: %s\n%s", code, part,
+            cudajit_error_code(error), cudajit_error_message(error), cudajit_error_log(error));
+  cudajit_error_free(error);
+}
+
+static void start(struct test *test) {
+  snprintf(test->folder, sizeof test->folder, "/tmp/cudajit-test-XXXXXX");
+  test->output = tmpfile();
+  CHECK(test->output && mkdtemp(test->folder));
+  fflush(stdout);
+  test->process = fork();
+  CHECK(test->process >= 0);
+  if (test->process) return;
+  dup2(fileno(test->output), STDOUT_FILENO);
+  dup2(fileno(test->output), STDERR_FILENO);
+  setenv("SCRATCH", test->folder, 1);
+  alarm(TIME_LIMIT_SECONDS);
+  test->run();
+  exit(0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  return remove(path);
+}
+
+static void finish_one(void) {
+  int status;
+  pid_t process = wait(&status);
+  struct test *test = tests;
+  while (test->process != process) test++;
+  bool was_skipped = WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED;
+  ++*(was_skipped ? &skipped : status ? &failed : &passed);
+  printf("%s %s%s", was_skipped ? "SKIPPED" : status ? "FAILED " : "ok     ", test->name,
+         was_skipped ? ": " : "\n");
+  if (WIFSIGNALED(status)) printf("died: %s\n", strsignal(WTERMSIG(status)));
+  CHECK(fseek(test->output, 0, SEEK_SET) == 0);
+  for (int c; (c = fgetc(test->output)) != EOF;) putchar(c);
+  fclose(test->output);
+  nftw(test->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static bool is_chosen(const char *name, char **prefixes) {
+  bool any_wanted = false;
+  bool wanted = false;
+  for (; *prefixes; prefixes++) {
+    const char *prefix = *prefixes + (**prefixes == '-');
+    bool matches = strncmp(name, prefix, strlen(prefix)) == 0;
+    if (prefix != *prefixes && matches) return false;
+    any_wanted |= prefix == *prefixes;
+    wanted |= matches;
+  }
+  return wanted || !any_wanted;
+}
+
+int main(int argc, char **argv) {
+  (void)argc;
+  int running = 0;
+  for (struct test *test = tests; test < tests + test_count; test++) {
+    if (!is_chosen(test->name, argv + 1)) continue;
+    if (running == AT_ONCE) finish_one();
+    else running++;
+    start(test);
+  }
+  while (running--) finish_one();
+  printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
+  return failed || !(passed + skipped);
+}
