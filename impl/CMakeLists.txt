@@ -30,6 +30,11 @@ target_compile_options(cudajit_bridge PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisib
   -fno-sanitize=all $<IF:$<BOOL:${cudajit_rtti}>,-frtti,-fno-rtti>
   $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
 cudajit_seal_llvm("${here}/cudajit_llvm.o")
+if(CUDAJIT_CPU) # for tests/bench/footprint
+  file(STRINGS "${PROJECT_SOURCE_DIR}/superbuild/cpu-roots.txt" cpu_roots REGEX "^[^#]")
+  cudajit_seal_llvm("${here}/cudajit_llvm_with_cpu.o" ${cpu_roots})
+  add_custom_target(cudajit_cpu_footprint DEPENDS "${here}/cudajit_llvm_with_cpu.o")
+endif()
 
 cudajit_objects(cudajit_buffer base/buffer.c)
 cudajit_objects(cudajit_runtime base/error.c base/version.c target/target.c

@@ -93,8 +93,13 @@ message(STATUS "cudajit: LLVM ${CUDAJIT_LLVM_VERSION} builds in ${home}")
 foreach(file llvm-tuning.cmake llvm-libraries.cmake llvm-unlinked.txt)
   configure_file("${CMAKE_CURRENT_LIST_DIR}/${file}" "${home}/recipe/${file}" COPYONLY)
 endforeach()
-list(APPEND settings "-DCMAKE_PROJECT_LLVM_INCLUDE=${home}/recipe/llvm-tuning.cmake"
-  "-DLLVM_USE_LINKER=lld")
+list(APPEND settings "-DCMAKE_PROJECT_LLVM_INCLUDE=${home}/recipe/llvm-tuning.cmake")
+# All that LLVM's build links is TableGen, when it has to build that.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld CUDAJIT_HAVE_LLD)
+if(CUDAJIT_HAVE_LLD)
+  list(APPEND settings -DLLVM_USE_LINKER=lld)
+endif()
 
 # An installed TableGen of the very same release saves a tenth of the build.
 find_program(CUDAJIT_TBLGEN NAMES llvm-tblgen-${CUDAJIT_LLVM_MAJOR} llvm-tblgen)

@@ -117,6 +117,28 @@ private:
   std::vector<const ValueDecl *> wanted;
 };
 
+class PreludeWriter : public PCHGenerator {
+public:
+  PreludeWriter(CompilerInstance &compiler, std::shared_ptr<PCHBuffer> buffer)
+      : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), "prelude", "",
+                     std::move(buffer), compiler.getCodeGenOpts(), {},
+                     /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
+        compiler(compiler) {}
+
+  // Every compile would load all the functions on these lists, to find nothing to say of them.
+  void HandleTranslationUnit(ASTContext &context) override {
+    Sema &sema = compiler.getSema();
+    sema.DeclsToCheckForDeferredDiags.clear();
+    auto &unused = sema.UnusedFileScopedDecls;
+    unused.erase(unused.begin(nullptr, true), unused.end());
+    sema.UndefinedButUsed.clear();
+    PCHGenerator::HandleTranslationUnit(context);
+  }
+
+private:
+  CompilerInstance &compiler;
+};
+
 class Action : public ASTFrontendAction {
 public:
   Action(const cj_bridge_job &job, llvm::LLVMContext &context) : job(job), context(context) {}
@@ -128,10 +150,7 @@ protected:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     if (job.product == CJ_MAKE_PRECOMPILED_HEADER)
-      return std::make_unique<PCHGenerator>(
-          compiler.getPreprocessor(), compiler.getModuleCache(), "prelude", "", header,
-          compiler.getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
-          /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+      return std::make_unique<PreludeWriter>(compiler, header);
 
     // The watcher is handed the parser's own token. Ending the file there lets Clang unwind and
     // free everything.

@@ -46,7 +46,7 @@ TEST(diagnostics_of_a_fatal_error_leave_the_compiler_working) {
   start_capture(stderr);
   cudajit_error *errors[] = {
       refusal(fatal, NULL), refusal(fatal, NULL),
-      refusal("__global__ void k(int x) { asm volatile(\"mov.u32 %0, 1;\" : \"=q\"(x)); }", NULL),
+      refusal("__global__ void k(int x) { ((volatile int *)__builtin_alloca(x))[1] = 0; }", NULL),
       refusal("#pragma clang __debug llvm_fatal_error\n#pragma clang __debug crash\n"
               "#pragma clang __debug macro assert\n#error end",
               NULL)};
@@ -54,7 +54,7 @@ TEST(diagnostics_of_a_fatal_error_leave_the_compiler_working) {
   CHECK_TEXT(printed, "");
   FAILS(errors[0], COMPILE, "llvm.x86.sse2.pause");
   FAILS(errors[1], COMPILE, "llvm.x86.sse2.pause");
-  FAILS(errors[2], COMPILE, "source.cu:1:");
+  FAILS(errors[2], COMPILE, "source.cu:1:17: error: Support for dynamic alloca");
   FAILS(errors[3], COMPILE, "end");
   CHECK_TEXT(ptx_of(good, NULL), before);
 }

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Shared by the scripts in ci/, which run from the root of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs=${CUDAJIT_JOBS:-$(nproc)}
+cache=${CUDAJIT_BUILD_CACHE:-${XDG_CACHE_HOME:-${HOME:-$PWD/build}/.cache}/cudajit-build}
+
+die() {
+  echo "$0: $*" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the Debian packages that are missing.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. This needs what Debian calls: $*" >&2
+    return
+  fi
+  local package missing=()
+  for package; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing ${missing[*]}"
+  { as_root apt-get update -qq || true; } &&
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null ||
+    die "cannot install them; install these by hand and run again: ${missing[*]}"
+}
+
+# need_conda PREFIX PACKAGE...
+need_conda() {
+  local prefix=$1
+  shift
+  [ ! -e "$prefix/.complete" ] || return 0
+  command -v micromamba >/dev/null || die "install micromamba, which gets these from conda-forge: $*"
+  echo "Installing $* from conda-forge"
+  micromamba "$([ -d "$prefix/conda-meta" ] && echo install || echo create)" -q -y -p "$prefix" -c conda-forge "$@" >/dev/null
+  touch "$prefix/.complete"
+}
+
+# The machine's own Debian mirror.
+debian_mirror() {
+  # shellcheck disable=SC2016 # apt expands it
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | sed -n 1p
+}
+
+# build_with_clang SOURCE BUILD [CMAKE OPTION]...
+build_with_clang() {
+  local source=$1 build=$2
+  shift 2
+  [ -e "$build/build.ninja" ] ||
+    CC=$(command -v clang-22 || echo clang) CXX=$(command -v clang++-22 || echo clang++) \
+      cmake -G Ninja -S "$source" -B "$build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+  cmake --build "$build" -j "$jobs"
+}

@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# The cudajit command, and the examples.
+. "$(dirname "$0")/support/suite.sh"
+saxpy=$root/tests/kernels/saxpy.cu
+
+test_compile_reads_files_and_standard_input() {
+  ptx=$(cudajit compile "$saxpy" -arch=sm_90)
+  contains "$ptx" ".target sm_90"
+  same "$(cudajit compile - -arch sm_90 <"$saxpy")" "$ptx"
+  mkdir "my kérnels"
+  cp "$saxpy" "my kérnels/-a.cu"
+  cudajit compile -D UNUSED -o "my kérnels/out.ptx" "my kérnels/-a.cu" -arch=sm_90
+  same "$(cat "my kérnels/out.ptx")" "$ptx"
+}
+
+test_exit_status_tells_input_from_usage() {
+  echo 'int x = ;' >bad.cu
+  exits 1 "bad.cu:1:9: error: expected expression" cudajit compile bad.cu
+  exits 1 "absent.cu: No such file" cudajit compile absent.cu
+  exits 1 "Is a directory" cudajit compile .
+  exits 1 "limit of 256 MiB" cudajit compile /dev/zero
+  exits 1 "cannot write" cudajit compile "$saxpy" -o absent/out.ptx
+  exits 1 "No space left" cudajit compile "$saxpy" -o /dev/full
+  exits 1 "sse2.pause" cudajit compile "$root/tests/cases/must-be-errors/intrinsic_for_another_processor.cu"
+  exits 2 "unknown option '--fast'" cudajit compile "$saxpy" --fast
+  exits 2 "unknown target 'sm_9'" cudajit compile "$saxpy" -arch=sm_9
+  exits 2 "give a file" cudajit compile
+  exits 2 "give one file" cudajit compile a.cu b.cu
+  exits 2 "-o needs a value" cudajit compile "$saxpy" -o
+  exits 2 "unknown command" cudajit build
+  exits 2 "usage:" cudajit
+}
+
+test_a_crash_of_the_compiler_is_a_status() {
+  { printf 'int x = '; head -c 3000000 /dev/zero | tr '\0' '!'; echo '1;'; } >deep.cu
+  exits 1 "" cudajit compile deep.cu
+}
+
+test_a_failure_loses_no_file() {
+  echo old >out.ptx
+  exits 1 error cudajit compile - -o out.ptx <<<'nonsense'
+  same "$(cat out.ptx)" old
+  cp "$saxpy" k.cu
+  exits 2 "is the source file" cudajit compile k.cu -o ./k.cu
+  cmp k.cu "$saxpy"
+}
+
+test_inspect_shows_source_and_saved_programs() {
+  contains "$(cudajit inspect "$saxpy")" "kernel saxpy(int n, float a, const float *x, float *y)"
+  contains "$(cudajit inspect "$root/tests/kernels/stencil.cu")" "constant weights: float[3][3], 36 bytes"
+  cudajit compile "$root/tests/kernels/reduce.cu" -e 'reduce<double, 64>' -arch=sm_80 -o r.cjp
+  same "$(cudajit inspect r.cjp --json | jq -c '[.target, .kernels[0].name, .kernels[0].params[2]]')" \
+    '["sm_80+ptx70","reduce<double, 64>",{"name":"n","type":"int","kind":"integer","size":4,"alignment":4}]'
+  same "$(cudajit inspect - --json -e 'k<34, 92>' <<<'template <char, char> __global__ void k() {}' |
+    jq -r '.kernels[0].name')" "k<'\"', '\\\\'>"
+  head -c 100 r.cjp >cut.cjp
+  exits 1 "damaged" cudajit inspect cut.cjp
+}
+
+test_dependencies_are_a_makefile_rule() {
+  mkdir 'a $b'
+  echo '#include "x#.h"' >k.cu
+  touch 'a $b/x#.h'
+  cudajit compile k.cu -I 'a $b' -o k.ptx -MD
+  same "$(cat k.ptx.d)" $'k.ptx: k.cu \\\n  a\\ $$b/x\\#.h\na\\ $$b/x\\#.h:'
+}
+
+test_devices_and_arch() {
+  contains "$(with_mock_gpus "90 75" cudajit devices)" "cuda:1  Mock GPU 1  target sm_75+ptx90"
+  arch() { with_mock_gpus "90 75 90" cudajit arch "$@"; }
+  same "$(arch) $(arch --format=sm) $(arch --format compute) $(arch --format=cmake)" "90 sm_90 compute_90 90;75"
+  same "$(arch --format=nvcc)" "--generate-code=arch=compute_90,code=sm_90 --generate-code=arch=compute_75,code=sm_75"
+  same "$(arch --min 9.0)" 90
+  exits 1 "has compute capability 7.5, and 8.6 or later is needed" arch --min 8.6 --format=cmake
+  exits 2 "like 7.5" arch --min seven
+  for command in arch devices; do
+    CUDAJIT_DRIVER=$PWD/none exits 1 "no NVIDIA driver" cudajit $command
+  done
+}
+
+test_help_version_and_licenses() {
+  contains "$(cudajit --help)" "--use_fast_math"
+  same "$(cudajit --version)" "cudajit $(sed -n 's/^#define CUDAJIT_VERSION "\(.*\)"/\1/p' "$root/cudajit.h")"
+  for holder in "LLVM Exceptions" "Meta Platforms" "GCC RUNTIME LIBRARY EXCEPTION" "Henry Spencer"; do
+    contains "$(cudajit licenses)" "$holder"
+  done
+}
+
+test_examples_report_a_missing_driver() {
+  export CUDAJIT_DRIVER=$PWD/none
+  exits 1 "no NVIDIA driver" "$BUILD/examples/hello"
+  exits 1 "no NVIDIA driver" "$BUILD/examples/embedded"
+  shown=$("$BUILD/examples/demo")
+  contains "$shown" ".entry _Z4axpyIfE"
+  contains "$shown" "It did not run: no NVIDIA driver"
+}
+
+test_the_readme_shows_the_hello_example() {
+  # shellcheck disable=SC2016 # a code fence
+  same "$(sed -n '/^```c$/,/^```$/{/^```/d;p}' "$root/README.md")" "$(cat "$root/examples/hello.c")"
+  [ "$(wc -l <"$root/examples/hello.c")" -le 30 ]
+}
+
+run_tests "$@"

@@ -1,0 +1,3 @@
+#include "use.h"
+
+int main(void) { return use_cudajit(); }

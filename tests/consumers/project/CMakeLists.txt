@@ -1,0 +1,21 @@
+# A user's project. HOW says where cudajit comes from: package, subdirectory or fetch.
+cmake_minimum_required(VERSION 3.25)
+project(consumer C CXX)
+if(HOW STREQUAL package)
+  find_package(cudajit 0.1 REQUIRED)
+elseif(HOW STREQUAL subdirectory)
+  add_subdirectory("${FROM}" cudajit)
+else()
+  include(FetchContent)
+  FetchContent_Declare(cudajit GIT_REPOSITORY "${FROM}" GIT_TAG main)
+  FetchContent_MakeAvailable(cudajit)
+endif()
+
+cudajit_detect_architectures(gpus FALLBACK 61 80)
+message(STATUS "consumer's GPUs: ${gpus}")
+
+add_executable(embedding embedding.c)
+target_link_libraries(embedding cudajit::cudajit)
+set(common INCLUDE_DIRECTORIES include NAME_EXPRESSIONS "k<SIZE, STEP>" OPTIONS "-DTEXT=\"a??/b\"")
+cudajit_embed(embedding kernel.cu NAME ahead ARCHITECTURES ${gpus} ${common})
+cudajit_embed(embedding kernel.cu NAME source SOURCE ${common})

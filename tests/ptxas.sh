@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# NVIDIA's assembler accepts all the PTX that the tests left in CUDAJIT_TEST_PTX. PTXAS names
+# another assembler, such as CUDA 12's for the GPUs before sm_75.
+. "$(dirname "$0")/support/suite.sh"
+ptxas=${PTXAS:-$(PATH=$PATH:/usr/local/cuda/bin command -v ptxas)}
+
+test_ptxas_accepts_all_ptx() {
+  [ -n "$ptxas" ] || skip "NO PTXAS"
+  known=$("$ptxas" --help | grep -o "'sm_[0-9a-z]*'" | tr -d "'" | sort -u)
+  newest=$("$ptxas" --list-version | sort -V | tail -n 1 | tr -dc 0-9)
+  declare -A seen
+  for file in "$CUDAJIT_TEST_PTX"/*.ptx; do
+    sum=$(md5sum <"$file")
+    [ -z "${seen[$sum]:-}" ] && [ "$(sed -n '/^\.version/{s/[^0-9]//gp;q}' "$file")" -le "$newest" ] || continue
+    seen[$sum]=1
+    own=$(sed -n '/^\.target/{s/.target \(sm_[0-9a-z]*\).*/\1/p;q}' "$file")
+    gpus=$own
+    # Portable PTX is for every later GPU too. The large files were compiled for each GPU anyway.
+    if [[ $own != *[af] ]] && [ "$(stat -c %s "$file")" -lt 20000 ]; then
+      for later in 75 90 120; do [ "${own#sm_}" -ge $later ] || gpus+=" sm_$later"; done
+    fi
+    for gpu in $gpus; do
+      if grep -qx "$gpu" <<<"$known"; then printf '%s\0' "-arch=$gpu" "$file"; fi
+    done
+  done >work
+  [ "$(tr -dc '\0' <work | wc -c)" -ge 200 ] || fail "there is hardly any PTX to check"
+  xargs -0 -n 2 -P "$JOBS" "$ptxas" -o /dev/null <work
+}
+
+run_tests "$@"
