@@ -63,7 +63,8 @@ static int run(cudajit_device *gpu, cudajit_program *program) {
   check(cudajit_upload(gpu, gpu_y, y, sizeof y, NULL));
   lap("upload");
 
-  cudajit_launch_desc launch = {.struct_size = sizeof launch, .grid = {N / THREADS}, .block = {THREADS}};
+  cudajit_launch_desc launch = {
+      .struct_size = sizeof launch, .grid = {N / THREADS}, .block = {THREADS}};
   cudajit_arg args[] = {cudajit_arg_i32(N), cudajit_arg_f32(3), cudajit_arg_pointer(gpu_x),
                         cudajit_arg_pointer(gpu_y)};
   check(cudajit_launch(kernel, &launch, args, 4));
@@ -103,8 +104,8 @@ int main(void) {
     printf("\nIt did not run: %s\n", cudajit_error_message(no_gpu));
   } else {
     wrong = run(gpu, program);
-    printf("\nIt ran on %s as %s: %d of %d results are right.\n", cudajit_device_describe(gpu)->name,
-           cudajit_program_target(program), N - wrong, N);
+    printf("\nIt ran on %s as %s: %d of %d results are right.\n",
+           cudajit_device_describe(gpu)->name, cudajit_program_target(program), N - wrong, N);
   }
   cudajit_error_free(no_gpu);
   cudajit_program_release(program);

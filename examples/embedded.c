@@ -21,8 +21,9 @@ int main(void) {
   if (!error) error = cudajit_download(gpu, values, memory, sizeof values, NULL);
 
   if (error) fprintf(stderr, "%s\n", cudajit_error_message(error));
-  else printf("4 * 10 = %g, by the program for %s\n", values[3],
-              cudajit_program_target(cudajit_module_program(module)));
+  else
+    printf("4 * 10 = %g, by the program for %s\n", values[3],
+           cudajit_program_target(cudajit_module_program(module)));
   cudajit_error_free(error);
   cudajit_error_free(cudajit_free(gpu, memory));
   cudajit_module_release(module);

@@ -71,8 +71,14 @@ function(cudajit_tune_library library hot unlinked)
     elseif(hot AND source MATCHES "${cudajit_cold_files}" AND NOT source MATCHES "NVPTX|SelectionDAG|ScheduleDAG")
       set_property(${on} APPEND PROPERTY COMPILE_OPTIONS ${cold_options})
     endif()
+    if(name IN_LIST cudajit_without_pch)
+      set_property(${on} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+    endif()
   endforeach()
 endfunction()
+
+# These define a name that the precompiled headers make ambiguous.
+set(cudajit_without_pch CGLoopInfo TextDiagnostic)
 
 function(cudajit_tune)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")

@@ -85,7 +85,8 @@ EXPORT double __nv_pow(double x, double y) {
   if (x < 0 && size < infinity && nearest(y) != y) return not_a_number;
   double sign = is_odd_integer(y) ? with_sign(1, x) : 1;
   if (size == 1) return sign;
-  if (!has_log(size) || magnitude(y) > 0x1p70) return (size > 1) == (y > 0) ? sign * infinity : sign * 0;
+  if (!has_log(size) || magnitude(y) > 0x1p70)
+    return (size > 1) == (y > 0) ? sign * infinity : sign * 0;
   return times_exp(sign, wide_log(size) * y);
 }
 

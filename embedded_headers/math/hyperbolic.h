@@ -33,7 +33,9 @@ EXPORT double __nv_asinh(double x) {
   return magnitude(x) < 0x1p-27 || !is_finite(x) ? x : with_sign(area(magnitude(x), 1), x);
 }
 
-EXPORT double __nv_acosh(double x) { return x > 1 && x < infinity ? area(x, -1) : x == 1 ? 0 : x < 1 ? not_a_number : x; }
+EXPORT double __nv_acosh(double x) {
+  return x > 1 && x < infinity ? area(x, -1) : x == 1 ? 0 : x < 1 ? not_a_number : x;
+}
 
 EXPORT double __nv_atanh(double x) {
   double a = magnitude(x);

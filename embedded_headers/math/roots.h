@@ -43,7 +43,8 @@ template <class Real> INLINE double length(int count, const Real *elements, bool
   if (largest == infinity) return reciprocal ? 0 : infinity;
   double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
   pair sum = {0, 0};
-  for (int i = 0; i < count; i++) sum = sum + exact_product(elements[i] * scale, elements[i] * scale);
+  for (int i = 0; i < count; i++)
+    sum = sum + exact_product(elements[i] * scale, elements[i] * scale);
   if (sum.high == 0) return reciprocal ? infinity : 0;
   return reciprocal ? (pair{1, 0} / root(sum)).high * scale : root(sum).high / scale;
 }

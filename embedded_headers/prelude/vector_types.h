@@ -1,7 +1,9 @@
 #pragma once
 
 #define __CUDAJIT_VECTOR_4(name, type, alignment)                                                  \
-  struct __align__(alignment) name { type x, y, z, w; };                                           \
+  struct __align__(alignment) name {                                                               \
+    type x, y, z, w;                                                                               \
+  };                                                                                               \
   __CUDAJIT_INLINE name make_##name(type x, type y, type z, type w) {                              \
     name vector = {x, y, z, w};                                                                    \
     return vector;                                                                                 \

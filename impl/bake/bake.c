@@ -66,21 +66,22 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
   for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
     cj_strings_add(&flags, "%s", cj_dialect_flags[i]);
   // The newest GPU, so that Clang declares every builtin.
-  static const char *const extra[] = {"-target-cpu", "sm_121", "-target-feature", "+ptx90",
-                                      "-Werror",     "-isystem", CJ_EMBEDDED "clang",
-                                      "-isystem",    CJ_EMBEDDED "prelude"};
+  static const char *const extra[] = {
+      "-target-cpu",       "sm_121",   "-target-feature",    "+ptx90", "-Werror", "-isystem",
+      CJ_EMBEDDED "clang", "-isystem", CJ_EMBEDDED "prelude"};
   for (size_t i = 0; i < CJ_COUNT(extra); i++) cj_strings_add(&flags, "%s", extra[i]);
   cj_strings_add(&flags, "-std=c++%02u", standard);
   cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
 
   cj_buffer output = {0};
-  cj_bridge_job job = {.product = product,
-                       .args = cj_strings_items(&flags),
-                       .arg_count = flags.count,
-                       .path = source,
-                       .gpu = "sm_50", // the library is optimised for the oldest
-                       .ptx = 70,
-                       .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output}};
+  cj_bridge_job job = {
+      .product = product,
+      .args = cj_strings_items(&flags),
+      .arg_count = flags.count,
+      .path = source,
+      .gpu = "sm_50", // the library is optimised for the oldest
+      .ptx = 70,
+      .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output}};
   if (cj_strings_failed(&flags) || cj_bridge_run(&job) || !output.size || output.failed)
     errx(1, "cannot make %s", path);
   cj_strings_free(&flags);

@@ -30,9 +30,8 @@ void cj_buffer_append(cj_buffer *buffer, const void *bytes, size_t size) {
   if (room && size) memcpy(room, bytes, size);
 }
 
-__attribute__((format(printf, 2, 0))) static void append_formatted(cj_buffer *buffer,
-                                                                   const char *format,
-                                                                   va_list args) {
+__attribute__((format(printf, 2, 0))) static void
+append_formatted(cj_buffer *buffer, const char *format, va_list args) {
   va_list measured;
   va_copy(measured, args);
   int length = vsnprintf(NULL, 0, format, measured);

@@ -10,8 +10,8 @@ static cudajit_error out_of_memory = {.code = CUDAJIT_ERROR_OUT_OF_MEMORY,
 
 cudajit_error *cj_out_of_memory(void) { return &out_of_memory; }
 
-__attribute__((format(printf, 3, 0))) static cudajit_error *
-make(cudajit_code code, int driver_code, const char *format, va_list args) {
+__attribute__((format(printf, 3, 0))) static cudajit_error *make(cudajit_code code, int driver_code,
+                                                                 const char *format, va_list args) {
   va_list measured;
   va_copy(measured, args);
   int length = vsnprintf(NULL, 0, format, measured);

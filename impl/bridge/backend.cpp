@@ -113,7 +113,8 @@ void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter)
     machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile);
     passes.run(module);
   }
-  if (!reporter.failed() && !cancelled(job)) job.host.output(job.host.context, ptx.data(), ptx.size());
+  if (!reporter.failed() && !cancelled(job))
+    job.host.output(job.host.context, ptx.data(), ptx.size());
 }
 
 void emitLibrary(const cj_bridge_job &job, Module &module) {

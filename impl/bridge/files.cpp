@@ -24,7 +24,8 @@ public:
   HostFile(const cj_bridge_file &file, bool renamed) : file(file), renamed(renamed) {}
 
   ErrorOr<vfs::Status> status() override {
-    vfs::Status status = makeStatus(file.name, sys::fs::file_type::regular_file, file.id, file.size);
+    vfs::Status status =
+        makeStatus(file.name, sys::fs::file_type::regular_file, file.id, file.size);
     status.ExposesExternalVFSPath = renamed;
     return status;
   }
@@ -92,7 +93,8 @@ private:
 void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host) {
   compiler.setVirtualFileSystem(makeIntrusiveRefCnt<HostFileSystem>(host));
   compiler.createFileManager();
-  compiler.getFileManager().setStatCache(std::make_unique<EveryFolderExists>(compiler.getPreprocessorOpts().ImplicitPCHInclude));
+  compiler.getFileManager().setStatCache(
+      std::make_unique<EveryFolderExists>(compiler.getPreprocessorOpts().ImplicitPCHInclude));
 }
 
 } // namespace cj

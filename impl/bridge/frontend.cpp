@@ -57,7 +57,8 @@ public:
 
   void HandleTranslationUnit(ASTContext &context) override {
     if (reporter.failed() || cancelled(job)) return;
-    for (const ValueDecl *declaration : wanted) generator.GetAddrOfGlobal(global(declaration), false);
+    for (const ValueDecl *declaration : wanted)
+      generator.GetAddrOfGlobal(global(declaration), false);
     MultiplexConsumer::HandleTranslationUnit(context);
     llvm::Module *module = generator.GetModule();
     if (!module || reporter.failed()) return;
@@ -165,7 +166,8 @@ protected:
   }
 
   void EndSourceFileAction() override {
-    if (header->IsComplete) job.host.output(job.host.context, header->Data.data(), header->Data.size());
+    if (header->IsComplete)
+      job.host.output(job.host.context, header->Data.data(), header->Data.size());
   }
 
 private:
@@ -193,7 +195,8 @@ void compile(const cj_bridge_job &job) {
   inputs.front() = FrontendInputFile(job.path, inputs.front().getKind());
 
   serveFilesFromHost(compiler, job.host);
-  compiler.createDiagnostics(makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
+  compiler.createDiagnostics(
+      makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
   Action action(job, context);
   compiler.ExecuteAction(action);
 }

@@ -44,7 +44,8 @@ void start() {
   for (const Constructor *next = cj_constructors; next != cj_constructors_end; next++) (*next)();
   // These are the handlers of our private copies of LLVM and of the C++ runtime.
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) { abandon(reason); });
-  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { abandon("out of memory"); });
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { abandon("out of memory"); });
   std::set_new_handler([] { abandon("out of memory"); });
   std::set_terminate([] { abandon("an exception was thrown"); });
   cj::initializeBackend();

@@ -37,7 +37,8 @@ void useFastFunctions(Module &module) {
     Function *exact = module.getFunction((libraryPrefix + name).str());
     if (!exact) continue;
     std::string fast = (libraryPrefix + "fast_" + name).str();
-    exact->replaceAllUsesWith(module.getOrInsertFunction(fast, exact->getFunctionType()).getCallee());
+    exact->replaceAllUsesWith(
+        module.getOrInsertFunction(fast, exact->getFunctionType()).getCallee());
     exact->eraseFromParent();
   }
 }

@@ -61,13 +61,13 @@ void describeGlobal(const cj_bridge_job &job, const VarDecl &variable,
   std::string name = sourceName(variable);
   std::string symbol = global.getName().str();
   std::string type = variable.getType().getAsString(plainSpelling(context));
-  cudajit_global_info info{
-      name.c_str(),
-      symbol.c_str(),
-      type.c_str(),
-      bytes(context.getTypeSizeInChars(variable.getType())),
-      bytes(context.getDeclAlign(&variable)),
-      global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT : CUDAJIT_SPACE_GLOBAL};
+  cudajit_global_info info{name.c_str(),
+                           symbol.c_str(),
+                           type.c_str(),
+                           bytes(context.getTypeSizeInChars(variable.getType())),
+                           bytes(context.getDeclAlign(&variable)),
+                           global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT
+                                                                     : CUDAJIT_SPACE_GLOBAL};
   job.host.global(job.host.context, &info);
 }
 
@@ -107,8 +107,8 @@ void placeConstants(llvm::Module &module, CodeGenerator &generator) {
     const Decl *declaration = generator.GetDeclForMangledName(global.getName());
     if (declaration && isWritten<CUDAConstantAttr>(*declaration->getMostRecentDecl())) continue;
     auto *moved = new llvm::GlobalVariable(module, global.getValueType(), global.isConstant(),
-                                           global.getLinkage(), global.getInitializer(), "", &global,
-                                           llvm::GlobalValue::NotThreadLocal, globalSpace);
+                                           global.getLinkage(), global.getInitializer(), "",
+                                           &global, llvm::GlobalValue::NotThreadLocal, globalSpace);
     moved->copyAttributesFrom(&global);
     moved->takeName(&global);
     global.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(moved, global.getType()));

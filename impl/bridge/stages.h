@@ -36,8 +36,8 @@ void compile(const cj_bridge_job &job);
 void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host);
 
 // diagnostics.cpp
-std::unique_ptr<clang::DiagnosticConsumer> makeDiagnosticConsumer(const cj_bridge_host &host,
-                                                                  clang::DiagnosticOptions &options);
+std::unique_ptr<clang::DiagnosticConsumer>
+makeDiagnosticConsumer(const cj_bridge_host &host, clang::DiagnosticOptions &options);
 // Reports an error that has no place in the source.
 void reportBare(const cj_bridge_host &host, const char *message);
 

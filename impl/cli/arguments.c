@@ -21,9 +21,7 @@ bool take_value(char ***words, const char *name, const char **value) {
   return true;
 }
 
-void unexpected(const char *word) {
-  fail(EXIT_USAGE, "unexpected '%s'; see cudajit --help", word);
-}
+void unexpected(const char *word) { fail(EXIT_USAGE, "unexpected '%s'; see cudajit --help", word); }
 
 request new_request(char **words) {
   size_t count = 1;

@@ -19,7 +19,8 @@ static const char usage[] =
 
 static const char manual[] =
     "\n"
-    "  compile   CUDA source to PTX, on standard output without -o. A FILE of - is standard input.\n"
+    "  compile   CUDA source to PTX, on standard output without -o. A FILE of - is standard "
+    "input.\n"
     "  inspect   the kernels and globals of a source file or a saved program\n"
     "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
     "  devices   this machine's GPUs\n"
@@ -85,7 +86,8 @@ int main(int argc, char **argv) {
     return EXIT_USAGE;
   }
   bool help = strcmp(argv[1], "help") == 0;
-  for (int i = 1; i < argc; i++) help |= strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0;
+  for (int i = 1; i < argc; i++)
+    help |= strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0;
 
   if (help) print_help();
   else if (strcmp(argv[1], "--version") == 0) printf("cudajit %s\n", cudajit_version());

@@ -43,7 +43,8 @@ static cudajit_error *complete_descriptor(cudajit_compile_desc *desc) {
                 {desc->name_expression_count && !desc->name_expressions, "name_expressions"}};
   for (size_t i = 0; i < CJ_COUNT(fields); i++)
     if (fields[i].missing)
-      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cudajit_compile: %s is NULL", fields[i].name);
+      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cudajit_compile: %s is NULL",
+                      fields[i].name);
   if (!desc->name || !*desc->name) desc->name = "source.cu";
   // Clang would read the host's standard input.
   if (strcmp(desc->name, "-") == 0) desc->name = "./-";
@@ -72,9 +73,11 @@ static cudajit_error *choose_target(const char *name, const cj_options *options,
   return error || !options->ptx ? error : cj_target_set_ptx(target, options->ptx);
 }
 
-static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options, cj_buffer *source) {
+static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options,
+                                   cj_buffer *source) {
   cj_buffer_append(source, desc->source, desc->source_size);
-  if (options->default_device) cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
+  if (options->default_device)
+    cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
   for (size_t i = 0; i < desc->name_expression_count; i++)
     CJ_TRY(cj_append_name_expression(source, i, desc->name_expressions[i]));
   return source->failed ? cj_out_of_memory() : NULL;
@@ -87,7 +90,8 @@ static cudajit_error *run_bridge(const cudajit_compile_desc *desc, const cj_opti
   cj_clang_flags(options, target, &flags);
   char gpu[CJ_TARGET_NAME_SIZE];
   cj_target_gpu_name(target, gpu);
-  cj_findings findings = {.files = {desc, desc->name, source, .use_disk = !options->no_file_access}};
+  cj_findings findings = {
+      .files = {desc, desc->name, source, .use_disk = !options->no_file_access}};
   cj_bridge_job job = {.product = CJ_MAKE_PTX,
                        .args = cj_strings_items(&flags),
                        .arg_count = flags.count,

@@ -61,7 +61,8 @@ static void on_global(void *context, const cudajit_global_info *global) {
 static void on_name(void *context, size_t index, const char *symbol) {
   const cudajit_compile_desc *desc = ((cj_findings *)context)->files.desc;
   if (index < desc->name_expression_count)
-    record(context, (cj_record){CJ_RECORD_NAME, .strings = {desc->name_expressions[index], symbol}});
+    record(context,
+           (cj_record){CJ_RECORD_NAME, .strings = {desc->name_expressions[index], symbol}});
 }
 
 static void on_output(void *context, const char *bytes, size_t size) {
@@ -89,7 +90,8 @@ static cudajit_error *compile_error(cudajit_program *remains) {
 
   cj_buffer text = {0};
   if (first && *first->file)
-    cj_buffer_printf(&text, "%s:%" PRIu32 ":%" PRIu32 ": ", first->file, first->line, first->column);
+    cj_buffer_printf(&text, "%s:%" PRIu32 ":%" PRIu32 ": ", first->file, first->line,
+                     first->column);
   cj_buffer_printf(&text, "error: %s", first ? first->message : "the compiler gave no result");
   if (errors > 1) cj_buffer_printf(&text, " (and %zu more in the log)", errors - 1);
   cudajit_error *error =

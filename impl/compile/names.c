@@ -23,7 +23,8 @@ static const char *fault_in(const char *expression) {
     if (strchr(";#\\\"", *at)) return "holds one of ; # \\ \"";
     if (*at == '/' && (at[1] == '/' || at[1] == '*')) return "holds a comment";
     if (strchr("([{", *at) || strncmp(at, "<%", 2) == 0) depth++;
-    if ((strchr(")]}", *at) || strncmp(at, "%>", 2) == 0) && !depth--) return "closes a bracket that it did not open";
+    if ((strchr(")]}", *at) || strncmp(at, "%>", 2) == 0) && !depth--)
+      return "closes a bracket that it did not open";
   }
   return depth ? "leaves a bracket open" : NULL;
 }

@@ -30,7 +30,8 @@ static const option table[] = {
     {{"--gpu-architecture", "-arch", "TARGET", "the GPU: sm_90, sm_90a, compute_75, native"},
      TARGET,
      0},
-    {{"--ptx-version", "", "X.Y", "the PTX version; by default the oldest from 7.0 that has the GPU"},
+    {{"--ptx-version", "", "X.Y",
+      "the PTX version; by default the oldest from 7.0 that has the GPU"},
      PTX_VERSION,
      0},
     {{"--std", "-std", "c++NN", "c++03, c++11, c++14, c++17 (the default) or c++20"}, STANDARD, 0},
@@ -57,7 +58,8 @@ static const option table[] = {
       "flush denormals, and approximate division, sqrtf, sinf, expf, logf and their kin"},
      SWITCH,
      FIELD(fast_math)},
-    {{"--maxrregcount", "-maxrregcount", "N", "the most registers for a kernel without launch bounds"},
+    {{"--maxrregcount", "-maxrregcount", "N",
+      "the most registers for a kernel without launch bounds"},
      REGISTERS,
      0},
     {{"--restrict", "-restrict", "", "take all pointer parameters of kernels as __restrict__"},
@@ -211,7 +213,8 @@ cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_optio
   for (size_t i = 0; i < count; i++)
     if (!words[i]) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "options[%zu] is NULL", i);
   for (size_t next = 0; next < count;) CJ_TRY(parse_one(words, count, &next, options));
-  if (options->target.failed || cj_strings_failed(&options->preprocessor)) return cj_out_of_memory();
+  if (options->target.failed || cj_strings_failed(&options->preprocessor))
+    return cj_out_of_memory();
   if (options->strip && options->line_info)
     return cj_error(CUDAJIT_ERROR_OPTION,
                     "--generate-line-info records the paths that --strip removes; drop one");

@@ -9,8 +9,8 @@
 typedef enum { CJ_UNSET, CJ_FALSE, CJ_TRUE } cj_choice;
 
 typedef struct {
-  cj_buffer target; // empty when not given
-  unsigned ptx;     // 0 when not given
+  cj_buffer target;  // empty when not given
+  unsigned ptx;      // 0 when not given
   unsigned standard; // 3, 11, 14, 17 or 20
   unsigned max_registers;
   cj_choice flush_denormals, precise_division, precise_sqrt, fuse;

@@ -14,9 +14,9 @@ typedef enum {
   CJ_RECORD_LOG = 4,        // strings: text
   CJ_RECORD_DIAGNOSTIC = 5, // numbers: severity, line, column; strings: file, message
   CJ_RECORD_KERNEL = 6,     // strings: name, symbol
-  CJ_RECORD_PARAM = 7,      // of the last kernel; numbers: size, alignment, kind; strings: name, type
-  CJ_RECORD_GLOBAL = 8,     // numbers: size, alignment, space; strings: name, symbol, type
-  CJ_RECORD_NAME = 9,       // strings: name expression, symbol
+  CJ_RECORD_PARAM = 7,  // of the last kernel; numbers: size, alignment, kind; strings: name, type
+  CJ_RECORD_GLOBAL = 8, // numbers: size, alignment, space; strings: name, symbol, type
+  CJ_RECORD_NAME = 9,   // strings: name expression, symbol
   CJ_RECORD_DEPENDENCY = 10, // strings: path
   CJ_RECORD_END
 } cj_record_tag;

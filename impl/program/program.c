@@ -35,8 +35,9 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
     program->log = string[0];
     return true;
   case CJ_RECORD_DIAGNOSTIC:
-    program->diagnostics[nth] = (cudajit_diagnostic){
-        string[0], string[1], (uint32_t)number[1], (uint32_t)number[2], (cudajit_severity)number[0]};
+    program->diagnostics[nth] =
+        (cudajit_diagnostic){string[0], string[1], (uint32_t)number[1], (uint32_t)number[2],
+                             (cudajit_severity)number[0]};
     return within(number[0], CUDAJIT_SEVERITY_NOTE, CUDAJIT_SEVERITY_ERROR);
   case CJ_RECORD_KERNEL:
     program->kernels[nth] = (cudajit_kernel_info){

@@ -15,9 +15,9 @@ static cudajit_error *check_extent(const cudajit_kernel *kernel, const char *wha
   for (int axis = 0; axis < 3; axis++) {
     if (!size[axis]) size[axis] = 1;
     if (size[axis] > limit[axis])
-      return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
-                      "%s: %s[%d] is %" PRIu32 " and %s allows at most %" PRIu32, kernel->info->name,
-                      what, axis, size[axis], kernel->module->device->name, limit[axis]);
+      return cj_error(
+          CUDAJIT_ERROR_LAUNCH_SIZE, "%s: %s[%d] is %" PRIu32 " and %s allows at most %" PRIu32,
+          kernel->info->name, what, axis, size[axis], kernel->module->device->name, limit[axis]);
   }
   return NULL;
 }
@@ -49,7 +49,9 @@ cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel, const cudajit_la
   if (kernel->info->param_count) CJ_REQUIRE(args);
   cudajit_launch_desc launch;
   if (desc->struct_size == sizeof launch) launch = *desc;
-  else CJ_TRY(cj_read_descriptor("cudajit_launch_desc", desc, FIRST_DESC_SIZE, &launch, sizeof launch));
+  else
+    CJ_TRY(
+        cj_read_descriptor("cudajit_launch_desc", desc, FIRST_DESC_SIZE, &launch, sizeof launch));
 
   cudajit_device *device = kernel->module->device;
   CJ_TRY(check_extent(kernel, "grid", launch.grid, device->info.max_grid));

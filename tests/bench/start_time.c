@@ -1,4 +1,5 @@
-// usage: start_time PROGRAM...   prints the median milliseconds from spawn to exit of each, in turns.
+// usage: start_time PROGRAM...   prints the median milliseconds from spawn to exit of each, in
+// turns.
 #include <err.h>
 #include <spawn.h>
 #include <stdio.h>

@@ -53,8 +53,9 @@ TEST(gpu_template_reduction) {
   for (int i = 0; i < N; i++) integers[i] = (int64_t)random_bits() / (1 << 24);
   void *sums = poisoned(BLOCKS * sizeof(int64_t));
 
-  OK(cudajit_launch(kernel_of(module, "reduce<float,256>"), LINE(BLOCKS, 256),
-                    ARGS(POINTER(to_gpu(reals, N * sizeof *reals)), POINTER(sums), cudajit_arg_i32(N))));
+  OK(cudajit_launch(
+      kernel_of(module, "reduce<float,256>"), LINE(BLOCKS, 256),
+      ARGS(POINTER(to_gpu(reals, N * sizeof *reals)), POINTER(sums), cudajit_arg_i32(N))));
   const float *real_sums = from_gpu(sums, BLOCKS * sizeof(float));
   OK(cudajit_launch(
       kernel_of(module, "reduce<long long, 64>"), LINE(BLOCKS, 64),
@@ -79,7 +80,8 @@ TEST(gpu_histogram) {
   uint32_t expected[256] = {0};
   void *bins = to_gpu(expected, sizeof expected);
   uint8_t *bytes = allocate(N, 1);
-  for (int i = 0; i < N; i++) expected[bytes[i] = (uint8_t)(random_bits() % 256 * (uint64_t)i / N)]++;
+  for (int i = 0; i < N; i++)
+    expected[bytes[i] = (uint8_t)(random_bits() % 256 * (uint64_t)i / N)]++;
   OK(cudajit_launch(kernel, LINE(100, 256),
                     ARGS(POINTER(to_gpu(bytes, N)), cudajit_arg_u64(N), POINTER(bins))));
   CHECK(memcmp(from_gpu(bins, sizeof expected), expected, sizeof expected) == 0);
@@ -131,7 +133,7 @@ static void check_black_scholes(const char *const *options, double tolerance) {
                     ARGS(POINTER(to_gpu(spot, size)), POINTER(to_gpu(strike, size)),
                          POINTER(to_gpu(years, size)), cudajit_arg_bytes(&market, sizeof market),
                          POINTER(prices), cudajit_arg_i32(N))));
-  const float(*got)[2] = from_gpu(prices, 2 * size);
+  const float (*got)[2] = from_gpu(prices, 2 * size);
   for (int i = 0; i < N; i++) {
     double time = years[i];
     double spread = market.volatility * sqrt(time);
@@ -151,15 +153,15 @@ TEST(gpu_hashcat_md5_and_sha256) {
   const char *folder = getenv("CUDAJIT_TEST_HASHCAT");
   if (!folder) folder = "/usr/share/hashcat/OpenCL";
   if (access(folder, R_OK)) skip("the package hashcat-data is not installed");
-  cudajit_module *module =
-      load("hashcat.cu",
-           LIST("-I", folder, "--restrict", "--device-as-default-execution-space", "-DKERNEL_STATIC",
-                "-DVENDOR_ID=32", "-DDEVICE_TYPE=4", "-DVECT_SIZE=1", "-DCUDA_ARCH=500",
-                "-DLOCAL_MEM_TYPE=1", "-DDGST_ELEM=4", "-DDGST_R0=0", "-DDGST_R1=1", "-DDGST_R2=2",
-                "-DDGST_R3=3", "-DHAS_PRMT=1", "-DHAS_MOV64=1", "-DHAS_BFE=1", "-DHAS_LOP3=1"),
-           NULL);
+  cudajit_module *module = load(
+      "hashcat.cu",
+      LIST("-I", folder, "--restrict", "--device-as-default-execution-space", "-DKERNEL_STATIC",
+           "-DVENDOR_ID=32", "-DDEVICE_TYPE=4", "-DVECT_SIZE=1", "-DCUDA_ARCH=500",
+           "-DLOCAL_MEM_TYPE=1", "-DDGST_ELEM=4", "-DDGST_R0=0", "-DDGST_R1=1", "-DDGST_R2=2",
+           "-DDGST_R3=3", "-DHAS_PRMT=1", "-DHAS_MOV64=1", "-DHAS_BFE=1", "-DHAS_LOP3=1"),
+      NULL);
 
-  uint8_t(*messages)[ROOM] = allocate(COUNT, ROOM);
+  uint8_t (*messages)[ROOM] = allocate(COUNT, ROOM);
   uint32_t *lengths = allocate(COUNT, sizeof *lengths);
   for (int i = 0; i < COUNT; i++) {
     lengths[i] = (uint32_t)(random_bits() % ROOM);
@@ -170,11 +172,12 @@ TEST(gpu_hashcat_md5_and_sha256) {
                     ARGS(POINTER(to_gpu(messages, (size_t)COUNT * ROOM)),
                          POINTER(to_gpu(lengths, COUNT * sizeof *lengths)), POINTER(digests),
                          cudajit_arg_u32(COUNT))));
-  const uint8_t(*got)[DIGEST] = from_gpu(digests, (size_t)COUNT * DIGEST);
+  const uint8_t (*got)[DIGEST] = from_gpu(digests, (size_t)COUNT * DIGEST);
   for (int i = 0; i < COUNT; i++) {
     uint8_t expected[DIGEST];
     CHECK(EVP_Digest(messages[i], lengths[i], expected, NULL, EVP_md5(), NULL));
     CHECK(EVP_Digest(messages[i], lengths[i], expected + 16, NULL, EVP_sha256(), NULL));
-    if (memcmp(got[i], expected, DIGEST) != 0) FAIL("message %d of %u bytes differs", i, lengths[i]);
+    if (memcmp(got[i], expected, DIGEST) != 0)
+      FAIL("message %d of %u bytes differs", i, lengths[i]);
   }
 }

@@ -64,7 +64,8 @@ TEST(gpu_works_in_the_hosts_context_and_stream) {
                     ARGS(POINTER(total), cudajit_arg_i32(30))));
   int step = 12;
   void *args[] = {(void *)&total, &step};
-  DRIVER("cuLaunchKernel", W(cudajit_kernel_native(kernel)), 1, 1, 1, 1, 1, 1, 0, W(native), W(args));
+  DRIVER("cuLaunchKernel", W(cudajit_kernel_native(kernel)), 1, 1, 1, 1, 1, 1, 0, W(native),
+         W(args));
   void *function = NULL;
   DRIVER("cuModuleGetFunction", W(&function), W(cudajit_module_native(module)),
          W(cudajit_kernel_describe(kernel)->symbol));
@@ -92,8 +93,9 @@ TEST(gpu_launches_are_captured_into_a_graph) {
   DRIVER("cuStreamBeginCapture_v2", W(native), 0);
   size_t most_shared = cudajit_device_describe(gpu)->max_shared_bytes;
   for (int step = 1; step <= 4; step++)
-    OK(cudajit_launch(kernel, SHAPE(.grid = {1}, .block = {1}, .shared_bytes = most_shared, .stream = stream),
-                      ARGS(POINTER(total), cudajit_arg_i32(step))));
+    OK(cudajit_launch(
+        kernel, SHAPE(.grid = {1}, .block = {1}, .shared_bytes = most_shared, .stream = stream),
+        ARGS(POINTER(total), cudajit_arg_i32(step))));
   DRIVER("cuStreamEndCapture", W(native), W(&graph));
   CHECK_EQUAL(total_at(total), -1);
   DRIVER("cuGraphInstantiate_v2", W(&runnable), W(graph));

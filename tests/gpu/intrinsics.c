@@ -89,10 +89,10 @@ static uint64_t permuted(uint64_t bytes, unsigned selector) {
   CASE(__funnelshift_rc(u, v, w & 63), (unsigned)(JOINED >> (w & 32 ? 32 : w & 31)), 0)            \
   CASE(__mul24(i, j), (int)(LOW_24(i) * LOW_24(j)), 0)                                             \
   CASE(__umul24(u, v), (unsigned)((u & 0xffffff) * (v & 0xffffff)), 0)                             \
-  CASE(__mulhi(i, j), (int64_t)i * j >> 32, 0)                                                     \
-  CASE(__umulhi(u, v), (uint64_t)u * v >> 32, 0)                                                   \
-  CASE(__mul64hi(a, b), (__int128)(int64_t)a * (int64_t)b >> 64, 0)                                \
-  CASE(__umul64hi(a, b), (unsigned __int128)a * b >> 64, 0)                                        \
+  CASE(__mulhi(i, j), (int64_t)i *j >> 32, 0)                                                      \
+  CASE(__umulhi(u, v), (uint64_t)u *v >> 32, 0)                                                    \
+  CASE(__mul64hi(a, b), (__int128)(int64_t)a *(int64_t)b >> 64, 0)                                 \
+  CASE(__umul64hi(a, b), (unsigned __int128)a *b >> 64, 0)                                         \
   CASE(__sad(i, j, w), (unsigned)(llabs((int64_t)i - j) + w), 0)                                   \
   CASE(__usad(u, v, w), (unsigned)(llabs((int64_t)u - v) + w), 0)                                  \
   CASE(__hadd(i, j), ((int64_t)i + j) >> 1, 0)                                                     \
@@ -132,21 +132,24 @@ static void compute(uint64_t a, uint64_t b, uint64_t c, volatile uint64_t *out) 
 }
 
 TEST(gpu_intrinsics_match_the_cpu) {
-  char *source = format("#define float_bits __float_as_uint\n#define double_bits __double_as_longlong\n"
-                        "__global__ void k(const ulonglong3 *in, unsigned long long *out) {"
-                        "  int row = blockIdx.x * blockDim.x + threadIdx.x; out += row * %d;"
-                        "  unsigned long long a = in[row].x, b = in[row].y, c = in[row].z; %s\n",
-                        WIDTH, SPELL_EXPANDED(OPERANDS));
+  char *source =
+      format("#define float_bits __float_as_uint\n#define double_bits __double_as_longlong\n"
+             "__global__ void k(const ulonglong3 *in, unsigned long long *out) {"
+             "  int row = blockIdx.x * blockDim.x + threadIdx.x; out += row * %d;"
+             "  unsigned long long a = in[row].x, b = in[row].y, c = in[row].z; %s\n",
+             WIDTH, SPELL_EXPANDED(OPERANDS));
   for (size_t k = 0; k < WIDTH; k++) source = format("%s*out++ = %s;\n", source, expressions[k]);
   cudajit_kernel *kernel = kernel_of(load_source(format("%s}", source), NULL, NULL), "k");
 
-  static const uint64_t edges[] = {0, 1, UINT64_MAX, INT64_MAX, (uint64_t)INT64_MIN, INT32_MAX, 1U << 31, 0x380};
+  static const uint64_t edges[] = {0,         1,        UINT64_MAX, INT64_MAX, (uint64_t)INT64_MIN,
+                                   INT32_MAX, 1U << 31, 0x380};
   static uint64_t in[ROWS][3];
   for (size_t row = 0; row < ROWS; row++)
     for (size_t k = 0; k < 3; k++) in[row][k] = row < 512 ? edges[row >> 3 * k & 7] : random_bits();
   void *out = poisoned(sizeof(uint64_t[ROWS][WIDTH]));
-  OK(cudajit_launch(kernel, LINE(ROWS / 64, 64), ARGS(POINTER(to_gpu(in, sizeof in)), POINTER(out))));
-  const uint64_t(*got)[WIDTH] = from_gpu(out, sizeof(uint64_t[ROWS][WIDTH]));
+  OK(cudajit_launch(kernel, LINE(ROWS / 64, 64),
+                    ARGS(POINTER(to_gpu(in, sizeof in)), POINTER(out))));
+  const uint64_t (*got)[WIDTH] = from_gpu(out, sizeof(uint64_t[ROWS][WIDTH]));
   bool wrong[WIDTH] = {false};
   for (size_t row = 0; row < ROWS; row++) {
     uint64_t expected[WIDTH];

@@ -14,14 +14,22 @@ TEST(gpu_warp_shuffles_and_votes) {
   void *out = poisoned(sizeof(int[THREADS][RESULTS]));
   OK(cudajit_launch(kernel, LINE(1, THREADS),
                     ARGS(POINTER(to_gpu(in, THREADS * sizeof *in)), POINTER(out))));
-  const int(*got)[RESULTS] = from_gpu(out, sizeof(int[THREADS][RESULTS]));
+  const int (*got)[RESULTS] = from_gpu(out, sizeof(int[THREADS][RESULTS]));
   uint64_t odd = 0;
   for (int i = 0; i < THREADS; i++) odd |= (uint64_t)(in[i] & 1) << i;
   for (int i = 0; i < THREADS; i++) {
     int lane = i % 32;
-    const int expected[RESULTS] = {lane, in[i - lane + 5], in[lane < 3 ? i : i - 3],
-                                   in[i % 8 < 6 ? i + 2 : i], in[i ^ 7], (int)(odd >> (i - lane)),
-                                   i < 32, i >= 32, __builtin_popcountll(odd), 0, 1};
+    const int expected[RESULTS] = {lane,
+                                   in[i - lane + 5],
+                                   in[lane < 3 ? i : i - 3],
+                                   in[i % 8 < 6 ? i + 2 : i],
+                                   in[i ^ 7],
+                                   (int)(odd >> (i - lane)),
+                                   i < 32,
+                                   i >= 32,
+                                   __builtin_popcountll(odd),
+                                   0,
+                                   1};
     for (int j = 0; j < RESULTS; j++) CHECK_EQUAL(got[i][j], expected[j]);
   }
 }
@@ -41,7 +49,8 @@ TEST(gpu_atomics_and_fences) {
   const int *in = random_integers(N);
   tally t = {.all = ~0U};
   void *out = to_gpu(&t, sizeof t);
-  OK(cudajit_launch(kernel, LINE(BLOCKS, 64), ARGS(POINTER(to_gpu(in, N * sizeof *in)), POINTER(out))));
+  OK(cudajit_launch(kernel, LINE(BLOCKS, 64),
+                    ARGS(POINTER(to_gpu(in, N * sizeof *in)), POINTER(out))));
   for (int i = 0; i < N; i++) {
     unsigned bits = (unsigned)in[i];
     t.sum += in[i];
@@ -86,7 +95,7 @@ TEST(gpu_indices_in_three_dimensions) {
   cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "indices");
   void *out = poisoned(sizeof(int[Z][Y][X][3]));
   OK(cudajit_launch(kernel, SHAPE(.grid = {3, 5, 7}, .block = {8, 4, 2}), ARGS(POINTER(out))));
-  const int(*got)[3] = from_gpu(out, sizeof(int[Z][Y][X][3]));
+  const int (*got)[3] = from_gpu(out, sizeof(int[Z][Y][X][3]));
   for (int i = 0; i < X * Y * Z; i++)
     CHECK(got[i][0] == i % X && got[i][1] == i / X % Y && got[i][2] == i / (X * Y));
 }
@@ -103,11 +112,11 @@ TEST(gpu_printf_shows_every_kind_of_argument) {
     double value;
   } odd = {'t', 6.5};
   start_capture(stdout);
-  cudajit_error *error =
-      cudajit_launch(kernel_of(module, "k"), LINE(1, 1),
-                     ARGS(cudajit_arg_u8(1), cudajit_arg_i8('c'), cudajit_arg_i16(-3),
-                          cudajit_arg_bytes("", 1), cudajit_arg_i64(-5000000000),
-                          cudajit_arg_f32(1.25F), cudajit_arg_f64(1e100), cudajit_arg_bytes(&odd, sizeof odd)));
+  cudajit_error *error = cudajit_launch(
+      kernel_of(module, "k"), LINE(1, 1),
+      ARGS(cudajit_arg_u8(1), cudajit_arg_i8('c'), cudajit_arg_i16(-3), cudajit_arg_bytes("", 1),
+           cudajit_arg_i64(-5000000000), cudajit_arg_f32(1.25F), cudajit_arg_f64(1e100),
+           cudajit_arg_bytes(&odd, sizeof odd)));
   if (!error) error = cudajit_device_synchronize(gpu);
   const char *printed = end_capture(stdout);
   OK(error);

@@ -7,7 +7,8 @@ enum { N = 1 << 16, SIZE = N * sizeof(int) };
 static const char adding[] = "__global__ void __launch_bounds__(256) add(int *values, int amount) {"
                              "  values[blockIdx.x * blockDim.x + threadIdx.x] += amount; }";
 
-static cudajit_error *add(cudajit_kernel *kernel, void *values, int amount, cudajit_stream *stream) {
+static cudajit_error *add(cudajit_kernel *kernel, void *values, int amount,
+                          cudajit_stream *stream) {
   return cudajit_launch(kernel, SHAPE(.grid = {N / 256}, .block = {256}, .stream = stream),
                         ARGS(POINTER(values), cudajit_arg_i32(amount)));
 }
@@ -103,7 +104,8 @@ TEST(gpu_runs_the_program_of_format_1) {
   OK(cudajit_program_restore(bytes, size, &program));
   OK(cudajit_module_load(gpu, program, &module));
   void *value = to_gpu(&(float){3}, sizeof(float));
-  OK(cudajit_launch(kernel_of(module, "scale<Real>"), LINE(1, 1), ARGS(POINTER(value), cudajit_arg_f32(5))));
+  OK(cudajit_launch(kernel_of(module, "scale<Real>"), LINE(1, 1),
+                    ARGS(POINTER(value), cudajit_arg_f32(5))));
   CHECK_NEAR(*(float *)from_gpu(value, sizeof(float)), 16, 0);
 }
 
@@ -117,14 +119,14 @@ TEST(gpu_runs_the_oldest_target) {
 TEST(gpu_error_that_leaves_the_context_alive) {
   cudajit_kernel *kernel = kernel_of(load_source(adding, NULL, NULL), "add");
   void *values = poisoned(SIZE), *memory;
-  FAILS(cudajit_launch(kernel, LINE(1, 512), ARGS(POINTER(values), cudajit_arg_i32(1))), LAUNCH_SIZE,
-        "at most 256");
+  FAILS(cudajit_launch(kernel, LINE(1, 512), ARGS(POINTER(values), cudajit_arg_i32(1))),
+        LAUNCH_SIZE, "at most 256");
   FAILS(cudajit_alloc(gpu, (size_t)1 << 45, &memory), OUT_OF_MEMORY, "device memory");
   FAILS(cudajit_fill(gpu, values, 0, (size_t)1 << 40, NULL), DRIVER, "within one allocation");
   cudajit_module *module;
   cudajit_program *program;
-  CHECK(!cudajit_compile(&(cudajit_compile_desc){.source = "__global__ void k() { asm(\"nonsense;\"); }"},
-                         &program));
+  CHECK(!cudajit_compile(
+      &(cudajit_compile_desc){.source = "__global__ void k() { asm(\"nonsense;\"); }"}, &program));
   FAILS(cudajit_module_load(gpu, program, &module), DRIVER, "nonsense");
   OK(add(kernel, values, 2, NULL));
   check_all(from_gpu(values, SIZE), 1);

@@ -1,5 +1,6 @@
 template <class T> __device__ T warp_sum(T value) {
-  for (int offset = warpSize / 2; offset; offset /= 2) value += __shfl_down_sync(~0u, value, offset);
+  for (int offset = warpSize / 2; offset; offset /= 2)
+    value += __shfl_down_sync(~0u, value, offset);
   return value;
 }
 

@@ -9,8 +9,8 @@
 
 typedef double row[OPERANDS];
 
-static const double specials[] = {0,   -0.0, INFINITY, -INFINITY, NAN,       1,       -1,       0.5,
-                                  2,   -2,   3,        -2.5,      0x1p-1074, DBL_MAX, 0x1p-149, FLT_MAX};
+static const double specials[] = {0,  -0.0, INFINITY, -INFINITY, NAN,     1,        -1,     0.5, 2,
+                                  -2, 3,    -2.5,     0x1p-1074, DBL_MAX, 0x1p-149, FLT_MAX};
 enum { SPECIAL_PAIRS = COUNT(specials) * COUNT(specials) };
 
 static size_t sample_count(void) {
@@ -29,9 +29,11 @@ static row *make_inputs(const math_function *function, bool single) {
   for (size_t i = 0; i < sample_count(); i++) {
     for (size_t k = 0; k < OPERANDS; k++) {
       double value = random_operand(function, single, i);
-      if (i < SPECIAL_PAIRS && k < 2) value = specials[(k ? i / COUNT(specials) : i) % COUNT(specials)];
+      if (i < SPECIAL_PAIRS && k < 2)
+        value = specials[(k ? i / COUNT(specials) : i) % COUNT(specials)];
       // One-argument functions have seen every special value after the first few rows.
-      if (function->signature == X && i >= COUNT(specials)) value = random_operand(function, single, i);
+      if (function->signature == X && i >= COUNT(specials))
+        value = random_operand(function, single, i);
       in[i][k] = single ? (float)value : value;
     }
     if (function->signature == N_X) in[i][1] = floor(random_between(0, 40));
@@ -46,7 +48,8 @@ static double error_of(const math_function *function, bool single, const row in,
   MPFR_DECL_INIT(exact, 128);
   for (size_t k = 0; k < OPERANDS; k++) mpfr_init_set_d(operands[k], in[k], MPFR_RNDN);
   // MPFR's NaN has no sign of its own.
-  for (size_t k = 0; k < OPERANDS; k++) mpfr_setsign(operands[k], operands[k], signbit(in[k]), MPFR_RNDN);
+  for (size_t k = 0; k < OPERANDS; k++)
+    mpfr_setsign(operands[k], operands[k], signbit(in[k]), MPFR_RNDN);
   function->reference(exact, operands);
   for (size_t k = 0; k < OPERANDS; k++) mpfr_clear(operands[k]);
   double expected = single ? mpfr_get_flt(exact, MPFR_RNDN) : mpfr_get_d(exact, MPFR_RNDN);
@@ -59,9 +62,11 @@ static double error_of(const math_function *function, bool single, const row in,
                : INFINITY;
   double size = fabs(expected);
   if (function->quirk == OSCILLATES && fabs(in[0]) > (function->signature == N_X ? in[1] : 0))
-    size = fmax(size, fmin(0.5, 1 / sqrt(fabs(in[0]))) * (fabs(in[0]) < 8 && function->signature == X ? 0x1p-12 : 1));
+    size = fmax(size, fmin(0.5, 1 / sqrt(fabs(in[0]))) *
+                          (fabs(in[0]) < 8 && function->signature == X ? 0x1p-12 : 1));
   if (function->quirk == REFLECTS && in[0] < 0) size = fmax(size, 1);
-  int last_place = single ? (int)fmax(logb(size) - 23, -149) : (int)fmax(logb(fmin(size, DBL_MAX)) - 52, -1074);
+  int last_place =
+      single ? (int)fmax(logb(size) - 23, -149) : (int)fmax(logb(fmin(size, DBL_MAX)) - 52, -1074);
   return isinf(size) ? INFINITY : ldexp(fabs(got - expected), -last_place);
 }
 
@@ -82,10 +87,10 @@ static bool judge(const math_function *function, bool single, row *in, const dou
 }
 
 #define CALL_ON_CPU(T, code, signature, in)                                                        \
-  ((signature) == X     ? ((T(*)(T))(code))((T)(in)[0])                                            \
-   : (signature) == X_Y ? ((T(*)(T, T))(code))((T)(in)[0], (T)(in)[1])                             \
-   : (signature) == X_N ? ((T(*)(T, int))(code))((T)(in)[0], (int)(in)[1])                         \
-                        : ((T(*)(int, T))(code))((int)(in)[1], (T)(in)[0]))
+  ((signature) == X     ? ((T (*)(T))(code))((T)(in)[0])                                           \
+   : (signature) == X_Y ? ((T (*)(T, T))(code))((T)(in)[0], (T)(in)[1])                            \
+   : (signature) == X_N ? ((T (*)(T, int))(code))((T)(in)[0], (int)(in)[1])                        \
+                        : ((T (*)(int, T))(code))((int)(in)[1], (T)(in)[0]))
 
 static void check_on_cpu(bool single) {
   void *library = dlopen(CPU_MATH_LIBRARY, RTLD_NOW);
@@ -124,9 +129,9 @@ static const char *kernels_source(void) {
 }
 
 static void check_on_gpu(bool single) {
-  cudajit_module *module =
-      load_source(kernels_source(),
-                  single ? LIST("-DT=float", "-DF(name)=name##f") : LIST("-DT=double", "-DF(name)=name"), NULL);
+  cudajit_module *module = load_source(
+      kernels_source(),
+      single ? LIST("-DT=float", "-DF(name)=name##f") : LIST("-DT=double", "-DF(name)=name"), NULL);
   size_t count = sample_count();
   size_t right = 0;
   for (const math_function *f = math_functions; f < math_functions + math_function_count; f++) {
@@ -155,7 +160,8 @@ TEST(gpu_math_nextafter_matches_the_c_library) {
     const double *got = from_gpu(out, 2 * sizeof(double));
     const double expected[] = {nextafter(x, y), nextafterf((float)x, (float)y)};
     for (size_t k = 0; k < 2; k++)
-      CHECK(isnan(expected[k]) ? isnan(got[k])
-                               : got[k] == expected[k] && !signbit(got[k]) == !signbit(expected[k]));
+      CHECK(isnan(expected[k])
+                ? isnan(got[k])
+                : got[k] == expected[k] && !signbit(got[k]) == !signbit(expected[k]));
   }
 }

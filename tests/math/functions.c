@@ -134,7 +134,9 @@ static void modified_bessel(mpfr_t r, mpfr_t x, unsigned long n) {
   mpfr_div_2ui(term, x, 1, R), mpfr_pow_ui(term, term, n, R), mpfr_set(r, term, R);
   if (mpfr_nan_p(x)) mpfr_set_nan(r);
   else if (mpfr_cmpabs_ui(x, 1000) > 0) mpfr_set_inf(r, mpfr_sgn(term));
-  for (unsigned long k = 1; mpfr_regular_p(r) && mpfr_regular_p(term) && mpfr_get_exp(term) > mpfr_get_exp(r) - 90; k++) {
+  for (unsigned long k = 1;
+       mpfr_regular_p(r) && mpfr_regular_p(term) && mpfr_get_exp(term) > mpfr_get_exp(r) - 90;
+       k++) {
     mpfr_mul(term, term, x, R), mpfr_mul(term, term, x, R);
     mpfr_div_ui(term, term, 4 * k * (k + n), R), mpfr_add(r, r, term, R);
   }
@@ -207,10 +209,14 @@ const math_function math_functions[] = {
     {"trunc", CUSTOM, rint_trunc_of, -10, 10, .call = "F(trunc)(x)"},
     {"rint", CUSTOM, rint_of, -10, 10, .call = "F(rint)(x)"},
     {"nearbyint", CUSTOM, rint_of, -10, 10, .call = "F(nearbyint)(x)"},
-    {"lrint", CUSTOM, rint_of, -10, 10, .quirk = ANY_ZERO, .call = "abs(x) < 1e18 ? F(lrint)(x) : x"},
-    {"llrint", CUSTOM, rint_of, -10, 10, .quirk = ANY_ZERO, .call = "abs(x) < 1e18 ? F(llrint)(x) : x"},
-    {"lround", CUSTOM, rint_round_of, -10, 10, .quirk = ANY_ZERO, .call = "abs(x) < 1e18 ? F(lround)(x) : x"},
-    {"llround", CUSTOM, rint_round_of, -10, 10, .quirk = ANY_ZERO, .call = "abs(x) < 1e18 ? F(llround)(x) : x"},
+    {"lrint", CUSTOM, rint_of, -10, 10, .quirk = ANY_ZERO,
+     .call = "abs(x) < 1e18 ? F(lrint)(x) : x"},
+    {"llrint", CUSTOM, rint_of, -10, 10, .quirk = ANY_ZERO,
+     .call = "abs(x) < 1e18 ? F(llrint)(x) : x"},
+    {"lround", CUSTOM, rint_round_of, -10, 10, .quirk = ANY_ZERO,
+     .call = "abs(x) < 1e18 ? F(lround)(x) : x"},
+    {"llround", CUSTOM, rint_round_of, -10, 10, .quirk = ANY_ZERO,
+     .call = "abs(x) < 1e18 ? F(llround)(x) : x"},
     {"fmin", CUSTOM, min_of, -10, 10, .quirk = ANY_ZERO, .call = "F(fmin)(x, y)"},
     {"fmax", CUSTOM, max_of, -10, 10, .quirk = ANY_ZERO, .call = "F(fmax)(x, y)"},
     {"copysign", CUSTOM, copysign_of, -10, 10, .call = "F(copysign)(x, y)"},

@@ -11,7 +11,8 @@ extern cudajit_device *gpu;
 void need_gpu(void);
 // Compiles for the GPU and loads. Without one it compiles for each target in CUDAJIT_TEST_TARGETS
 // (default sm_75) before it skips.
-cudajit_module *load_source(const char *source, const char *const *options, const char *const *names);
+cudajit_module *load_source(const char *source, const char *const *options,
+                            const char *const *names);
 // A file of tests/kernels.
 cudajit_module *load(const char *file, const char *const *options, const char *const *names);
 cudajit_kernel *kernel_of(cudajit_module *module, const char *name);

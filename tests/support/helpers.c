@@ -107,7 +107,8 @@ static int saved_streams[3];
 
 void start_capture(FILE *stream) {
   fflush(stream);
-  int file = open(scratch(format("capture-%d", fileno(stream))), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  int file =
+      open(scratch(format("capture-%d", fileno(stream))), O_WRONLY | O_CREAT | O_TRUNC, 0600);
   saved_streams[fileno(stream)] = dup(fileno(stream));
   CHECK(file >= 0 && dup2(file, fileno(stream)) >= 0);
   close(file);

@@ -85,8 +85,11 @@ static void finish_one(void) {
   while (test->process != process) test++;
   bool was_skipped = WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED;
   ++*(was_skipped ? &skipped : status ? &failed : &passed);
-  printf("%s %s%s", was_skipped ? "SKIPPED" : status ? "FAILED " : "ok     ", test->name,
-         was_skipped ? ": " : "\n");
+  printf("%s %s%s",
+         was_skipped ? "SKIPPED"
+         : status    ? "FAILED "
+                     : "ok     ",
+         test->name, was_skipped ? ": " : "\n");
   if (WIFSIGNALED(status)) printf("died: %s\n", strsignal(WTERMSIG(status)));
   CHECK(fseek(test->output, 0, SEEK_SET) == 0);
   for (int c; (c = fgetc(test->output)) != EOF;) putchar(c);

@@ -30,7 +30,8 @@ _Noreturn void skip(const char *reason);
 // The error has this code, and its message has this part. Frees the error.
 #define FAILS(call, code, part) check_error_at(__FILE__, __LINE__, call, CUDAJIT_ERROR_##code, part)
 
-void check_equal_at(const char *file, int line, const char *what, long long got, long long expected);
+void check_equal_at(const char *file, int line, const char *what, long long got,
+                    long long expected);
 void check_text_at(const char *file, int line, const char *got, const char *expected, bool whole);
 void check_error_at(const char *file, int line, cudajit_error *error, cudajit_code code,
                     const char *part);

@@ -14,8 +14,8 @@ TEST(compile_every_gpu_with_its_oldest_ptx) {
       {"110", "9.0"},  {"110a", "9.0"}, {"110f", "9.0"}, {"120", "8.7"},  {"120a", "8.7"},
       {"120f", "8.8"}, {"121", "8.8"},  {"121a", "8.8"}, {"121f", "8.8"}};
   for (size_t i = 0; i < COUNT(known); i++) {
-    const char *source = format("static_assert(__CUDA_ARCH__ == %ld0); %s",
-                                strtol(known[i][0], NULL, 10), empty);
+    const char *source =
+        format("static_assert(__CUDA_ARCH__ == %ld0); %s", strtol(known[i][0], NULL, 10), empty);
     CHECK_CONTAINS(ptx_of(source, LIST(format("-arch=compute_%s", known[i][0]))),
                    format(".version %s\n.target sm_%s\n", known[i][1], known[i][0]));
   }
@@ -30,7 +30,7 @@ TEST(compile_chooses_the_target) {
                  &program));
   CHECK_TEXT(cudajit_program_target(program), "sm_86+ptx71");
 
-  static const char *const unknown[] = {"sm_35", "sm_91", "sm_80a", "sm_90f", "90",
+  static const char *const unknown[] = {"sm_35", "sm_91",  "sm_80a",  "sm_90f", "90",
                                         "sm_",   "sm_090", "sm_90 x", "gfx906"};
   for (size_t i = 0; i < COUNT(unknown); i++)
     FAILS(refusal(empty, LIST("-arch", unknown[i])), TARGET, unknown[i]);
@@ -78,17 +78,16 @@ TEST(compile_refuses_bad_options) {
 TEST(compile_floating_point_modes) {
   const char *source = "__global__ void k(float *f) { f[0] = f[1] / f[2]; f[3] = sqrtf(f[4]);"
                        "  f[5] = f[6] * f[7] + f[8]; f[9] = __fmul_rz(f[10], f[11]); }";
-  static const char *const expected[][2] = {
-      {"-w", "div.rn.f32"},
-      {"-w", "sqrt.rn.f32"},
-      {"-w", "fma.rn.f32"},
-      {"-ftz=true", "div.rn.ftz.f32"},
-      {"-ftz=true", "mul.rz.ftz.f32"},
-      {"-prec-div=false", "div.full.f32"},
-      {"-prec-sqrt=false", "sqrt.approx.f32"},
-      {"-fmad=false", "add.rn.f32"},
-      {"--use_fast_math", "div.approx.ftz.f32"},
-      {"--use_fast_math", "sqrt.approx.ftz.f32"}};
+  static const char *const expected[][2] = {{"-w", "div.rn.f32"},
+                                            {"-w", "sqrt.rn.f32"},
+                                            {"-w", "fma.rn.f32"},
+                                            {"-ftz=true", "div.rn.ftz.f32"},
+                                            {"-ftz=true", "mul.rz.ftz.f32"},
+                                            {"-prec-div=false", "div.full.f32"},
+                                            {"-prec-sqrt=false", "sqrt.approx.f32"},
+                                            {"-fmad=false", "add.rn.f32"},
+                                            {"--use_fast_math", "div.approx.ftz.f32"},
+                                            {"--use_fast_math", "sqrt.approx.ftz.f32"}};
   for (size_t i = 0; i < COUNT(expected); i++)
     CHECK_CONTAINS(ptx_of(source, LIST(expected[i][0])), expected[i][1]);
   CHECK(!strstr(ptx_of(source, LIST("-fmad=false")), "fma."));

@@ -34,7 +34,8 @@ TEST(diagnostics_name_what_is_undefined) {
         "source.cu:2:18: error: function 'missing(float)' is used but never defined");
   FAILS(refusal("extern __device__ int elsewhere; __global__ void k() { elsewhere++; }", NULL),
         COMPILE, "variable 'elsewhere'");
-  FAILS(refusal("__device__ void f(); __device__ void (*table[])() = {f};", NULL), COMPILE, "'f()'");
+  FAILS(refusal("__device__ void f(); __device__ void (*table[])() = {f};", NULL), COMPILE,
+        "'f()'");
   compile("__device__ void f(); __global__ void k(int n) { if (n != n) f(); }", NULL);
 }
 

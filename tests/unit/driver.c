@@ -102,7 +102,8 @@ TEST(driver_never_sees_wrong_arguments) {
         "is an integer of 8");
   FAILS(cudajit_launch(kernel, LINE(1, 1), ARGS(cudajit_arg_u64(0), n, v)), LAUNCH_ARGUMENT,
         "argument 1 must be a pointer");
-  FAILS(cudajit_launch(kernel, LINE(1, 1), ARGS(x, n, POINTER(pair))), LAUNCH_ARGUMENT, "argument 3");
+  FAILS(cudajit_launch(kernel, LINE(1, 1), ARGS(x, n, POINTER(pair))), LAUNCH_ARGUMENT,
+        "argument 3");
   FAILS(cudajit_launch(kernel, LINE(1, 1), ARGS(x, n, cudajit_arg_bytes(NULL, 8))), LAUNCH_ARGUMENT,
         "at NULL");
 }
@@ -111,11 +112,12 @@ TEST(driver_never_sees_a_launch_that_is_too_large) {
   cudajit_kernel *kernel = mock_kernel();
   void *args[3] = {0};
   FAILS(cudajit_launch_unchecked(kernel, LINE(0, 1), args), LAUNCH_SIZE, "grid[0] is 0");
-  FAILS(cudajit_launch_unchecked(kernel, SHAPE(.grid = {1, 70000}, .block = {1}), args), LAUNCH_SIZE,
-        "grid[1] is 70000 and Mock GPU 0 allows at most 65535");
+  FAILS(cudajit_launch_unchecked(kernel, SHAPE(.grid = {1, 70000}, .block = {1}), args),
+        LAUNCH_SIZE, "grid[1] is 70000 and Mock GPU 0 allows at most 65535");
   FAILS(cudajit_launch_unchecked(kernel, SHAPE(.grid = {1}, .block = {32, 9}), args), LAUNCH_SIZE,
         "288 threads is too large; its registers or __launch_bounds__ allow at most 256");
-  FAILS(cudajit_launch_unchecked(kernel, SHAPE(.grid = {1}, .block = {1}, .shared_bytes = 100001), args),
+  FAILS(cudajit_launch_unchecked(kernel, SHAPE(.grid = {1}, .block = {1}, .shared_bytes = 100001),
+                                 args),
         LAUNCH_SIZE, "exceed the 100000");
   cudajit_device *other;
   cudajit_stream *foreign;

@@ -6,8 +6,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const char source[] = "template <class T> __device__ T f(T x) { return expf(x) / sqrtf(x) + N; }"
-                             "__global__ void k(float *x) { *x = f(*x) * x[1] + x[2]; }";
+static const char source[] =
+    "template <class T> __device__ T f(T x) { return expf(x) / sqrtf(x) + N; }"
+    "__global__ void k(float *x) { *x = f(*x) * x[1] + x[2]; }";
 
 static const char *const variants[8][4] = {
     {"-DN=0", "-arch=sm_50", "-std=c++03"},  {"-DN=1", "-arch=sm_75", "-ftz=true"},
@@ -44,10 +45,11 @@ TEST(guest_threads_get_what_one_thread_gets) {
 
 static void *compile_deep_templates(void *unused) {
   (void)unused;
-  return (void *)ptx_of("template <int N> struct Sum { static const int value = N + Sum<N - 1>::value; };"
-                        "template <> struct Sum<0> { static const int value = 0; };"
-                        "__global__ void k(int *out) { *out = Sum<1000>::value; }",
-                        NULL);
+  return (void *)ptx_of(
+      "template <int N> struct Sum { static const int value = N + Sum<N - 1>::value; };"
+      "template <> struct Sum<0> { static const int value = 0; };"
+      "__global__ void k(int *out) { *out = Sum<1000>::value; }",
+      NULL);
 }
 
 TEST(guest_deep_templates_compile_from_a_small_stack) {
@@ -107,10 +109,12 @@ static void *cancel_soon(void *cancel) {
 TEST(guest_compiles_can_be_cancelled) {
   // Left alone, each takes minutes at least: in templates, in macros, and in the optimiser.
   static const char *const endless[] = {
-      "template <int D, long I> struct T { enum { v = T<D - 1, 2 * I>::v + T<D - 1, 2 * I + 1>::v }; };"
+      "template <int D, long I> struct T { enum { v = T<D - 1, 2 * I>::v + T<D - 1, 2 * I + 1>::v "
+      "}; };"
       "template <long I> struct T<0, I> { enum { v = 0 }; }; int x = T<40, 0>::v;",
       "#define A ;;;;;;;;;;\n#define B A A A A A A A A A A\n#define C B B B B B B B B B B\n"
-      "#define D C C C C C C C C C C\n#define E D D D D D D D D D D\n#define F E E E E E E E E E E\n"
+      "#define D C C C C C C C C C C\n#define E D D D D D D D D D D\n#define F E E E E E E E E E "
+      "E\n"
       "#define G F F F F F F F F F F\n#define H G G G G G G G G G G\n H H H H H H H H H H",
       "template <int N> __global__ void k(double *x) {\n#pragma unroll\n"
       "  for (int i = 0; i < 40; i++) x[i] = pow(x[i + N], x[i]) + tan(x[i + 1]); }\n"

@@ -5,7 +5,8 @@
 
 TEST(includes_from_memory) {
   const cudajit_header headers[] = {
-      {"lib/a.h", "#pragma once\n#include \"b.h\"\n#include \"../top.h\"\nconst int a = b + top;", 0},
+      {"lib/a.h", "#pragma once\n#include \"b.h\"\n#include \"../top.h\"\nconst int a = b + top;",
+       0},
       {"./lib/b.h", "const int b = 2; cut off here", 16},
       {"top.h", "const int top = 5;\n#warning in top", 0},
       {"empty.h", "", 0}};
@@ -23,13 +24,15 @@ TEST(includes_from_memory) {
 
 TEST(includes_from_disk) {
   CHECK(mkdir(scratch("my h\xc3\xa9\x61\x64\x65rs"), 0700) == 0);
-  const char *far = write_scratch("my h\xc3\xa9\x61\x64\x65rs/far.h", "\xef\xbb\xbf#define FAR 1\r\n");
+  const char *far =
+      write_scratch("my h\xc3\xa9\x61\x64\x65rs/far.h", "\xef\xbb\xbf#define FAR 1\r\n");
   const char *near = write_scratch("near.h", "#pragma once\nconst int near = 2;");
   write_scratch("first.h", "#define FIRST 4");
   write_scratch("hidden.h", "#error the supplied header wins");
   cudajit_compile_desc desc = {
-      .source = "#include <far.h>\n#include \"near.h\"\n#include <../near.h>\n#include \"hidden.h\"\n"
-                "static_assert(FAR + near + FIRST == 7);",
+      .source =
+          "#include <far.h>\n#include \"near.h\"\n#include <../near.h>\n#include \"hidden.h\"\n"
+          "static_assert(FAR + near + FIRST == 7);",
       .name = scratch("main.cu"),
       .headers = &(cudajit_header){"hidden.h", "", 0},
       .header_count = 1};
@@ -46,7 +49,8 @@ TEST(includes_from_disk) {
 static int supply(void *context, const char *name, const char **text, size_t *size) {
   static char reused[64];
   (void)size;
-  if (strcmp(name, "gen/outer.h") == 0) snprintf(reused, sizeof reused, "#include \"inner.h\"\n+ 1");
+  if (strcmp(name, "gen/outer.h") == 0)
+    snprintf(reused, sizeof reused, "#include \"inner.h\"\n+ 1");
   else if (strcmp(name, "gen/inner.h") == 0) snprintf(reused, sizeof reused, "10");
   else return 0;
   ++*(int *)context;

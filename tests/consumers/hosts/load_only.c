@@ -19,7 +19,8 @@ int main(void) {
   if (!error) error = cudajit_alloc(gpu, sizeof value, &memory);
   if (!error) error = cudajit_upload(gpu, memory, &value, sizeof value, NULL);
   cudajit_arg args[] = {cudajit_arg_pointer(memory), cudajit_arg_f32(5)};
-  if (!error) error = cudajit_launch(kernel, &(cudajit_launch_desc){.grid = {1}, .block = {1}}, args, 2);
+  if (!error)
+    error = cudajit_launch(kernel, &(cudajit_launch_desc){.grid = {1}, .block = {1}}, args, 2);
   if (!error) error = cudajit_download(gpu, &value, memory, sizeof value, NULL);
   if (error) fprintf(stderr, "%s\n", cudajit_error_message(error));
   return value != 16;

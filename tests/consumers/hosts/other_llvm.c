@@ -10,14 +10,16 @@ static int use_own_llvm(void) {
   char *message;
   if (LLVMGetTargetFromTriple(triple, &target, &message)) return 1;
   LLVMModuleRef module = LLVMModuleCreateWithName("host");
-  LLVMValueRef function = LLVMAddFunction(module, "answer", LLVMFunctionType(LLVMInt32Type(), NULL, 0, 0));
+  LLVMValueRef function =
+      LLVMAddFunction(module, "answer", LLVMFunctionType(LLVMInt32Type(), NULL, 0, 0));
   LLVMBuilderRef builder = LLVMCreateBuilder();
   LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(function, ""));
   LLVMBuildRet(builder, LLVMConstInt(LLVMInt32Type(), 4242, 0));
   LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
       target, triple, "sm_50", "", LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
   LLVMMemoryBufferRef ptx;
-  if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &ptx)) return 1;
+  if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &ptx))
+    return 1;
   return !memmem(LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx), "4242", 4);
 }
 
