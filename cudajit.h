@@ -93,7 +93,7 @@ typedef enum cudajit_code {
 
   CUDAJIT_ERROR_LAUNCH_SIZE = 60,     /* a grid, block or shared memory that does not fit */
   CUDAJIT_ERROR_LAUNCH_ARGUMENT = 61, /* arguments that do not match the kernel's signature */
-  CUDAJIT_ERROR_KERNEL_FAULT = 62 /* a kernel crashed or failed an assert; the context is lost */
+  CUDAJIT_ERROR_KERNEL_FAULT = 62     /* a crash or a failed assert; the context is lost */
 } cudajit_code;
 
 typedef enum cudajit_severity {

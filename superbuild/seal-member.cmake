@@ -1,5 +1,5 @@
 # cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=] [-DROOTS=]
-#       -P seal-member.cmake
+#       [-DPRUNE=<llvm-pruned.txt>] -P seal-member.cmake
 #
 # Makes one member of libcudajit.a: links OURS with what they need of OTHERS, and makes every symbol
 # local but ours. Our cj_ symbols become cudajit_private_ ones, and stay hidden.
@@ -14,6 +14,27 @@ run(defined "${NM}" -P --extern-only --defined-only ${OURS})
 string(REGEX MATCHALL "\n(cj|cudajit)_[A-Za-z0-9_]+ " exports "${defined}")
 list(TRANSFORM exports STRIP)
 list(APPEND ROOTS ${exports})
+
+if(PRUNE)
+  file(STRINGS "${PRUNE}" patterns REGEX "^[^#]")
+  set(clang_archives ${OTHERS})
+  list(FILTER clang_archives INCLUDE REGEX "/libclang[A-Za-z]*\\.a$")
+  run(symbols "${NM}" -P --extern-only --defined-only ${clang_archives})
+  string(REGEX MATCHALL "\n_Z(TV)?NK?5clang[A-Za-z0-9_]+" symbols "${symbols}")
+  list(TRANSFORM symbols STRIP)
+  list(REMOVE_DUPLICATES symbols)
+  set(script "")
+  foreach(pattern IN LISTS patterns)
+    set(matches ${symbols})
+    list(FILTER matches INCLUDE REGEX "${pattern}")
+    foreach(symbol IN LISTS matches)
+      string(APPEND script "${symbol} = __wrap_abort;\n")
+    endforeach()
+  endforeach()
+  file(WRITE "${OUT}.ld" "${script}")
+  list(APPEND FLAGS "${OUT}.ld")
+endif()
+
 list(TRANSFORM ROOTS PREPEND --undefined=)
 run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${ROOTS} -o "${OUT}.linked"
   ${OURS} --start-group ${OTHERS} --end-group)

@@ -35,24 +35,29 @@ endforeach()
 get_filename_component(cudajit_gcc_version "${path}" DIRECTORY)
 get_filename_component(cudajit_gcc_version "${cudajit_gcc_version}" NAME)
 
-# cudajit_seal(<member.o> OURS <object libraries> OTHERS <archives> [FLAGS ...] [ROOTS ...] [DEPENDS ...])
+# cudajit_seal(<member.o> OURS <object libraries> OTHERS <archives> [FLAGS ...] [ROOTS ...]
+#              [PRUNE <file>] [DEPENDS ...])
 function(cudajit_seal member)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OURS;OTHERS;FLAGS;ROOTS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRUNE" "OURS;OTHERS;FLAGS;ROOTS;DEPENDS")
   list(TRANSFORM arg_OURS REPLACE "^(.+)$" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/seal-member.cmake")
   get_filename_component(name "${member}" NAME)
   add_custom_command(OUTPUT "${member}"
     COMMAND "${CMAKE_COMMAND}" "-DLINKER=${CUDAJIT_LINKER}" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}"
       "-DOUT=${member}" "-DOURS=${objects}" "-DOTHERS=${arg_OTHERS}" "-DFLAGS=${arg_FLAGS}"
-      "-DROOTS=${arg_ROOTS}" -P "${script}"
-    DEPENDS ${arg_OURS} ${objects} ${arg_OTHERS} ${arg_DEPENDS} "${script}"
+      "-DROOTS=${arg_ROOTS}" "-DPRUNE=${arg_PRUNE}" -P "${script}"
+    DEPENDS ${arg_OURS} ${objects} ${arg_OTHERS} ${arg_DEPENDS} ${arg_PRUNE} "${script}"
     COMMENT "Sealing ${name}" VERBATIM)
 endfunction()
 
 # The bridge with LLVM and the C++ runtime. impl/bridge/guard.cpp receives the wrapped calls.
 function(cudajit_seal_llvm member)
   set(layout "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm.ld")
-  cudajit_seal("${member}" OURS cudajit_bridge cudajit_zstd_hooks
+  set(prune)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(prune PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt")
+  endif()
+  cudajit_seal("${member}" OURS cudajit_bridge cudajit_zstd_hooks ${prune}
     OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} ROOTS ${ARGN} DEPENDS "${layout}"
     FLAGS -T "${layout}" --wrap=abort --wrap=exit --wrap=_exit --wrap=write --wrap=__cxa_atexit)
 endfunction()

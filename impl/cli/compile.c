@@ -85,8 +85,10 @@ static cudajit_program *assemble(cudajit_program *program) {
 void run_compile(char **words) {
   request request = new_request(words);
   const char *form = NULL;
+  bool with_cubin = false;
   while (*words)
-    if (!take_output_option(&words, &request) && !take_value(&words, "--emit", &form))
+    if (take_flag(&words, "--assemble")) with_cubin = true;
+    else if (!take_output_option(&words, &request) && !take_value(&words, "--emit", &form))
       take_compile_word(&words, &request);
   if (!form) form = form_by_ending(request.output);
   bool ptx = strcmp(form, "ptx") == 0;
@@ -97,7 +99,7 @@ void run_compile(char **words) {
   cudajit_program *program;
   check(compile(&request, read_source(&request), cubin ? "native" : NULL, &program));
   fputs(cudajit_program_log(program), stderr);
-  if (cubin) program = assemble(program);
+  if (cubin || with_cubin) program = assemble(program);
   size_t size;
   const void *bytes = ptx     ? cudajit_program_ptx(program, &size)
                       : cubin ? cudajit_program_cubin(program, &size)

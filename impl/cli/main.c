@@ -28,6 +28,7 @@ static const char manual[] =
     "  licenses  the notices of all that is inside\n"
     "\n"
     "  --emit=FORM  ptx, program (the default for OUT.cjp) or cubin (for OUT.cubin; needs a GPU)\n"
+    "  --assemble   put this machine's cubin into the saved program too\n"
     "  -e NAME      or --name-expression: instantiate a template, as in 'reduce<float, 256>'\n"
     "  -MD          write the headers read as a Makefile rule, to OUT.d or the PATH of -MF\n"
     "\n"

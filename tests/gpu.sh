@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Whole programs on a GPU.
+. "$(dirname "$0")/support/suite.sh"
+
+need_gpu() { cudajit devices || { [ -z "${CUDAJIT_TEST_NEED_GPU:-}" ] && skip "NO GPU"; }; }
+
+test_the_examples_run() {
+  need_gpu
+  same "$("$BUILD/examples/hello")" "7 * 7 = 49"
+  contains "$("$BUILD/examples/demo")" "1048576 of 1048576 results are right"
+  contains "$("$BUILD/examples/embedded")" "4 * 10 = 40"
+}
+
+test_no_library_of_the_toolkit_is_opened() {
+  need_gpu
+  (cd "$root/tests" && CUDA_CACHE_DISABLE=1 LD_DEBUG=files LD_DEBUG_OUTPUT=$OLDPWD/loaded "$BUILD/cudajit-tests" gpu_black_scholes gpu_cubin)
+  loaded=$(sed -n 's/.*calling init: //p' loaded.* | sort -u)
+  contains "$loaded" libcuda.so.1
+  for part in nvrtc libnvvm cudart nvJitLink /cuda/ /cuda-; do lacks "$loaded" $part; done
+}
+
+test_the_command_agrees_with_nvidia_smi() {
+  need_gpu
+  IFS=, read -r name capability < <(nvidia-smi --query-gpu=name,compute_cap --format=csv,noheader)
+  contains "$(cudajit devices)" "$name"
+  same "$(cudajit arch --min "${capability# }")" "${capability//[ .]/}"
+  cudajit compile "$root/tests/kernels/saxpy.cu" -o saxpy.cubin
+  contains "$(readelf -hsW saxpy.cubin)" "NVIDIA CUDA"
+}
+
+test_compute_sanitizer_finds_nothing() {
+  need_gpu
+  command -v compute-sanitizer || skip "compute-sanitizer is not installed"
+  cd "$root/tests"
+  sanitize() { compute-sanitizer --tool "$1" --target-processes all --error-exitcode 9 "$BUILD/cudajit-tests" "${@:2}"; }
+  sanitize memcheck gpu_ -gpu_error
+  for tool in racecheck synccheck initcheck; do sanitize $tool gpu_tiled gpu_template gpu_histogram gpu_warp; done
+}
+
+run_tests "$@"
