@@ -15,6 +15,11 @@ string(REGEX MATCHALL "\n(cj|cudajit)_[A-Za-z0-9_]+ " exports "${defined}")
 list(TRANSFORM exports STRIP)
 list(APPEND ROOTS ${exports})
 
+# A function of ours named __wrap_X receives the others' calls of X.
+string(REGEX MATCHALL "\n__wrap_[A-Za-z0-9_]+" wrappers "${defined}")
+list(TRANSFORM wrappers REPLACE "\n__wrap_" "--wrap=")
+list(APPEND FLAGS ${wrappers})
+
 if(PRUNE)
   file(STRINGS "${PRUNE}" patterns REGEX "^[^#]")
   set(clang_archives ${OTHERS})
@@ -38,6 +43,11 @@ endif()
 list(TRANSFORM ROOTS PREPEND --undefined=)
 run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${ROOTS} -o "${OUT}.linked"
   ${OURS} --start-group ${OTHERS} --end-group)
+
+# GNU ld keeps the names that only discarded code referred to.
+run(undefined "${NM}" --format=just-symbols --undefined-only "${OUT}.linked")
+file(WRITE "${OUT}.undefined" "${undefined}")
+run(ignored "${OBJCOPY}" "--strip-unneeded-symbols=${OUT}.undefined" "${OUT}.linked")
 
 run(undefined "${NM}" -P --undefined-only "${OUT}.linked")
 string(REGEX MATCHALL "\n_Z[A-Za-z0-9_]+ U" missing "${undefined}")

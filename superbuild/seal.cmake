@@ -50,7 +50,7 @@ function(cudajit_seal member)
     COMMENT "Sealing ${name}" VERBATIM)
 endfunction()
 
-# The bridge with LLVM and the C++ runtime. impl/bridge/guard.cpp receives the wrapped calls.
+# The bridge with LLVM and the C++ runtime.
 function(cudajit_seal_llvm member)
   set(layout "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm.ld")
   set(prune)
@@ -59,5 +59,5 @@ function(cudajit_seal_llvm member)
   endif()
   cudajit_seal("${member}" OURS cudajit_bridge cudajit_zstd_hooks ${prune}
     OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} ROOTS ${ARGN} DEPENDS "${layout}"
-    FLAGS -T "${layout}" --wrap=abort --wrap=exit --wrap=_exit --wrap=write --wrap=__cxa_atexit)
+    FLAGS -T "${layout}")
 endfunction()

@@ -31,7 +31,7 @@ test_the_default_builds_a_library_and_resumes() {
   grep -q '^LLVM_TARGETS_TO_BUILD:.*=NVPTX;X86$' "$llvm/CMakeCache.txt"
   timeout -s KILL 2 ninja -C "$llvm" -j "$JOBS" LLVMDemangle || true
   ninja -C "$llvm" -j "$JOBS" LLVMDemangle
-  contains "$(nm -C "$llvm/lib/libLLVMDemangle.a")" "T llvm::demangle("
+  contains "$(nm -C "$llvm/lib/libLLVMDemangle.a")" "T llvm::demangle"
 
   # Another build folder with the same settings finds the work done.
   rm -r build

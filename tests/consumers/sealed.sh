@@ -5,7 +5,7 @@ hosts=$root/tests/consumers/hosts
 archive=$PACKAGE/lib/libcudajit.a
 
 # link COMPILER SOURCE [FLAG]... makes ./app.
-link() { "$1" -O2 -Wall -Wextra -Werror -D_GNU_SOURCE= -I "$PACKAGE/include" "$hosts/$2" "$archive" "${@:3}" -ldl -lpthread -lm -o app; }
+link() { "$1" -O2 -Wall -Wextra -Werror -D_GNU_SOURCE=1 -I "$PACKAGE/include" "$hosts/$2" "$archive" "${@:3}" -ldl -lpthread -lm -o app; }
 host() { link "$@" && ./app; }
 names() { nm -P "$@" | awk 'NF > 1 { sub(/@.*/, "", $1); print $1 }' | sort -u; }
 
