@@ -8,6 +8,7 @@ set(CUDAJIT_LLVM source CACHE STRING "source: build the pinned LLVM; system: tak
 set(CUDAJIT_RTTI AUTO CACHE STRING "Build LLVM with RTTI: ON, OFF, or AUTO for the parent's setting")
 set(CUDAJIT_EXCEPTIONS AUTO CACHE STRING "Build LLVM with exceptions: ON, OFF, or AUTO likewise")
 option(CUDAJIT_CPU "Build LLVM's back end for the host, and ORC" ON)
+option(CUDAJIT_NVRTC "Build the shared libraries that stand in for NVRTC" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_INSTALL "Install the package" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_WERROR "Treat warnings as errors" OFF)
 

@@ -45,6 +45,7 @@ typedef struct cudajit_module cudajit_module;
 typedef struct cudajit_kernel cudajit_kernel;
 typedef struct cudajit_stream cudajit_stream;
 typedef struct cudajit_event cudajit_event;
+typedef struct cudajit_image cudajit_image;
 
 /* ---- The release ---------------------------------------------------------------------------- */
 
@@ -165,6 +166,11 @@ typedef struct cudajit_compile_desc {
 CUDAJIT_API cudajit_error *cudajit_compile(const cudajit_compile_desc *desc,
                                            cudajit_program **program);
 
+/* Joins programs that were compiled with --relocatable-device-code=true for one GPU, and optimises
+ * across them. A symbol that none or two of them define is a CUDAJIT_ERROR_COMPILE. */
+CUDAJIT_API cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count,
+                                        cudajit_program **linked);
+
 /* Once requested, from any thread, every compile that was or is given the token ends soon with
  * CUDAJIT_ERROR_CANCELLED. Free it when those compiles have returned. */
 CUDAJIT_API cudajit_error *cudajit_cancel_create(cudajit_cancel **cancel);
@@ -207,7 +213,8 @@ typedef struct cudajit_kernel_info {
 
 typedef enum cudajit_space {
   CUDAJIT_SPACE_GLOBAL = 1,  /* __device__ */
-  CUDAJIT_SPACE_CONSTANT = 2 /* __constant__ */
+  CUDAJIT_SPACE_CONSTANT = 2, /* __constant__ */
+  CUDAJIT_SPACE_MANAGED = 3 /* __managed__: the host can use its pointer too */
 } cudajit_space;
 
 typedef struct cudajit_global_info {
@@ -349,6 +356,69 @@ CUDAJIT_API cudajit_error *cudajit_event_elapsed(cudajit_event *start, cudajit_e
 CUDAJIT_API void *cudajit_event_native(const cudajit_event *event);
 CUDAJIT_API void cudajit_event_release(cudajit_event *event);
 
+/* ---- Textures and surfaces ------------------------------------------------------------------ */
+
+typedef enum cudajit_format {
+  CUDAJIT_FORMAT_F32 = 0,
+  CUDAJIT_FORMAT_F16 = 1,
+  CUDAJIT_FORMAT_U8 = 2,
+  CUDAJIT_FORMAT_U16 = 3,
+  CUDAJIT_FORMAT_U32 = 4,
+  CUDAJIT_FORMAT_I8 = 5,
+  CUDAJIT_FORMAT_I16 = 6,
+  CUDAJIT_FORMAT_I32 = 7
+} cudajit_format;
+
+enum {
+  CUDAJIT_IMAGE_LAYERED = 1, /* depth counts layers */
+  CUDAJIT_IMAGE_CUBEMAP = 2, /* depth counts faces, six for each cube */
+  CUDAJIT_IMAGE_GATHER = 4   /* for tex2Dgather */
+};
+
+typedef struct cudajit_image_desc {
+  size_t struct_size;
+  size_t width, height, depth; /* in texels; 0 for a dimension that it does not have */
+  /* NULL: the image has storage of its own, laid out for sampling. Otherwise it is a view, of one
+   * or two dimensions, of this device memory, which must outlive it. */
+  void *memory;
+  size_t pitch;      /* the bytes from one row of that memory to the next; by default no gap */
+  uint32_t format;   /* a cudajit_format */
+  uint32_t channels; /* 1 (the default), 2 or 4 */
+  uint64_t flags;    /* CUDAJIT_IMAGE_ values */
+} cudajit_image_desc;
+
+typedef enum cudajit_edge {
+  CUDAJIT_EDGE_CLAMP = 0,
+  CUDAJIT_EDGE_BORDER = 1,
+  CUDAJIT_EDGE_WRAP = 2, /* these two need normalised coordinates */
+  CUDAJIT_EDGE_MIRROR = 3
+} cudajit_edge;
+
+typedef struct cudajit_sampler_desc {
+  size_t struct_size;
+  uint32_t edge[3];                /* a cudajit_edge for each axis */
+  uint32_t interpolate;            /* nonzero: linear filtering, not the nearest texel */
+  uint32_t normalized_coordinates; /* nonzero: from 0 to 1, not in texels */
+  uint32_t normalized_values;      /* nonzero: 8- and 16-bit integers read as floats up to 1 */
+  float border[4];
+} cudajit_sampler_desc;
+
+CUDAJIT_API cudajit_error *cudajit_image_create(cudajit_device *device,
+                                                const cudajit_image_desc *desc,
+                                                cudajit_image **image);
+/* All of an image that has its own storage, as packed rows; the stream is as for cudajit_upload. */
+CUDAJIT_API cudajit_error *cudajit_image_upload(cudajit_image *image, const void *from,
+                                                cudajit_stream *stream);
+CUDAJIT_API cudajit_error *cudajit_image_download(cudajit_image *image, void *to,
+                                                  cudajit_stream *stream);
+/* A cudaTextureObject_t or a cudaSurfaceObject_t, to pass with cudajit_arg_u64. It lives as long as
+ * the image. The sampler may be NULL. A view has no surface. */
+CUDAJIT_API cudajit_error *cudajit_image_texture(cudajit_image *image,
+                                                 const cudajit_sampler_desc *sampler,
+                                                 uint64_t *texture);
+CUDAJIT_API cudajit_error *cudajit_image_surface(cudajit_image *image, uint64_t *surface);
+CUDAJIT_API void cudajit_image_release(cudajit_image *image);
+
 /* ---- Modules -------------------------------------------------------------------------------- */
 
 /* The driver turns the program into machine code here. Each module has its own globals. */
@@ -384,6 +454,8 @@ typedef struct cudajit_launch_desc {
   uint32_t block[3];      /* in threads; likewise */
   size_t shared_bytes;    /* dynamic shared memory, up to all that the GPU has */
   cudajit_stream *stream; /* NULL: the default stream */
+  uint32_t cluster[3]; /* in blocks, from sm_90; by default none, or the kernel's __cluster_dims__ */
+  uint32_t cooperative; /* nonzero: all blocks run at once, so that the grid can synchronise */
 } cudajit_launch_desc;
 
 /* One argument, as the functions below make it. */
@@ -444,6 +516,9 @@ CUDAJIT_API cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel,
 /* The block size that keeps the most threads in flight, given a block's dynamic shared memory. */
 CUDAJIT_API cudajit_error *cudajit_kernel_suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
                                                         uint32_t *threads);
+/* How many such blocks the device runs at once: the largest grid of a cooperative launch. */
+CUDAJIT_API cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel, uint32_t threads,
+                                                          size_t shared_bytes, uint32_t *blocks);
 CUDAJIT_API const cudajit_kernel_info *cudajit_kernel_describe(const cudajit_kernel *kernel);
 /* Its CUfunction. */
 CUDAJIT_API void *cudajit_kernel_native(const cudajit_kernel *kernel);

@@ -49,6 +49,21 @@ debian_mirror() {
   apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | sed -n 1p
 }
 
+# debian_source PACKAGE FILE puts that tarball of Debian 13's source package into $downloads.
+downloads=$cache/downloads
+debian_source() (
+  mirror=$(debian_mirror) && [ -n "$mirror" ] || exit 1
+  mkdir -p "$downloads"
+  work=$(mktemp -d "$downloads/partial.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" && mkdir -p lists/partial
+  echo "deb-src [trusted=yes] $mirror trixie main" >sources.list
+  apt=(apt-get -qq "-oDir::Etc::SourceList=$work/sources.list" -oDir::Etc::SourceParts=/nonexistent
+    "-oDir::State::Lists=$work/lists" "-oDir::Cache=$work" "-oAPT::Sandbox::User=$(id -un)")
+  # shellcheck disable=SC2086 # the name may be a pattern
+  "${apt[@]}" update && "${apt[@]}" source --download-only --tar-only "$1" && mv $2 "$downloads"
+)
+
 # build_with_clang SOURCE BUILD [CMAKE OPTION]...
 build_with_clang() {
   local source=$1 build=$2

@@ -3,7 +3,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/cmake/cudajit-functions.cmake")
 
 # name; version; SPDX licence; supplier; where it comes from
 set(component_cudajit cudajit ${PROJECT_VERSION} "Apache-2.0 WITH LLVM-exception" "The cudajit authors" NOASSERTION)
-set(component_llvm "LLVM and Clang" ${cudajit_llvm_version} "Apache-2.0 WITH LLVM-exception" "The LLVM Project" ${cudajit_llvm_origin})
+set(component_llvm "LLVM and Clang, with headers of libc++" ${cudajit_llvm_version} "Apache-2.0 WITH LLVM-exception" "The LLVM Project" ${cudajit_llvm_origin})
 set(component_llvm-third-party "Third-party code in LLVM" ${cudajit_llvm_version}
   "Spencer-94 AND BSD-3-Clause AND BSD-2-Clause AND Unicode-DFS-2016 AND CC0-1.0" "The LLVM Project" ${cudajit_llvm_origin})
 set(component_zstd zstd ${cudajit_zstd_version} BSD-3-Clause "Meta Platforms, Inc." ${cudajit_zstd_origin})
@@ -55,6 +55,11 @@ if(CUDAJIT_INSTALL)
   configure_file("${CMAKE_CURRENT_LIST_DIR}/cudajit.pc.in" "${PROJECT_BINARY_DIR}/cudajit.pc" @ONLY)
   install(FILES "${PROJECT_SOURCE_DIR}/cudajit.h" DESTINATION include)
   install(FILES $<TARGET_FILE:cudajit> DESTINATION lib)
+  install(FILES "${PROJECT_SOURCE_DIR}/impl/nvrtc/nvrtc.h" DESTINATION include/cudajit-nvrtc)
+  if(CUDAJIT_NVRTC)
+    install(TARGETS cudajit_libnvrtc12 LIBRARY DESTINATION lib/cudajit-nvrtc NAMELINK_SKIP)
+    install(TARGETS cudajit_libnvrtc13 LIBRARY DESTINATION lib/cudajit-nvrtc)
+  endif()
   install(PROGRAMS $<TARGET_FILE:cudajit_command> DESTINATION bin)
   install(FILES "${CMAKE_CURRENT_LIST_DIR}/cmake/cudajit-config.cmake" "${CMAKE_CURRENT_LIST_DIR}/cmake/cudajit-functions.cmake"
     "${PROJECT_BINARY_DIR}/cudajit-config-version.cmake" DESTINATION lib/cmake/cudajit)

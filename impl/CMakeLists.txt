@@ -1,7 +1,8 @@
-# libcudajit.a has four members, so that a program links only the ones that it calls:
+# libcudajit.a has five members, so that a program links only the ones that it calls:
 #   cudajit_runtime.o    programs, devices and launches
 #   cudajit_compiler.o   options, files and the embedded headers
 #   cudajit_llvm.o       the bridge, Clang, LLVM and the C++ runtime
+#   cudajit_nvrtc.o      NVRTC's functions, for nvrtc/nvrtc.h
 #   cudajit_licenses.o   the notices
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -22,8 +23,8 @@ endfunction()
 
 cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
 
-cudajit_objects(cudajit_bridge bridge/backend.cpp bridge/diagnostics.cpp bridge/files.cpp
-  bridge/frontend.cpp bridge/guard.cpp bridge/lower.cpp bridge/reflect.cpp)
+cudajit_objects(cudajit_bridge bridge/backend.cpp bridge/builtins.cpp bridge/diagnostics.cpp bridge/files.cpp
+  bridge/frontend.cpp bridge/guard.cpp bridge/leniency.cpp bridge/link.cpp bridge/lower.cpp bridge/reflect.cpp)
 target_include_directories(cudajit_bridge SYSTEM PRIVATE ${cudajit_llvm_includes})
 # LLVM's headers must be read as LLVM was built: without assertions.
 target_compile_options(cudajit_bridge PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
@@ -39,8 +40,8 @@ endif()
 cudajit_objects(cudajit_buffer base/buffer.c)
 cudajit_objects(cudajit_runtime base/error.c base/version.c target/target.c
   program/format.c program/program.c program/reflect.c
-  run/device.c run/launch.c run/memory.c run/module.c run/stream.c
-  cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c)
+  run/device.c run/image.c run/launch.c run/memory.c run/module.c run/stream.c
+  cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c cuda/image.c)
 cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer OTHERS "${cudajit_zstd_archive}")
 
 # The bake step compiles the prelude and the math library with the bridge that was just sealed.
@@ -51,21 +52,22 @@ target_link_libraries(cudajit_bake PRIVATE cudajit_bake_objects cudajit_buffer "
 set_target_properties(cudajit_bake PROPERTIES LINKER_LANGUAGE C)
 
 set(headers "${PROJECT_SOURCE_DIR}/embedded_headers")
-file(GLOB_RECURSE ours RELATIVE "${headers}" CONFIGURE_DEPENDS "${headers}/*.h" "${headers}/*.hpp" "${headers}/*.cu")
-file(STRINGS "${headers}/clang-headers.txt" clangs REGEX "^[^#]")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${headers}/clang-headers.txt")
-list(TRANSFORM ours REPLACE "^(.+)$" "\\1;${headers}/\\1" OUTPUT_VARIABLE our_pairs)
-list(TRANSFORM clangs REPLACE "^(.+)$" "clang/\\1;${cudajit_clang_headers}/\\1" OUTPUT_VARIABLE clang_pairs)
-list(TRANSFORM ours PREPEND "${headers}/")
+file(GLOB_RECURSE ours RELATIVE "${headers}" CONFIGURE_DEPENDS "${headers}/include/*" "${headers}/libc/*"
+  "${headers}/prelude/*" "${headers}/math/*.h" "${headers}/math/*.cu")
+list(TRANSFORM ours PREPEND "${headers}/" OUTPUT_VARIABLE our_paths)
 add_custom_command(OUTPUT embedded_files.c embedded_files.bin
-  COMMAND cudajit_bake embedded_files.c embedded_files.bin ${our_pairs} ${clang_pairs}
-  DEPENDS cudajit_bake ${ours} COMMENT "Baking the embedded headers" VERBATIM)
+  COMMAND cudajit_bake embedded_files.c embedded_files.bin "${cudajit_clang_headers}" "${cudajit_libcxx_headers}" "${headers}" ${ours}
+  DEPENDS cudajit_bake ${our_paths} "${headers}/standard-headers.h" COMMENT "Baking the embedded headers" VERBATIM)
 set_source_files_properties("${here}/embedded_files.c" PROPERTIES
   COMPILE_DEFINITIONS "CJ_PACKED_FILE=\"${here}/embedded_files.bin\"")
 
 cudajit_objects(cudajit_compiler compile/compile.c compile/embedded.c compile/files.c compile/findings.c
-  compile/flags.c compile/names.c compile/options.c "${here}/embedded_files.c")
+  compile/flags.c compile/link.c compile/names.c compile/option_table.c compile/options.c
+  "${here}/embedded_files.c")
 cudajit_seal("${here}/cudajit_compiler.o" OURS cudajit_compiler cudajit_zstd_hooks OTHERS "${cudajit_zstd_archive}")
+
+cudajit_objects(cudajit_nvrtc nvrtc/nvrtc.c)
+cudajit_seal("${here}/cudajit_nvrtc.o" OURS cudajit_nvrtc)
 
 cudajit_objects(cudajit_licenses base/licenses.c)
 set(notices "${PROJECT_BINARY_DIR}/NOTICES.txt")
@@ -73,7 +75,7 @@ set_source_files_properties(base/licenses.c PROPERTIES
   COMPILE_DEFINITIONS "CJ_NOTICES_FILE=\"${notices}\"" OBJECT_DEPENDS "${notices}")
 cudajit_seal("${here}/cudajit_licenses.o" OURS cudajit_licenses)
 
-add_library(cudajit STATIC "${here}/cudajit_compiler.o" "${here}/cudajit_runtime.o"
+add_library(cudajit STATIC "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_runtime.o"
   "${here}/cudajit_llvm.o" "${here}/cudajit_licenses.o")
 add_library(cudajit::cudajit ALIAS cudajit)
 add_dependencies(cudajit cudajit_bake)
@@ -82,6 +84,27 @@ target_link_libraries(cudajit INTERFACE dl pthread m)
 # A folder with nothing but the header, so that a parent's includes cannot meet our other files.
 configure_file("${PROJECT_SOURCE_DIR}/cudajit.h" "${PROJECT_BINARY_DIR}/include/cudajit.h" COPYONLY)
 target_include_directories(cudajit INTERFACE "${PROJECT_BINARY_DIR}/include")
+
+configure_file(nvrtc/nvrtc.h "${PROJECT_BINARY_DIR}/include/cudajit-nvrtc/nvrtc.h" COPYONLY)
+add_library(cudajit_nvrtc_header INTERFACE)
+add_library(cudajit::nvrtc ALIAS cudajit_nvrtc_header)
+target_include_directories(cudajit_nvrtc_header INTERFACE "${PROJECT_BINARY_DIR}/include/cudajit-nvrtc")
+target_link_libraries(cudajit_nvrtc_header INTERFACE cudajit)
+
+# The shared libraries for programs that were linked against NVIDIA's. They export NVRTC's names
+# only, under the symbol version that those programs ask for.
+if(CUDAJIT_NVRTC)
+  foreach(major 12 13)
+    set(library cudajit_libnvrtc${major})
+    file(CONFIGURE OUTPUT "${here}/${library}.map" CONTENT "libnvrtc.so.${major} { global: nvrtc*; local: *; };\n")
+    add_library(${library} SHARED nvrtc/nvrtc.c)
+    target_compile_definitions(${library} PRIVATE _GNU_SOURCE CUDAJIT_NVRTC_SHARED=${major})
+    target_link_libraries(${library} PRIVATE cudajit)
+    target_link_options(${library} PRIVATE "LINKER:--version-script=${here}/${library}.map" LINKER:-z,defs -s)
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME nvrtc SOVERSION ${major}
+      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/nvrtc${major}")
+  endforeach()
+endif()
 
 add_executable(cudajit_command cli/arguments.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
   cli/io.c cli/main.c)
@@ -92,4 +115,5 @@ set_target_properties(cudajit_command PROPERTIES OUTPUT_NAME cudajit RUNTIME_OUT
 # cudajit_detect_architectures builds these at configure time, when the command does not exist yet.
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
   cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c target/target.c program/format.c
-  program/program.c program/reflect.c run/device.c cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c)
+  program/program.c program/reflect.c run/device.c cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c
+  cuda/image.c)

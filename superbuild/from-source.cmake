@@ -145,6 +145,7 @@ set(cudajit_provider_targets cudajit_llvm cudajit_zstd)
 set(cudajit_llvm_includes "${llvm_source}/llvm/include" "${llvm_source}/clang/include"
   "${home}/llvm/include" "${home}/llvm/tools/clang/include")
 set(cudajit_clang_headers "${llvm_source}/clang/lib/Headers")
+set(cudajit_libcxx_headers "${llvm_source}/libcxx/include")
 set(cudajit_zstd_include "${zstd_source}/lib")
 set(cudajit_llvm_version ${CUDAJIT_LLVM_VERSION})
 set(cudajit_llvm_origin "${CUDAJIT_LLVM_URL}")

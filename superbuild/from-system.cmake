@@ -2,7 +2,7 @@
 # lists.
 find_program(CUDAJIT_LLVM_CONFIG NAMES llvm-config-${CUDAJIT_LLVM_MAJOR} llvm-config
   DOC "llvm-config of the installed LLVM ${CUDAJIT_LLVM_MAJOR}")
-set(packages "llvm-22-dev libclang-22-dev clang-22 lld-22 libzstd-dev zlib1g-dev")
+set(packages "llvm-22-dev libclang-22-dev clang-22 lld-22 libc++-22-dev libzstd-dev zlib1g-dev")
 set(answers)
 if(CUDAJIT_LLVM_CONFIG)
   execute_process(COMMAND "${CUDAJIT_LLVM_CONFIG}" --version --includedir --libdir --has-rtti
@@ -27,6 +27,11 @@ foreach(archive IN LISTS cudajit_llvm_archives)
   endif()
 endforeach()
 set(cudajit_clang_headers "${library_dir}/clang/${CUDAJIT_LLVM_MAJOR}/include")
+
+set(cudajit_libcxx_headers "${cudajit_llvm_includes}/c++/v1")
+if(NOT EXISTS "${cudajit_libcxx_headers}/type_traits")
+  message(FATAL_ERROR "The headers of libc++ are not in ${cudajit_libcxx_headers} (Debian: ${packages}).")
+endif()
 
 find_library(CUDAJIT_ZSTD_ARCHIVE libzstd.a REQUIRED)
 find_path(CUDAJIT_ZSTD_INCLUDE zstd.h REQUIRED)

@@ -1,5 +1,5 @@
 # Gets LLVM, Clang and zstd. Either provider sets:
-#   cudajit_llvm_archives, cudajit_llvm_includes, cudajit_clang_headers
+#   cudajit_llvm_archives, cudajit_llvm_includes, cudajit_clang_headers, cudajit_libcxx_headers
 #   cudajit_zstd_archive, cudajit_zstd_include
 #   cudajit_{llvm,zstd}_{version,origin}   for the SBOM
 #   cudajit_rtti, cudajit_exceptions   how the bridge has to be compiled

@@ -45,9 +45,7 @@ run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${ROO
   ${OURS} --start-group ${OTHERS} --end-group)
 
 # GNU ld keeps the names that only discarded code referred to.
-run(undefined "${NM}" --format=just-symbols --undefined-only "${OUT}.linked")
-file(WRITE "${OUT}.undefined" "${undefined}")
-run(ignored "${OBJCOPY}" "--strip-unneeded-symbols=${OUT}.undefined" "${OUT}.linked")
+run(ignored "${OBJCOPY}" --strip-unneeded "${OUT}.linked")
 
 run(undefined "${NM}" -P --undefined-only "${OUT}.linked")
 string(REGEX MATCHALL "\n_Z[A-Za-z0-9_]+ U" missing "${undefined}")

@@ -22,3 +22,8 @@ EXPORT float __nv_fast_exp10f(float x) { return __nvvm_ex2_approx_f(x * float(1 
 EXPORT float __nv_fast_powf(float x, float y) {
   return __nvvm_ex2_approx_f(y * __nv_fast_log2f(x));
 }
+
+EXPORT float __nv_fast_tanhf(float x) {
+  if (__builtin_fabsf(x) < 0x1p-4F) return __builtin_fmaf(x * x * x, -1.0F / 3, x);
+  return 1 - 2 * __nvvm_rcp_approx_ftz_f(__nv_fast_expf(2 * x) + 1);
+}

@@ -18,4 +18,5 @@
 #include "single.h"
 #ifdef __NVPTX__
 #include "fast.h"
+#include "heap.h"
 #endif

@@ -16,3 +16,9 @@ __CUDAJIT_SPACE(Shared, shared, shared, 3)
 __CUDAJIT_SPACE(Constant, constant, const, 4)
 __CUDAJIT_SPACE(Local, local, local, 5)
 #undef __CUDAJIT_SPACE
+
+__CUDAJIT_INLINE unsigned __isGridConstant(const void *pointer) {
+  unsigned answer;
+  __asm__("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"(pointer));
+  return answer;
+}

@@ -1,13 +1,9 @@
-// Clang declares these conversions of threadIdx and its kin, and leaves them to be defined.
+// impl/bridge/builtins.cpp gives these their values. Clang's own header makes them objects that
+// cannot be copied or deduced.
 #pragma once
 
-#define __CUDAJIT_CONVERSIONS(variable)                                                            \
-  __CUDAJIT_INLINE __cuda_builtin_##variable##_t::operator dim3() const { return dim3(x, y, z); }  \
-  __CUDAJIT_INLINE __cuda_builtin_##variable##_t::operator uint3() const {                         \
-    return make_uint3(x, y, z);                                                                    \
-  }
-__CUDAJIT_CONVERSIONS(threadIdx)
-__CUDAJIT_CONVERSIONS(blockIdx)
-__CUDAJIT_CONVERSIONS(blockDim)
-__CUDAJIT_CONVERSIONS(gridDim)
-#undef __CUDAJIT_CONVERSIONS
+extern "C" {
+extern __device__ const uint3 threadIdx, blockIdx;
+extern __device__ const dim3 blockDim, gridDim;
+}
+const int warpSize = 32;

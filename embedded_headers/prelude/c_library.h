@@ -5,7 +5,13 @@ typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef long clock_t;
 
+typedef __builtin_va_list va_list;
+
 #define NULL __null
+#define va_start(list, last) __builtin_va_start(list, last)
+#define va_arg(list, type) __builtin_va_arg(list, type)
+#define va_end(list) __builtin_va_end(list)
+#define alloca(size) __builtin_alloca(size)
 
 // The driver defines all but printf, which Clang turns into vprintf.
 extern "C" {
@@ -22,3 +28,18 @@ __CUDAJIT_INLINE void *operator new(size_t, void *place) throw() { return place;
 __CUDAJIT_INLINE void *operator new[](size_t, void *place) throw() { return place; }
 __CUDAJIT_INLINE void operator delete(void *, void *) throw() {}
 __CUDAJIT_INLINE void operator delete[](void *, void *) throw() {}
+
+#if __cplusplus >= 201103L
+// The empty pack makes these a worse match than those of <utility>, or than a user's own.
+namespace __cudajit_std {
+template <class T, class... None> constexpr __remove_reference_t(T) &&move(T &&value, None...) noexcept {
+  return static_cast<__remove_reference_t(T) &&>(value);
+}
+template <class T, class... None> constexpr T &&forward(__remove_reference_t(T) &value, None...) noexcept {
+  return static_cast<T &&>(value);
+}
+template <class T, class... None> constexpr T &&forward(__remove_reference_t(T) &&value, None...) noexcept {
+  return static_cast<T &&>(value);
+}
+} // namespace __cudajit_std
+#endif

@@ -15,7 +15,7 @@
 #define scalblnf __clang_scalblnf
 #define fdividef __clang_fdividef
 
-#include <__clang_cuda_builtin_vars.h>
+
 #include <__clang_cuda_libdevice_declares.h>
 
 #include <__clang_cuda_device_functions.h>
@@ -33,6 +33,12 @@
 #define __reduce_and_sync __clang_reduce_and_sync
 #define __reduce_or_sync __clang_reduce_or_sync
 #define __reduce_xor_sync __clang_reduce_xor_sync
+
+// Clang has only some of these; cache_hints.h has all.
+#define __ldcg __clang_ldcg
+#define __ldcs __clang_ldcs
+#define __ldcv __clang_ldcv
+#define __stwt __clang_stwt
 
 #include <__clang_cuda_intrinsics.h>
 
@@ -55,6 +61,10 @@
 #undef __reduce_and_sync
 #undef __reduce_or_sync
 #undef __reduce_xor_sync
+#undef __ldcg
+#undef __ldcs
+#undef __ldcv
+#undef __stwt
 #undef __DEVICE__
 
 namespace __cudajit_sm80 {

@@ -8,6 +8,8 @@ __CUDAJIT_INLINE float scalblnf(float x, long n) {
   return scalbnf(x, (int)llmax(llmin(n, __INT_MAX__), -__INT_MAX__));
 }
 __CUDAJIT_INLINE float fdividef(float x, float y) { return x / y; }
+extern "C" float __nv_fast_tanhf(float);
+__CUDAJIT_INLINE float __tanhf(float x) { return __nv_fast_tanhf(x); }
 __CUDAJIT_INLINE double nan(const char *) { return __builtin_nan(""); }
 __CUDAJIT_INLINE float nanf(const char *) { return __builtin_nanf(""); }
 

@@ -6,6 +6,12 @@
 using __cudajit_sm60::atomicAdd;
 #endif
 
+#if __CUDA_ARCH__ >= 610
+using __cudajit_sm61::__dp2a_hi;
+using __cudajit_sm61::__dp2a_lo;
+using __cudajit_sm61::__dp4a;
+#endif
+
 #if __CUDA_ARCH__ >= 700
 using __cudajit_sm70::__match_all_sync;
 using __cudajit_sm70::__match_any_sync;
@@ -26,6 +32,8 @@ using __cudajit_sm80::__reduce_xor_sync;
 using __cudajit_sm90::atomicAdd;
 using __cudajit_sm90::atomicAdd_block;
 using __cudajit_sm90::atomicAdd_system;
+using __cudajit_sm90::atomicCAS;
+using __cudajit_sm90::atomicExch;
 #endif
 
 #ifdef __CUDAJIT_STRIP__
@@ -47,36 +55,13 @@ using __cudajit_sm90::atomicAdd_system;
 
 #ifdef __NV_BUILTIN_MOVE_FORWARD
 namespace std {
-template <class _Type> constexpr __remove_reference_t(_Type) &&move(_Type &&__value) noexcept {
-  return static_cast<__remove_reference_t(_Type) &&>(__value);
-}
-template <class _Type> constexpr _Type &&forward(__remove_reference_t(_Type) &__value) noexcept {
-  return static_cast<_Type &&>(__value);
-}
-template <class _Type> constexpr _Type &&forward(__remove_reference_t(_Type) &&__value) noexcept {
-  return static_cast<_Type &&>(__value);
-}
+using __cudajit_std::forward;
+using __cudajit_std::move;
 } // namespace std
 #endif
 
 #ifdef __NV_BUILTIN_INITIALIZER_LIST
-namespace std {
-template <class _Type> class initializer_list {
-  const _Type *__first = nullptr;
-  __SIZE_TYPE__ __count = 0;
-
-public:
-  using value_type = _Type;
-  using reference = const _Type &;
-  using const_reference = const _Type &;
-  using size_type = __SIZE_TYPE__;
-  using iterator = const _Type *;
-  using const_iterator = const _Type *;
-  constexpr size_type size() const noexcept { return __count; }
-  constexpr iterator begin() const noexcept { return __first; }
-  constexpr iterator end() const noexcept { return __first + __count; }
-};
-} // namespace std
+#include "initializer_list.h"
 #endif
 
 // The compile ends the source with the matching pop.

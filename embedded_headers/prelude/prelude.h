@@ -14,13 +14,23 @@
 #include <c_library.h>
 
 #include <address_spaces.h>
+#include <builtin_variables.h>
+#include <runtime_types.h>
 
 #include <clang_headers.h>
 
 #include <atomics.h>
-#include <builtin_variables.h>
+
 #include <math_overloads.h>
 #include <nv_float.h>
 #include <nv_integer.h>
+
+#include <cache_hints.h>
+
+#include <dot_products.h>
+#include <ordered_atomics.h>
+#include <surfaces.h>
+#include <target_dispatch.h>
+#include <textures.h>
 
 #include <identity.h>

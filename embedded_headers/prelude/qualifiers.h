@@ -7,10 +7,23 @@
 #define __constant__ __attribute__((constant))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __managed__ __attribute__((device, annotate("managed")))
+#define __maxnreg__(count) __attribute__((annotate("nvvm.maxnreg", count)))
+#define __cluster_dims__(...) __attribute__((annotate("nvvm.cluster_dim" __VA_OPT__(, ) __VA_ARGS__)))
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __inline_hint__ __inline__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
+#define __nv_pure__ __attribute__((pure))
+
+// What NVIDIA's own headers expect to be defined.
+#define __annotate__(attribute) __attribute__((attribute))
+#define __location__(space) __annotate__(space)
+#define __device_builtin__
+#define __cudart_builtin__
+#define CUDARTAPI
+#define __NV_SILENCE_DEPRECATION_BEGIN
+#define __NV_SILENCE_DEPRECATION_END
 
 // For the prelude's own functions. `nodebug` gives their code the caller's line in a profile.
 #define __CUDAJIT_INLINE __inline__ __attribute__((device, always_inline, nodebug))

@@ -1,8 +1,9 @@
 // Runs during the build. With our own bridge it precompiles the prelude for each C++ standard and
 // compiles the math library, then packs them with the headers for compile/embedded.c.
 //
-// usage: bake OUT.c OUT.bin [NAME FILE]...
-// A NAME is a path below CJ_EMBEDDED. Those in math/ are compiled and not embedded.
+// usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...
+// Each NAME is one of our headers. Those in math/ are compiled and not embedded. Of the headers of
+// Clang and libc++, those are embedded that the prelude and standard-headers.h turn out to read.
 #include "base/buffer.h"
 #include "base/error.h"
 #include "bridge/bridge.h"
@@ -15,12 +16,15 @@
 #include <string.h>
 #include <zstd.h>
 
+static const char survey[] = CJ_EMBEDDED "standard-headers.h";
+
 typedef struct {
   char path[128];
   cj_buffer text;
 } entry;
 
-static entry entries[512];
+static entry entries[2048];
+static const char *clang_folder, *libcxx_folder, *our_folder;
 static size_t entry_count;
 
 static entry *add_entry(void) {
@@ -28,25 +32,30 @@ static entry *add_entry(void) {
   return &entries[entry_count++];
 }
 
-static void read_entry(const char *name, const char *path) {
+static bool read_entry(const char *name) {
+  char path[4096];
+  if (strncmp(name, "clang/", 6) == 0) snprintf(path, sizeof path, "%s/%s", clang_folder, name + 6);
+  else if (strncmp(name, "libcxx/", 7) == 0) snprintf(path, sizeof path, "%s/%s", libcxx_folder, name + 7);
+  else snprintf(path, sizeof path, "%s/%s", our_folder, name);
+  FILE *file = fopen(path, "rb");
+  if (!file) return false;
   entry *added = add_entry();
   snprintf(added->path, sizeof added->path, CJ_EMBEDDED "%s", name);
-  FILE *file = fopen(path, "rb");
-  if (!file) err(1, "%s", path);
   char chunk[4096];
   while (!feof(file) && !ferror(file))
     cj_buffer_append(&added->text, chunk, fread(chunk, 1, sizeof chunk, file));
   if (ferror(file) || fclose(file) || added->text.failed) err(1, "%s", path);
+  return true;
 }
 
 static int on_open(void *context, const char *path, cj_bridge_file *file) {
   (void)context;
-  for (size_t i = 0; i < entry_count; i++)
-    if (strcmp(entries[i].path, path) == 0) {
-      *file = (cj_bridge_file){entries[i].path, entries[i].text.data, entries[i].text.size, i};
-      return 0;
-    }
-  return ENOENT;
+  size_t i = 0;
+  while (i < entry_count && strcmp(entries[i].path, path) != 0) i++;
+  size_t root = strlen(CJ_EMBEDDED);
+  if (i == entry_count && (strncmp(path, CJ_EMBEDDED, root) != 0 || !read_entry(path + root))) return ENOENT;
+  *file = (cj_bridge_file){entries[i].path, entries[i].text.data, entries[i].text.size, i};
+  return 0;
 }
 
 static bool on_cancelled(void *context) { return (void)context, false; }
@@ -60,6 +69,7 @@ static void on_output(void *context, const char *bytes, size_t size) {
   cj_buffer_append(context, bytes, size);
 }
 
+// With a NULL path the result is dropped.
 static void make(cj_bridge_product product, const char *source, unsigned standard,
                  const char *path) {
   cj_strings flags = {0};
@@ -67,8 +77,7 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
     cj_strings_add(&flags, "%s", cj_dialect_flags[i]);
   // The newest GPU, so that Clang declares every builtin.
   static const char *const extra[] = {
-      "-target-cpu",       "sm_121",   "-target-feature",    "+ptx90", "-Werror", "-isystem",
-      CJ_EMBEDDED "clang", "-isystem", CJ_EMBEDDED "prelude"};
+      "-target-cpu",       "sm_121",   "-target-feature",    "+ptx90", "-Werror",  "-isystem", CJ_EMBEDDED "prelude"};
   for (size_t i = 0; i < CJ_COUNT(extra); i++) cj_strings_add(&flags, "%s", extra[i]);
   cj_strings_add(&flags, "-std=c++%02u", standard);
   cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
@@ -83,8 +92,12 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
       .ptx = 70,
       .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output}};
   if (cj_strings_failed(&flags) || cj_bridge_run(&job) || !output.size || output.failed)
-    errx(1, "cannot make %s", path);
+    errx(1, "cannot compile %s", source);
   cj_strings_free(&flags);
+  if (!path) {
+ cj_buffer_free(&output);
+ return;
+}
   entry *added = add_entry();
   snprintf(added->path, sizeof added->path, "%s", path);
   added->text = output;
@@ -111,7 +124,7 @@ static void write_results(const char *index_path, const char *blob_path) {
   size_t packed_at = 0;
   size_t at = 0;
   for (const entry *file = entries; file < entries + entry_count; file++) {
-    if (strstr(file->path, CJ_EMBEDDED "math/")) continue;
+    if (strstr(file->path, CJ_EMBEDDED "math/") || strcmp(file->path, survey) == 0) continue;
     size_t packed_size = write_packed(&file->text, blob);
     fprintf(index, "    {\"%s\", %zu, %zu, %zu, %zu},\n", file->path, packed_at, packed_size, at,
             file->text.size);
@@ -133,14 +146,21 @@ static void write_results(const char *index_path, const char *blob_path) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3 || argc % 2 == 0) errx(2, "usage: bake OUT.c OUT.bin [NAME FILE]...");
-  for (int i = 3; i < argc; i += 2) read_entry(argv[i], argv[i + 1]);
+  if (argc < 6) errx(2, "usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...");
+  clang_folder = argv[3];
+  libcxx_folder = argv[4];
+  our_folder = argv[5];
+  for (int i = 6; i < argc; i++)
+    if (!read_entry(argv[i])) err(1, "%s", argv[i]);
   static const unsigned standards[] = {3, 11, 14, 17, 20};
   for (size_t i = 0; i < CJ_COUNT(standards); i++) {
     char path[sizeof entries->path];
     snprintf(path, sizeof path, CJ_PRELUDE_PATH_FORMAT, standards[i]);
     make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/prelude.h", standards[i], path);
   }
+  // The newest standard includes the most, and the oldest a few others.
+  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 20, NULL);
+  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 3, NULL);
   make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "math/library.cu", 17, CJ_LIBRARY_PATH);
   write_results(argv[1], argv[2]);
   return 0;

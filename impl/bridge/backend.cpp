@@ -11,11 +11,14 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 
 using namespace llvm;
 
 namespace cj {
 namespace {
+
+constexpr unsigned sharedSpace = 3;
 
 // After a cancel, code generation skips every pass that it can do without.
 class CancelGate : public OptPassGate {
@@ -42,7 +45,7 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, const Tripl
   options.AllowFPOpFusion = FPOpFusion::Standard;
   return std::unique_ptr<TargetMachine>(
       target->createTargetMachine(triple, job.gpu, "+ptx" + std::to_string(job.ptx), options,
-                                  std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+                                  std::nullopt, std::nullopt, job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive));
 }
 
 void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine) {
@@ -61,12 +64,14 @@ void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine) 
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(module, modules);
+  ModulePassManager passes = builder.buildPerModuleDefaultPipeline(job.lowering.unoptimized ? OptimizationLevel::O0 : OptimizationLevel::O3);
+  if (job.lowering.unoptimized) passes.addPass(GlobalDCEPass());
+  passes.run(module, modules);
 }
 
 // After optimising, so that a call in dead code is no error.
 void reportUndefined(const Module &module, const Reporter &reporter) {
-  constexpr unsigned sharedSpace = 3;
+  
   for (const GlobalObject &object : module.global_objects()) {
     StringRef name = object.getName();
     object.removeDeadConstantUsers();
@@ -81,9 +86,16 @@ void reportUndefined(const Module &module, const Reporter &reporter) {
   }
 }
 
+SmallString<0> bitcodeOf(const Module &module) {
+  SmallString<0> bitcode;
+  raw_svector_ostream stream(bitcode);
+  WriteBitcodeToFile(module, stream);
+  return bitcode;
+}
+
 void stripPrivateNames(Module &module) {
   for (GlobalObject &object : module.global_objects())
-    if (object.hasLocalLinkage() || (object.isDeclaration() && isa<GlobalVariable>(object)))
+    if (object.hasLocalLinkage() || (object.isDeclaration() && object.getAddressSpace() == sharedSpace))
       object.setName("__s");
 }
 
@@ -100,9 +112,13 @@ void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter)
   std::unique_ptr<TargetMachine> machine = makeMachine(job, module.getTargetTriple());
   optimize(job, module, *machine);
   if (cancelled(job)) return;
-  reportUndefined(module, reporter);
+  if (!job.lowering.relocatable) reportUndefined(module, reporter);
   if (reporter.failed()) return;
   if (job.lowering.strip) stripPrivateNames(module);
+  if (job.lowering.relocatable) {
+    SmallString<0> bitcode = bitcodeOf(module);
+    job.host.bitcode(job.host.context, bitcode.data(), bitcode.size());
+  }
 
   SmallString<0> ptx;
   {
@@ -127,9 +143,7 @@ void emitLibrary(const cj_bridge_job &job, Module &module) {
   }
   for (NamedMDNode &metadata : make_early_inc_range(module.named_metadata()))
     metadata.eraseFromParent();
-  SmallString<0> bitcode;
-  raw_svector_ostream stream(bitcode);
-  WriteBitcodeToFile(module, stream);
+  SmallString<0> bitcode = bitcodeOf(module);
   job.host.output(job.host.context, bitcode.data(), bitcode.size());
 }
 

@@ -18,7 +18,8 @@ extern "C" {
 typedef enum {
   CJ_MAKE_PTX,
   CJ_MAKE_PRECOMPILED_HEADER,
-  CJ_MAKE_LIBRARY // bitcode
+  CJ_MAKE_LIBRARY, // bitcode
+  CJ_LINK_PTX // from `parts`, without Clang
 } cj_bridge_product;
 
 typedef enum { CJ_DIVIDE_IEEE, CJ_DIVIDE_FULL_RANGE, CJ_DIVIDE_APPROXIMATE } cj_division;
@@ -31,6 +32,8 @@ typedef struct {
   bool fast_functions;    // sinf becomes __sinf, and so on
   bool restrict_pointers; // on kernels' parameters
   bool strip;
+  bool relocatable; // all external symbols stay visible, and may be undefined
+  bool unoptimized;
   unsigned max_registers; // 0: no limit
 } cj_bridge_lowering;
 
@@ -53,6 +56,7 @@ typedef struct {
   void (*param)(void *context, const cudajit_param_info *param); // of the last kernel
   void (*global)(void *context, const cudajit_global_info *global);
   void (*name)(void *context, size_t index, const char *symbol);
+  void (*bitcode)(void *context, const char *bytes, size_t size); // of relocatable code
   // Called once, and only if the compile succeeds.
   void (*output)(void *context, const char *bytes, size_t size);
 } cj_bridge_host;
@@ -65,6 +69,10 @@ typedef struct {
   const char *gpu;  // "sm_90a"
   unsigned ptx;
   const char *library_path; // the bitcode that defines the __nv_ functions
+  const cj_bridge_file *parts; // the bitcode to link
+  size_t part_count;
+  const char *const *exported; // the symbols of their kernels and globals
+  size_t exported_count;
   cj_bridge_lowering lowering;
   cj_bridge_host host;
 } cj_bridge_job;

@@ -80,7 +80,7 @@ public:
   }
 
 private:
-  Reporter reporter;
+  const Reporter &reporter;
 };
 
 } // namespace
@@ -99,18 +99,23 @@ void reportBare(const cj_bridge_host &host, const char *message) {
 }
 
 void Reporter::error(SourceLocation at, const llvm::Twine &message) const {
-  engine.Report(at, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message.str();
+  if (engine) {
+    engine->Report(at, engine->getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message.str();
+  } else {
+    failedBare = true;
+    reportBare(host, message.str().c_str());
+  }
 }
 
 SourceLocation Reporter::locate(llvm::StringRef symbol) const {
-  const Decl *declaration = generator.GetDeclForMangledName(symbol);
+  const Decl *declaration = generator ? generator->GetDeclForMangledName(symbol) : nullptr;
   return declaration ? declaration->getLocation() : SourceLocation();
 }
 
-bool Reporter::failed() const { return engine.hasErrorOccurred(); }
+bool Reporter::failed() const { return engine ? engine->hasErrorOccurred() : failedBare; }
 
-void Reporter::listenTo(llvm::Module &module) const {
-  module.getContext().setDiagnosticHandler(std::make_unique<BackendHandler>(*this));
+void Reporter::listenTo(llvm::LLVMContext &context) const {
+  context.setDiagnosticHandler(std::make_unique<BackendHandler>(*this));
 }
 
 } // namespace cj

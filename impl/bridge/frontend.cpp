@@ -42,7 +42,7 @@ class Pipeline : public MultiplexConsumer {
 public:
   Pipeline(const cj_bridge_job &job, DiagnosticsEngine &engine, CodeGenerator *owned)
       : MultiplexConsumer(std::unique_ptr<ASTConsumer>(owned)), job(job), generator(*owned),
-        reporter(engine, *owned) {}
+        reporter(job.host, &engine, owned) {}
 
   void InitializeSema(Sema &sema) override {
     MultiplexConsumer::InitializeSema(sema);
@@ -62,7 +62,7 @@ public:
     MultiplexConsumer::HandleTranslationUnit(context);
     llvm::Module *module = generator.GetModule();
     if (!module || reporter.failed()) return;
-    reporter.listenTo(*module);
+    reporter.listenTo(module->getContext());
     placeConstants(*module, generator);
     if (job.product == CJ_MAKE_LIBRARY) {
       emitLibrary(job, *module);
@@ -80,6 +80,8 @@ private:
     return cast<VarDecl>(declaration);
   }
 
+  static bool isNameFunction(const FunctionDecl &function) { return function.getIdentifier() && function.getName().starts_with(CJ_NAME_FUNCTION); }
+
   void prepare(Decl *declaration) {
     if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
       for (Decl *inner : cast<DeclContext>(declaration)->noload_decls()) prepare(inner);
@@ -87,13 +89,13 @@ private:
       if (!function->doesThisDeclarationHaveABody() || function->hasAttr<CUDAGlobalAttr>()) return;
       // Only kernels are called from outside. Clang generates code for an inline function only if
       // it is used, which spares most of the work on a large library of device functions.
-      function->setImplicitlyInline();
-      if (function->getIdentifier() && function->getName().starts_with(CJ_NAME_FUNCTION))
+      if (!job.lowering.relocatable || isNameFunction(*function)) function->setImplicitlyInline();
+      if (isNameFunction(*function))
         takeName(*function);
     } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
       // The host may use a static variable that no kernel does.
       bool onDevice = variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>();
-      if (onDevice && !variable->isExternallyVisible() && !variable->isTemplated() &&
+      if (onDevice && !job.lowering.relocatable && !variable->isExternallyVisible() && !variable->isTemplated() &&
           !variable->getType().isConstant(variable->getASTContext()))
         wanted.push_back(variable);
     }
@@ -144,12 +146,12 @@ class Action : public ASTFrontendAction {
 public:
   Action(const cj_bridge_job &job, llvm::LLVMContext &context) : job(job), context(context) {}
 
-protected:
-  TranslationUnitKind getTranslationUnitKind() override {
+TranslationUnitKind getTranslationUnitKind() override {
     return job.product == CJ_MAKE_PRECOMPILED_HEADER ? TU_Prefix : TU_Complete;
   }
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+  protected:
+std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     if (job.product == CJ_MAKE_PRECOMPILED_HEADER)
       return std::make_unique<PreludeWriter>(compiler, header);
 
@@ -197,6 +199,7 @@ void compile(const cj_bridge_job &job) {
   serveFilesFromHost(compiler, job.host);
   compiler.createDiagnostics(
       makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
+  relaxDiagnostics(compiler.getDiagnostics());
   Action action(job, context);
   compiler.ExecuteAction(action);
 }

@@ -56,6 +56,7 @@ void *run(void *argument) {
   pthread_once(&once, start);
   guard = static_cast<Guard *>(argument);
   if (setjmp(guard->exit)) cj::reportBare(guard->job->host, guard->message);
+  else if (guard->job->product == CJ_LINK_PTX) cj::link(*guard->job);
   else cj::compile(*guard->job);
   return nullptr;
 }

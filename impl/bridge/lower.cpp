@@ -18,17 +18,10 @@ namespace {
 
 constexpr StringLiteral libraryPrefix = "__nv_";
 
-void keepOnly(Module &module, const StringSet<> &exported) {
-  for (GlobalObject &object : module.global_objects()) {
-    object.setComdat(nullptr);
-    if (object.isDeclaration() || object.getName().starts_with("llvm.")) continue;
-    if (exported.contains(object.getName())) {
-      object.setLinkage(GlobalValue::ExternalLinkage);
-      object.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
-    } else if (!object.hasLocalLinkage()) {
-      object.setLinkage(GlobalValue::InternalLinkage);
-    }
-  }
+// Each part of a link has its own copy of what it took from the library.
+void hideLibrary(Module &module, const StringSet<> &symbols) {
+  for (const auto &symbol : symbols)
+    if (GlobalValue *value = module.getNamedValue(symbol.first())) value->setLinkage(GlobalValue::InternalLinkage);
 }
 
 void useFastFunctions(Module &module) {
@@ -80,9 +73,11 @@ void flushDenormals(Module &module) {
   }
 }
 
+bool isOperatorNewOrDelete(StringRef symbol) { return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, symbol.take_front(4)); }
+
 void linkLibrary(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
   if (none_of(module, [](const Function &function) {
-        return function.isDeclaration() && function.getName().starts_with(libraryPrefix);
+        return function.isDeclaration() && (function.getName().starts_with(libraryPrefix) || isOperatorNewOrDelete(function.getName()));
       }))
     return;
   cj_bridge_file file{};
@@ -91,7 +86,7 @@ void linkLibrary(const cj_bridge_job &job, Module &module, const Reporter &repor
     return;
   }
   auto library = getLazyBitcodeModule({{file.text, file.size}, file.name}, module.getContext());
-  if (library) Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded);
+  if (library) Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, hideLibrary);
   else reporter.error({}, toString(library.takeError()));
 }
 
@@ -108,6 +103,18 @@ void configureKernel(Function &kernel, const cj_bridge_lowering &lowering) {
 
 } // namespace
 
+void keepOnly(Module &module, const StringSet<> &exported) {
+  for (GlobalObject &object : module.global_objects()) {
+    if (object.isDeclaration() || object.getName().starts_with("llvm.")) continue;
+    if (exported.contains(object.getName())) {
+      object.setLinkage(GlobalValue::ExternalLinkage);
+      object.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+    } else if (!object.hasLocalLinkage()) {
+      object.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+}
+
 void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported,
            const Reporter &reporter) {
   const cj_bridge_lowering &lowering = job.lowering;
@@ -116,7 +123,12 @@ void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported
   if (lowering.division != CJ_DIVIDE_IEEE || lowering.approximate_sqrt)
     for (Function &function : module) approximate(function, lowering);
   linkLibrary(job, module, reporter);
-  keepOnly(module, exported);
+  lowerBuiltinVariables(module);
+  for (GlobalObject &object : module.global_objects()) {
+    object.setComdat(nullptr);
+    if (object.hasLinkOnceLinkage() && exported.contains(object.getName())) object.setLinkage(GlobalValue::WeakODRLinkage);
+  }
+  if (!lowering.relocatable) keepOnly(module, exported);
   if (lowering.flush_denormals) flushDenormals(module);
   for (Function &function : module)
     if (function.getCallingConv() == CallingConv::PTX_Kernel) configureKernel(function, lowering);

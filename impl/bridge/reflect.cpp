@@ -55,6 +55,29 @@ void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, String
   }
 }
 
+// The prelude spells the qualifiers that Clang lacks as annotations.
+bool isManaged(const VarDecl &variable) {
+  return llvm::any_of(variable.specific_attrs<AnnotateAttr>(), [](const AnnotateAttr *note) { return note->getAnnotation() == "managed"; });
+}
+
+void markManaged(llvm::GlobalVariable &global) {
+  llvm::LLVMContext &context = global.getContext();
+  auto *yes = llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), 1);
+  global.getParent()->getOrInsertNamedMetadata("nvvm.annotations")->addOperand(llvm::MDNode::get(context, {llvm::ConstantAsMetadata::get(&global), llvm::MDString::get(context, "managed"), llvm::ConstantAsMetadata::get(yes)}));
+}
+
+// An annotation named nvvm.X becomes the attribute of that name, with its numbers.
+void applyAnnotations(const FunctionDecl &kernel, llvm::Function &function) {
+  for (const AnnotateAttr *note : kernel.specific_attrs<AnnotateAttr>()) {
+    if (!note->getAnnotation().starts_with("nvvm.") || !note->args_size()) continue;
+    std::string numbers;
+    for (const Expr *argument : note->args())
+      if (auto number = argument->getIntegerConstantExpr(kernel.getASTContext()))
+        numbers += (numbers.empty() ? "" : ",") + std::to_string(number->getLimitedValue());
+    function.addFnAttr(note->getAnnotation(), numbers);
+  }
+}
+
 void describeGlobal(const cj_bridge_job &job, const VarDecl &variable,
                     const llvm::GlobalVariable &global) {
   const ASTContext &context = variable.getASTContext();
@@ -66,8 +89,7 @@ void describeGlobal(const cj_bridge_job &job, const VarDecl &variable,
                            type.c_str(),
                            bytes(context.getTypeSizeInChars(variable.getType())),
                            bytes(context.getDeclAlign(&variable)),
-                           global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT
-                                                                     : CUDAJIT_SPACE_GLOBAL};
+                           global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT : isManaged(variable) ? CUDAJIT_SPACE_MANAGED : CUDAJIT_SPACE_GLOBAL};
   job.host.global(job.host.context, &info);
 }
 
@@ -118,23 +140,29 @@ void placeConstants(llvm::Module &module, CodeGenerator &generator) {
 
 llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGenerator &generator,
                           ArrayRef<const ValueDecl *> named) {
+  if (auto *annotations = module.getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
   llvm::StringSet<> exported;
-  for (const llvm::Function &function : module) {
+  for (llvm::Function &function : module) {
     if (function.isDeclaration() || function.getCallingConv() != llvm::CallingConv::PTX_Kernel)
       continue;
     if (const auto *kernel =
             dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()))) {
       describeKernel(job, *kernel, function.getName());
+      applyAnnotations(*kernel->getMostRecentDecl(), function);
       exported.insert(function.getName());
     }
   }
-  for (const llvm::GlobalVariable &global : module.globals()) {
+  for (llvm::GlobalVariable &global : module.globals()) {
     const auto *variable =
         dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(global.getName()));
     if (global.isDeclaration() || !variable) continue;
     if (const VarDecl *definition = variable->getDefinition()) variable = definition;
     auto isThis = [&](const ValueDecl *other) { return declaresSameEntity(other, variable); };
-    if (!isUsersGlobal(*variable) && llvm::none_of(named, isThis)) continue;
+    if (isManaged(*variable)) markManaged(global);
+    // Two parts of a link may each have a static variable of one name.
+    bool shown = isUsersGlobal(*variable) && !(job.lowering.relocatable && global.hasLocalLinkage());
+    if (!shown && llvm::none_of(named, isThis)) continue;
+    if (global.hasLocalLinkage()) global.setLinkage(llvm::GlobalValue::ExternalLinkage);
     describeGlobal(job, *variable, global);
     exported.insert(global.getName());
   }

@@ -22,6 +22,7 @@ class ValueDecl;
 } // namespace clang
 
 namespace llvm {
+class LLVMContext;
 class Module;
 }
 
@@ -31,6 +32,12 @@ inline bool cancelled(const cj_bridge_job &job) { return job.host.cancelled(job.
 
 // frontend.cpp
 void compile(const cj_bridge_job &job);
+
+// leniency.cpp
+void relaxDiagnostics(clang::DiagnosticsEngine &engine);
+
+// link.cpp
+void link(const cj_bridge_job &job);
 
 // files.cpp
 void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host);
@@ -44,17 +51,19 @@ void reportBare(const cj_bridge_host &host, const char *message);
 // Reports what is found after Clang is done, at the places that Clang still knows.
 class Reporter {
 public:
-  Reporter(clang::DiagnosticsEngine &engine, clang::CodeGenerator &generator)
-      : engine(engine), generator(generator) {}
+  explicit Reporter(const cj_bridge_host &host, clang::DiagnosticsEngine *engine = nullptr, clang::CodeGenerator *generator = nullptr)
+      : host(host), engine(engine), generator(generator) {}
   void error(clang::SourceLocation at, const llvm::Twine &message) const;
   [[nodiscard]] clang::SourceLocation locate(llvm::StringRef symbol) const;
   [[nodiscard]] bool failed() const;
   // Takes over LLVM's own diagnostics, which would otherwise print and exit.
-  void listenTo(llvm::Module &module) const;
+  void listenTo(llvm::LLVMContext &context) const;
 
 private:
-  clang::DiagnosticsEngine &engine;
-  clang::CodeGenerator &generator;
+  const cj_bridge_host &host;
+  clang::DiagnosticsEngine *engine;
+  clang::CodeGenerator *generator;
+  mutable bool failedBare = false;
 };
 
 // reflect.cpp
@@ -68,7 +77,12 @@ llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module,
                           clang::CodeGenerator &generator,
                           llvm::ArrayRef<const clang::ValueDecl *> named);
 
+// builtins.cpp
+// Gives threadIdx and its kin their values.
+void lowerBuiltinVariables(llvm::Module &module);
+
 // lower.cpp
+void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);
 // Leaves only `exported` visible, links the library and applies job.lowering.
 void lower(const cj_bridge_job &job, llvm::Module &module, const llvm::StringSet<> &exported,
            const Reporter &reporter);

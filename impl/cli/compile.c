@@ -1,4 +1,4 @@
-// cudajit compile
+// cudajit compile and cudajit link
 #include "cli.h"
 
 #include <stdlib.h>
@@ -65,45 +65,72 @@ void write_depfile(const request *request, const char *const *headers) {
   free(beside);
 }
 
-static const char *form_by_ending(const char *path) {
+typedef enum { PTX, PROGRAM, CUBIN } form;
+
+// By --emit, or else by the output's ending.
+static form choose_form(const char *name, const char *path) {
+  static const char *const names[][2] = {{"ptx", ".ptx"}, {"program", ".cjp"}, {"cubin", ".cubin"}};
   const char *ending = path ? strrchr(path, '.') : NULL;
-  if (ending && strcmp(ending, ".cjp") == 0) return "program";
-  return ending && strcmp(ending, ".cubin") == 0 ? "cubin" : "ptx";
+  for (form each = PTX; each <= CUBIN; each++)
+    if (name ? strcmp(name, names[each][0]) == 0 : ending && strcmp(ending, names[each][1]) == 0) return each;
+  if (name) fail(EXIT_USAGE, "--emit takes ptx, program or cubin, not '%s'", name);
+  return PTX;
 }
 
-static cudajit_program *assemble(cudajit_program *program) {
-  cudajit_device *device;
-  cudajit_program *assembled;
-  check(cudajit_device_open(NULL, &device));
-  cudajit_error *error = cudajit_program_assemble(program, device, &assembled);
-  if (error) fail(EXIT_FAULT, "%s", cudajit_error_message(error));
-  cudajit_device_release(device);
-  cudajit_program_release(program);
-  return assembled;
+static void write_program(const cudajit_program *program, form form, bool with_cubin, const char *path) {
+  if (form == CUBIN || with_cubin) {
+    cudajit_device *device;
+    cudajit_program *assembled;
+    check(cudajit_device_open(NULL, &device));
+    cudajit_error *error = cudajit_program_assemble(program, device, &assembled);
+    if (error) fail(EXIT_FAULT, "%s", cudajit_error_message(error));
+    program = assembled;
+  }
+  size_t size;
+  const void *bytes = form == PTX     ? cudajit_program_ptx(program, &size)
+                      : form == CUBIN ? cudajit_program_cubin(program, &size)
+                                      : cudajit_program_save(program, &size);
+  write_file(path, bytes, size);
 }
 
 void run_compile(char **words) {
   request request = new_request(words);
-  const char *form = NULL;
+  const char *emit = NULL;
   bool with_cubin = false;
   while (*words)
     if (take_flag(&words, "--assemble")) with_cubin = true;
-    else if (!take_output_option(&words, &request) && !take_value(&words, "--emit", &form))
+    else if (!take_output_option(&words, &request) && !take_value(&words, "--emit", &emit))
       take_compile_word(&words, &request);
-  if (!form) form = form_by_ending(request.output);
-  bool ptx = strcmp(form, "ptx") == 0;
-  bool cubin = strcmp(form, "cubin") == 0;
-  if (!ptx && !cubin && strcmp(form, "program") != 0)
-    fail(EXIT_USAGE, "--emit takes ptx, program or cubin, not '%s'", form);
+  form form = choose_form(emit, request.output);
 
   cudajit_program *program;
-  check(compile(&request, read_source(&request), cubin ? "native" : NULL, &program));
+  check(compile(&request, read_source(&request), form == CUBIN ? "native" : NULL, &program));
   fputs(cudajit_program_log(program), stderr);
-  if (cubin || with_cubin) program = assemble(program);
-  size_t size;
-  const void *bytes = ptx     ? cudajit_program_ptx(program, &size)
-                      : cubin ? cudajit_program_cubin(program, &size)
-                              : cudajit_program_save(program, &size);
   write_depfile(&request, dependencies(&program, 1));
-  write_file(request.output, bytes, size);
+  write_program(program, form, with_cubin, request.output);
+}
+
+void run_link(char **words) {
+  size_t count = 0;
+  while (words[count]) count++;
+  cudajit_program **parts = (cudajit_program **)allocate(count + 1, sizeof *parts);
+  const char *emit = NULL;
+  const char *output = NULL;
+  for (count = 0; *words;) {
+    if (take_value(&words, "-o", &output) || take_value(&words, "--emit", &emit)) continue;
+    if (**words == '-') unexpected(*words);
+    contents saved = read_file(*words);
+    cudajit_error *error = cudajit_program_restore(saved.bytes, saved.size, &parts[count++]);
+    if (error) fail(EXIT_FAULT, "%s: %s", *words, cudajit_error_message(error));
+    free(saved.bytes);
+    words++;
+  }
+  if (!count) fail(EXIT_USAGE, "give the saved programs to link; see cudajit --help");
+  form form = choose_form(emit, output);
+  cudajit_program *linked;
+  cudajit_error *error = cudajit_link(parts, count, &linked);
+  if (error && !*cudajit_error_log(error)) fail(EXIT_FAULT, "%s", cudajit_error_message(error));
+  check(error);
+  free((void *)parts);
+  write_program(linked, form, false, output);
 }

@@ -6,7 +6,8 @@
 static const char *const kinds[] = {"bytes", "integer", "float", "pointer"};
 
 static const char *space_name(const cudajit_global_info *global) {
-  return global->space == CUDAJIT_SPACE_CONSTANT ? "constant" : "global";
+  static const char *const names[] = {"", "global", "constant", "managed"};
+  return names[global->space];
 }
 
 static void print_text(const cudajit_program *program) {

@@ -13,18 +13,21 @@ static const char usage[] =
     "       cudajit inspect FILE [--json] [-e NAME]... [options]\n"
     "       cudajit embed FILE --symbol NAME (--source | --targets=LIST) [-o OUT.c]\n"
     "                     [--header OUT.h] [-MD] [-MF PATH] [-e NAME]... [options]\n"
+    "       cudajit link PART.cjp... [-o OUT] [--emit=FORM]\n"
     "       cudajit devices\n"
     "       cudajit arch [--format=number|sm|compute|nvcc|cmake] [--min X.Y]\n"
-    "       cudajit licenses | --version | --help\n";
+    "       cudajit options | licenses | --version | --help\n";
 
 static const char manual[] =
     "\n"
     "  compile   CUDA source to PTX, on standard output without -o. A FILE of - is standard "
     "input.\n"
+    "  link      joins programs that were compiled with -dc\n"
     "  inspect   the kernels and globals of a source file or a saved program\n"
     "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
     "  devices   this machine's GPUs\n"
     "  arch      the first GPU's architecture, or for nvcc and cmake those of all the GPUs\n"
+    "  options   the compile options as a Markdown table\n"
     "  licenses  the notices of all that is inside\n"
     "\n"
     "  --emit=FORM  ptx, program (the default for OUT.cjp) or cubin (for OUT.cubin; needs a GPU)\n"
@@ -42,6 +45,23 @@ static void print_help(void) {
   for (size_t i = 0; (option = cudajit_option_at(i)); i++)
     printf("  %s%s%s%s%s\n      %s\n", option->name, *option->short_name ? ", " : "",
            option->short_name, *option->value ? " " : "", option->value, option->help);
+}
+
+static void print_cell(const char *text) {
+  for (; *text; text++) printf("%s%c", *text == '|' || *text == '_' ? "\\" : "", *text);
+}
+
+// This is the table in docs/options.md.
+static void print_option_table(void) {
+  puts("| option | value | effect |\n|---|---|---|");
+  const cudajit_option_info *option;
+  for (size_t i = 0; (option = cudajit_option_at(i)); i++) {
+    printf(*option->short_name ? "| `%s`, `%s` | " : "| `%s`%s | ", option->name, option->short_name);
+    print_cell(option->value);
+    fputs(" | ", stdout);
+    print_cell(option->help);
+    puts(" |");
+  }
 }
 
 // Returns in a child process. The parent turns a crash of the compiler into an exit status.
@@ -66,7 +86,7 @@ static void run(const char *name, char **words) {
     void (*run)(char **words);
     bool compiles;
   } commands[] = {{"compile", run_compile, true},
-                  {"inspect", run_inspect, true},
+                  {"link", run_link, true}, {"inspect", run_inspect, true},
                   {"embed", run_embed, true},
                   {"devices", run_devices, false},
                   {"arch", run_arch, false}};
@@ -92,6 +112,7 @@ int main(int argc, char **argv) {
 
   if (help) print_help();
   else if (strcmp(argv[1], "--version") == 0) printf("cudajit %s\n", cudajit_version());
+  else if (strcmp(argv[1], "options") == 0) print_option_table();
   else if (strcmp(argv[1], "licenses") == 0) fputs(cudajit_licenses(), stdout);
   else run(argv[1], argv + 2);
 

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "compile/dialect.h"
+
 #include "compile/findings.h"
 #include "compile/flags.h"
 #include "compile/names.h"
@@ -88,27 +88,16 @@ static cudajit_error *run_bridge(const cudajit_compile_desc *desc, const cj_opti
                                  cudajit_program **program) {
   cj_strings flags = {0};
   cj_clang_flags(options, target, &flags);
-  char gpu[CJ_TARGET_NAME_SIZE];
-  cj_target_gpu_name(target, gpu);
-  cj_findings findings = {
-      .files = {desc, desc->name, source, .use_disk = !options->no_file_access}};
-  cj_bridge_job job = {.product = CJ_MAKE_PTX,
+  cudajit_error *error = cj_out_of_memory();
+  if (!cj_strings_failed(&flags)) {
+    cj_findings findings = {.files = {desc, desc->name, source, .use_disk = !options->no_file_access}, .target = target, .strip = options->strip};
+    cj_findings_begin(&findings);
+    error = cj_findings_run(&findings, (cj_bridge_job){.product = CJ_MAKE_PTX,
                        .args = cj_strings_items(&flags),
                        .arg_count = flags.count,
-                       .path = desc->name,
-                       .gpu = gpu,
-                       .ptx = target.ptx,
-                       .library_path = CJ_LIBRARY_PATH,
-                       .lowering = cj_lowering(options),
-                       .host = cj_findings_begin(&findings, target)};
-
-  cudajit_error *error = cj_strings_failed(&flags) ? cj_out_of_memory() : NULL;
-  int failure = error ? 0 : cj_bridge_run(&job);
-  if (failure)
-    error = cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot start the compiler's thread: %s",
-                     strerror(failure));
-  if (!error) error = cj_findings_end(&findings, options->strip, program);
-  cj_findings_free(&findings);
+                       .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER : desc->name,
+                       .lowering = cj_lowering(options)}, program);
+  }
   cj_strings_free(&flags);
   return error;
 }

@@ -36,7 +36,8 @@ static void normalize(const char *path, char plain[PATH_MAX]) {
     bool up = length == 2 && path[0] == '.' && path[1] == '.';
     if (length == 1 && *path == '.') continue;
     if (up && size > kept) {
-      while (size > kept && plain[--size] != '/') {}
+      do size--;
+      while (size > kept && plain[size] != '/');
       continue;
     }
     if (size > root) plain[size++] = '/';
@@ -140,7 +141,7 @@ static int open_on_disk(cj_files *files, const char *path, cj_bridge_file *file)
 
 static int find(cj_files *files, const char *path, cj_bridge_file *file) {
   if (strlen(path) >= PATH_MAX) return ENAMETOOLONG;
-  if (strcmp(path, files->source_name) == 0) {
+  if (strcmp(path, files->source_name) == 0 || strcmp(path, CJ_SOURCE_WITHOUT_FOLDER) == 0) {
     *file = (cj_bridge_file){files->source_name, cj_buffer_text(files->source), files->source->size,
                              source_id};
     return 0;

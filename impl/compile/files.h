@@ -8,6 +8,9 @@
 // A folder on the include path that holds the headers supplied in memory and by the callback.
 #define CJ_SUPPLIED "/__supplied"
 
+// Opened by this path, the source has no folder on disk for #include "..." to look in.
+#define CJ_SOURCE_WITHOUT_FOLDER CJ_SUPPLIED "/<source>"
+
 enum { CJ_MAX_FILE_MIB = 256, CJ_MAX_FILE_SIZE = CJ_MAX_FILE_MIB << 20 };
 
 typedef struct cj_file cj_file;

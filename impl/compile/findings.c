@@ -1,6 +1,7 @@
 #include "compile/findings.h"
 
 #include "base/error.h"
+#include "compile/dialect.h"
 #include "program/program.h"
 
 #include <inttypes.h>
@@ -65,19 +66,26 @@ static void on_name(void *context, size_t index, const char *symbol) {
            (cj_record){CJ_RECORD_NAME, .strings = {desc->name_expressions[index], symbol}});
 }
 
-static void on_output(void *context, const char *bytes, size_t size) {
-  ((cj_findings *)context)->has_output = true;
-  record(context, (cj_record){CJ_RECORD_PTX, .strings = {bytes}, .sizes = {size}});
+static void on_bitcode(void *context, const char *bytes, size_t size) {
+  record(context, (cj_record){CJ_RECORD_BITCODE, {((cj_findings *)context)->strip}, {bytes}, {size}});
 }
 
-cj_bridge_host cj_findings_begin(cj_findings *findings, cj_target target) {
-  char name[CJ_TARGET_NAME_SIZE];
-  cj_target_name(target, name);
-  cj_format_begin(&findings->records);
-  record(findings, (cj_record){CJ_RECORD_TARGET, .strings = {name}});
-  return (cj_bridge_host){findings, on_open,   on_cancelled, on_diagnostic, on_kernel,
-                          on_param, on_global, on_name,      on_output};
+static void on_output(void *context, const char *bytes, size_t size) {
+  static const char directive[] = "\n.version ";
+  cj_findings *findings = context;
+  findings->has_output = true;
+  size_t start = findings->records.size;
+  record(context, (cj_record){CJ_RECORD_PTX, .strings = {bytes}, .sizes = {size}});
+  if (findings->records.failed) return;
+  char *version = memmem(findings->records.data + start, findings->records.size - start, directive, sizeof directive - 1);
+  if (!version) return;
+  cj_target_raise_for(&findings->target, version);
+  version += sizeof directive - 1;
+  version[0] = (char)('0' + findings->target.ptx / 10);
+  version[2] = (char)('0' + findings->target.ptx % 10);
 }
+
+void cj_findings_begin(cj_findings *findings) { cj_format_begin(&findings->records); }
 
 // The error takes over the codeless program that holds the diagnostics.
 static cudajit_error *compile_error(cudajit_program *remains) {
@@ -109,14 +117,17 @@ static cudajit_error *compile_error(cudajit_program *remains) {
   return error;
 }
 
-cudajit_error *cj_findings_end(cj_findings *findings, bool strip, cudajit_program **program) {
+static cudajit_error *conclude(cj_findings *findings, cudajit_program **program) {
   if (findings->files.out_of_memory || findings->diagnostics.failed || findings->log.failed)
     return cj_out_of_memory();
   bool succeeded = findings->has_output && !findings->has_error;
   if (!succeeded && on_cancelled(findings))
     return cj_error(CUDAJIT_ERROR_CANCELLED, "the compile was cancelled");
 
-  if (!succeeded || !strip) {
+  char name[CJ_TARGET_NAME_SIZE];
+  cj_target_name(findings->target, name);
+  record(findings, (cj_record){CJ_RECORD_TARGET, .strings = {name}});
+  if (!succeeded || !findings->strip) {
     cj_buffer_append(&findings->records, findings->diagnostics.data, findings->diagnostics.size);
     record(findings, (cj_record){CJ_RECORD_LOG, .strings = {cj_buffer_text(&findings->log)},
                                  .sizes = {findings->log.size}});
@@ -132,9 +143,19 @@ cudajit_error *cj_findings_end(cj_findings *findings, bool strip, cudajit_progra
   return NULL;
 }
 
-void cj_findings_free(cj_findings *findings) {
+cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job, cudajit_program **program) {
+  char gpu[CJ_TARGET_NAME_SIZE];
+  cj_target_gpu_name(findings->target, gpu);
+  job.gpu = gpu;
+  job.ptx = findings->target.ptx;
+  job.library_path = CJ_LIBRARY_PATH;
+  job.host = (cj_bridge_host){findings, on_open, on_cancelled, on_diagnostic, on_kernel, on_param, on_global, on_name, on_bitcode, on_output};
+  int failure = cj_bridge_run(&job);
+  cudajit_error *error = failure ? cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot start the compiler's thread: %s", strerror(failure))
+                                 : conclude(findings, program);
   cj_files_free(&findings->files);
   cj_buffer_free(&findings->records);
   cj_buffer_free(&findings->diagnostics);
   cj_buffer_free(&findings->log);
+  return error;
 }

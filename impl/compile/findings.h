@@ -13,6 +13,8 @@ struct cudajit_cancel {
 
 typedef struct {
   cj_files files;
+  cj_target target;
+  bool strip;
   cj_buffer records; // the program's saved form so far
   // Apart from the records, for a stripped program drops them.
   cj_buffer diagnostics;
@@ -22,9 +24,10 @@ typedef struct {
   bool has_output;
 } cj_findings;
 
-// `files` must be set up, and the rest zero.
-cj_bridge_host cj_findings_begin(cj_findings *findings, cj_target target);
-cudajit_error *cj_findings_end(cj_findings *findings, bool strip, cudajit_program **program);
-void cj_findings_free(cj_findings *findings);
+// The first three fields must be set, and the rest zero. Completes the job, runs it, and frees the
+// findings. Records written after cj_findings_begin become part of the program.
+void cj_findings_begin(cj_findings *findings);
+cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job, cudajit_program **program);
+
 
 #endif

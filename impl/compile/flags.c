@@ -4,6 +4,8 @@
 #include "compile/dialect.h"
 #include "compile/files.h"
 
+static bool is_unoptimized(const cj_options *options) { return options->debug && !options->optimize_debug; }
+
 static void add_target(cj_target target, cj_strings *flags) {
   // Clang has no family targets; the back end gets the full name.
   cj_strings_add(flags, "-target-cpu");
@@ -21,6 +23,18 @@ static void add_target(cj_target target, cj_strings *flags) {
   }
 }
 
+// For prelude/target_dispatch.h.
+static void add_target_conditions(cj_target target, cj_strings *flags) {
+  unsigned sm;
+  for (size_t i = 0; (sm = cj_target_known_sm(i)); i++) {
+    cj_strings_add(flags, "-DNV_PROVIDES_SM_%u=%d", sm, target.sm >= sm);
+    cj_strings_add(flags, "-DNV_IS_EXACTLY_SM_%u=%d", sm, target.sm == sm);
+    if (sm < 90) continue;
+    cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%ua=%d", sm, target.sm == sm && target.variant == 'a');
+    cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%uf=%d", sm, target.variant && cj_target_fits_gpu((cj_target){.sm = sm, .variant = 'f'}, target.sm));
+  }
+}
+
 static void add_prelude(const cj_options *options, cj_strings *flags) {
   cj_strings_add(flags, "-fno-validate-pch");
   cj_strings_add(flags, "-include-pch");
@@ -33,6 +47,9 @@ static void add_prelude(const cj_options *options, cj_strings *flags) {
     cj_strings_add(flags, "-D__NV_BUILTIN_INITIALIZER_LIST");
   if (options->default_device) cj_strings_add(flags, "-D__CUDAJIT_DEFAULT_DEVICE__");
   if (options->strip) cj_strings_add(flags, "-D__CUDAJIT_STRIP__");
+  if (options->debug) cj_strings_add(flags, "-D__CUDACC_DEBUG__");
+  if (options->int128) cj_strings_add(flags, "-D__CUDACC_RTC_INT128__");
+  if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-D__CUDACC_RDC__");
 }
 
 void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *flags) {
@@ -42,14 +59,23 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *fla
   cj_strings_add(flags, "-ferror-limit");
   cj_strings_add(flags, "100");
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
-  if (options->line_info) cj_strings_add(flags, "-debug-info-kind=line-directives-only");
+  if (is_unoptimized(options)) {
+    cj_strings_add(flags, "-O0");
+    cj_strings_add(flags, "-disable-O0-optnone");
+    cj_strings_add(flags, "-debug-info-kind=constructor");
+    cj_strings_add(flags, "-dwarf-version=2");
+  } else if (options->line_info || options->debug) {
+    cj_strings_add(flags, "-debug-info-kind=line-directives-only");
+  }
+  if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
   if (options->no_warnings) cj_strings_add(flags, "-w");
   add_target(target, flags);
+  add_target_conditions(target, flags);
   add_prelude(options, flags);
 
   cj_strings_add(flags, "-I" CJ_SUPPLIED);
-  for (size_t i = 0; i < options->preprocessor.count; i++)
-    cj_strings_add(flags, "%s", cj_strings_items(&options->preprocessor)[i]);
+  for (size_t i = 0; i < options->clang.count; i++)
+    cj_strings_add(flags, "%s", cj_strings_items(&options->clang)[i]);
 }
 
 cj_bridge_lowering cj_lowering(const cj_options *options) {
@@ -63,6 +89,8 @@ cj_bridge_lowering cj_lowering(const cj_options *options) {
       .fast_functions = fast,
       .restrict_pointers = options->restrict_pointers,
       .strip = options->strip,
+.relocatable = cj_chosen(options->relocatable, false),
+.unoptimized = is_unoptimized(options),
       .max_registers = options->max_registers,
   };
 }

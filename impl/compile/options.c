@@ -1,95 +1,11 @@
 #include "compile/options.h"
 
 #include "base/error.h"
+#include "compile/option_table.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef enum {
-  SWITCH, // sets the bool at `field`
-  CHOICE, // sets the cj_choice at `field`
-  ACCEPTED,
-  TARGET,
-  PTX_VERSION,
-  STANDARD,
-  REGISTERS,
-  MACRO, // these two pass the value on after Clang's flag of the short name
-  PATH
-} action;
-
-typedef struct {
-  cudajit_option_info info;
-  action action;
-  size_t field;
-} option;
-
-#define FIELD(name) offsetof(cj_options, name)
-
-static const option table[] = {
-    {{"--gpu-architecture", "-arch", "TARGET", "the GPU: sm_90, sm_90a, compute_75, native"},
-     TARGET,
-     0},
-    {{"--ptx-version", "", "X.Y",
-      "the PTX version; by default the oldest from 7.0 that has the GPU"},
-     PTX_VERSION,
-     0},
-    {{"--std", "-std", "c++NN", "c++03, c++11, c++14, c++17 (the default) or c++20"}, STANDARD, 0},
-    {{"--define-macro", "-D", "NAME[=TEXT]", "define a macro"}, MACRO, 0},
-    {{"--undefine-macro", "-U", "NAME", "undefine a macro"}, MACRO, 0},
-    {{"--include-path", "-I", "FOLDER", "search a folder for headers"}, PATH, 0},
-    {{"--pre-include", "-include", "HEADER", "include a header before the source"}, PATH, 0},
-    {{"--no-file-access", "", "", "take headers from memory and the callback, never from disk"},
-     SWITCH,
-     FIELD(no_file_access)},
-    {{"--ftz", "-ftz", "true|false", "flush denormal floats to zero; false by default"},
-     CHOICE,
-     FIELD(flush_denormals)},
-    {{"--prec-div", "-prec-div", "true|false", "round float division exactly; true by default"},
-     CHOICE,
-     FIELD(precise_division)},
-    {{"--prec-sqrt", "-prec-sqrt", "true|false", "round sqrtf exactly; true by default"},
-     CHOICE,
-     FIELD(precise_sqrt)},
-    {{"--fmad", "-fmad", "true|false", "fuse multiplies with adds; true by default"},
-     CHOICE,
-     FIELD(fuse)},
-    {{"--use_fast_math", "-use_fast_math", "",
-      "flush denormals, and approximate division, sqrtf, sinf, expf, logf and their kin"},
-     SWITCH,
-     FIELD(fast_math)},
-    {{"--maxrregcount", "-maxrregcount", "N",
-      "the most registers for a kernel without launch bounds"},
-     REGISTERS,
-     0},
-    {{"--restrict", "-restrict", "", "take all pointer parameters of kernels as __restrict__"},
-     SWITCH,
-     FIELD(restrict_pointers)},
-    {{"--device-as-default-execution-space", "-default-device", "",
-      "take unmarked global variables as __device__; unmarked functions always are"},
-     SWITCH,
-     FIELD(default_device)},
-    {{"--builtin-move-forward", "-builtin-move-forward", "true|false",
-      "declare std::move and std::forward; true by default"},
-     CHOICE,
-     FIELD(move_forward)},
-    {{"--builtin-initializer-list", "-builtin-initializer-list", "true|false",
-      "declare std::initializer_list; true by default"},
-     CHOICE,
-     FIELD(initializer_list)},
-    {{"--device-int128", "-device-int128", "", "accepted; __int128 is always there"}, ACCEPTED, 0},
-    {{"--generate-line-info", "-lineinfo", "", "record source lines for profilers"},
-     SWITCH,
-     FIELD(line_info)},
-    {{"--disable-warnings", "-w", "", "report no warnings"}, SWITCH, FIELD(no_warnings)},
-    {{"--strip", "", "", "keep source text, paths and parameter names out of the program"},
-     SWITCH,
-     FIELD(strip)},
-};
-
-const cudajit_option_info *cudajit_option_at(size_t index) {
-  return index < CJ_COUNT(table) ? &table[index].info : NULL;
-}
 
 static const char *skip_space(const char *text) {
   while (isspace((unsigned char)*text)) text++;
@@ -106,7 +22,7 @@ static const char *after_name(const char *word, const char *name, bool takes_val
   return ends || (length == 2 && takes_value) ? rest : NULL;
 }
 
-static cudajit_error *bad_value(const option *entry, const char *value) {
+static cudajit_error *bad_value(const cj_option *entry, const char *value) {
   return cj_error(CUDAJIT_ERROR_OPTION, "'%s' is no value for %s %s: %s", value, entry->info.name,
                   entry->info.value, entry->info.help);
 }
@@ -119,7 +35,20 @@ static bool is_macro(const char *text) {
   return name && !isdigit((unsigned char)*text) && !strpbrk(text, "\r\n");
 }
 
-static cudajit_error *apply(const option *entry, const char *value, cj_options *options) {
+static bool add_error_kinds(const char *list, cj_strings *flags) {
+  static const char *const kinds[][2] = {{"all-warnings", "-Werror"}, {"reorder", "-Werror=reorder"},
+      {"deprecated-declarations", "-Werror=deprecated-declarations"}};
+  for (size_t length; *list; list += length + (list[length] == ',')) {
+    length = strcspn(list, ",");
+    size_t i = 0;
+    while (i < CJ_COUNT(kinds) && (strncmp(list, kinds[i][0], length) != 0 || kinds[i][0][length])) i++;
+    if (i == CJ_COUNT(kinds)) return false;
+    cj_strings_add(flags, "%s", kinds[i][1]);
+  }
+  return true;
+}
+
+static cudajit_error *apply(const cj_option *entry, const char *value, cj_options *options) {
   void *field = (char *)options + entry->field;
   bool valid = true;
   switch (entry->action) {
@@ -132,7 +61,23 @@ static cudajit_error *apply(const option *entry, const char *value, cj_options *
     *(cj_choice *)field = yes ? CJ_TRUE : CJ_FALSE;
     break;
   }
+  case CHOOSE_TRUE:
+  case CHOOSE_FALSE:
+    *(cj_choice *)field = entry->action == CHOOSE_TRUE ? CJ_TRUE : CJ_FALSE;
+    break;
   case ACCEPTED:
+    break;
+  case ASSEMBLER:
+    valid = !strstr(value, "fmad");
+    break;
+  case REFUSED:
+    if (strcmp(value, "false") == 0) break;
+    return cj_error(CUDAJIT_ERROR_OPTION, "%s is %s", entry->info.name, entry->info.help);
+  case WARN_REORDER:
+    cj_strings_add(&options->clang, "-Wreorder");
+    break;
+  case WARNINGS_AS_ERRORS:
+    valid = add_error_kinds(value, &options->clang);
     break;
   case TARGET:
     options->target.size = 0;
@@ -162,14 +107,14 @@ static cudajit_error *apply(const option *entry, const char *value, cj_options *
     // Clang writes a macro and a pre-included name into source text.
     valid = entry->action == MACRO ? is_macro(value)
                                    : entry->info.short_name[1] == 'I' || !strpbrk(value, "\"\r\n");
-    cj_strings_add(&options->preprocessor, "%s", entry->info.short_name);
-    cj_strings_add(&options->preprocessor, "%s", value);
+    cj_strings_add(&options->clang, "%s", entry->info.short_name);
+    cj_strings_add(&options->clang, "%s", value);
     break;
   }
   return valid ? NULL : bad_value(entry, value);
 }
 
-static cudajit_error *apply_trimmed(const option *entry, const char *value, cj_options *options) {
+static cudajit_error *apply_trimmed(const cj_option *entry, const char *value, cj_options *options) {
   size_t length = strlen(value);
   while (length && isspace((unsigned char)value[length - 1])) length--;
   // Programs that build one string for a shell and for NVRTC quote their paths.
@@ -195,7 +140,7 @@ static cudajit_error *parse_one(const char *const *words, size_t count, size_t *
                                 cj_options *options) {
   const char *word = skip_space(words[(*next)++]);
   if (!*word) return NULL;
-  for (const option *entry = table; entry < table + CJ_COUNT(table); entry++) {
+  for (const cj_option *entry = cj_option_table; entry < cj_option_table + cj_option_count; entry++) {
     bool takes_value = *entry->info.value;
     const char *rest = after_name(word, entry->info.name, takes_value);
     if (!rest) rest = after_name(word, entry->info.short_name, takes_value);
@@ -213,15 +158,15 @@ cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_optio
   for (size_t i = 0; i < count; i++)
     if (!words[i]) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "options[%zu] is NULL", i);
   for (size_t next = 0; next < count;) CJ_TRY(parse_one(words, count, &next, options));
-  if (options->target.failed || cj_strings_failed(&options->preprocessor))
+  if (options->target.failed || cj_strings_failed(&options->clang))
     return cj_out_of_memory();
-  if (options->strip && options->line_info)
+  if (options->strip && (options->line_info || options->debug))
     return cj_error(CUDAJIT_ERROR_OPTION,
-                    "--generate-line-info records the paths that --strip removes; drop one");
+                    "-lineinfo and -G record the paths that --strip removes; drop one");
   return NULL;
 }
 
 void cj_options_free(cj_options *options) {
   cj_buffer_free(&options->target);
-  cj_strings_free(&options->preprocessor);
+  cj_strings_free(&options->clang);
 }

@@ -14,9 +14,10 @@ typedef struct {
   unsigned standard; // 3, 11, 14, 17 or 20
   unsigned max_registers;
   cj_choice flush_denormals, precise_division, precise_sqrt, fuse;
-  cj_choice move_forward, initializer_list;
+  cj_choice move_forward, initializer_list, relocatable, brief;
+  bool debug, optimize_debug, no_source_include, int128;
   bool fast_math, restrict_pointers, default_device, line_info, no_warnings, strip, no_file_access;
-  cj_strings preprocessor; // Clang's flags for -D, -U, -I and -include, in the user's order
+  cj_strings clang; // Clang's flags for macros, includes and warnings, in the user's order
 } cj_options;
 
 // Free the options after a failure too.

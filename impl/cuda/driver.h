@@ -42,6 +42,13 @@
   F(cuEventQuery, void *)                                                                          \
   F(cuEventSynchronize, void *)                                                                    \
   F(cuEventElapsedTime, float *, void *, void *)                                                   \
+  F(cuArray3DCreate_v2, void **, const void *) \
+  F(cuArrayDestroy, void *) \
+  F(cuMemcpy3DAsync_v2, const void *, void *) \
+  F(cuTexObjectCreate, uint64_t *, const void *, const void *, const void *) \
+  F(cuTexObjectDestroy, uint64_t) \
+  F(cuSurfObjectCreate, uint64_t *, const void *) \
+  F(cuSurfObjectDestroy, uint64_t) \
   F(cuLinkCreate_v2, unsigned, int *, void **, void **)                                            \
   F(cuLinkAddData_v2, void *, int, const void *, size_t, const char *, unsigned, int *, void **)   \
   F(cuLinkComplete, void *, void **, size_t *)                                                     \
@@ -53,6 +60,8 @@
   F(cuFuncGetAttribute, int *, int, void *)                                                        \
   F(cuFuncSetAttribute, void *, int, int)                                                          \
   F(cuOccupancyMaxPotentialBlockSize, int *, int *, void *, void *, size_t, int)                   \
+  F(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, void *, int, size_t) \
+  F(cuLaunchCooperativeKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **) \
   F(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
     void *, void **, void **)
 
@@ -60,6 +69,7 @@ typedef struct {
 #define CJ_DRIVER_FIELD(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
   CJ_DRIVER_FUNCTIONS(CJ_DRIVER_FIELD)
 #undef CJ_DRIVER_FIELD
+  int (*cuLaunchKernelEx)(const void *, void *, void **, void **); // NULL before CUDA 11.8
   int version;
 } cj_driver;
 
@@ -78,7 +88,9 @@ enum {
   CU_ASSERT = 710,
   CU_HARDWARE_STACK_ERROR = 714, // the first of a run of kernel faults
   CU_LAUNCH_FAILED = 719,        // and the last
-  CU_SYSTEM_DRIVER_MISMATCH = 803
+  CU_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
+  CU_SYSTEM_DRIVER_MISMATCH = 803,
+  CU_INVALID_CLUSTER_SIZE = 912
 };
 
 // Valid once cj_driver_load has succeeded.

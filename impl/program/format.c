@@ -18,7 +18,7 @@ static const struct {
     [CJ_RECORD_TARGET] = {0, 1},     [CJ_RECORD_PTX] = {0, 1},        [CJ_RECORD_CUBIN] = {2, 1},
     [CJ_RECORD_LOG] = {0, 1},        [CJ_RECORD_DIAGNOSTIC] = {3, 2}, [CJ_RECORD_KERNEL] = {0, 2},
     [CJ_RECORD_PARAM] = {3, 2},      [CJ_RECORD_GLOBAL] = {3, 3},     [CJ_RECORD_NAME] = {0, 2},
-    [CJ_RECORD_DEPENDENCY] = {0, 1},
+    [CJ_RECORD_DEPENDENCY] = {0, 1}, [CJ_RECORD_BITCODE] = {1, 1},
 };
 
 // After a string: its NUL, and zeros up to the next word.

@@ -53,12 +53,17 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
   case CJ_RECORD_GLOBAL:
     program->globals[nth] = (cudajit_global_info){string[0], string[1], string[2],
                                                   number[0], number[1], (cudajit_space)number[2]};
-    return within(number[2], CUDAJIT_SPACE_GLOBAL, CUDAJIT_SPACE_CONSTANT);
+    return within(number[2], CUDAJIT_SPACE_GLOBAL, CUDAJIT_SPACE_MANAGED);
   case CJ_RECORD_NAME:
     program->names[nth] = (cj_name){string[0], string[1]};
     return true;
   case CJ_RECORD_DEPENDENCY:
     program->dependencies[nth] = string[0];
+    return true;
+  case CJ_RECORD_BITCODE:
+    program->bitcode = string[0];
+    program->bitcode_size = record->sizes[0];
+    program->stripped_bitcode = number[0];
     return true;
   case CJ_RECORD_END:
     break;

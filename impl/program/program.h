@@ -23,6 +23,9 @@ struct cudajit_program {
   size_t cubin_size;
   uint64_t cubin_sm, cubin_driver;
   const char *log;
+  const char *bitcode;
+  size_t bitcode_size;
+  bool stripped_bitcode;
 
   size_t counts[CJ_RECORD_END]; // the lengths of these arrays, by their records' tags
   cudajit_diagnostic *diagnostics;

@@ -28,6 +28,20 @@ struct cudajit_event {
   void *native;
 };
 
+typedef struct {
+  uint64_t handle;
+  bool surface;
+} cj_image_object;
+
+struct cudajit_image {
+  cudajit_device *device;
+  cudajit_image_desc desc; // with the defaults filled in
+  size_t texel_bytes;
+  void *native; // NULL for a view
+  pthread_mutex_t lock;
+  cj_buffer objects; // its cj_image_object values
+};
+
 struct cudajit_kernel {
   cudajit_module *module;
   const cudajit_kernel_info *info;
@@ -81,6 +95,14 @@ struct cj_backend {
   cudajit_error *(*event_finish)(cudajit_event *event, int *done);
   cudajit_error *(*event_elapsed)(cudajit_event *start, cudajit_event *end, double *milliseconds);
 
+  cudajit_error *(*image_create)(cudajit_image *image);
+  // Destroys its objects too.
+  void (*image_destroy)(cudajit_image *image);
+  cudajit_error *(*image_transfer)(cudajit_image *image, bool upload, void *host, void *stream);
+  // With a NULL sampler, a surface.
+  cudajit_error *(*image_object)(cudajit_image *image, const cudajit_sampler_desc *sampler,
+                                 uint64_t *handle);
+
   // Why the device cannot run the program, or NULL.
   cudajit_error *(*accepts)(const cudajit_device *device, const cudajit_program *program);
   cudajit_error *(*assemble)(cudajit_device *device, const cudajit_program *program,
@@ -93,6 +115,7 @@ struct cj_backend {
   cudajit_error *(*kernel_open)(cudajit_kernel *kernel);
   cudajit_error *(*kernel_allow_shared)(cudajit_kernel *kernel, size_t bytes);
   cudajit_error *(*suggest_block)(cudajit_kernel *kernel, size_t shared_bytes, uint32_t *threads);
+  cudajit_error *(*resident_blocks)(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes, uint32_t *blocks);
   cudajit_error *(*launch)(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
                            void **args);
 };

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { FIRST_DESC_SIZE = offsetof(cudajit_launch_desc, stream) + sizeof(void *) };
+enum { FIRST_DESC_SIZE = offsetof(cudajit_launch_desc, cooperative) + sizeof(uint32_t) };
 
 static cudajit_error *check_extent(const cudajit_kernel *kernel, const char *what, uint32_t size[3],
                                    const uint32_t limit[3]) {
@@ -18,6 +18,18 @@ static cudajit_error *check_extent(const cudajit_kernel *kernel, const char *wha
       return cj_error(
           CUDAJIT_ERROR_LAUNCH_SIZE, "%s: %s[%d] is %" PRIu32 " and %s allows at most %" PRIu32,
           kernel->info->name, what, axis, size[axis], kernel->module->device->name, limit[axis]);
+  }
+  return NULL;
+}
+
+static cudajit_error *check_cluster(const cudajit_kernel *kernel, cudajit_launch_desc *launch) {
+  if (!(launch->cluster[0] | launch->cluster[1] | launch->cluster[2])) return NULL;
+  for (int axis = 0; axis < 3; axis++) {
+    if (!launch->cluster[axis]) launch->cluster[axis] = 1;
+    if (launch->grid[axis] % launch->cluster[axis])
+      return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
+                      "%s: grid[%d] is %" PRIu32 ", which is no multiple of the cluster's %" PRIu32,
+                      kernel->info->name, axis, launch->grid[axis], launch->cluster[axis]);
   }
   return NULL;
 }
@@ -65,6 +77,7 @@ cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel, const cudajit_la
                         ? "its registers or __launch_bounds__"
                         : "the device's blocks",
                     kernel->max_threads);
+  CJ_TRY(check_cluster(kernel, &launch));
   CJ_TRY(allow_shared(kernel, launch.shared_bytes));
   void *stream;
   CJ_TRY(cj_stream_on(device, launch.stream, &stream));
@@ -129,4 +142,15 @@ cudajit_error *cudajit_kernel_suggest_block(cudajit_kernel *kernel, size_t share
   CJ_REQUIRE(kernel);
   CJ_TRY(allow_shared(kernel, shared_bytes));
   return kernel->module->device->backend->suggest_block(kernel, shared_bytes, threads);
+}
+
+cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel, uint32_t threads,
+                                              size_t shared_bytes, uint32_t *blocks) {
+  CJ_RESULT(blocks);
+  CJ_REQUIRE(kernel);
+  if (!threads || threads > kernel->max_threads)
+    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE, "%s: a block has from 1 to %" PRIu32 " threads, not %" PRIu32,
+                    kernel->info->name, kernel->max_threads, threads);
+  CJ_TRY(allow_shared(kernel, shared_bytes));
+  return kernel->module->device->backend->resident_blocks(kernel, threads, shared_bytes, blocks);
 }

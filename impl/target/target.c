@@ -31,6 +31,8 @@ static const struct version {
 // PTX 9.0 renamed sm_101 to sm_110.
 enum { RENAMED_SM = 101, LAST_PTX_BEFORE_RENAME = 88 };
 
+unsigned cj_target_known_sm(size_t index) { return index < CJ_COUNT(gpus) ? gpus[index].sm : 0; }
+
 static unsigned first_ptx(cj_target target) {
   for (const struct gpu *gpu = gpus; gpu < gpus + CJ_COUNT(gpus); gpu++)
     if (gpu->sm == target.sm)
@@ -81,9 +83,11 @@ cudajit_error *cj_target_parse(const char *text, cj_target *target) {
   *target = (cj_target){.sm = read_number(&rest)};
   if (*rest == 'a' || *rest == 'f') target->variant = *rest++;
   target->ptx = first_ptx(*target);
-  unsigned ptx = skip(&rest, "+ptx") ? read_number(&rest) : target->ptx;
+  unsigned ptx = 0;
+  bool chosen = skip(&rest, "+ptx");
+  if (chosen) ptx = read_number(&rest);
   if (*rest || !target->ptx) return unknown_target(text);
-  return cj_target_set_ptx(target, ptx);
+  return chosen ? cj_target_set_ptx(target, ptx) : NULL;
 }
 
 cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx) {
@@ -93,6 +97,7 @@ cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx) {
   unsigned last =
       target->sm == RENAMED_SM ? LAST_PTX_BEFORE_RENAME : versions[CJ_COUNT(versions) - 1].ptx;
   target->ptx = ptx;
+  target->ptx_chosen = true;
   if (ptx >= first && ptx <= last && cj_target_first_driver(*target) != UINT_MAX) return NULL;
   return cj_error(CUDAJIT_ERROR_TARGET,
                   "there is no PTX %u.%u for %s; choose a version from %u.%u to %u.%u", ptx / 10,
@@ -119,6 +124,34 @@ cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *tar
   return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
                   "the GPU has compute capability %u.%u; cudajit needs 5.0 or later", sm / 10,
                   sm % 10);
+}
+
+void cj_target_raise_for(cj_target *target, const char *ptx) {
+  // From the PTX ISA's notes on each instruction; only what can be newer than its GPU is listed.
+  static const struct {
+    const char *text;
+    unsigned ptx;
+  } features[] = {
+      {"mma.sp", 71},          {".and.popc", 71},       {".parity", 71},         {".xorsign", 72},
+      {"alloca", 73},          {".L2::", 74},           {".L1::", 74},           {"createpolicy", 74},
+      {"discard.", 74},        {"applypriority", 74},   {"szext", 76},           {"bmsk", 76},
+      {"reserved_smem", 76}, {"isspacep.param", 77},   {"::cta", 78},           {"movmatrix", 78},       {"griddepcontrol", 78},
+      {"cp.async.bulk", 80},   {"cp.reduce.async", 80}, {"elect.", 80},          {"expect_tx", 80},
+      {"complete_tx", 80},     {"mbarrier.arrive.release", 80}, {".acquire.cta.shared::", 80},
+      {".acquire.cluster.shared::", 80}, {"mbarrier.arrive.shared::cluster", 80},
+      {"fence.proxy", 80},     {"mbarrier_init", 80},   {"barrier.cluster.arrive.rel", 80},
+      {"barrier.cluster.wait.acq", 80}, {"st.async", 81}, {"red.async", 81},     {"multimem.", 81},
+      {"add.v2.f32", 81},      {"add.v4.f32", 81},      {"e4m3x2", 81},          {"e5m2x2", 81},
+      {".satfinite.f16", 81},  {".satfinite.bf16", 81}, {".satfinite.tf32", 81}, {".mmio", 82},
+      {".b128", 84},           {"tensormap", 83},       {".e4m3.", 87},          {".e5m2.", 87},
+      {"ordered_metadata", 85}, {"sync_restrict", 86},  {"fence.acquire", 86},   {"fence.release", 86}};
+  static const char begin[] = "// begin inline asm";
+  if (target->ptx_chosen) return;
+  for (const char *end; (ptx = strstr(ptx, begin)) && (end = strstr(ptx, "// end inline asm")); ptx = end)
+    for (size_t i = 0; i < CJ_COUNT(features); i++)
+      if (features[i].ptx > target->ptx &&
+          memmem(ptx, (size_t)(end - ptx), features[i].text, strlen(features[i].text)))
+        target->ptx = features[i].ptx;
 }
 
 bool cj_target_fits_gpu(cj_target target, unsigned sm) {

@@ -15,6 +15,7 @@ typedef struct {
   unsigned sm;  // 90 for compute capability 9.0
   char variant; // 'a': for this GPU alone; 'f': for its family; 0: for it and all later ones
   unsigned ptx; // 78 for PTX 7.8
+  bool ptx_chosen; // by the user, rather than by default
 } cj_target;
 
 // Reads "sm_90", "compute_90a" or "sm_90+ptx87". Without "+ptx" the version is the oldest that
@@ -28,6 +29,12 @@ void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]);
 
 // The newest target that a GPU and its driver can run.
 cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *target);
+
+// Raises a default PTX version to what the instructions of inline assembly need.
+void cj_target_raise_for(cj_target *target, const char *ptx);
+
+// The GPUs in rising order; 0 past the last.
+unsigned cj_target_known_sm(size_t index);
 
 bool cj_target_fits_gpu(cj_target target, unsigned sm);
 // The first CUDA version whose driver reads the PTX version, as 1000 * major + 10 * minor.

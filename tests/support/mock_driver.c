@@ -82,4 +82,7 @@ PLAIN(cuStreamSynchronize) PLAIN(cuStreamWaitEvent) PLAIN(cuEventDestroy_v2) PLA
 PLAIN(cuEventQuery) PLAIN(cuEventSynchronize) PLAIN(cuEventElapsedTime) PLAIN(cuLinkCreate_v2)
 PLAIN(cuLinkAddData_v2) PLAIN(cuLinkComplete) PLAIN(cuLinkDestroy) PLAIN(cuModuleUnload)
 PLAIN(cuFuncSetAttribute) PLAIN(cuOccupancyMaxPotentialBlockSize) PLAIN(cuLaunchKernel)
+PLAIN(cuArray3DCreate_v2) PLAIN(cuArrayDestroy) PLAIN(cuMemcpy3DAsync_v2) PLAIN(cuTexObjectCreate)
+PLAIN(cuTexObjectDestroy) PLAIN(cuSurfObjectCreate) PLAIN(cuSurfObjectDestroy)
+PLAIN(cuOccupancyMaxActiveBlocksPerMultiprocessor) PLAIN(cuLaunchCooperativeKernel)
 // NOLINTEND(misc-use-internal-linkage)

@@ -1,0 +1,1 @@
+// In place of libc++'s: the prelude defines placement new.

@@ -1,0 +1,1 @@
+// The prelude declares all of this header that a kernel can use.

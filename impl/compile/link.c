@@ -1,0 +1,64 @@
+// Links relocatable programs.
+#include "base/error.h"
+#include "compile/findings.h"
+#include "program/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static cudajit_error *common_target(cudajit_program *const *programs, size_t count, cj_target *target) {
+  for (size_t i = 0; i < count; i++) {
+    const cudajit_program *part = programs[i];
+    if (!part) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "programs[%zu] is NULL", i);
+    if (!part->bitcode)
+      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "program %zu cannot be linked; compile it with --relocatable-device-code=true", i + 1);
+    if (!i) *target = part->target;
+    if (part->target.sm != target->sm || part->target.variant != target->variant)
+      return cj_error(CUDAJIT_ERROR_TARGET, "program %zu is for %s and the first for %s; compile all for one GPU", i + 1, part->target_name, programs[0]->target_name);
+    if (part->target.ptx > target->ptx) *target = part->target;
+  }
+  return NULL;
+}
+
+static bool add_new(cj_strings *symbols, const char *symbol) {
+  for (size_t i = 0; i < symbols->count; i++)
+    if (strcmp(cj_strings_items(symbols)[i], symbol) == 0) return false;
+  cj_strings_add(symbols, "%s", symbol);
+  return true;
+}
+
+// A template may be instantiated in several parts, and is described once.
+static void copy_reflection(const cudajit_program *part, cj_buffer *records, cj_strings *symbols) {
+  cj_reader reader = cj_format_reader(part->bytes.data, part->bytes.size);
+  bool wanted = false;
+  for (cj_record record; cj_format_read(&reader, &record);) {
+    if (record.tag == CJ_RECORD_KERNEL || record.tag == CJ_RECORD_GLOBAL) wanted = add_new(symbols, record.strings[1]);
+    else if (record.tag != CJ_RECORD_PARAM) wanted = record.tag == CJ_RECORD_NAME;
+    if (wanted) cj_format_write(records, record);
+  }
+}
+
+cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count, cudajit_program **linked) {
+  CJ_RESULT(linked);
+  CJ_REQUIRE(programs);
+  if (!count) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: count is 0", __func__);
+  static const cudajit_compile_desc no_source;
+  cj_findings findings = {.files = {.desc = &no_source, .source_name = ""}};
+  CJ_TRY(common_target(programs, count, &findings.target));
+  cj_bridge_file *parts = calloc(count, sizeof *parts);
+  if (!parts) return cj_out_of_memory();
+
+  cj_strings symbols = {0};
+  cj_findings_begin(&findings);
+  for (size_t i = 0; i < count; i++) {
+    parts[i] = (cj_bridge_file){"part", programs[i]->bitcode, programs[i]->bitcode_size, i};
+    findings.strip |= programs[i]->stripped_bitcode;
+    copy_reflection(programs[i], &findings.records, &symbols);
+  }
+  findings.files.out_of_memory = cj_strings_failed(&symbols);
+  cudajit_error *error = cj_findings_run(&findings, (cj_bridge_job){.product = CJ_LINK_PTX, .parts = parts, .part_count = count,
+      .exported = cj_strings_items(&symbols), .exported_count = symbols.count, .lowering = {.strip = findings.strip}}, linked);
+  cj_strings_free(&symbols);
+  free(parts);
+  return error;
+}

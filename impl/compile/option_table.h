@@ -1,0 +1,34 @@
+// The one table of options, which makes the parser, the command's help and docs/options.md.
+#ifndef CJ_OPTION_TABLE_H
+#define CJ_OPTION_TABLE_H
+
+#include "cudajit.h"
+
+typedef enum {
+  SWITCH,      // sets the bool at `field`
+  CHOICE,      // sets the cj_choice at `field` to the value
+  CHOOSE_TRUE, // and these two to a fixed one
+  CHOOSE_FALSE,
+  ACCEPTED, // it cannot change a kernel's results
+  ASSEMBLER, // likewise, for all values but one
+  REFUSED,   // unless its value is false
+  TARGET,
+  PTX_VERSION,
+  STANDARD,
+  REGISTERS,
+  WARN_REORDER,
+  WARNINGS_AS_ERRORS,
+  MACRO, // these two pass the value on after Clang's flag of the short name
+  PATH
+} cj_option_action;
+
+typedef struct {
+  cudajit_option_info info;
+  cj_option_action action;
+  size_t field; // in cj_options
+} cj_option;
+
+extern const cj_option cj_option_table[];
+extern const size_t cj_option_count;
+
+#endif

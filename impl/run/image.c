@@ -1,0 +1,117 @@
+// Images, and the textures and surfaces on them.
+#include "base/error.h"
+#include "run/backend.h"
+
+#include <stdlib.h>
+
+enum {
+  FIRST_IMAGE_DESC_SIZE = offsetof(cudajit_image_desc, flags) + sizeof(uint64_t),
+  FIRST_SAMPLER_DESC_SIZE = offsetof(cudajit_sampler_desc, border) + sizeof(float[4])
+};
+
+static const char *fault_in(const cudajit_image_desc *desc) {
+  bool layered = desc->flags & CUDAJIT_IMAGE_LAYERED;
+  if (desc->format > CUDAJIT_FORMAT_I32) return "format is no cudajit_format";
+  if (desc->channels == 3 || desc->channels > 4) return "channels must be 1, 2 or 4";
+  if (desc->flags >= (uint64_t)2 * CUDAJIT_IMAGE_GATHER) return "flags has an unknown bit";
+  if (!desc->width) return "width is 0";
+  if (desc->depth && !desc->height && !layered) return "there is a depth but no height";
+  if (layered && !desc->depth) return "depth must count the layers";
+  if ((desc->flags & CUDAJIT_IMAGE_CUBEMAP) && (desc->width != desc->height || !desc->depth || desc->depth % 6))
+    return "a cubemap is square, and its depth is a multiple of 6";
+  if (desc->memory && (desc->depth || desc->flags)) return "a view of memory has no depth and no flags";
+  return NULL;
+}
+
+cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_desc *desc, cudajit_image **image) {
+  static const unsigned char channel_bytes[] = {4, 2, 1, 2, 4, 1, 2, 4};
+  CJ_RESULT(image);
+  CJ_REQUIRE(device);
+  CJ_REQUIRE(desc);
+  cudajit_image_desc own;
+  CJ_TRY(cj_read_descriptor("cudajit_image_desc", desc, FIRST_IMAGE_DESC_SIZE, &own, sizeof own));
+  const char *fault = fault_in(&own);
+  if (fault) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: %s", __func__, fault);
+  if (!own.channels) own.channels = 1;
+  size_t texel_bytes = (size_t)channel_bytes[own.format] * own.channels;
+  if (!own.pitch) own.pitch = own.width * texel_bytes;
+
+  cudajit_image *made = calloc(1, sizeof *made);
+  if (!made) return cj_out_of_memory();
+  made->device = cj_device_retain(device);
+  made->desc = own;
+  made->texel_bytes = texel_bytes;
+  pthread_mutex_init(&made->lock, NULL);
+  cudajit_error *error = own.memory ? NULL : device->backend->image_create(made);
+  if (error) cudajit_image_release(made);
+  else *image = made;
+  return error;
+}
+
+static cudajit_error *need_storage(const cudajit_image *image) {
+  if (!image->desc.memory) return NULL;
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the image is a view of device memory; read and write that memory instead");
+}
+
+static cudajit_error *transfer(cudajit_image *image, bool upload, void *host, const cudajit_stream *stream) {
+  CJ_TRY(need_storage(image));
+  cudajit_device *device = image->device;
+  void *native;
+  CJ_TRY(cj_stream_on(device, stream, &native));
+  CJ_TRY(device->backend->image_transfer(image, upload, host, native));
+  return stream ? NULL : device->backend->stream_synchronize(device, NULL);
+}
+
+cudajit_error *cudajit_image_upload(cudajit_image *image, const void *from, cudajit_stream *stream) {
+  CJ_REQUIRE(image);
+  CJ_REQUIRE(from);
+  return transfer(image, true, (void *)from, stream);
+}
+
+cudajit_error *cudajit_image_download(cudajit_image *image, void *to, cudajit_stream *stream) {
+  CJ_REQUIRE(image);
+  CJ_REQUIRE(to);
+  return transfer(image, false, to, stream);
+}
+
+static cudajit_error *add_object(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *handle) {
+  pthread_mutex_lock(&image->lock);
+  cj_image_object *object = cj_buffer_grow(&image->objects, sizeof *object);
+  cudajit_error *error = object ? image->device->backend->image_object(image, sampler, handle) : cj_out_of_memory();
+  if (object && error) image->objects.size -= sizeof *object;
+  else if (object) *object = (cj_image_object){*handle, !sampler};
+  pthread_mutex_unlock(&image->lock);
+  return error;
+}
+
+cudajit_error *cudajit_image_texture(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *texture) {
+  CJ_RESULT(texture);
+  CJ_REQUIRE(image);
+  cudajit_sampler_desc own = {0};
+  if (sampler) CJ_TRY(cj_read_descriptor("cudajit_sampler_desc", sampler, FIRST_SAMPLER_DESC_SIZE, &own, sizeof own));
+  for (int axis = 0; axis < 3; axis++)
+    if (own.edge[axis] > (own.normalized_coordinates ? CUDAJIT_EDGE_MIRROR : CUDAJIT_EDGE_BORDER))
+      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "edge[%d] must be clamp or border, or with normalized_coordinates wrap or mirror", axis);
+  bool integers = image->desc.format > CUDAJIT_FORMAT_F16;
+  if (own.normalized_values && (!integers || image->texel_bytes / image->desc.channels > 2))
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "normalized_values needs 8- or 16-bit integers");
+  if (own.interpolate && integers && !own.normalized_values)
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "integers are interpolated only with normalized_values");
+  return add_object(image, &own, texture);
+}
+
+cudajit_error *cudajit_image_surface(cudajit_image *image, uint64_t *surface) {
+  CJ_RESULT(surface);
+  CJ_REQUIRE(image);
+  CJ_TRY(need_storage(image));
+  return add_object(image, NULL, surface);
+}
+
+void cudajit_image_release(cudajit_image *image) {
+  if (!image) return;
+  image->device->backend->image_destroy(image);
+  cj_buffer_free(&image->objects);
+  pthread_mutex_destroy(&image->lock);
+  cudajit_device_release(image->device);
+  free(image);
+}

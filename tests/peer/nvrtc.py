@@ -1,0 +1,60 @@
+"""Compiles through NVRTC's interface, with NVIDIA's library or with ours in its place."""
+
+import ctypes
+import os
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
+PACKAGE = Path(os.environ.get("PACKAGE", ROOT / "dist/out"))
+OURS = PACKAGE / "lib/cudajit-nvrtc/libnvrtc.so.13"
+THEIRS = Path(os.environ.get("PEER_NVRTC", TOOLKIT / "lib64/libnvrtc.so.13"))
+TOOLKIT_HEADERS = [f"-I{TOOLKIT}/include", f"-I{TOOLKIT}/include/cccl"]
+
+
+@dataclass
+class Result:
+    status: int
+    log: str
+    ptx: bytes
+    symbols: dict = field(default_factory=dict)
+
+    def first_error(self):
+        return next((line for line in self.log.splitlines() if "error" in line), self.log[:200])
+
+
+def compile_with(library, source, options, names=(), path="source.cu"):
+    nvrtc = ctypes.CDLL(str(library))
+    program = ctypes.c_void_p()
+    assert not nvrtc.nvrtcCreateProgram(
+        ctypes.byref(program), source.encode(errors="surrogateescape"), path.encode(), 0, None, None
+    )
+    for name in names:
+        assert not nvrtc.nvrtcAddNameExpression(program, name.encode())
+    words = (ctypes.c_char_p * len(options))(*(option.encode() for option in options))
+    status = nvrtc.nvrtcCompileProgram(program, len(options), words)
+
+    def get(what):
+        size = ctypes.c_size_t()
+        getattr(nvrtc, f"nvrtcGet{what}Size")(program, ctypes.byref(size))
+        text = ctypes.create_string_buffer(size.value + 1)
+        getattr(nvrtc, f"nvrtcGet{what}")(program, text)
+        return text.value
+
+    result = Result(status, get("ProgramLog").decode(errors="replace"), get("PTX"))
+    for name in () if status else names:
+        symbol = ctypes.c_char_p()
+        assert not nvrtc.nvrtcGetLoweredName(program, name.encode(), ctypes.byref(symbol))
+        result.symbols[name] = symbol.value.decode()
+    nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
+    return result
+
+
+def ptxas_complaint(ptx, gpu="sm_90"):
+    """None when NVIDIA's assembler accepts it."""
+    command = [TOOLKIT / "bin/ptxas", f"-arch={gpu}", "-O0", "-o", os.devnull, "-"]
+    done = subprocess.run(command, input=ptx, capture_output=True)
+    lines = [line for line in done.stderr.decode().splitlines() if "warning" not in line]
+    return (lines or ["ptxas crashed"])[0] if done.returncode else None
