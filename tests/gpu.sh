@@ -2,8 +2,6 @@
 # Whole programs on a GPU.
 . "$(dirname "$0")/support/suite.sh"
 
-need_gpu() { cudajit devices || { [ -z "${CUDAJIT_TEST_NEED_GPU:-}" ] && skip "NO GPU"; }; }
-
 test_the_examples_run() {
   need_gpu
   same "$("$BUILD/examples/hello")" "7 * 7 = 49"

@@ -35,3 +35,7 @@
 #define __DEVICE_LAUNCH_PARAMETERS_H__
 #define __DEVICE_FUNCTIONS_H__
 #define __MATH_FUNCTIONS_H__
+
+// NVRTC has the functions of these two built in; we need their definitions.
+#define __FORCE_INCLUDE_CUDA_FP16_HPP_FROM_FP16_H__
+#define __FORCE_INCLUDE_CUDA_BF16_HPP_FROM_BF16_H__

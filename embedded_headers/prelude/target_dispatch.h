@@ -37,3 +37,4 @@
 #define __CUDAJIT_DISPATCH_5(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_6(__VA_ARGS__)))
 #define __CUDAJIT_DISPATCH_6(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_7(__VA_ARGS__)))
 #define __CUDAJIT_DISPATCH_7(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(_Pragma("GCC error \"too many targets\"")))
+#define _NV_TARGET_DISPATCH NV_DISPATCH_TARGET // CUB uses this inner name

@@ -3,7 +3,8 @@
 
 usage: corpus.py FOLDER [--quick] [GROUP]...      FOLDER is what ./fetch prints
 
-Of the cases that NVRTC accepts, at least 99% in each group must pass.
+Of the cases that NVRTC accepts, at least 99% in each group must pass. With a GPU and CuPy, the
+kernels of CUB and CuTe must also give NVRTC's results.
 """
 
 import os
@@ -14,7 +15,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "peer"))
-from nvrtc import OURS, THEIRS, TOOLKIT_HEADERS, compile_with, ptxas_complaint  # noqa: E402
+from nvrtc import OURS, THEIRS, TOOLKIT_HEADERS, compile_with, load, open_gpu, ptxas_complaint  # noqa: E402
 
 
 @dataclass
@@ -103,7 +104,20 @@ def judge(case):
     """Whether NVRTC accepts it, and our fault if we have one."""
     ours = compile_case(OURS, case)
     fault = ours.first_error() if ours.status else ptxas_complaint(ours.ptx)
-    return compile_case(THEIRS, case).status == 0, fault
+    theirs = compile_case(THEIRS, case)
+    if case.names and not fault and not theirs.status and (cupy := open_gpu()):
+        fault = next((f"{n} gives other results" for n in case.names if differ(cupy, n, ours, theirs)), None)
+    return theirs.status == 0, fault
+
+
+def differ(cupy, name, *builds):
+    import numpy
+
+    inputs = cupy.asarray(numpy.random.default_rng(1).integers(0, 2**32, 2048, numpy.uint32))
+    outputs = [cupy.full(512, cupy.nan) for _ in builds]
+    for built, out in zip(builds, outputs, strict=True):
+        load(cupy, built, name)((1,), (128,), (inputs, out))
+    return not numpy.array_equal(*(out.get() for out in outputs))
 
 
 def main():
@@ -112,6 +126,7 @@ def main():
         print("SKIPPED corpus: NO NVRTC\n0 passed, 0 failed, 1 skipped")
         return 0
     chosen = [word for word in words if word != "--quick"] or GROUPS
+    print("Kernels are run." if os.environ.get("CUDAJIT_TEST_NEED_GPU") else "Kernels run if there is a GPU.")
     print(f"{'group':10}{'cases':>7}{'NVRTC takes':>13}{'of those we':>13}{'only we':>9}")
     failed = 0
     with ProcessPoolExecutor(int(os.environ.get("JOBS", 2))) as pool:

@@ -143,3 +143,71 @@ TEST(gpu_error_of_a_failing_assert) {
   CHECK_CONTAINS(printed, "kernel.cu:2: void k(int)");
   CHECK_CONTAINS(printed, "n < 3");
 }
+
+TEST(gpu_standard_library) {
+  const double expected[] = {-1, 3, 28, 5, 44.0 / 25, 3, 8, 5, 2, 1, 9};
+  const char *const *const builds[] = {LIST("-std=c++20"), LIST("-std=c++20", "-G")};
+  for (size_t b = 0; b < COUNT(builds); b++) {
+    cudajit_kernel *kernel = kernel_of(load("library.cu", builds[b], NULL), "library");
+    void *out = poisoned(sizeof expected);
+    OK(cudajit_launch(kernel, LINE(1, 1), ARGS(cudajit_arg_i32(3), POINTER(out))));
+    const double *got = from_gpu(out, sizeof expected);
+    for (size_t i = 0; i < COUNT(expected); i++) CHECK_NEAR(got[i], expected[i], 1e-6);
+  }
+}
+
+TEST(gpu_managed_variable) {
+  cudajit_module *module = load_source("__managed__ int count = 5; __global__ void k() { count *= 3; }", NULL, NULL);
+  void *count;
+  OK(cudajit_module_global(module, "count", &count, NULL));
+  *(int *)count += 2;
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1), NULL, 0));
+  OK(cudajit_device_synchronize(gpu));
+  CHECK_EQUAL(*(int *)count, 21);
+}
+
+TEST(gpu_linked_parts) {
+  need_gpu();
+  cudajit_program *parts[] = {compile("__constant__ int step = 4; __device__ int next(int x) { return x + step; }", LIST("-dc")),
+                              compile("__device__ int next(int); __global__ void k(int *p) { *p = next(*p); }", LIST("-dc"))};
+  cudajit_program *linked;
+  cudajit_module *module;
+  OK(cudajit_link(parts, 2, &linked));
+  OK(cudajit_module_load(gpu, linked, &module));
+  void *value = poisoned(sizeof(int));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1), ARGS(POINTER(value))));
+  CHECK_EQUAL(*(int *)from_gpu(value, sizeof(int)), 3);
+}
+
+// In each round a block takes its neighbour's value, which only a barrier across blocks makes safe.
+#define ROTATION(group) \
+  "#include <cooperative_groups.h>\n__global__ void k(int *values) { auto all = cooperative_groups::" group "();" \
+  "  int n = all.num_blocks(), own = all.block_rank(); volatile int *ring = values + blockIdx.x - own;" \
+  "  for (int round = 0; round < 50; round++) { int next = ring[(own + 1) % n]; all.sync(); ring[own] = next; all.sync(); } }"
+
+static void check_rotation(cudajit_kernel *kernel, const cudajit_launch_desc *shape, uint32_t ring) {
+  size_t size = shape->grid[0] * sizeof(int);
+  const int *in = random_integers(shape->grid[0]);
+  void *values = to_gpu(in, size);
+  OK(cudajit_launch(kernel, shape, ARGS(POINTER(values))));
+  const int *got = from_gpu(values, size);
+  for (uint32_t i = 0; i < shape->grid[0]; i++) CHECK_EQUAL(got[i], in[i - i % ring + (i + 50) % ring]);
+}
+
+TEST(gpu_grid_synchronises_in_a_cooperative_launch) {
+  cudajit_kernel *kernel = kernel_of(load_source(ROTATION("this_grid"), NULL, NULL), "k");
+  uint32_t blocks;
+  OK(cudajit_kernel_resident_blocks(kernel, 128, 0, &blocks));
+  check_rotation(kernel, SHAPE(.grid = {blocks}, .block = {128}, .cooperative = 1), blocks);
+}
+
+TEST(gpu_error_of_a_cooperative_grid_that_is_too_large) {
+  cudajit_kernel *kernel = kernel_of(load_source(ROTATION("this_grid"), NULL, NULL), "k");
+  FAILS(cudajit_launch(kernel, SHAPE(.grid = {1000000}, .block = {128}, .cooperative = 1), ARGS(POINTER(NULL))), LAUNCH_SIZE, "resident_blocks");
+  FAILS(cudajit_launch(kernel, SHAPE(.grid = {6}, .block = {1}, .cluster = {4}), ARGS(POINTER(NULL))), LAUNCH_SIZE, "no multiple");
+}
+
+TEST(gpu_clusters) {
+  cudajit_kernel *kernel = kernel_of(load_source(ROTATION("this_cluster"), LIST("-arch=sm_90"), NULL), "k");
+  check_rotation(kernel, SHAPE(.grid = {400}, .block = {64}, .cluster = {4}), 4);
+}

@@ -58,3 +58,24 @@ def ptxas_complaint(ptx, gpu="sm_90"):
     done = subprocess.run(command, input=ptx, capture_output=True)
     lines = [line for line in done.stderr.decode().splitlines() if "warning" not in line]
     return (lines or ["ptxas crashed"])[0] if done.returncode else None
+
+
+def open_gpu():
+    """CuPy, which the tests launch with, or None where it or an sm_90 GPU is missing."""
+    try:
+        import cupy
+
+        if int(cupy.cuda.Device().compute_capability) < 90:
+            raise RuntimeError("these tests need sm_90")
+        cupy.zeros(1)
+        return cupy
+    except (ImportError, RuntimeError):
+        if os.environ.get("CUDAJIT_TEST_NEED_GPU"):
+            raise
+        return None
+
+
+def load(cupy, result, name):
+    module = cupy.cuda.function.Module()
+    module.load(result.ptx + b"\0")
+    return module.get_function(result.symbols.get(name, name))

@@ -28,6 +28,7 @@ exits() {
   contains "$message" "$2"
 }
 
+need_gpu() { cudajit devices || { [ -z "${CUDAJIT_TEST_NEED_GPU:-}" ] && skip "NO GPU"; }; }
 with_mock_gpus() { CUDAJIT_DRIVER=$BUILD/libmock_driver.so MOCK_GPUS=$1 "${@:2}"; }
 
 run_tests() {

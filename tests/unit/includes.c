@@ -85,3 +85,11 @@ TEST(includes_of_odd_files_are_refused_at_once) {
   FAILS(refusal(format("#include \"%s\"", scratch("huge.h")), NULL), COMPILE, "too large");
   FAILS(refusal("#include \"source.cu\"", NULL), COMPILE, "");
 }
+
+TEST(includes_can_skip_the_sources_folder) {
+  write_scratch("near.h", "");
+  cudajit_compile_desc desc = {.source = "#include \"near.h\"", .name = scratch("main.cu")};
+  cudajit_program *program;
+  FAILS(try_compile(desc, LIST("--no-source-include"), &program), COMPILE, scratch("main.cu:1:10: error: 'near.h'"));
+  OK(try_compile(desc, LIST("--no-source-include", "-I", scratch("")), &program));
+}

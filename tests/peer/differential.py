@@ -1,0 +1,129 @@
+#!/usr/bin/env python3
+"""Runs every intrinsic and header function as NVRTC builds it and as we do, and compares.
+
+usage: differential.py [GROUP]...
+
+We build each twice: with our own headers, and with NVIDIA's on the include path. Without a GPU
+and CuPy, the builds are only assembled.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+from expressions import GROUPS
+from nvrtc import OURS, THEIRS, TOOLKIT_HEADERS, compile_with, load, open_gpu, ptxas_complaint
+
+ROWS = 8192
+BUILDS = {"NVRTC": (THEIRS, TOOLKIT_HEADERS), "ours": (OURS, []), "ours with NVIDIA's headers": (OURS, TOOLKIT_HEADERS)}
+
+
+def source_of(group):
+    includes = "".join(f"#include <{name}>\n" for name in [*group.includes.split(), "operands.cuh"])
+    calls = "".join(f"store(out, {expression});\n" for expression in [*group.exact, *group.close])
+    return f"""{includes}extern "C" __global__ void __cluster_dims__(2) __launch_bounds__(128)
+        run(const ull *in, ull *cells, ulonglong2 *out, const ull *textures, const ull *surfaces) {{
+        OPERANDS {group.setup} out += row * {len(group.exact) + len(group.close)};\n{calls}}}"""
+
+
+def make_inputs(np):
+    """Edge values of every width against each other, then random bits and random moderate floats."""
+    random = np.random.default_rng(int(os.environ.get("CUDAJIT_TEST_SEED", 1)))
+    words = random.integers(0, 2**64, (ROWS, 3), np.uint64)
+    edges = [0, 1, 0x8000, 0x7C00, 0xFC00, 0x7FFF, 0x7F80, 0xFF80, 0x3C00, 0x3F80, 0x7BFF, 0xFFFF, 0x7FF0, 0x4300]
+    words.view(np.uint16)[:2048] = random.choice(np.array(edges + [0] * 6, np.uint16), (2048, 12))
+    moderate = random.normal(size=(2048, 6)) * 2.0 ** random.integers(-12, 18, (2048, 6))
+    words.view(np.float32)[2048:4096] = moderate
+    words.view(np.float64)[4096:5120] = moderate[:1024, :3]
+    words.view(np.float32)[5120:6144] = random.integers(-2000, 2000, (1024, 6)) / 4
+    return words
+
+
+def make_images(cupy, np):
+    """Textures and surfaces as expressions.images() numbers them, and what keeps them alive."""
+    from cupy.cuda import runtime as rt
+    from cupy.cuda import texture as tex
+
+    random = np.random.default_rng(2)
+    layered, surface, cube, gather = 1, 2, 4, 8
+    shapes = [(0, 0, 0), (8, 0, 0), (8, 6, 0), (0, 6, layered), (8, 6, layered), (8, 6, cube), (8, 12, cube | layered)]
+    floats = tex.ChannelFormatDescriptor(32, 32, 32, 32, rt.cudaChannelFormatKindFloat)
+    arrays = [tex.CUDAarray(floats, 8, height, depth, flags | surface) for height, depth, flags in shapes]
+    arrays.append(tex.CUDAarray(tex.ChannelFormatDescriptor(8, 8, 8, 8, rt.cudaChannelFormatKindUnsigned), 8, 8, 0, gather))
+    for array in arrays:
+        shape = [size for size in (array.depth, array.height or (1 if array.depth else 0), 32) if size]
+        data = random.integers(0, 255, shape).astype(np.uint8 if array is arrays[-1] else np.float32)
+        fill_array(array, data)
+    resources = [tex.ResourceDescriptor(rt.cudaResourceTypeArray, cuArr=array) for array in arrays]
+    line = cupy.asarray(random.integers(-100, 100, 256).astype(np.int32))
+    integers = tex.ChannelFormatDescriptor(32, 32, 32, 32, rt.cudaChannelFormatKindSigned)
+    resources.append(tex.ResourceDescriptor(rt.cudaResourceTypeLinear, arr=line, chDesc=integers, sizeInBytes=line.nbytes))
+    textures = [
+        tex.TextureObject(resource, tex.TextureDescriptor([rt.cudaAddressModeClamp] * 3, int(i < 7), rt.cudaReadModeElementType))
+        for i, resource in enumerate(resources)
+    ]
+    surfaces = [tex.SurfaceObject(resource) for resource in resources[:7]]
+    return [cupy.array([each.ptr for each in objects], np.uint64) for objects in (textures, surfaces)], (textures, surfaces, line)
+
+
+def fill_array(array, data):
+    """CuPy's own copy does not know layers, so this asks the driver: a CUDA_MEMCPY3D as words."""
+    import ctypes
+
+    row, height = data.shape[-1] * data.itemsize, array.height or 1
+    host = [0, 0, 0, 0, 1, data.ctypes.data, 0, 0, 0, row, height]
+    device = [0, 0, 0, 0, 3, 0, 0, array.ptr, 0, 0, 0]
+    copy = (ctypes.c_uint64 * 25)(*host, *device, row, height, array.depth or 1)
+    assert not ctypes.CDLL("libcuda.so.1").cuMemcpy3D_v2(copy)
+
+
+def differences(np, group, inputs, expected, got):
+    for column, expression in enumerate([*group.exact, *group.close]):
+        theirs, ours = expected[:, column], got[:, column]
+        wrong = (np.maximum(theirs, ours) - np.minimum(theirs, ours) > group.close.get(expression, 0)).any(axis=1)
+        if wrong.any():
+            row = wrong.argmax()
+            operands = " ".join(f"{word:x}" for word in inputs[row])
+            yield f"{expression}: {wrong.sum()} rows, as {operands} gives {ours[row, 0]:x}, not {theirs[row, 0]:x}"
+
+
+def faults_of(group, cupy):
+    results = {}
+    for name, (library, headers) in BUILDS.items():
+        built = compile_with(library, source_of(group), ["-arch=compute_90", "-default-device", f"-I{Path(__file__).parent}", *headers])
+        fault = built.first_error() if built.status else library == OURS and ptxas_complaint(built.ptx)
+        if fault:
+            yield f"{name}: {fault}"
+        elif cupy:
+            import numpy as np
+
+            inputs = make_inputs(np)
+            handles, _alive = make_images(cupy, np)
+            out = cupy.full((ROWS, len(group.exact) + len(group.close), 2), 0xDEAD, np.uint64)
+            cells = cupy.zeros(2 * ROWS, np.uint64)
+            load(cupy, built, "run")((ROWS // 128,), (128,), (cupy.asarray(inputs), cells, out, *handles))
+            results[name] = out.get()
+            if "NVRTC" in results:
+                yield from (f"{name}: {line}" for line in differences(np, group, inputs, results["NVRTC"], results[name]))
+
+
+def main():
+    if not THEIRS.exists():
+        print("SKIPPED differential: NO NVRTC\n0 passed, 0 failed, 1 skipped")
+        return 0
+    cupy = open_gpu()
+    chosen = [group for group in GROUPS if group.name in sys.argv[1:] or len(sys.argv) == 1]
+    failed = 0
+    for group in chosen:
+        faults = list(faults_of(group, cupy))
+        failed += bool(faults)
+        verdict = "FAILED " if faults else "ok     " if cupy else "SKIPPED"
+        note = "" if cupy else "; NO GPU, they assemble"
+        print(f"{verdict} {group.name}: {len(group.exact) + len(group.close)} expressions{note}", *faults, sep="\n  ", flush=True)
+    good = len(chosen) - failed
+    print(f"{good if cupy else 0} passed, {failed} failed, {0 if cupy else good} skipped")
+    return int(failed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
