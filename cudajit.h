@@ -133,7 +133,7 @@ typedef struct cudajit_header {
   size_t size; /* 0: the text ends with a NUL */
 } cudajit_header;
 
-/* Asked once for each path that an #include could mean and that is not among the descriptor's
+/* Asked for each path that an #include could mean and that is not among the descriptor's
  * headers, before the disk is tried. To supply the file it sets *text and *size (0: the text ends
  * with a NUL) and returns nonzero; the text is copied before the next call. It runs on a thread of
  * the library's while cudajit_compile waits, and must return rather than throw or jump. */

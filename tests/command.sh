@@ -86,6 +86,16 @@ test_help_version_and_licenses() {
   done
 }
 
+test_the_options_page_shows_the_table() { same "$(grep '^|' "$root/docs/options.md")" "$(cudajit options)"; }
+
+test_link_joins_saved_parts() {
+  cudajit compile - -dc -o a.cjp <<<'__device__ int f(); __global__ void k(int *p) { *p = f(); }'
+  cudajit compile - -dc -o b.cjp <<<'__device__ int f() { return 4321; }'
+  contains "$(cudajit link a.cjp b.cjp)" 4321
+  exits 1 "'f()' is used but never defined" cudajit link a.cjp
+  exits 1 "not a saved cudajit program" cudajit link a.cjp "$saxpy"
+}
+
 test_examples_report_a_missing_driver() {
   export CUDAJIT_DRIVER=$PWD/none
   exits 1 "no NVIDIA driver" "$BUILD/examples/hello"

@@ -20,11 +20,14 @@ test_ptxas_accepts_all_ptx() {
       for later in 75 90 120; do [ "${own#sm_}" -ge $later ] || gpus+=" sm_$later"; done
     fi
     for gpu in $gpus; do
-      if grep -qx "$gpu" <<<"$known"; then printf '%s\0' "-arch=$gpu" "$file"; fi
+      # What is left to be linked is assembled as a part.
+      kind=--opt-level=3
+      ! grep -q '^.extern .func.* _Z' "$file" || kind=--compile-only
+      if grep -qx "$gpu" <<<"$known"; then printf '%s\0' "-arch=$gpu" "$kind" "$file"; fi
     done
   done >work
   [ "$(tr -dc '\0' <work | wc -c)" -ge 200 ] || fail "there is hardly any PTX to check"
-  xargs -0 -n 2 -P "$JOBS" "$ptxas" -o /dev/null <work
+  xargs -0 -n 3 -P "$JOBS" "$ptxas" -o /dev/null <work
 }
 
 run_tests "$@"

@@ -29,17 +29,22 @@ __CUDAJIT_INLINE void *operator new[](size_t, void *place) throw() { return plac
 __CUDAJIT_INLINE void operator delete(void *, void *) throw() {}
 __CUDAJIT_INLINE void operator delete[](void *, void *) throw() {}
 
-#if __cplusplus >= 201103L
-// The empty pack makes these a worse match than those of <utility>, or than a user's own.
+// per_compile.h brings these into std. libc++ uses them in C++03 too, with Clang's extensions.
 namespace __cudajit_std {
-template <class T, class... None> constexpr __remove_reference_t(T) &&move(T &&value, None...) noexcept {
+#if __cplusplus >= 201103L
+#define __CUDAJIT_NOEXCEPT noexcept
+#else
+#define __CUDAJIT_NOEXCEPT
+#endif
+// The empty pack makes this a worse match than that of <utility>.
+template <class T, class... None> __CUDAJIT_CONSTEXPR __remove_reference_t(T) &&move(T &&value, None...) __CUDAJIT_NOEXCEPT {
   return static_cast<__remove_reference_t(T) &&>(value);
 }
-template <class T, class... None> constexpr T &&forward(__remove_reference_t(T) &value, None...) noexcept {
+template <class T> __CUDAJIT_CONSTEXPR T &&forward(__remove_reference_t(T) &value) __CUDAJIT_NOEXCEPT {
   return static_cast<T &&>(value);
 }
-template <class T, class... None> constexpr T &&forward(__remove_reference_t(T) &&value, None...) noexcept {
+template <class T> __CUDAJIT_CONSTEXPR T &&forward(__remove_reference_t(T) &&value) __CUDAJIT_NOEXCEPT {
   return static_cast<T &&>(value);
 }
+#undef __CUDAJIT_NOEXCEPT
 } // namespace __cudajit_std
-#endif

@@ -83,6 +83,13 @@ WRAP(void, initializerCheck, "_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7V
   real_initializerCheck(cuda, variable);
 }
 
+// The prelude makes every function the device's. A kernel must be left out, or its explicit
+// instantiation clashes with it.
+WRAP(void, executionSpace, "_ZN5clang8SemaCUDA23maybeAddHostDeviceAttrsEPNS_12FunctionDeclERKNS_12LookupResultE",
+     SemaCUDA *cuda, FunctionDecl *function, const LookupResult &previous) {
+  if (!function->hasAttr<CUDAGlobalAttr>()) real_executionSpace(cuda, function, previous);
+}
+
 // NVRTC has no offsetof, so static assertions spell it as a member of a null pointer.
 WRAP(ExprResult, integerConstant, "_ZN5clang4Sema31VerifyIntegerConstantExpressionEPNS_4ExprEPN4llvm6APSIntEjNS_13AllowFoldKindE",
      Sema *sema, Expr *expression, llvm::APSInt *value, unsigned diagnostic, AllowFoldKind /*fold*/) {

@@ -24,16 +24,29 @@ void hideLibrary(Module &module, const StringSet<> &symbols) {
     if (GlobalValue *value = module.getNamedValue(symbol.first())) value->setLinkage(GlobalValue::InternalLinkage);
 }
 
-void useFastFunctions(Module &module) {
-  for (StringRef name :
-       {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf", "exp10f", "powf"}) {
-    Function *exact = module.getFunction((libraryPrefix + name).str());
-    if (!exact) continue;
-    std::string fast = (libraryPrefix + "fast_" + name).str();
-    exact->replaceAllUsesWith(
-        module.getOrInsertFunction(fast, exact->getFunctionType()).getCallee());
-    exact->eraseFromParent();
+void redirect(Module &module, const Twine &from, const Twine &to) {
+  Function *old = module.getFunction(from.str());
+  if (!old || !old->isDeclaration()) return;
+  old->replaceAllUsesWith(module.getOrInsertFunction(to.str(), old->getFunctionType()).getCallee());
+  old->eraseFromParent();
+}
+
+// __builtin_sinf and its kin, which libc++ uses, become intrinsics that the GPU lacks, or calls of
+// a C library.
+void useLibraryForBuiltins(Module &module) {
+  for (StringRef name : {"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "exp", "exp2", "exp10",
+                         "expm1", "log", "log2", "log10", "log1p", "logb", "ilogb", "pow", "cbrt", "hypot", "erf", "erfc", "lgamma", "tgamma",
+                         "scalbn", "nextafter", "remainder", "fdim"}) {
+    redirect(module, name, libraryPrefix + name);
+    redirect(module, name + "f", libraryPrefix + name + "f");
+    redirect(module, "llvm." + name + ".f64", libraryPrefix + name);
+    redirect(module, "llvm." + name + ".f32", libraryPrefix + name + "f");
   }
+}
+
+void useFastFunctions(Module &module) {
+  for (StringRef name : {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf", "exp10f", "powf"})
+    redirect(module, libraryPrefix + name, libraryPrefix + "fast_" + name);
 }
 
 Intrinsic::ID approximation(const Instruction &instruction, const cj_bridge_lowering &lowering) {
@@ -118,6 +131,7 @@ void keepOnly(Module &module, const StringSet<> &exported) {
 void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported,
            const Reporter &reporter) {
   const cj_bridge_lowering &lowering = job.lowering;
+  useLibraryForBuiltins(module);
   if (lowering.fast_functions) useFastFunctions(module);
   // Before the library comes in, for it relies on exact division and roots.
   if (lowering.division != CJ_DIVIDE_IEEE || lowering.approximate_sqrt)

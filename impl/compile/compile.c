@@ -102,6 +102,19 @@ static cudajit_error *run_bridge(const cudajit_compile_desc *desc, const cj_opti
   return error;
 }
 
+// NVRTC lets a template that is never instantiated call std::f where there is no such function.
+// Clang does too if it parses templates only when they are used, but that can change which overload
+// is called, so it is the second try.
+static cudajit_error *compile_leniently(const cudajit_compile_desc *desc, cj_options *options, cj_target target, const cj_buffer *source, cudajit_program **program) {
+  cudajit_error *error = run_bridge(desc, options, target, source, program);
+  if (!strstr(cudajit_error_message(error), "' in namespace '")) return error;
+  options->late_templates = true;
+  cudajit_error_free(run_bridge(desc, options, target, source, program));
+  if (!*program) return error;
+  cudajit_error_free(error);
+  return NULL;
+}
+
 cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program **program) {
   CJ_RESULT(program);
   CJ_REQUIRE(desc);
@@ -115,7 +128,7 @@ cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program
   cudajit_error *error = cj_options_parse(own.options, own.option_count, &options);
   if (!error) error = choose_target(own.target, &options, &target);
   if (!error) error = build_source(&own, &options, &source);
-  if (!error) error = run_bridge(&own, &options, target, &source, program);
+  if (!error) error = compile_leniently(&own, &options, target, &source, program);
   cj_buffer_free(&source);
   cj_options_free(&options);
   return error;

@@ -68,6 +68,9 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *fla
     cj_strings_add(flags, "-debug-info-kind=line-directives-only");
   }
   if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
+  if (options->late_templates) {
+cj_strings_add(flags, "-fdelayed-template-parsing");
+}
   if (options->no_warnings) cj_strings_add(flags, "-w");
   add_target(target, flags);
   add_target_conditions(target, flags);

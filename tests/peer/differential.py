@@ -7,6 +7,7 @@ We build each twice: with our own headers, and with NVIDIA's on the include path
 and CuPy, the builds are only assembled.
 """
 
+import ctypes
 import os
 import sys
 from pathlib import Path
@@ -40,41 +41,40 @@ def make_inputs(np):
 
 
 def make_images(cupy, np):
-    """Textures and surfaces as expressions.images() numbers them, and what keeps them alive."""
-    from cupy.cuda import runtime as rt
-    from cupy.cuda import texture as tex
+    """Textures and surfaces as expressions.images() numbers them, and the memory under the last.
 
+    CuPy has no layered lines, so this asks the driver, with its structs written as words.
+    """
+    driver = ctypes.CDLL("libcuda.so.1")
     random = np.random.default_rng(2)
+
+    def words(*values):
+        return (ctypes.c_uint64 * 25)(*values)
+
+    def make(function, *arguments):
+        handle = ctypes.c_uint64()
+        assert not function(ctypes.byref(handle), *arguments)
+        return handle.value
+
     layered, surface, cube, gather = 1, 2, 4, 8
-    shapes = [(0, 0, 0), (8, 0, 0), (8, 6, 0), (0, 6, layered), (8, 6, layered), (8, 6, cube), (8, 12, cube | layered)]
-    floats = tex.ChannelFormatDescriptor(32, 32, 32, 32, rt.cudaChannelFormatKindFloat)
-    arrays = [tex.CUDAarray(floats, 8, height, depth, flags | surface) for height, depth, flags in shapes]
-    arrays.append(tex.CUDAarray(tex.ChannelFormatDescriptor(8, 8, 8, 8, rt.cudaChannelFormatKindUnsigned), 8, 8, 0, gather))
-    for array in arrays:
-        shape = [size for size in (array.depth, array.height or (1 if array.depth else 0), 32) if size]
-        data = random.integers(0, 255, shape).astype(np.uint8 if array is arrays[-1] else np.float32)
-        fill_array(array, data)
-    resources = [tex.ResourceDescriptor(rt.cudaResourceTypeArray, cuArr=array) for array in arrays]
+    shapes = [(0, 0, 0), (8, 0, 0), (8, 6, 0), (0, 6, layered), (8, 6, layered), (8, 6, cube), (8, 12, cube | layered), (8, 0, gather)]
+    resources = []
+    for height, depth, flags in shapes:
+        kind, code = (np.uint8, 1) if flags == gather else (np.float32, 0x20)
+        data = random.integers(0, 255, (depth or 1, height or 1, 32)).astype(kind)
+        array = make(driver.cuArray3DCreate_v2, words(8, height, depth, code | 4 << 32, flags if flags == gather else flags | surface))
+        row = 32 * data.itemsize
+        source = [0, 0, 0, 0, 1, data.ctypes.data, 0, 0, 0, row, height or 1]
+        target = [0, 0, 0, 0, 3, 0, 0, array, 0, 0, 0]
+        assert not driver.cuMemcpy3D_v2(words(*source, *target, row, height or 1, depth or 1))
+        resources.append(words(0, array))
     line = cupy.asarray(random.integers(-100, 100, 256).astype(np.int32))
-    integers = tex.ChannelFormatDescriptor(32, 32, 32, 32, rt.cudaChannelFormatKindSigned)
-    resources.append(tex.ResourceDescriptor(rt.cudaResourceTypeLinear, arr=line, chDesc=integers, sizeInBytes=line.nbytes))
-    textures = [
-        tex.TextureObject(resource, tex.TextureDescriptor([rt.cudaAddressModeClamp] * 3, int(i < 7), rt.cudaReadModeElementType))
-        for i, resource in enumerate(resources)
-    ]
-    surfaces = [tex.SurfaceObject(resource) for resource in resources[:7]]
-    return [cupy.array([each.ptr for each in objects], np.uint64) for objects in (textures, surfaces)], (textures, surfaces, line)
+    resources.append(words(2, line.data.ptr, 10 | 4 << 32, line.nbytes))
 
-
-def fill_array(array, data):
-    """CuPy's own copy does not know layers, so this asks the driver: a CUDA_MEMCPY3D as words."""
-    import ctypes
-
-    row, height = data.shape[-1] * data.itemsize, array.height or 1
-    host = [0, 0, 0, 0, 1, data.ctypes.data, 0, 0, 0, row, height]
-    device = [0, 0, 0, 0, 3, 0, 0, array.ptr, 0, 0, 0]
-    copy = (ctypes.c_uint64 * 25)(*host, *device, row, height, array.depth or 1)
-    assert not ctypes.CDLL("libcuda.so.1").cuMemcpy3D_v2(copy)
+    # All clamp; the floats are interpolated and the others read as integers.
+    textures = [make(driver.cuTexObjectCreate, resource, words(1 | 1 << 32, 1 | (i < 7) << 32, i >= 7), None) for i, resource in enumerate(resources)]
+    surfaces = [make(driver.cuSurfObjectCreate, resource) for resource in resources[:7]]
+    return [cupy.array(handles, np.uint64) for handles in (textures, surfaces)], line
 
 
 def differences(np, group, inputs, expected, got):

@@ -24,6 +24,10 @@ TEST(language_leniency_covers_each_kind) {
           "}\ntemplate __global__ void k(float *, int);\n"
           "struct S { int first, second; };\nstatic_assert(!&((S *)0)->first, \"\");\n"
           "__device__ void *operator new(size_t size) { return malloc(size); }", NULL);
+  const char *unused = "namespace n {} template <class T> T f(T x) { return n::absent(x); }";
+  compile(unused, NULL);
+  FAILS(refusal(format("%s int g() { return f(1); }", unused), NULL), COMPILE, "absent");
+  compile("__global__ void k(float *p) { *p = __builtin_sinf(*p) + __builtin_erf(p[1]); }", NULL);
   FAILS(refusal("__global__ void k() { __shared__ int x = 1; }", NULL), COMPILE, "__shared__");
   FAILS(refusal("__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); }", NULL), COMPILE, "dynamic parallelism");
 }

@@ -98,3 +98,14 @@ TEST(saved_programs_of_format_1_open) {
   OK(cudajit_program_find_global(program, "offset", &global));
   CHECK(global->size == 4 && global->space == CUDAJIT_SPACE_CONSTANT);
 }
+
+TEST(saved_parts_of_format_1_link) {
+  size_t size;
+  const char *bytes = read_file("fixtures/format-1-part.cjp", &size);
+  cudajit_program *parts[2];
+  cudajit_program *linked;
+  OK(cudajit_program_restore(bytes, size, &parts[0]));
+  parts[1] = compile("extern __device__ int answer(); __global__ void k(int *p) { *p = answer(); }", LIST("-dc"));
+  OK(cudajit_link(parts, 2, &linked));
+  CHECK_CONTAINS(cudajit_program_ptx(linked, NULL), "424242");
+}

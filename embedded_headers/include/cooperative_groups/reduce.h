@@ -13,7 +13,7 @@ __CUDAJIT_INLINE auto reduce(const thread_block_tile<_Size, _Parent> &__tile, _T
   typedef __decay(decltype(__combine(__own, __own))) _Result;
   _Result __value = __own;
   if constexpr (_Size > 32) {
-    return __tile.__share(__detail::__lane() == 0, reduce(thread_block_tile<32>(0, 1), __value, __combine), [&](auto __of) {
+    return __tile.__share(__detail::__lane() == 0, reduce(thread_block_tile<32>(0, 1), __value, __combine), [&](__detail::__by_warp<_Result> __of) {
       return reduce(thread_block_tile<_Size / 32>(0, 1), __of(__detail::__lane() % (_Size / 32)), __combine);
     });
   } else {

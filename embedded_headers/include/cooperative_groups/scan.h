@@ -12,7 +12,7 @@ __CUDAJIT_INLINE _Type __scan(const _Group &__group, _Type __value, _Operator &_
     thread_block_tile<32> __warp(0, 1);
     __value = __scan_in_warp(__warp, __value, __combine);
     unsigned __warps_before = __group.thread_rank() / 32;
-    _Type __before = __group.__share(__lane() == 31, __value, [&](auto __of) {
+    _Type __before = __group.__share(__lane() == 31, __value, [&](__by_warp<_Type> __of) {
       _Type __total = __warps_before ? __of(0) : _Type();
       for (unsigned __i = 1; __i < __warps_before; __i++) __total = __combine(__total, __of(__i));
       return __total;

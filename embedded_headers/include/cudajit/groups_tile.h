@@ -76,6 +76,12 @@ __CUDAJIT_INLINE coalesced_group coalesced_threads() { return coalesced_group(__
 
 namespace __detail {
 
+// The value that each warp of a large tile has contributed.
+template <class _Type> struct __by_warp {
+  const char (*__values)[32];
+  _Type operator()(unsigned __warp) const { return *(const _Type *)__values[__warp]; }
+};
+
 template <unsigned _Size, bool = (_Size <= 32)> class __tile;
 
 template <unsigned _Size> class __tile<_Size, true> {
@@ -137,16 +143,16 @@ public:
     char(*__own)[32] = __memory().__values + __rank_in_block() / _Size * __warps;
     if (__contributes) __builtin_memcpy(__own[thread_rank() / 32], &__value, sizeof __value);
     sync();
-    _Type __result = __use([&](unsigned __warp) { return *(const _Type *)__own[__warp]; });
+    _Type __result = __use(__by_warp<_Type>{__own});
     sync();
     return __result;
   }
 
   template <class _Type> static _Type shfl(_Type __value, unsigned __rank) {
-    return __share(thread_rank() == __rank, __value, [&](auto __of) { return __of(__rank / 32); });
+    return __share(thread_rank() == __rank, __value, [&](__by_warp<_Type> __of) { return __of(__rank / 32); });
   }
   static int any(int __predicate) {
-    return __share(__lane() == 0, __any_sync(~0U, __predicate), [](auto __of) { return __any_sync(~0U, __of(__lane() % __warps)); });
+    return __share(__lane() == 0, __any_sync(~0U, __predicate), [](__by_warp<int> __of) { return __any_sync(~0U, __of(__lane() % __warps)); });
   }
   static int all(int __predicate) { return !any(!__predicate); }
 };
