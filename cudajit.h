@@ -212,9 +212,9 @@ typedef struct cudajit_kernel_info {
 } cudajit_kernel_info;
 
 typedef enum cudajit_space {
-  CUDAJIT_SPACE_GLOBAL = 1,  /* __device__ */
+  CUDAJIT_SPACE_GLOBAL = 1,   /* __device__ */
   CUDAJIT_SPACE_CONSTANT = 2, /* __constant__ */
-  CUDAJIT_SPACE_MANAGED = 3 /* __managed__: the host can use its pointer too */
+  CUDAJIT_SPACE_MANAGED = 3   /* __managed__: the host can use its pointer too */
 } cudajit_space;
 
 typedef struct cudajit_global_info {
@@ -403,9 +403,8 @@ typedef struct cudajit_sampler_desc {
   float border[4];
 } cudajit_sampler_desc;
 
-CUDAJIT_API cudajit_error *cudajit_image_create(cudajit_device *device,
-                                                const cudajit_image_desc *desc,
-                                                cudajit_image **image);
+CUDAJIT_API cudajit_error *
+cudajit_image_create(cudajit_device *device, const cudajit_image_desc *desc, cudajit_image **image);
 /* All of an image that has its own storage, as packed rows; the stream is as for cudajit_upload. */
 CUDAJIT_API cudajit_error *cudajit_image_upload(cudajit_image *image, const void *from,
                                                 cudajit_stream *stream);
@@ -413,9 +412,8 @@ CUDAJIT_API cudajit_error *cudajit_image_download(cudajit_image *image, void *to
                                                   cudajit_stream *stream);
 /* A cudaTextureObject_t or a cudaSurfaceObject_t, to pass with cudajit_arg_u64. It lives as long as
  * the image. The sampler may be NULL. A view has no surface. */
-CUDAJIT_API cudajit_error *cudajit_image_texture(cudajit_image *image,
-                                                 const cudajit_sampler_desc *sampler,
-                                                 uint64_t *texture);
+CUDAJIT_API cudajit_error *
+cudajit_image_texture(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *texture);
 CUDAJIT_API cudajit_error *cudajit_image_surface(cudajit_image *image, uint64_t *surface);
 CUDAJIT_API void cudajit_image_release(cudajit_image *image);
 
@@ -454,7 +452,8 @@ typedef struct cudajit_launch_desc {
   uint32_t block[3];      /* in threads; likewise */
   size_t shared_bytes;    /* dynamic shared memory, up to all that the GPU has */
   cudajit_stream *stream; /* NULL: the default stream */
-  uint32_t cluster[3]; /* in blocks, from sm_90; by default none, or the kernel's __cluster_dims__ */
+  uint32_t
+      cluster[3]; /* in blocks, from sm_90; by default none, or the kernel's __cluster_dims__ */
   uint32_t cooperative; /* nonzero: all blocks run at once, so that the grid can synchronise */
 } cudajit_launch_desc;
 

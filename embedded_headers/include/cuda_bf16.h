@@ -29,9 +29,15 @@ __CUDAJIT_INLINE unsigned short __cudajit_bfloat16_cut(float __x, bool __away_fr
   unsigned __bits = __float_as_uint(__x);
   return __x != __x ? 0x7fff : (__bits >> 16) + (__away_from_zero && (__bits & 0xffff));
 }
-__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_rz(float __x) { return __cudajit_bfloat16_cut(__x, false); }
-__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_rd(float __x) { return __cudajit_bfloat16_cut(__x, signbit(__x)); }
-__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_ru(float __x) { return __cudajit_bfloat16_cut(__x, !signbit(__x)); }
+__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_rz(float __x) {
+  return __cudajit_bfloat16_cut(__x, false);
+}
+__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_rd(float __x) {
+  return __cudajit_bfloat16_cut(__x, signbit(__x));
+}
+__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_ru(float __x) {
+  return __cudajit_bfloat16_cut(__x, !signbit(__x));
+}
 
 #include <cudajit/narrow.h>
 

@@ -1,8 +1,11 @@
 // Copies from global to shared memory that run beside the thread from sm_80, and at once before.
 #pragma once
 
-// The size is 4, 8 or 16 and the alignment of both addresses; its last `__zeros` bytes are not read.
-__CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to, const void *__restrict__ __from, size_t __size, size_t __zeros = 0) {
+// The size is 4, 8 or 16 and the alignment of both addresses; its last `__zeros` bytes are not
+// read.
+__CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to,
+                                              const void *__restrict__ __from, size_t __size,
+                                              size_t __zeros = 0) {
 #if __CUDA_ARCH__ >= 800
   if (__size == 4) __nv_memcpy_async_shared_global_4(__to, __from, __size - __zeros);
   else if (__size == 8) __nv_memcpy_async_shared_global_8(__to, __from, __size - __zeros);
@@ -19,12 +22,15 @@ __CUDAJIT_INLINE void __pipeline_commit() {
 #endif
 }
 
-// Waits for all but the latest batches. The instruction takes a constant, and waiting for more is safe.
+// Waits for all but the latest batches. The instruction takes a constant, and waiting for more is
+// safe.
 __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
 #if __CUDA_ARCH__ >= 800
-#define __CUDAJIT_WAIT(n) if (__batches >= n) __asm__ volatile("cp.async.wait_group " #n ";" ::: "memory");
-  __CUDAJIT_WAIT(7) else __CUDAJIT_WAIT(6) else __CUDAJIT_WAIT(5) else __CUDAJIT_WAIT(4)
-  else __CUDAJIT_WAIT(3) else __CUDAJIT_WAIT(2) else __CUDAJIT_WAIT(1) else __CUDAJIT_WAIT(0)
+#define __CUDAJIT_WAIT(n)                                                                          \
+  if (__batches >= n) __asm__ volatile("cp.async.wait_group " #n ";" ::: "memory");
+  __CUDAJIT_WAIT(7)
+  else __CUDAJIT_WAIT(6) else __CUDAJIT_WAIT(5) else __CUDAJIT_WAIT(4) else __CUDAJIT_WAIT(
+      3) else __CUDAJIT_WAIT(2) else __CUDAJIT_WAIT(1) else __CUDAJIT_WAIT(0)
 #undef __CUDAJIT_WAIT
 #endif
 }

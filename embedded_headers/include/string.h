@@ -7,7 +7,8 @@ __CUDAJIT_INLINE void *memmove(void *__to, const void *__from, size_t __size) {
 
 inline int memcmp(const void *__a, const void *__b, size_t __size) {
   for (size_t __i = 0; __i < __size; __i++)
-    if (int __order = ((const unsigned char *)__a)[__i] - ((const unsigned char *)__b)[__i]) return __order;
+    if (int __order = ((const unsigned char *)__a)[__i] - ((const unsigned char *)__b)[__i])
+      return __order;
   return 0;
 }
 

@@ -63,13 +63,28 @@ def erfcx(x: mpf) -> mpf:
 def elementary() -> None:
     half_ln2 = mp.log(2) / 2 * 1.001
     quarter_turn = (mp.pi / 4 * 1.001) ** 2
-    fit("exp_tail", "exp(t) = 1 + t + t^2 P(t)",
-        lambda t: (mp.expm1(t) - t) / t**2, (-half_ln2, half_ln2), 56)
-    fit("log_tail", "2 atanh(s) = 2 s + 2/3 s^3 + s^5 P(t = s^2)",
-        lambda t: (2 * odd_tail(mp.atanh)(t) - mpf(2) / 3) / t, (0, 0.0295), 60)
+    fit(
+        "exp_tail",
+        "exp(t) = 1 + t + t^2 P(t)",
+        lambda t: (mp.expm1(t) - t) / t**2,
+        (-half_ln2, half_ln2),
+        56,
+    )
+    fit(
+        "log_tail",
+        "2 atanh(s) = 2 s + 2/3 s^3 + s^5 P(t = s^2)",
+        lambda t: (2 * odd_tail(mp.atanh)(t) - mpf(2) / 3) / t,
+        (0, 0.0295),
+        60,
+    )
     fit("sin_tail", "sin(x) = x + x^3 P(t = x^2)", odd_tail(mp.sin), (0, quarter_turn), 57)
-    fit("cos_tail", "cos(x) = 1 - t/2 + t^2 P(t = x^2)",
-        lambda t: (mp.cos(mp.sqrt(t)) - 1 + t / 2) / t**2, (0, quarter_turn), 56)
+    fit(
+        "cos_tail",
+        "cos(x) = 1 - t/2 + t^2 P(t = x^2)",
+        lambda t: (mp.cos(mp.sqrt(t)) - 1 + t / 2) / t**2,
+        (0, quarter_turn),
+        56,
+    )
     fit("atan_tail", "atan(x) = x + x^3 P(t = x^2)", odd_tail(mp.atan), (0, 1), 56)
     fit("asin_tail", "asin(x) = x + x^3 P(t = x^2)", odd_tail(mp.asin), (0, 0.25), 55)
     fit("sinh_tail", "sinh(x) = x + x^3 P(t = x^2)", odd_tail(mp.sinh), (0, 1), 57)
@@ -81,12 +96,23 @@ def error_functions() -> None:
         x = 4 * (1 + t) / (1 - t)
         return (1 + 2 * x) * erfcx(x) - 1
 
-    fit("erf_core", "erf(x) = x + x P(t = x^2)",
-        lambda t: mp.erf(mp.sqrt(t)) / mp.sqrt(t) - 1, (0, 1), 57)
-    fit("erfcx_core", "(1 + 2 x) erfcx(x) = 1 + P(t = (x - 4) / (x + 4))",
-        scaled_erfcx, (-1, 1), 56)
-    fit("erfinv_core", "erfinv(x) = x + x P(t = x^2)",
-        lambda t: mp.erfinv(mp.sqrt(t)) / mp.sqrt(t) - 1, (0, 0.25), 56)
+    fit(
+        "erf_core",
+        "erf(x) = x + x P(t = x^2)",
+        lambda t: mp.erf(mp.sqrt(t)) / mp.sqrt(t) - 1,
+        (0, 1),
+        57,
+    )
+    fit(
+        "erfcx_core", "(1 + 2 x) erfcx(x) = 1 + P(t = (x - 4) / (x + 4))", scaled_erfcx, (-1, 1), 56
+    )
+    fit(
+        "erfinv_core",
+        "erfinv(x) = x + x P(t = x^2)",
+        lambda t: mp.erfinv(mp.sqrt(t)) / mp.sqrt(t) - 1,
+        (0, 0.25),
+        56,
+    )
 
 
 def gamma_functions() -> None:
@@ -94,11 +120,21 @@ def gamma_functions() -> None:
         x = 1 / mp.sqrt(t)
         return x * (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2)
 
-    fit("stirling_tail", "lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + P(t = 1 / x^2) / x",
-        stirling, (0, 1 / 64), 57)
+    fit(
+        "stirling_tail",
+        "lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + P(t = 1 / x^2) / x",
+        stirling,
+        (0, 1 / 64),
+        57,
+    )
     for zero in (1, 2):
-        fit(f"lgamma_near_{zero}", f"lgamma({zero} + t) = t P(t)",
-            lambda t, zero=zero: mp.loggamma(zero + t) / t, (-0.25, 0.25), 57)  # type: ignore[misc]
+        fit(
+            f"lgamma_near_{zero}",
+            f"lgamma({zero} + t) = t P(t)",
+            lambda t, zero=zero: mp.loggamma(zero + t) / t,
+            (-0.25, 0.25),
+            57,
+        )  # type: ignore[misc]
 
 
 def bessel_functions(order: int) -> None:
@@ -110,22 +146,46 @@ def bessel_functions(order: int) -> None:
     def modified(t: mpf) -> mpf:
         return mp.besseli(order, 16 / t) * mp.exp(-16 / t) * mp.sqrt(16 / t)
 
-    fit(f"hankel_p{order}", f"Hankel's P of order {order} = P(t = 64 / x^2)",
-        lambda t: hankel(t).real, (0, 1), 55)
-    fit(f"hankel_q{order}", f"Hankel's Q of order {order} = P(t = 64 / x^2) / x",
-        lambda t: hankel(t).imag * 8 / mp.sqrt(t), (0, 1), 53)
-    fit(f"bessel_i{order}_far", f"I{order}(x) = exp(x) / sqrt(x) P(t = 16 / x)",
-        modified, (0, 1), 56)
+    fit(
+        f"hankel_p{order}",
+        f"Hankel's P of order {order} = P(t = 64 / x^2)",
+        lambda t: hankel(t).real,
+        (0, 1),
+        55,
+    )
+    fit(
+        f"hankel_q{order}",
+        f"Hankel's Q of order {order} = P(t = 64 / x^2) / x",
+        lambda t: hankel(t).imag * 8 / mp.sqrt(t),
+        (0, 1),
+        53,
+    )
+    fit(
+        f"bessel_i{order}_far",
+        f"I{order}(x) = exp(x) / sqrt(x) P(t = 16 / x)",
+        modified,
+        (0, 1),
+        56,
+    )
 
 
 def main() -> None:
     print("// Made by fit.py.\n// clang-format off\n#pragma once\n")
     constants = {
-        "pi": +mp.pi, "half_pi": mp.pi / 2, "two_over_pi": 2 / mp.pi, "ln2": mp.log(2),
-        "ln10": mp.log(10), "log2_e": 1 / mp.log(2), "log10_e": 1 / mp.log(10),
-        "log10_2": mp.log10(2), "two_thirds": mpf(2) / 3, "sqrt_half": mp.sqrt(0.5),
-        "half_sqrt_pi": mp.sqrt(mp.pi) / 2, "log_pi": mp.log(mp.pi),
-        "half_log_two_pi": mp.log(2 * mp.pi) / 2, "euler_minus_ln2": mp.euler - mp.log(2),
+        "pi": +mp.pi,
+        "half_pi": mp.pi / 2,
+        "two_over_pi": 2 / mp.pi,
+        "ln2": mp.log(2),
+        "ln10": mp.log(10),
+        "log2_e": 1 / mp.log(2),
+        "log10_e": 1 / mp.log(10),
+        "log10_2": mp.log10(2),
+        "two_thirds": mpf(2) / 3,
+        "sqrt_half": mp.sqrt(0.5),
+        "half_sqrt_pi": mp.sqrt(mp.pi) / 2,
+        "log_pi": mp.log(mp.pi),
+        "half_log_two_pi": mp.log(2 * mp.pi) / 2,
+        "euler_minus_ln2": mp.euler - mp.log(2),
     }
     for name, value in constants.items():
         pair(name, value)

@@ -19,6 +19,8 @@ __CUDAJIT_SPACE(Local, local, local, 5)
 
 __CUDAJIT_INLINE unsigned __isGridConstant(const void *pointer) {
   unsigned answer;
-  __asm__("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"(pointer));
+  __asm__("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }"
+          : "=r"(answer)
+          : "l"(pointer));
   return answer;
 }

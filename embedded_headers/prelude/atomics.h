@@ -101,16 +101,26 @@ __CUDAJIT_VECTOR_ATOMIC(atomicAdd_system)
 
 // Any 16 bytes that are aligned so.
 template <class T, bool = sizeof(T) == 16 && __alignof__(T) >= 16> struct wide {};
-template <class T> struct wide<T, true> { typedef T type; };
+template <class T> struct wide<T, true> {
+  typedef T type;
+};
 
-template <class T> __CUDAJIT_INLINE typename wide<T>::type atomicCAS(T *address, T expected, T value) {
+template <class T>
+__CUDAJIT_INLINE typename wide<T>::type atomicCAS(T *address, T expected, T value) {
   unsigned __int128 old;
-  __asm__ volatile("atom.cas.b128 %0, [%1], %2, %3;" : "=q"(old) : "l"(address), "q"(__builtin_bit_cast(unsigned __int128, expected)), "q"(__builtin_bit_cast(unsigned __int128, value)) : "memory");
+  __asm__ volatile("atom.cas.b128 %0, [%1], %2, %3;"
+                   : "=q"(old)
+                   : "l"(address), "q"(__builtin_bit_cast(unsigned __int128, expected)),
+                     "q"(__builtin_bit_cast(unsigned __int128, value))
+                   : "memory");
   return __builtin_bit_cast(T, old);
 }
 template <class T> __CUDAJIT_INLINE typename wide<T>::type atomicExch(T *address, T value) {
   unsigned __int128 old;
-  __asm__ volatile("atom.exch.b128 %0, [%1], %2;" : "=q"(old) : "l"(address), "q"(__builtin_bit_cast(unsigned __int128, value)) : "memory");
+  __asm__ volatile("atom.exch.b128 %0, [%1], %2;"
+                   : "=q"(old)
+                   : "l"(address), "q"(__builtin_bit_cast(unsigned __int128, value))
+                   : "memory");
   return __builtin_bit_cast(T, old);
 }
 } // namespace __cudajit_sm90

@@ -37,13 +37,16 @@ namespace __cudajit_std {
 #define __CUDAJIT_NOEXCEPT
 #endif
 // The empty pack makes this a worse match than that of <utility>.
-template <class T, class... None> __CUDAJIT_CONSTEXPR __remove_reference_t(T) &&move(T &&value, None...) __CUDAJIT_NOEXCEPT {
+template <class T, class... None>
+__CUDAJIT_CONSTEXPR __remove_reference_t(T) &&move(T &&value, None...) __CUDAJIT_NOEXCEPT {
   return static_cast<__remove_reference_t(T) &&>(value);
 }
-template <class T> __CUDAJIT_CONSTEXPR T &&forward(__remove_reference_t(T) &value) __CUDAJIT_NOEXCEPT {
+template <class T>
+__CUDAJIT_CONSTEXPR T &&forward(__remove_reference_t(T) &value) __CUDAJIT_NOEXCEPT {
   return static_cast<T &&>(value);
 }
-template <class T> __CUDAJIT_CONSTEXPR T &&forward(__remove_reference_t(T) &&value) __CUDAJIT_NOEXCEPT {
+template <class T>
+__CUDAJIT_CONSTEXPR T &&forward(__remove_reference_t(T) &&value) __CUDAJIT_NOEXCEPT {
   return static_cast<T &&>(value);
 }
 #undef __CUDAJIT_NOEXCEPT

@@ -4,12 +4,17 @@
 #define __CUDAJIT_LOAD_AS(hint, Word, type, reg)                                                   \
   __CUDAJIT_INLINE Word __cudajit_ld##hint(const Word *from) {                                     \
     Word value;                                                                                    \
-    __asm__ volatile("ld.global." #hint type " %0, [%1];" : "=" reg(value) : "l"(__cvta_generic_to_global(from)) : "memory"); \
+    __asm__ volatile("ld.global." #hint type " %0, [%1];"                                          \
+                     : "=" reg(value)                                                              \
+                     : "l"(__cvta_generic_to_global(from))                                         \
+                     : "memory");                                                                  \
     return value;                                                                                  \
   }
 #define __CUDAJIT_STORE_AS(hint, Word, type, reg)                                                  \
   __CUDAJIT_INLINE void __cudajit_st##hint(Word *to, Word value) {                                 \
-    __asm__ volatile("st.global." #hint type " [%0], %1;" ::"l"(__cvta_generic_to_global(to)), reg(value) : "memory"); \
+    __asm__ volatile("st.global." #hint type " [%0], %1;" ::"l"(__cvta_generic_to_global(to)),     \
+                     reg(value)                                                                    \
+                     : "memory");                                                                  \
   }
 #define __CUDAJIT_WORDS(MOVE, hint)                                                                \
   MOVE(hint, unsigned char, ".u8", "h")                                                            \
@@ -18,29 +23,49 @@
   MOVE(hint, unsigned long long, ".u64", "l")
 
 template <size_t> struct __cudajit_word;
-template <> struct __cudajit_word<1> { typedef unsigned char type; };
-template <> struct __cudajit_word<2> { typedef unsigned short type; };
-template <> struct __cudajit_word<4> { typedef unsigned type; };
-template <> struct __cudajit_word<8> { typedef unsigned long long type; };
-template <> struct __cudajit_word<16> { typedef ulonglong2 type; };
-template <class T> struct __cudajit_same { typedef T type; };
+template <> struct __cudajit_word<1> {
+  typedef unsigned char type;
+};
+template <> struct __cudajit_word<2> {
+  typedef unsigned short type;
+};
+template <> struct __cudajit_word<4> {
+  typedef unsigned type;
+};
+template <> struct __cudajit_word<8> {
+  typedef unsigned long long type;
+};
+template <> struct __cudajit_word<16> {
+  typedef ulonglong2 type;
+};
+template <class T> struct __cudajit_same {
+  typedef T type;
+};
 
 #define __CUDAJIT_LOAD(hint)                                                                       \
   __CUDAJIT_WORDS(__CUDAJIT_LOAD_AS, hint)                                                         \
   __CUDAJIT_INLINE ulonglong2 __cudajit_ld##hint(const ulonglong2 *from) {                         \
     ulonglong2 value;                                                                              \
-    __asm__ volatile("ld.global." #hint ".v2.u64 {%0, %1}, [%2];" : "=l"(value.x), "=l"(value.y) : "l"(__cvta_generic_to_global(from)) : "memory"); \
+    __asm__ volatile("ld.global." #hint ".v2.u64 {%0, %1}, [%2];"                                  \
+                     : "=l"(value.x), "=l"(value.y)                                                \
+                     : "l"(__cvta_generic_to_global(from))                                         \
+                     : "memory");                                                                  \
     return value;                                                                                  \
   }                                                                                                \
   template <class T> __CUDAJIT_INLINE T __ld##hint(const T *from) {                                \
-    return __builtin_bit_cast(T, __cudajit_ld##hint((const typename __cudajit_word<sizeof(T)>::type *)from)); \
+    return __builtin_bit_cast(                                                                     \
+        T, __cudajit_ld##hint((const typename __cudajit_word<sizeof(T)>::type *)from));            \
   }
 #define __CUDAJIT_STORE(hint)                                                                      \
   __CUDAJIT_WORDS(__CUDAJIT_STORE_AS, hint)                                                        \
   __CUDAJIT_INLINE void __cudajit_st##hint(ulonglong2 *to, ulonglong2 value) {                     \
-    __asm__ volatile("st.global." #hint ".v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)), "l"(value.x), "l"(value.y) : "memory"); \
+    __asm__ volatile("st.global." #hint                                                            \
+                     ".v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)),                \
+                     "l"(value.x), "l"(value.y)                                                    \
+                     : "memory");                                                                  \
   }                                                                                                \
-  template <class T> __CUDAJIT_INLINE void __st##hint(T *to, typename __cudajit_same<T>::type value) { \
+  template <class T>                                                                               \
+  __CUDAJIT_INLINE void __st##hint(T *to, typename __cudajit_same<T>::type value) {                \
     typedef typename __cudajit_word<sizeof(T)>::type Word;                                         \
     __cudajit_st##hint((Word *)to, __builtin_bit_cast(Word, value));                               \
   }

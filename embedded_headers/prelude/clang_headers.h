@@ -15,7 +15,6 @@
 #define scalblnf __clang_scalblnf
 #define fdividef __clang_fdividef
 
-
 #include <__clang_cuda_libdevice_declares.h>
 
 #include <__clang_cuda_device_functions.h>

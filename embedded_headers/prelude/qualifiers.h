@@ -9,7 +9,8 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __managed__ __attribute__((device, annotate("managed")))
 #define __maxnreg__(count) __attribute__((annotate("nvvm.maxnreg", count)))
-#define __cluster_dims__(...) __attribute__((annotate("nvvm.cluster_dim" __VA_OPT__(, ) __VA_ARGS__)))
+#define __cluster_dims__(...)                                                                      \
+  __attribute__((annotate("nvvm.cluster_dim" __VA_OPT__(, ) __VA_ARGS__)))
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __inline_hint__ __inline__
 #define __align__(bytes) __attribute__((aligned(bytes)))

@@ -18,7 +18,7 @@
 // which pasting then turns into nothing.
 #define __CUDAJIT_OPEN(...) __CUDAJIT_OPEN __VA_ARGS__
 #define __CUDAJIT_DROP__CUDAJIT_OPEN
-#define __CUDAJIT_BRANCH(...) { __CUDAJIT_PASTE(__CUDAJIT_DROP, __CUDAJIT_OPEN __VA_ARGS__) }
+#define __CUDAJIT_BRANCH(...) {__CUDAJIT_PASTE(__CUDAJIT_DROP, __CUDAJIT_OPEN __VA_ARGS__)}
 
 #define __CUDAJIT_IF_1(yes, ...) __CUDAJIT_BRANCH(yes)
 #define __CUDAJIT_IF_0(yes, ...) __CUDAJIT_BRANCH(__VA_ARGS__)
@@ -29,12 +29,21 @@
 // each pair has its own.
 #define __CUDAJIT_TAKE_1(yes, ...) __CUDAJIT_BRANCH(yes)
 #define __CUDAJIT_TAKE_0(yes, ...) __VA_ARGS__
-#define NV_DISPATCH_TARGET(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_1(__VA_ARGS__)))
-#define __CUDAJIT_DISPATCH_1(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_2(__VA_ARGS__)))
-#define __CUDAJIT_DISPATCH_2(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_3(__VA_ARGS__)))
-#define __CUDAJIT_DISPATCH_3(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_4(__VA_ARGS__)))
-#define __CUDAJIT_DISPATCH_4(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_5(__VA_ARGS__)))
-#define __CUDAJIT_DISPATCH_5(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_6(__VA_ARGS__)))
-#define __CUDAJIT_DISPATCH_6(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_7(__VA_ARGS__)))
-#define __CUDAJIT_DISPATCH_7(condition, yes, ...) __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(_Pragma("GCC error \"too many targets\"")))
+#define NV_DISPATCH_TARGET(condition, yes, ...)                                                    \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_1(__VA_ARGS__)))
+#define __CUDAJIT_DISPATCH_1(condition, yes, ...)                                                  \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_2(__VA_ARGS__)))
+#define __CUDAJIT_DISPATCH_2(condition, yes, ...)                                                  \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_3(__VA_ARGS__)))
+#define __CUDAJIT_DISPATCH_3(condition, yes, ...)                                                  \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_4(__VA_ARGS__)))
+#define __CUDAJIT_DISPATCH_4(condition, yes, ...)                                                  \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_5(__VA_ARGS__)))
+#define __CUDAJIT_DISPATCH_5(condition, yes, ...)                                                  \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_6(__VA_ARGS__)))
+#define __CUDAJIT_DISPATCH_6(condition, yes, ...)                                                  \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_, condition)(yes, __VA_OPT__(__CUDAJIT_DISPATCH_7(__VA_ARGS__)))
+#define __CUDAJIT_DISPATCH_7(condition, yes, ...)                                                  \
+  __CUDAJIT_PASTE(__CUDAJIT_TAKE_,                                                                 \
+                  condition)(yes, __VA_OPT__(_Pragma("GCC error \"too many targets\"")))
 #define _NV_TARGET_DISPATCH NV_DISPATCH_TARGET // CUB uses this inner name

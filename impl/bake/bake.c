@@ -35,7 +35,8 @@ static entry *add_entry(void) {
 static bool read_entry(const char *name) {
   char path[4096];
   if (strncmp(name, "clang/", 6) == 0) snprintf(path, sizeof path, "%s/%s", clang_folder, name + 6);
-  else if (strncmp(name, "libcxx/", 7) == 0) snprintf(path, sizeof path, "%s/%s", libcxx_folder, name + 7);
+  else if (strncmp(name, "libcxx/", 7) == 0)
+    snprintf(path, sizeof path, "%s/%s", libcxx_folder, name + 7);
   else snprintf(path, sizeof path, "%s/%s", our_folder, name);
   FILE *file = fopen(path, "rb");
   if (!file) return false;
@@ -53,7 +54,8 @@ static int on_open(void *context, const char *path, cj_bridge_file *file) {
   size_t i = 0;
   while (i < entry_count && strcmp(entries[i].path, path) != 0) i++;
   size_t root = strlen(CJ_EMBEDDED);
-  if (i == entry_count && (strncmp(path, CJ_EMBEDDED, root) != 0 || !read_entry(path + root))) return ENOENT;
+  if (i == entry_count && (strncmp(path, CJ_EMBEDDED, root) != 0 || !read_entry(path + root)))
+    return ENOENT;
   *file = (cj_bridge_file){entries[i].path, entries[i].text.data, entries[i].text.size, i};
   return 0;
 }
@@ -76,8 +78,8 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
   for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
     cj_strings_add(&flags, "%s", cj_dialect_flags[i]);
   // The newest GPU, so that Clang declares every builtin.
-  static const char *const extra[] = {
-      "-target-cpu",       "sm_121",   "-target-feature",    "+ptx90", "-Werror",  "-isystem", CJ_EMBEDDED "prelude"};
+  static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
+                                      "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
   for (size_t i = 0; i < CJ_COUNT(extra); i++) cj_strings_add(&flags, "%s", extra[i]);
   cj_strings_add(&flags, "-std=c++%02u", standard);
   cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
@@ -95,9 +97,9 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
     errx(1, "cannot compile %s", source);
   cj_strings_free(&flags);
   if (!path) {
- cj_buffer_free(&output);
- return;
-}
+    cj_buffer_free(&output);
+    return;
+  }
   entry *added = add_entry();
   snprintf(added->path, sizeof added->path, "%s", path);
   added->text = output;
@@ -146,7 +148,8 @@ static void write_results(const char *index_path, const char *blob_path) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 6) errx(2, "usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...");
+  if (argc < 6)
+    errx(2, "usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...");
   clang_folder = argv[3];
   libcxx_folder = argv[4];
   our_folder = argv[5];

@@ -43,9 +43,9 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, const Tripl
   // Only operations that Clang marked may fuse, which keeps the math library's arithmetic exact.
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Standard;
-  return std::unique_ptr<TargetMachine>(
-      target->createTargetMachine(triple, job.gpu, "+ptx" + std::to_string(job.ptx), options,
-                                  std::nullopt, std::nullopt, job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive));
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
+      triple, job.gpu, "+ptx" + std::to_string(job.ptx), options, std::nullopt, std::nullopt,
+      job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive));
 }
 
 void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine) {
@@ -64,14 +64,15 @@ void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine) 
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  ModulePassManager passes = builder.buildPerModuleDefaultPipeline(job.lowering.unoptimized ? OptimizationLevel::O0 : OptimizationLevel::O3);
+  ModulePassManager passes = builder.buildPerModuleDefaultPipeline(
+      job.lowering.unoptimized ? OptimizationLevel::O0 : OptimizationLevel::O3);
   if (job.lowering.unoptimized) passes.addPass(GlobalDCEPass());
   passes.run(module, modules);
 }
 
 // After optimising, so that a call in dead code is no error.
 void reportUndefined(const Module &module, const Reporter &reporter) {
-  
+
   for (const GlobalObject &object : module.global_objects()) {
     StringRef name = object.getName();
     object.removeDeadConstantUsers();
@@ -95,7 +96,8 @@ SmallString<0> bitcodeOf(const Module &module) {
 
 void stripPrivateNames(Module &module) {
   for (GlobalObject &object : module.global_objects())
-    if (object.hasLocalLinkage() || (object.isDeclaration() && object.getAddressSpace() == sharedSpace))
+    if (object.hasLocalLinkage() ||
+        (object.isDeclaration() && object.getAddressSpace() == sharedSpace))
       object.setName("__s");
 }
 

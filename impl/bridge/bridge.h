@@ -19,7 +19,7 @@ typedef enum {
   CJ_MAKE_PTX,
   CJ_MAKE_PRECOMPILED_HEADER,
   CJ_MAKE_LIBRARY, // bitcode
-  CJ_LINK_PTX // from `parts`, without Clang
+  CJ_LINK_PTX      // from `parts`, without Clang
 } cj_bridge_product;
 
 typedef enum { CJ_DIVIDE_IEEE, CJ_DIVIDE_FULL_RANGE, CJ_DIVIDE_APPROXIMATE } cj_division;
@@ -68,7 +68,7 @@ typedef struct {
   const char *path; // the input
   const char *gpu;  // "sm_90a"
   unsigned ptx;
-  const char *library_path; // the bitcode that defines the __nv_ functions
+  const char *library_path;    // the bitcode that defines the __nv_ functions
   const cj_bridge_file *parts; // the bitcode to link
   size_t part_count;
   const char *const *exported; // the symbols of their kernels and globals

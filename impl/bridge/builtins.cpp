@@ -18,15 +18,21 @@ struct Builtin {
   Intrinsic::ID registers[3];
 };
 
-#define REGISTERS(name) {Intrinsic::nvvm_read_ptx_sreg_##name##_x, Intrinsic::nvvm_read_ptx_sreg_##name##_y, Intrinsic::nvvm_read_ptx_sreg_##name##_z}
-constexpr Builtin builtins[] = {{"threadIdx", REGISTERS(tid)}, {"blockIdx", REGISTERS(ctaid)}, {"blockDim", REGISTERS(ntid)}, {"gridDim", REGISTERS(nctaid)}};
+#define REGISTERS(name)                                                                            \
+  {Intrinsic::nvvm_read_ptx_sreg_##name##_x, Intrinsic::nvvm_read_ptx_sreg_##name##_y,             \
+   Intrinsic::nvvm_read_ptx_sreg_##name##_z}
+constexpr Builtin builtins[] = {{"threadIdx", REGISTERS(tid)},
+                                {"blockIdx", REGISTERS(ctaid)},
+                                {"blockDim", REGISTERS(ntid)},
+                                {"gridDim", REGISTERS(nctaid)}};
 #undef REGISTERS
 
 Value *makeCopy(Function &function, const Builtin &builtin) {
   IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
   Value *copy = builder.CreateAlloca(ArrayType::get(builder.getInt32Ty(), 3));
   for (unsigned axis = 0; axis < 3; axis++)
-    builder.CreateStore(builder.CreateIntrinsic(builtin.registers[axis], {}), builder.CreateConstInBoundsGEP1_32(builder.getInt32Ty(), copy, axis));
+    builder.CreateStore(builder.CreateIntrinsic(builtin.registers[axis], {}),
+                        builder.CreateConstInBoundsGEP1_32(builder.getInt32Ty(), copy, axis));
   return copy;
 }
 

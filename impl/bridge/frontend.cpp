@@ -80,7 +80,9 @@ private:
     return cast<VarDecl>(declaration);
   }
 
-  static bool isNameFunction(const FunctionDecl &function) { return function.getIdentifier() && function.getName().starts_with(CJ_NAME_FUNCTION); }
+  static bool isNameFunction(const FunctionDecl &function) {
+    return function.getIdentifier() && function.getName().starts_with(CJ_NAME_FUNCTION);
+  }
 
   void prepare(Decl *declaration) {
     if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
@@ -90,13 +92,12 @@ private:
       // Only kernels are called from outside. Clang generates code for an inline function only if
       // it is used, which spares most of the work on a large library of device functions.
       if (!job.lowering.relocatable || isNameFunction(*function)) function->setImplicitlyInline();
-      if (isNameFunction(*function))
-        takeName(*function);
+      if (isNameFunction(*function)) takeName(*function);
     } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
       // The host may use a static variable that no kernel does.
       bool onDevice = variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>();
-      if (onDevice && !job.lowering.relocatable && !variable->isExternallyVisible() && !variable->isTemplated() &&
-          !variable->getType().isConstant(variable->getASTContext()))
+      if (onDevice && !job.lowering.relocatable && !variable->isExternallyVisible() &&
+          !variable->isTemplated() && !variable->getType().isConstant(variable->getASTContext()))
         wanted.push_back(variable);
     }
   }
@@ -146,12 +147,12 @@ class Action : public ASTFrontendAction {
 public:
   Action(const cj_bridge_job &job, llvm::LLVMContext &context) : job(job), context(context) {}
 
-TranslationUnitKind getTranslationUnitKind() override {
+  TranslationUnitKind getTranslationUnitKind() override {
     return job.product == CJ_MAKE_PRECOMPILED_HEADER ? TU_Prefix : TU_Complete;
   }
 
-  protected:
-std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     if (job.product == CJ_MAKE_PRECOMPILED_HEADER)
       return std::make_unique<PreludeWriter>(compiler, header);
 

@@ -29,7 +29,8 @@ std::string escapeRegisters(StringRef text) {
     escaped += text[i];
     if (text[i] != '%' || i + 1 == text.size()) continue;
     if (text[i + 1] == '%') escaped += text[++i];
-    else if (isAsciiIdentifierStart(static_cast<unsigned char>(text[i + 1]), /*AllowDollar=*/true)) escaped += '%';
+    else if (isAsciiIdentifierStart(static_cast<unsigned char>(text[i + 1]), /*AllowDollar=*/true))
+      escaped += '%';
   }
   return escaped;
 }
@@ -39,35 +40,44 @@ std::string escapeRegisters(StringRef text) {
 // NOLINTBEGIN(misc-use-internal-linkage)
 
 WRAP(StmtResult, assembly,
-     "_ZN5clang4Sema15ActOnGCCAsmStmtENS_14SourceLocationEbbjjPPNS_14IdentifierInfoEN4llvm15MutableArrayRefIPNS_4ExprEEES9_S8_S9_jS1_",
-     Sema *sema, SourceLocation start, bool simple, bool isVolatile, unsigned outputs, unsigned inputs, IdentifierInfo **names,
-     MultiExprArg constraints, MultiExprArg operands, Expr *text, MultiExprArg clobbers, unsigned labels, SourceLocation end) {
+     "_ZN5clang4Sema15ActOnGCCAsmStmtENS_14SourceLocationEbbjjPPNS_"
+     "14IdentifierInfoEN4llvm15MutableArrayRefIPNS_4ExprEEES9_S8_S9_jS1_",
+     Sema *sema, SourceLocation start, bool simple, bool isVolatile, unsigned outputs,
+     unsigned inputs, IdentifierInfo **names, MultiExprArg constraints, MultiExprArg operands,
+     Expr *text, MultiExprArg clobbers, unsigned labels, SourceLocation end) {
   const auto *literal = dyn_cast<StringLiteral>(text);
   if (!simple && literal && literal->isOrdinary()) {
     std::string escaped = escapeRegisters(literal->getString());
     ASTContext &context = sema->getASTContext();
     if (escaped != literal->getString())
-      text = StringLiteral::Create(context, escaped, StringLiteralKind::Ordinary, false,
-          context.getStringLiteralArrayType(context.CharTy, static_cast<unsigned>(escaped.size())), literal->getBeginLoc());
+      text = StringLiteral::Create(
+          context, escaped, StringLiteralKind::Ordinary, false,
+          context.getStringLiteralArrayType(context.CharTy, static_cast<unsigned>(escaped.size())),
+          literal->getBeginLoc());
   }
-  return real_assembly(sema, start, simple, isVolatile, outputs, inputs, names, constraints, operands, text, clobbers, labels, end);
+  return real_assembly(sema, start, simple, isVolatile, outputs, inputs, names, constraints,
+                       operands, text, clobbers, labels, end);
 }
 
 // An unroll pragma before anything but a loop is ignored, and of two before a loop the first.
-WRAP(StmtResult, attributedStatement, "_ZN5clang4Sema19ActOnAttributedStmtERKNS_16ParsedAttributesEPNS_4StmtE",
-     Sema *sema, ParsedAttributes &attributes, Stmt *statement) {
+WRAP(StmtResult, attributedStatement,
+     "_ZN5clang4Sema19ActOnAttributedStmtERKNS_16ParsedAttributesEPNS_4StmtE", Sema *sema,
+     ParsedAttributes &attributes, Stmt *statement) {
   SmallVector<ParsedAttr *> hints;
   for (ParsedAttr &attribute : attributes)
-    if (attribute.getKind() == ParsedAttr::AT_LoopHint && attribute.getArgAsIdent(0)->getIdentifierInfo()->getName().ends_with("unroll"))
+    if (attribute.getKind() == ParsedAttr::AT_LoopHint &&
+        attribute.getArgAsIdent(0)->getIdentifierInfo()->getName().ends_with("unroll"))
       hints.push_back(&attribute);
-  if (!hints.empty() && isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement)) hints.pop_back();
+  if (!hints.empty() && isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement))
+    hints.pop_back();
   for (ParsedAttr *hint : hints) attributes.remove(hint);
   return real_attributedStatement(sema, attributes, statement);
 }
 
 // `extern __shared__ T one;` is dynamic shared memory, which Clang allows in relocatable code only.
-WRAP(void, declarationAttributes, "_ZN5clang4Sema21ProcessDeclAttributesEPNS_5ScopeEPNS_4DeclERKNS_10DeclaratorE",
-     Sema *sema, Scope *scope, Decl *declaration, const Declarator &declarator) {
+WRAP(void, declarationAttributes,
+     "_ZN5clang4Sema21ProcessDeclAttributesEPNS_5ScopeEPNS_4DeclERKNS_10DeclaratorE", Sema *sema,
+     Scope *scope, Decl *declaration, const Declarator &declarator) {
   auto &language = const_cast<LangOptions &>(sema->getLangOpts());
   language.GPURelocatableDeviceCode = true;
   real_declarationAttributes(sema, scope, declaration, declarator);
@@ -76,23 +86,31 @@ WRAP(void, declarationAttributes, "_ZN5clang4Sema21ProcessDeclAttributesEPNS_5Sc
 
 // Shared memory of a type with a default constructor stays uninitialised; Clang's code generator
 // never initialises it either.
-WRAP(void, initializerCheck, "_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE", SemaCUDA *cuda, VarDecl *variable) {
+WRAP(void, initializerCheck, "_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE",
+     SemaCUDA *cuda, VarDecl *variable) {
   const Expr *initializer = variable->getInit();
-  const auto *construction = initializer ? dyn_cast<CXXConstructExpr>(initializer->IgnoreImplicit()) : nullptr;
-  if (variable->hasAttr<CUDASharedAttr>() && construction && construction->getConstructor()->isDefaultConstructor()) return;
+  const auto *construction =
+      initializer ? dyn_cast<CXXConstructExpr>(initializer->IgnoreImplicit()) : nullptr;
+  if (variable->hasAttr<CUDASharedAttr>() && construction &&
+      construction->getConstructor()->isDefaultConstructor())
+    return;
   real_initializerCheck(cuda, variable);
 }
 
 // The prelude makes every function the device's. A kernel must be left out, or its explicit
 // instantiation clashes with it.
-WRAP(void, executionSpace, "_ZN5clang8SemaCUDA23maybeAddHostDeviceAttrsEPNS_12FunctionDeclERKNS_12LookupResultE",
+WRAP(void, executionSpace,
+     "_ZN5clang8SemaCUDA23maybeAddHostDeviceAttrsEPNS_12FunctionDeclERKNS_12LookupResultE",
      SemaCUDA *cuda, FunctionDecl *function, const LookupResult &previous) {
   if (!function->hasAttr<CUDAGlobalAttr>()) real_executionSpace(cuda, function, previous);
 }
 
 // NVRTC has no offsetof, so static assertions spell it as a member of a null pointer.
-WRAP(ExprResult, integerConstant, "_ZN5clang4Sema31VerifyIntegerConstantExpressionEPNS_4ExprEPN4llvm6APSIntEjNS_13AllowFoldKindE",
-     Sema *sema, Expr *expression, llvm::APSInt *value, unsigned diagnostic, AllowFoldKind /*fold*/) {
+WRAP(
+    ExprResult, integerConstant,
+    "_ZN5clang4Sema31VerifyIntegerConstantExpressionEPNS_4ExprEPN4llvm6APSIntEjNS_13AllowFoldKindE",
+    Sema *sema, Expr *expression, llvm::APSInt *value, unsigned diagnostic,
+    AllowFoldKind /*fold*/) {
   return real_integerConstant(sema, expression, value, diagnostic, AllowFoldKind::Allow);
 }
 
@@ -105,19 +123,26 @@ WRAP(void, allocationFunctions, "_ZN5clang4Sema22DeclareGlobalNewDeleteEv", Sema
   language.CUDA = true;
 }
 
-WRAP(ExprResult, kernelLaunch, "_ZN5clang8SemaCUDA19ActOnExecConfigExprEPNS_5ScopeENS_14SourceLocationEN4llvm15MutableArrayRefIPNS_4ExprEEES3_",
-     SemaCUDA *cuda, Scope * /*scope*/, SourceLocation start, MultiExprArg /*configuration*/, SourceLocation /*end*/) {
+WRAP(ExprResult, kernelLaunch,
+     "_ZN5clang8SemaCUDA19ActOnExecConfigExprEPNS_5ScopeENS_"
+     "14SourceLocationEN4llvm15MutableArrayRefIPNS_4ExprEEES3_",
+     SemaCUDA *cuda, Scope * /*scope*/, SourceLocation start, MultiExprArg /*configuration*/,
+     SourceLocation /*end*/) {
   DiagnosticsEngine &engine = cuda->getDiagnostics();
-  engine.Report(start, engine.getCustomDiagID(DiagnosticsEngine::Error,
-      "dynamic parallelism is not supported, for it needs NVIDIA's device runtime; launch the kernel from the host"));
+  engine.Report(start,
+                engine.getCustomDiagID(DiagnosticsEngine::Error,
+                                       "dynamic parallelism is not supported, for it needs "
+                                       "NVIDIA's device runtime; launch the kernel from the host"));
   return ExprError();
 }
 
 // NOLINTEND(misc-use-internal-linkage)
 
-// Clang generates correct code for a jump past an initialisation, as it must for Microsoft's dialect.
+// Clang generates correct code for a jump past an initialisation, as it must for Microsoft's
+// dialect.
 void relaxDiagnostics(DiagnosticsEngine &engine) {
-  for (diag::kind jump : {diag::err_goto_into_protected_scope, diag::err_switch_into_protected_scope})
+  for (diag::kind jump :
+       {diag::err_goto_into_protected_scope, diag::err_switch_into_protected_scope})
     engine.setSeverity(jump, diag::Severity::Ignored, {});
 }
 

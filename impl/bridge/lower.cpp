@@ -21,7 +21,8 @@ constexpr StringLiteral libraryPrefix = "__nv_";
 // Each part of a link has its own copy of what it took from the library.
 void hideLibrary(Module &module, const StringSet<> &symbols) {
   for (const auto &symbol : symbols)
-    if (GlobalValue *value = module.getNamedValue(symbol.first())) value->setLinkage(GlobalValue::InternalLinkage);
+    if (GlobalValue *value = module.getNamedValue(symbol.first()))
+      value->setLinkage(GlobalValue::InternalLinkage);
 }
 
 void redirect(Module &module, const Twine &from, const Twine &to) {
@@ -34,9 +35,11 @@ void redirect(Module &module, const Twine &from, const Twine &to) {
 // __builtin_sinf and its kin, which libc++ uses, become intrinsics that the GPU lacks, or calls of
 // a C library.
 void useLibraryForBuiltins(Module &module) {
-  for (StringRef name : {"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "exp", "exp2", "exp10",
-                         "expm1", "log", "log2", "log10", "log1p", "logb", "ilogb", "pow", "cbrt", "hypot", "erf", "erfc", "lgamma", "tgamma",
-                         "scalbn", "nextafter", "remainder", "fdim"}) {
+  for (StringRef name :
+       {"sin",  "cos",    "tan",    "asin",   "acos",      "atan",      "atan2", "sinh",  "cosh",
+        "tanh", "asinh",  "acosh",  "atanh",  "exp",       "exp2",      "exp10", "expm1", "log",
+        "log2", "log10",  "log1p",  "logb",   "ilogb",     "pow",       "cbrt",  "hypot", "erf",
+        "erfc", "lgamma", "tgamma", "scalbn", "nextafter", "remainder", "fdim"}) {
     redirect(module, name, libraryPrefix + name);
     redirect(module, name + "f", libraryPrefix + name + "f");
     redirect(module, "llvm." + name + ".f64", libraryPrefix + name);
@@ -45,7 +48,8 @@ void useLibraryForBuiltins(Module &module) {
 }
 
 void useFastFunctions(Module &module) {
-  for (StringRef name : {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf", "exp10f", "powf"})
+  for (StringRef name :
+       {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf", "exp10f", "powf"})
     redirect(module, libraryPrefix + name, libraryPrefix + "fast_" + name);
 }
 
@@ -86,11 +90,14 @@ void flushDenormals(Module &module) {
   }
 }
 
-bool isOperatorNewOrDelete(StringRef symbol) { return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, symbol.take_front(4)); }
+bool isOperatorNewOrDelete(StringRef symbol) {
+  return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, symbol.take_front(4));
+}
 
 void linkLibrary(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
   if (none_of(module, [](const Function &function) {
-        return function.isDeclaration() && (function.getName().starts_with(libraryPrefix) || isOperatorNewOrDelete(function.getName()));
+        return function.isDeclaration() && (function.getName().starts_with(libraryPrefix) ||
+                                            isOperatorNewOrDelete(function.getName()));
       }))
     return;
   cj_bridge_file file{};
@@ -99,7 +106,8 @@ void linkLibrary(const cj_bridge_job &job, Module &module, const Reporter &repor
     return;
   }
   auto library = getLazyBitcodeModule({{file.text, file.size}, file.name}, module.getContext());
-  if (library) Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, hideLibrary);
+  if (library)
+    Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, hideLibrary);
   else reporter.error({}, toString(library.takeError()));
 }
 
@@ -140,7 +148,8 @@ void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported
   lowerBuiltinVariables(module);
   for (GlobalObject &object : module.global_objects()) {
     object.setComdat(nullptr);
-    if (object.hasLinkOnceLinkage() && exported.contains(object.getName())) object.setLinkage(GlobalValue::WeakODRLinkage);
+    if (object.hasLinkOnceLinkage() && exported.contains(object.getName()))
+      object.setLinkage(GlobalValue::WeakODRLinkage);
   }
   if (!lowering.relocatable) keepOnly(module, exported);
   if (lowering.flush_denormals) flushDenormals(module);

@@ -57,13 +57,18 @@ void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, String
 
 // The prelude spells the qualifiers that Clang lacks as annotations.
 bool isManaged(const VarDecl &variable) {
-  return llvm::any_of(variable.specific_attrs<AnnotateAttr>(), [](const AnnotateAttr *note) { return note->getAnnotation() == "managed"; });
+  return llvm::any_of(variable.specific_attrs<AnnotateAttr>(),
+                      [](const AnnotateAttr *note) { return note->getAnnotation() == "managed"; });
 }
 
 void markManaged(llvm::GlobalVariable &global) {
   llvm::LLVMContext &context = global.getContext();
   auto *yes = llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), 1);
-  global.getParent()->getOrInsertNamedMetadata("nvvm.annotations")->addOperand(llvm::MDNode::get(context, {llvm::ConstantAsMetadata::get(&global), llvm::MDString::get(context, "managed"), llvm::ConstantAsMetadata::get(yes)}));
+  global.getParent()
+      ->getOrInsertNamedMetadata("nvvm.annotations")
+      ->addOperand(llvm::MDNode::get(context, {llvm::ConstantAsMetadata::get(&global),
+                                               llvm::MDString::get(context, "managed"),
+                                               llvm::ConstantAsMetadata::get(yes)}));
 }
 
 // An annotation named nvvm.X becomes the attribute of that name, with its numbers.
@@ -89,7 +94,9 @@ void describeGlobal(const cj_bridge_job &job, const VarDecl &variable,
                            type.c_str(),
                            bytes(context.getTypeSizeInChars(variable.getType())),
                            bytes(context.getDeclAlign(&variable)),
-                           global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT : isManaged(variable) ? CUDAJIT_SPACE_MANAGED : CUDAJIT_SPACE_GLOBAL};
+                           global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT
+                           : isManaged(variable)                     ? CUDAJIT_SPACE_MANAGED
+                                                                     : CUDAJIT_SPACE_GLOBAL};
   job.host.global(job.host.context, &info);
 }
 
@@ -140,7 +147,8 @@ void placeConstants(llvm::Module &module, CodeGenerator &generator) {
 
 llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGenerator &generator,
                           ArrayRef<const ValueDecl *> named) {
-  if (auto *annotations = module.getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
+  if (auto *annotations = module.getNamedGlobal("llvm.global.annotations"))
+    annotations->eraseFromParent();
   llvm::StringSet<> exported;
   for (llvm::Function &function : module) {
     if (function.isDeclaration() || function.getCallingConv() != llvm::CallingConv::PTX_Kernel)
@@ -160,8 +168,9 @@ llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGe
     auto isThis = [&](const ValueDecl *other) { return declaresSameEntity(other, variable); };
     if (isManaged(*variable)) markManaged(global);
     // Two parts of a link may each have a static variable of one name.
-    bool shown = isUsersGlobal(*variable) && !(job.lowering.relocatable && global.hasLocalLinkage());
-    if (!shown && llvm::none_of(named, isThis)) continue;
+    bool isPrivate = job.lowering.relocatable && !variable->isExternallyVisible();
+    if (isPrivate) global.setLinkage(llvm::GlobalValue::InternalLinkage);
+    if ((isPrivate || !isUsersGlobal(*variable)) && llvm::none_of(named, isThis)) continue;
     if (global.hasLocalLinkage()) global.setLinkage(llvm::GlobalValue::ExternalLinkage);
     describeGlobal(job, *variable, global);
     exported.insert(global.getName());

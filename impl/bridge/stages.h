@@ -24,7 +24,7 @@ class ValueDecl;
 namespace llvm {
 class LLVMContext;
 class Module;
-}
+} // namespace llvm
 
 namespace cj {
 
@@ -51,7 +51,8 @@ void reportBare(const cj_bridge_host &host, const char *message);
 // Reports what is found after Clang is done, at the places that Clang still knows.
 class Reporter {
 public:
-  explicit Reporter(const cj_bridge_host &host, clang::DiagnosticsEngine *engine = nullptr, clang::CodeGenerator *generator = nullptr)
+  explicit Reporter(const cj_bridge_host &host, clang::DiagnosticsEngine *engine = nullptr,
+                    clang::CodeGenerator *generator = nullptr)
       : host(host), engine(engine), generator(generator) {}
   void error(clang::SourceLocation at, const llvm::Twine &message) const;
   [[nodiscard]] clang::SourceLocation locate(llvm::StringRef symbol) const;

@@ -72,12 +72,14 @@ static form choose_form(const char *name, const char *path) {
   static const char *const names[][2] = {{"ptx", ".ptx"}, {"program", ".cjp"}, {"cubin", ".cubin"}};
   const char *ending = path ? strrchr(path, '.') : NULL;
   for (form each = PTX; each <= CUBIN; each++)
-    if (name ? strcmp(name, names[each][0]) == 0 : ending && strcmp(ending, names[each][1]) == 0) return each;
+    if (name ? strcmp(name, names[each][0]) == 0 : ending && strcmp(ending, names[each][1]) == 0)
+      return each;
   if (name) fail(EXIT_USAGE, "--emit takes ptx, program or cubin, not '%s'", name);
   return PTX;
 }
 
-static void write_program(const cudajit_program *program, form form, bool with_cubin, const char *path) {
+static void write_program(const cudajit_program *program, form form, bool with_cubin,
+                          const char *path) {
   if (form == CUBIN || with_cubin) {
     cudajit_device *device;
     cudajit_program *assembled;

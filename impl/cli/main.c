@@ -56,7 +56,8 @@ static void print_option_table(void) {
   puts("| option | value | effect |\n|---|---|---|");
   const cudajit_option_info *option;
   for (size_t i = 0; (option = cudajit_option_at(i)); i++) {
-    printf(*option->short_name ? "| `%s`, `%s` | " : "| `%s`%s | ", option->name, option->short_name);
+    printf(*option->short_name ? "| `%s`, `%s` | " : "| `%s`%s | ", option->name,
+           option->short_name);
     print_cell(option->value);
     fputs(" | ", stdout);
     print_cell(option->help);
@@ -85,11 +86,9 @@ static void run(const char *name, char **words) {
     const char *name;
     void (*run)(char **words);
     bool compiles;
-  } commands[] = {{"compile", run_compile, true},
-                  {"link", run_link, true}, {"inspect", run_inspect, true},
-                  {"embed", run_embed, true},
-                  {"devices", run_devices, false},
-                  {"arch", run_arch, false}};
+  } commands[] = {{"compile", run_compile, true},  {"link", run_link, true},
+                  {"inspect", run_inspect, true},  {"embed", run_embed, true},
+                  {"devices", run_devices, false}, {"arch", run_arch, false}};
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
     if (commands[i].compiles) continue_in_child();

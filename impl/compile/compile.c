@@ -90,13 +90,19 @@ static cudajit_error *run_bridge(const cudajit_compile_desc *desc, const cj_opti
   cj_clang_flags(options, target, &flags);
   cudajit_error *error = cj_out_of_memory();
   if (!cj_strings_failed(&flags)) {
-    cj_findings findings = {.files = {desc, desc->name, source, .use_disk = !options->no_file_access}, .target = target, .strip = options->strip};
+    cj_findings findings = {
+        .files = {desc, desc->name, source, .use_disk = !options->no_file_access},
+        .target = target,
+        .strip = options->strip};
     cj_findings_begin(&findings);
-    error = cj_findings_run(&findings, (cj_bridge_job){.product = CJ_MAKE_PTX,
-                       .args = cj_strings_items(&flags),
-                       .arg_count = flags.count,
-                       .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER : desc->name,
-                       .lowering = cj_lowering(options)}, program);
+    error = cj_findings_run(
+        &findings,
+        (cj_bridge_job){.product = CJ_MAKE_PTX,
+                        .args = cj_strings_items(&flags),
+                        .arg_count = flags.count,
+                        .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER : desc->name,
+                        .lowering = cj_lowering(options)},
+        program);
   }
   cj_strings_free(&flags);
   return error;
@@ -105,7 +111,9 @@ static cudajit_error *run_bridge(const cudajit_compile_desc *desc, const cj_opti
 // NVRTC lets a template that is never instantiated call std::f where there is no such function.
 // Clang does too if it parses templates only when they are used, but that can change which overload
 // is called, so it is the second try.
-static cudajit_error *compile_leniently(const cudajit_compile_desc *desc, cj_options *options, cj_target target, const cj_buffer *source, cudajit_program **program) {
+static cudajit_error *compile_leniently(const cudajit_compile_desc *desc, cj_options *options,
+                                        cj_target target, const cj_buffer *source,
+                                        cudajit_program **program) {
   cudajit_error *error = run_bridge(desc, options, target, source, program);
   if (!strstr(cudajit_error_message(error), "' in namespace '")) return error;
   options->late_templates = true;

@@ -9,16 +9,18 @@
 
 static const char *const cj_dialect_flags[] = {
     "-x", "cuda", "-triple", "nvptx64-nvidia-cuda", "-fcuda-is-device", "-O3", "-funroll-loops",
-    "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-aligned-allocation", "-fno-threadsafe-statics",
-    "-disable-pragma-debug-crash", "-fbfloat16-excess-precision=none",
+    "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-aligned-allocation",
+    "-fno-threadsafe-statics", "-disable-pragma-debug-crash", "-fbfloat16-excess-precision=none",
     // After the user's folders, so that their copy of a header wins.
-    "-internal-isystem", CJ_EMBEDDED "include", "-internal-isystem", CJ_EMBEDDED "libcxx", "-internal-isystem", CJ_EMBEDDED "libc", "-internal-isystem", CJ_EMBEDDED "clang",
+    "-internal-isystem", CJ_EMBEDDED "include", "-internal-isystem", CJ_EMBEDDED "libcxx",
+    "-internal-isystem", CJ_EMBEDDED "libc", "-internal-isystem", CJ_EMBEDDED "clang",
     // Kernels written for NVRTC pun types, fall off the end of functions and hand uninitialised
     // values to shuffles. Clang would take each as a licence to delete code.
     "-relaxed-aliasing", "-fno-strict-return", "-no-enable-noundef-analysis",
     // Errors for Clang that NVRTC lets pass.
-    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw",
-    "-Wno-error=address-of-temporary", "-Wno-error=return-mismatch", "-Wno-error=invalid-constexpr",
+    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+    "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=address-of-temporary",
+    "-Wno-error=return-mismatch", "-Wno-error=invalid-constexpr",
     // Warnings about what is usual in CUDA.
     "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute"};
 

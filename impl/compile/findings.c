@@ -67,7 +67,8 @@ static void on_name(void *context, size_t index, const char *symbol) {
 }
 
 static void on_bitcode(void *context, const char *bytes, size_t size) {
-  record(context, (cj_record){CJ_RECORD_BITCODE, {((cj_findings *)context)->strip}, {bytes}, {size}});
+  record(context,
+         (cj_record){CJ_RECORD_BITCODE, {((cj_findings *)context)->strip}, {bytes}, {size}});
 }
 
 static void on_output(void *context, const char *bytes, size_t size) {
@@ -77,7 +78,8 @@ static void on_output(void *context, const char *bytes, size_t size) {
   size_t start = findings->records.size;
   record(context, (cj_record){CJ_RECORD_PTX, .strings = {bytes}, .sizes = {size}});
   if (findings->records.failed) return;
-  char *version = memmem(findings->records.data + start, findings->records.size - start, directive, sizeof directive - 1);
+  char *version = memmem(findings->records.data + start, findings->records.size - start, directive,
+                         sizeof directive - 1);
   if (!version) return;
   cj_target_raise_for(&findings->target, version);
   version += sizeof directive - 1;
@@ -143,16 +145,20 @@ static cudajit_error *conclude(cj_findings *findings, cudajit_program **program)
   return NULL;
 }
 
-cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job, cudajit_program **program) {
+cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job,
+                               cudajit_program **program) {
   char gpu[CJ_TARGET_NAME_SIZE];
   cj_target_gpu_name(findings->target, gpu);
   job.gpu = gpu;
   job.ptx = findings->target.ptx;
   job.library_path = CJ_LIBRARY_PATH;
-  job.host = (cj_bridge_host){findings, on_open, on_cancelled, on_diagnostic, on_kernel, on_param, on_global, on_name, on_bitcode, on_output};
+  job.host = (cj_bridge_host){findings, on_open,   on_cancelled, on_diagnostic, on_kernel,
+                              on_param, on_global, on_name,      on_bitcode,    on_output};
   int failure = cj_bridge_run(&job);
-  cudajit_error *error = failure ? cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot start the compiler's thread: %s", strerror(failure))
-                                 : conclude(findings, program);
+  cudajit_error *error = failure
+                             ? cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY,
+                                        "cannot start the compiler's thread: %s", strerror(failure))
+                             : conclude(findings, program);
   cj_files_free(&findings->files);
   cj_buffer_free(&findings->records);
   cj_buffer_free(&findings->diagnostics);

@@ -29,5 +29,4 @@ typedef struct {
 void cj_findings_begin(cj_findings *findings);
 cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job, cudajit_program **program);
 
-
 #endif

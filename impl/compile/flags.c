@@ -4,7 +4,9 @@
 #include "compile/dialect.h"
 #include "compile/files.h"
 
-static bool is_unoptimized(const cj_options *options) { return options->debug && !options->optimize_debug; }
+static bool is_unoptimized(const cj_options *options) {
+  return options->debug && !options->optimize_debug;
+}
 
 static void add_target(cj_target target, cj_strings *flags) {
   // Clang has no family targets; the back end gets the full name.
@@ -30,8 +32,11 @@ static void add_target_conditions(cj_target target, cj_strings *flags) {
     cj_strings_add(flags, "-DNV_PROVIDES_SM_%u=%d", sm, target.sm >= sm);
     cj_strings_add(flags, "-DNV_IS_EXACTLY_SM_%u=%d", sm, target.sm == sm);
     if (sm < 90) continue;
-    cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%ua=%d", sm, target.sm == sm && target.variant == 'a');
-    cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%uf=%d", sm, target.variant && cj_target_fits_gpu((cj_target){.sm = sm, .variant = 'f'}, target.sm));
+    cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%ua=%d", sm,
+                   target.sm == sm && target.variant == 'a');
+    cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%uf=%d", sm,
+                   target.variant &&
+                       cj_target_fits_gpu((cj_target){.sm = sm, .variant = 'f'}, target.sm));
   }
 }
 
@@ -69,8 +74,8 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *fla
   }
   if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
   if (options->late_templates) {
-cj_strings_add(flags, "-fdelayed-template-parsing");
-}
+    cj_strings_add(flags, "-fdelayed-template-parsing");
+  }
   if (options->no_warnings) cj_strings_add(flags, "-w");
   add_target(target, flags);
   add_target_conditions(target, flags);
@@ -92,8 +97,8 @@ cj_bridge_lowering cj_lowering(const cj_options *options) {
       .fast_functions = fast,
       .restrict_pointers = options->restrict_pointers,
       .strip = options->strip,
-.relocatable = cj_chosen(options->relocatable, false),
-.unoptimized = is_unoptimized(options),
+      .relocatable = cj_chosen(options->relocatable, false),
+      .unoptimized = is_unoptimized(options),
       .max_registers = options->max_registers,
   };
 }

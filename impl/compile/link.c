@@ -6,15 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cudajit_error *common_target(cudajit_program *const *programs, size_t count, cj_target *target) {
+static cudajit_error *common_target(cudajit_program *const *programs, size_t count,
+                                    cj_target *target) {
   for (size_t i = 0; i < count; i++) {
     const cudajit_program *part = programs[i];
     if (!part) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "programs[%zu] is NULL", i);
     if (!part->bitcode)
-      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "program %zu cannot be linked; compile it with --relocatable-device-code=true", i + 1);
+      return cj_error(
+          CUDAJIT_ERROR_INVALID_ARGUMENT,
+          "program %zu cannot be linked; compile it with --relocatable-device-code=true", i + 1);
     if (!i) *target = part->target;
     if (part->target.sm != target->sm || part->target.variant != target->variant)
-      return cj_error(CUDAJIT_ERROR_TARGET, "program %zu is for %s and the first for %s; compile all for one GPU", i + 1, part->target_name, programs[0]->target_name);
+      return cj_error(CUDAJIT_ERROR_TARGET,
+                      "program %zu is for %s and the first for %s; compile all for one GPU", i + 1,
+                      part->target_name, programs[0]->target_name);
     if (part->target.ptx > target->ptx) *target = part->target;
   }
   return NULL;
@@ -32,13 +37,15 @@ static void copy_reflection(const cudajit_program *part, cj_buffer *records, cj_
   cj_reader reader = cj_format_reader(part->bytes.data, part->bytes.size);
   bool wanted = false;
   for (cj_record record; cj_format_read(&reader, &record);) {
-    if (record.tag == CJ_RECORD_KERNEL || record.tag == CJ_RECORD_GLOBAL) wanted = add_new(symbols, record.strings[1]);
+    if (record.tag == CJ_RECORD_KERNEL || record.tag == CJ_RECORD_GLOBAL)
+      wanted = add_new(symbols, record.strings[1]);
     else if (record.tag != CJ_RECORD_PARAM) wanted = record.tag == CJ_RECORD_NAME;
     if (wanted) cj_format_write(records, record);
   }
 }
 
-cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count, cudajit_program **linked) {
+cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count,
+                            cudajit_program **linked) {
   CJ_RESULT(linked);
   CJ_REQUIRE(programs);
   if (!count) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: count is 0", __func__);
@@ -56,8 +63,14 @@ cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count, cuda
     copy_reflection(programs[i], &findings.records, &symbols);
   }
   findings.files.out_of_memory = cj_strings_failed(&symbols);
-  cudajit_error *error = cj_findings_run(&findings, (cj_bridge_job){.product = CJ_LINK_PTX, .parts = parts, .part_count = count,
-      .exported = cj_strings_items(&symbols), .exported_count = symbols.count, .lowering = {.strip = findings.strip}}, linked);
+  cudajit_error *error = cj_findings_run(&findings,
+                                         (cj_bridge_job){.product = CJ_LINK_PTX,
+                                                         .parts = parts,
+                                                         .part_count = count,
+                                                         .exported = cj_strings_items(&symbols),
+                                                         .exported_count = symbols.count,
+                                                         .lowering = {.strip = findings.strip}},
+                                         linked);
   cj_strings_free(&symbols);
   free(parts);
   return error;

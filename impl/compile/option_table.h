@@ -9,7 +9,7 @@ typedef enum {
   CHOICE,      // sets the cj_choice at `field` to the value
   CHOOSE_TRUE, // and these two to a fixed one
   CHOOSE_FALSE,
-  ACCEPTED, // it cannot change a kernel's results
+  ACCEPTED,  // it cannot change a kernel's results
   ASSEMBLER, // likewise, for all values but one
   REFUSED,   // unless its value is false
   TARGET,

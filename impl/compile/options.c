@@ -36,12 +36,15 @@ static bool is_macro(const char *text) {
 }
 
 static bool add_error_kinds(const char *list, cj_strings *flags) {
-  static const char *const kinds[][2] = {{"all-warnings", "-Werror"}, {"reorder", "-Werror=reorder"},
+  static const char *const kinds[][2] = {
+      {"all-warnings", "-Werror"},
+      {"reorder", "-Werror=reorder"},
       {"deprecated-declarations", "-Werror=deprecated-declarations"}};
   for (size_t length; *list; list += length + (list[length] == ',')) {
     length = strcspn(list, ",");
     size_t i = 0;
-    while (i < CJ_COUNT(kinds) && (strncmp(list, kinds[i][0], length) != 0 || kinds[i][0][length])) i++;
+    while (i < CJ_COUNT(kinds) && (strncmp(list, kinds[i][0], length) != 0 || kinds[i][0][length]))
+      i++;
     if (i == CJ_COUNT(kinds)) return false;
     cj_strings_add(flags, "%s", kinds[i][1]);
   }
@@ -114,7 +117,8 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
   return valid ? NULL : bad_value(entry, value);
 }
 
-static cudajit_error *apply_trimmed(const cj_option *entry, const char *value, cj_options *options) {
+static cudajit_error *apply_trimmed(const cj_option *entry, const char *value,
+                                    cj_options *options) {
   size_t length = strlen(value);
   while (length && isspace((unsigned char)value[length - 1])) length--;
   // Programs that build one string for a shell and for NVRTC quote their paths.
@@ -140,7 +144,8 @@ static cudajit_error *parse_one(const char *const *words, size_t count, size_t *
                                 cj_options *options) {
   const char *word = skip_space(words[(*next)++]);
   if (!*word) return NULL;
-  for (const cj_option *entry = cj_option_table; entry < cj_option_table + cj_option_count; entry++) {
+  for (const cj_option *entry = cj_option_table; entry < cj_option_table + cj_option_count;
+       entry++) {
     bool takes_value = *entry->info.value;
     const char *rest = after_name(word, entry->info.name, takes_value);
     if (!rest) rest = after_name(word, entry->info.short_name, takes_value);
@@ -158,8 +163,7 @@ cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_optio
   for (size_t i = 0; i < count; i++)
     if (!words[i]) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "options[%zu] is NULL", i);
   for (size_t next = 0; next < count;) CJ_TRY(parse_one(words, count, &next, options));
-  if (options->target.failed || cj_strings_failed(&options->clang))
-    return cj_out_of_memory();
+  if (options->target.failed || cj_strings_failed(&options->clang)) return cj_out_of_memory();
   if (options->strip && (options->line_info || options->debug))
     return cj_error(CUDAJIT_ERROR_OPTION,
                     "-lineinfo and -G record the paths that --strip removes; drop one");

@@ -144,15 +144,19 @@ static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
   return NULL;
 }
 
-static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes, uint32_t *blocks) {
+static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
+                                      uint32_t *blocks) {
   cudajit_device *device = kernel->module->device;
   int each = 0;
-  CJ_TRY(CALL(device, "count the resident blocks", cuOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel->native, (int)threads, shared_bytes)));
+  CJ_TRY(CALL(device, "count the resident blocks",
+              cuOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel->native, (int)threads,
+                                                          shared_bytes)));
   *blocks = (uint32_t)each * device->info.multiprocessors;
   return NULL;
 }
 
-static cudajit_error *launch_clusters(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream, void **args) {
+static cudajit_error *launch_clusters(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
+                                      void *stream, void **args) {
   cudajit_device *device = kernel->module->device;
   if (cj_cuda_sm(device) < 90 || !cj_cu.cuLaunchKernelEx)
     return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "%s has no clusters; they need sm_90", device->name);
@@ -160,14 +164,19 @@ static cudajit_error *launch_clusters(cudajit_kernel *kernel, const cudajit_laun
   const struct {
     uint64_t id;
     uint32_t value[16];
-  } attributes[] = {{CLUSTER_DIMENSION, {desc->cluster[0], desc->cluster[1], desc->cluster[2]}}, {COOPERATIVE, {1}}};
+  } attributes[] = {{CLUSTER_DIMENSION, {desc->cluster[0], desc->cluster[1], desc->cluster[2]}},
+                    {COOPERATIVE, {1}}};
   const struct {
     uint32_t grid[3], block[3], shared_bytes;
     void *stream;
     const void *attributes;
     unsigned attribute_count;
-  } config = {{desc->grid[0], desc->grid[1], desc->grid[2]}, {desc->block[0], desc->block[1], desc->block[2]},
-              (uint32_t)desc->shared_bytes, stream, attributes, desc->cooperative ? 2 : 1};
+  } config = {{desc->grid[0], desc->grid[1], desc->grid[2]},
+              {desc->block[0], desc->block[1], desc->block[2]},
+              (uint32_t)desc->shared_bytes,
+              stream,
+              attributes,
+              desc->cooperative ? 2 : 1};
   return CALL(device, "launch the kernel", cuLaunchKernelEx(&config, kernel->native, args, NULL));
 }
 
@@ -176,9 +185,9 @@ static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *
   if (desc->cluster[0]) return launch_clusters(kernel, desc, stream, args);
   if (desc->cooperative)
     return CALL(kernel->module->device, "launch the kernel",
-              cuLaunchCooperativeKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
-                             desc->block[0], desc->block[1], desc->block[2],
-                             (unsigned)desc->shared_bytes, stream, args));
+                cuLaunchCooperativeKernel(
+                    kernel->native, desc->grid[0], desc->grid[1], desc->grid[2], desc->block[0],
+                    desc->block[1], desc->block[2], (unsigned)desc->shared_bytes, stream, args));
   return CALL(kernel->module->device, "launch the kernel",
               cuLaunchKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
                              desc->block[0], desc->block[1], desc->block[2],
@@ -205,10 +214,10 @@ const cj_backend cj_cuda_backend = {
     .event_finish = event_finish,
     .event_elapsed = event_elapsed,
     .image_create = cj_cuda_image_create,
-.image_destroy = cj_cuda_image_destroy,
-.image_transfer = cj_cuda_image_transfer,
-.image_object = cj_cuda_image_object,
-.accepts = cj_cuda_accepts,
+    .image_destroy = cj_cuda_image_destroy,
+    .image_transfer = cj_cuda_image_transfer,
+    .image_object = cj_cuda_image_object,
+    .accepts = cj_cuda_accepts,
     .assemble = cj_cuda_assemble,
     .module_load = cj_cuda_module_load,
     .module_unload = module_unload,
@@ -217,5 +226,5 @@ const cj_backend cj_cuda_backend = {
     .kernel_allow_shared = kernel_allow_shared,
     .suggest_block = suggest_block,
     .resident_blocks = resident_blocks,
-.launch = launch,
+    .launch = launch,
 };

@@ -33,7 +33,8 @@ cudajit_error *cj_cuda_native(cudajit_device *device, void **context);
 cudajit_error *cj_cuda_image_create(cudajit_image *image);
 void cj_cuda_image_destroy(cudajit_image *image);
 cudajit_error *cj_cuda_image_transfer(cudajit_image *image, bool upload, void *host, void *stream);
-cudajit_error *cj_cuda_image_object(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *handle);
+cudajit_error *cj_cuda_image_object(cudajit_image *image, const cudajit_sampler_desc *sampler,
+                                    uint64_t *handle);
 
 // code.c
 cudajit_error *cj_cuda_accepts(const cudajit_device *device, const cudajit_program *program);

@@ -118,8 +118,10 @@ cudajit_error *cj_driver_check(int result, const char *action, const char *detai
       {CU_UNSUPPORTED_PTX_VERSION, CUDAJIT_ERROR_DRIVER_TOO_OLD,
        "Update the driver, or compile for the device's own target"},
       {CU_LAUNCH_OUT_OF_RESOURCES, CUDAJIT_ERROR_LAUNCH_SIZE, "Use a smaller block"},
-      {CU_COOPERATIVE_LAUNCH_TOO_LARGE, CUDAJIT_ERROR_LAUNCH_SIZE, "cudajit_kernel_resident_blocks gives the largest grid"},
-      {CU_INVALID_CLUSTER_SIZE, CUDAJIT_ERROR_LAUNCH_SIZE, "A cluster has at most 8 blocks, divides the grid, and agrees with __cluster_dims__"},
+      {CU_COOPERATIVE_LAUNCH_TOO_LARGE, CUDAJIT_ERROR_LAUNCH_SIZE,
+       "cudajit_kernel_resident_blocks gives the largest grid"},
+      {CU_INVALID_CLUSTER_SIZE, CUDAJIT_ERROR_LAUNCH_SIZE,
+       "A cluster has at most 8 blocks, divides the grid, and agrees with __cluster_dims__"},
       {CU_SYSTEM_DRIVER_MISMATCH, CUDAJIT_ERROR_DRIVER,
        "The driver's library and kernel module differ; restart the machine"},
   };

@@ -42,13 +42,13 @@
   F(cuEventQuery, void *)                                                                          \
   F(cuEventSynchronize, void *)                                                                    \
   F(cuEventElapsedTime, float *, void *, void *)                                                   \
-  F(cuArray3DCreate_v2, void **, const void *) \
-  F(cuArrayDestroy, void *) \
-  F(cuMemcpy3DAsync_v2, const void *, void *) \
-  F(cuTexObjectCreate, uint64_t *, const void *, const void *, const void *) \
-  F(cuTexObjectDestroy, uint64_t) \
-  F(cuSurfObjectCreate, uint64_t *, const void *) \
-  F(cuSurfObjectDestroy, uint64_t) \
+  F(cuArray3DCreate_v2, void **, const void *)                                                     \
+  F(cuArrayDestroy, void *)                                                                        \
+  F(cuMemcpy3DAsync_v2, const void *, void *)                                                      \
+  F(cuTexObjectCreate, uint64_t *, const void *, const void *, const void *)                       \
+  F(cuTexObjectDestroy, uint64_t)                                                                  \
+  F(cuSurfObjectCreate, uint64_t *, const void *)                                                  \
+  F(cuSurfObjectDestroy, uint64_t)                                                                 \
   F(cuLinkCreate_v2, unsigned, int *, void **, void **)                                            \
   F(cuLinkAddData_v2, void *, int, const void *, size_t, const char *, unsigned, int *, void **)   \
   F(cuLinkComplete, void *, void **, size_t *)                                                     \
@@ -60,8 +60,9 @@
   F(cuFuncGetAttribute, int *, int, void *)                                                        \
   F(cuFuncSetAttribute, void *, int, int)                                                          \
   F(cuOccupancyMaxPotentialBlockSize, int *, int *, void *, void *, size_t, int)                   \
-  F(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, void *, int, size_t) \
-  F(cuLaunchCooperativeKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **) \
+  F(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, void *, int, size_t)                       \
+  F(cuLaunchCooperativeKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
+    unsigned, void *, void **)                                                                     \
   F(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
     void *, void **, void **)
 

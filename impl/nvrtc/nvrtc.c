@@ -17,8 +17,10 @@ enum { MAJOR = 13, MINOR = 0, NEWEST_PTX = 90 };
 #endif
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define NEED_PROGRAM(program) if (!(program)) return NVRTC_ERROR_INVALID_PROGRAM
-#define NEED(condition) if (!(condition)) return NVRTC_ERROR_INVALID_INPUT
+#define NEED_PROGRAM(program)                                                                      \
+  if (!(program)) return NVRTC_ERROR_INVALID_PROGRAM
+#define NEED(condition)                                                                            \
+  if (!(condition)) return NVRTC_ERROR_INVALID_INPUT
 
 struct _nvrtcProgram { // NOLINT(bugprone-reserved-identifier)
   char *source, *name;
@@ -36,13 +38,24 @@ struct _nvrtcProgram { // NOLINT(bugprone-reserved-identifier)
 
 const char *nvrtcGetErrorString(nvrtcResult result) {
 #define NAME(name) [NVRTC_##name] = "NVRTC_" #name
-  static const char *const names[] = {
-      NAME(SUCCESS), NAME(ERROR_OUT_OF_MEMORY), NAME(ERROR_PROGRAM_CREATION_FAILURE), NAME(ERROR_INVALID_INPUT),
-      NAME(ERROR_INVALID_PROGRAM), NAME(ERROR_INVALID_OPTION), NAME(ERROR_COMPILATION), NAME(ERROR_BUILTIN_OPERATION_FAILURE),
-      NAME(ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION), NAME(ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION),
-      NAME(ERROR_NAME_EXPRESSION_NOT_VALID), NAME(ERROR_INTERNAL_ERROR), NAME(ERROR_TIME_FILE_WRITE_FAILED),
-      NAME(ERROR_NO_PCH_CREATE_ATTEMPTED), NAME(ERROR_PCH_CREATE_HEAP_EXHAUSTED), NAME(ERROR_PCH_CREATE), NAME(ERROR_CANCELLED),
-      NAME(ERROR_TIME_TRACE_FILE_WRITE_FAILED)};
+  static const char *const names[] = {NAME(SUCCESS),
+                                      NAME(ERROR_OUT_OF_MEMORY),
+                                      NAME(ERROR_PROGRAM_CREATION_FAILURE),
+                                      NAME(ERROR_INVALID_INPUT),
+                                      NAME(ERROR_INVALID_PROGRAM),
+                                      NAME(ERROR_INVALID_OPTION),
+                                      NAME(ERROR_COMPILATION),
+                                      NAME(ERROR_BUILTIN_OPERATION_FAILURE),
+                                      NAME(ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION),
+                                      NAME(ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION),
+                                      NAME(ERROR_NAME_EXPRESSION_NOT_VALID),
+                                      NAME(ERROR_INTERNAL_ERROR),
+                                      NAME(ERROR_TIME_FILE_WRITE_FAILED),
+                                      NAME(ERROR_NO_PCH_CREATE_ATTEMPTED),
+                                      NAME(ERROR_PCH_CREATE_HEAP_EXHAUSTED),
+                                      NAME(ERROR_PCH_CREATE),
+                                      NAME(ERROR_CANCELLED),
+                                      NAME(ERROR_TIME_TRACE_FILE_WRITE_FAILED)};
   return (size_t)result < COUNT(names) ? names[result] : "NVRTC_ERROR unknown";
 }
 
@@ -53,7 +66,8 @@ nvrtcResult nvrtcVersion(int *major, int *minor) {
   return NVRTC_SUCCESS;
 }
 
-static const int supported[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 101, 103, 110, 120, 121};
+static const int supported[] = {50, 52, 53, 60, 61,  62,  70,  72,  75,  80, 86,
+                                87, 88, 89, 90, 100, 101, 103, 110, 120, 121};
 
 nvrtcResult nvrtcGetNumSupportedArchs(int *count) {
   NEED(count);
@@ -93,7 +107,9 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) {
   return NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name, int header_count, const char *const *texts, const char *const *names) {
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
+                               int header_count, const char *const *texts,
+                               const char *const *names) {
   NEED_PROGRAM(program);
   NEED(source && header_count >= 0 && (!header_count || (texts && names)));
   for (int i = 0; i < header_count; i++) NEED(texts[i] && names[i]);
@@ -117,7 +133,8 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression)
   NEED_PROGRAM(program);
   NEED(expression);
   if (program->attempted) return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
-  char **grown = (char **)realloc((void *)program->expressions, (program->expression_count + 1) * sizeof *grown);
+  char **grown = (char **)realloc((void *)program->expressions,
+                                  (program->expression_count + 1) * sizeof *grown);
   if (!grown) return NVRTC_ERROR_OUT_OF_MEMORY;
   program->expressions = grown;
   grown[program->expression_count] = strdup(expression);
@@ -126,7 +143,8 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression)
   return NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcSetFlowCallback(nvrtcProgram program, int (*callback)(void *, void *), void *payload) {
+nvrtcResult nvrtcSetFlowCallback(nvrtcProgram program, int (*callback)(void *, void *),
+                                 void *payload) {
   NEED_PROGRAM(program);
   NEED(callback);
   program->callback = callback;
@@ -182,7 +200,9 @@ static unsigned long newest_ptx(void) {
   cudajit_device *borrowed;
   cudajit_device *gpu;
   cudajit_error_free(find_gpu(&borrowed, &gpu));
-  unsigned long ptx = gpu ? strtoul(strstr(cudajit_device_describe(gpu)->target, "+ptx") + 4, NULL, 10) : NEWEST_PTX;
+  unsigned long ptx =
+      gpu ? strtoul(strstr(cudajit_device_describe(gpu)->target, "+ptx") + 4, NULL, 10)
+          : NEWEST_PTX;
   cudajit_device_release(borrowed);
   return ptx < NEWEST_PTX ? ptx : NEWEST_PTX;
 }
@@ -191,7 +211,9 @@ static unsigned long newest_ptx(void) {
 static nvrtcResult report(nvrtcProgram program, cudajit_error *error, nvrtcResult otherwise) {
   free(program->log);
   const char *log = cudajit_error_log(error);
-  if (asprintf(&program->log, *log ? "%s" : "cudajit: error: %s\n", *log ? log : cudajit_error_message(error)) < 0) program->log = NULL;
+  if (asprintf(&program->log, *log ? "%s" : "cudajit: error: %s\n",
+               *log ? log : cudajit_error_message(error)) < 0)
+    program->log = NULL;
   cudajit_code code = cudajit_error_code(error);
   cudajit_error_free(error);
   if (code == CUDAJIT_ERROR_OUT_OF_MEMORY) return NVRTC_ERROR_OUT_OF_MEMORY;
@@ -208,7 +230,8 @@ static bool names_a_real_gpu(int count, const char *const *options) {
   return real;
 }
 
-nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count, const char *const *options) {
+nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count,
+                                const char *const *options) {
   NEED_PROGRAM(program);
   NEED(option_count >= 0 && (options || !option_count));
   for (int i = 0; i < option_count; i++) NEED(options[i]);
@@ -223,10 +246,16 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count, const ch
   snprintf(version, sizeof version, "--ptx-version=%lu.%lu", ptx / 10, ptx % 10);
   all[0] = version;
   for (int i = 0; i < option_count; i++) all[i + 1] = options[i];
-  compile_job job = {.desc = {.struct_size = sizeof job.desc, .source = program->source, .name = program->name,
-                              .target = MAJOR == 12 ? "sm_52" : "sm_75", .options = all, .option_count = (size_t)option_count + 1,
-                              .headers = program->headers, .header_count = program->header_count,
-                              .name_expressions = (const char *const *)program->expressions, .name_expression_count = program->expression_count}};
+  compile_job job = {.desc = {.struct_size = sizeof job.desc,
+                              .source = program->source,
+                              .name = program->name,
+                              .target = MAJOR == 12 ? "sm_52" : "sm_75",
+                              .options = all,
+                              .option_count = (size_t)option_count + 1,
+                              .headers = program->headers,
+                              .header_count = program->header_count,
+                              .name_expressions = (const char *const *)program->expressions,
+                              .name_expression_count = program->expression_count}};
   for (int attempt = 0; attempt < 2; attempt++) {
     if (program->callback) run_watched(&job, program);
     else run_job(&job);
@@ -240,7 +269,10 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count, const ch
   program->compiled = job.program;
   cudajit_code code = cudajit_error_code(job.error);
   if (code)
-    return report(program, job.error, code == CUDAJIT_ERROR_OPTION || code == CUDAJIT_ERROR_TARGET ? NVRTC_ERROR_INVALID_OPTION : NVRTC_ERROR_COMPILATION);
+    return report(program, job.error,
+                  code == CUDAJIT_ERROR_OPTION || code == CUDAJIT_ERROR_TARGET
+                      ? NVRTC_ERROR_INVALID_OPTION
+                      : NVRTC_ERROR_COMPILATION);
   program->log = strdup(cudajit_program_log(job.program));
   return program->log ? NVRTC_SUCCESS : NVRTC_ERROR_OUT_OF_MEMORY;
 }
@@ -270,7 +302,9 @@ static nvrtcResult assemble(nvrtcProgram program) {
   cudajit_device_release(borrowed);
   if (!error) return NVRTC_SUCCESS;
   char *message;
-  if (asprintf(&message, "cudajit: error: the driver makes cubins, and could not; the PTX is there: %s\n", cudajit_error_message(error)) >= 0) {
+  if (asprintf(&message,
+               "cudajit: error: the driver makes cubins, and could not; the PTX is there: %s\n",
+               cudajit_error_message(error)) >= 0) {
     free(program->log);
     program->log = message;
   }
@@ -300,9 +334,13 @@ static nvrtcResult get(nvrtcProgram program, output which, char *to, size_t *siz
   return NVRTC_SUCCESS;
 }
 
-#define GETTERS(name, which) \
-  nvrtcResult nvrtcGet##name##Size(nvrtcProgram program, size_t *size) { return get(program, which, NULL, size); } \
-  nvrtcResult nvrtcGet##name(nvrtcProgram program, char *to) { return get(program, which, to, NULL); }
+#define GETTERS(name, which)                                                                       \
+  nvrtcResult nvrtcGet##name##Size(nvrtcProgram program, size_t *size) {                           \
+    return get(program, which, NULL, size);                                                        \
+  }                                                                                                \
+  nvrtcResult nvrtcGet##name(nvrtcProgram program, char *to) {                                     \
+    return get(program, which, to, NULL);                                                          \
+  }
 GETTERS(ProgramLog, LOG)
 GETTERS(PTX, PTX)
 GETTERS(CUBIN, CUBIN)
@@ -328,4 +366,6 @@ nvrtcResult nvrtcGetPCHCreateStatus(nvrtcProgram program) {
   return NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED;
 }
 
-nvrtcResult nvrtcGetPCHHeapSizeRequired(nvrtcProgram program, size_t *size) { return get(program, CLOSED_FORMAT, NULL, size); }
+nvrtcResult nvrtcGetPCHHeapSizeRequired(nvrtcProgram program, size_t *size) {
+  return get(program, CLOSED_FORMAT, NULL, size);
+}

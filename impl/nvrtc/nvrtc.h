@@ -50,13 +50,18 @@ CUDAJIT_NVRTC_CALL(nvrtcVersion, (int *major, int *minor));
 CUDAJIT_NVRTC_CALL(nvrtcGetNumSupportedArchs, (int *count));
 CUDAJIT_NVRTC_CALL(nvrtcGetSupportedArchs, (int *architectures));
 
-CUDAJIT_NVRTC_CALL(nvrtcCreateProgram, (nvrtcProgram * program, const char *source, const char *name, int header_count, const char *const *texts, const char *const *names));
+CUDAJIT_NVRTC_CALL(nvrtcCreateProgram,
+                   (nvrtcProgram * program, const char *source, const char *name, int header_count,
+                    const char *const *texts, const char *const *names));
 CUDAJIT_NVRTC_CALL(nvrtcDestroyProgram, (nvrtcProgram * program));
 CUDAJIT_NVRTC_CALL(nvrtcAddNameExpression, (nvrtcProgram program, const char *expression));
-CUDAJIT_NVRTC_CALL(nvrtcSetFlowCallback, (nvrtcProgram program, int (*callback)(void *, void *), void *payload));
-CUDAJIT_NVRTC_CALL(nvrtcCompileProgram, (nvrtcProgram program, int option_count, const char *const *options));
+CUDAJIT_NVRTC_CALL(nvrtcSetFlowCallback,
+                   (nvrtcProgram program, int (*callback)(void *, void *), void *payload));
+CUDAJIT_NVRTC_CALL(nvrtcCompileProgram,
+                   (nvrtcProgram program, int option_count, const char *const *options));
 
-CUDAJIT_NVRTC_CALL(nvrtcGetLoweredName, (nvrtcProgram program, const char *expression, const char **symbol));
+CUDAJIT_NVRTC_CALL(nvrtcGetLoweredName,
+                   (nvrtcProgram program, const char *expression, const char **symbol));
 CUDAJIT_NVRTC_CALL(nvrtcGetProgramLogSize, (nvrtcProgram program, size_t *size));
 CUDAJIT_NVRTC_CALL(nvrtcGetProgramLog, (nvrtcProgram program, char *log));
 CUDAJIT_NVRTC_CALL(nvrtcGetPTXSize, (nvrtcProgram program, size_t *size));
@@ -102,7 +107,8 @@ template <class T> struct cudajit_named {};
 template <class T> nvrtcResult nvrtcGetTypeName(std::string *result) {
   nvrtcResult status = nvrtcGetTypeName(typeid(cudajit_named<T>), result);
   if (status) return status;
-  result->erase(result->find_last_not_of(' ', result->size() - 2) + 1).erase(0, result->find('<') + 1);
+  result->erase(result->find_last_not_of(' ', result->size() - 2) + 1)
+      .erase(0, result->find('<') + 1);
   return NVRTC_SUCCESS;
 }
 #endif

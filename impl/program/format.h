@@ -18,7 +18,7 @@ typedef enum {
   CJ_RECORD_GLOBAL = 8, // numbers: size, alignment, space; strings: name, symbol, type
   CJ_RECORD_NAME = 9,   // strings: name expression, symbol
   CJ_RECORD_DEPENDENCY = 10, // strings: path
-  CJ_RECORD_BITCODE = 11, // of relocatable code; numbers: whether stripped; strings: bytes
+  CJ_RECORD_BITCODE = 11,    // of relocatable code; numbers: whether stripped; strings: bytes
   CJ_RECORD_END
 } cj_record_tag;
 

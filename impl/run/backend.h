@@ -115,7 +115,8 @@ struct cj_backend {
   cudajit_error *(*kernel_open)(cudajit_kernel *kernel);
   cudajit_error *(*kernel_allow_shared)(cudajit_kernel *kernel, size_t bytes);
   cudajit_error *(*suggest_block)(cudajit_kernel *kernel, size_t shared_bytes, uint32_t *threads);
-  cudajit_error *(*resident_blocks)(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes, uint32_t *blocks);
+  cudajit_error *(*resident_blocks)(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
+                                    uint32_t *blocks);
   cudajit_error *(*launch)(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
                            void **args);
 };

@@ -17,13 +17,16 @@ static const char *fault_in(const cudajit_image_desc *desc) {
   if (!desc->width) return "width is 0";
   if (desc->depth && !desc->height && !layered) return "there is a depth but no height";
   if (layered && !desc->depth) return "depth must count the layers";
-  if ((desc->flags & CUDAJIT_IMAGE_CUBEMAP) && (desc->width != desc->height || !desc->depth || desc->depth % 6))
+  if ((desc->flags & CUDAJIT_IMAGE_CUBEMAP) &&
+      (desc->width != desc->height || !desc->depth || desc->depth % 6))
     return "a cubemap is square, and its depth is a multiple of 6";
-  if (desc->memory && (desc->depth || desc->flags)) return "a view of memory has no depth and no flags";
+  if (desc->memory && (desc->depth || desc->flags))
+    return "a view of memory has no depth and no flags";
   return NULL;
 }
 
-cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_desc *desc, cudajit_image **image) {
+cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_desc *desc,
+                                    cudajit_image **image) {
   static const unsigned char channel_bytes[] = {4, 2, 1, 2, 4, 1, 2, 4};
   CJ_RESULT(image);
   CJ_REQUIRE(device);
@@ -50,10 +53,12 @@ cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_
 
 static cudajit_error *need_storage(const cudajit_image *image) {
   if (!image->desc.memory) return NULL;
-  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the image is a view of device memory; read and write that memory instead");
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                  "the image is a view of device memory; read and write that memory instead");
 }
 
-static cudajit_error *transfer(cudajit_image *image, bool upload, void *host, const cudajit_stream *stream) {
+static cudajit_error *transfer(cudajit_image *image, bool upload, void *host,
+                               const cudajit_stream *stream) {
   CJ_TRY(need_storage(image));
   cudajit_device *device = image->device;
   void *native;
@@ -62,7 +67,8 @@ static cudajit_error *transfer(cudajit_image *image, bool upload, void *host, co
   return stream ? NULL : device->backend->stream_synchronize(device, NULL);
 }
 
-cudajit_error *cudajit_image_upload(cudajit_image *image, const void *from, cudajit_stream *stream) {
+cudajit_error *cudajit_image_upload(cudajit_image *image, const void *from,
+                                    cudajit_stream *stream) {
   CJ_REQUIRE(image);
   CJ_REQUIRE(from);
   return transfer(image, true, (void *)from, stream);
@@ -74,29 +80,38 @@ cudajit_error *cudajit_image_download(cudajit_image *image, void *to, cudajit_st
   return transfer(image, false, to, stream);
 }
 
-static cudajit_error *add_object(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *handle) {
+static cudajit_error *add_object(cudajit_image *image, const cudajit_sampler_desc *sampler,
+                                 uint64_t *handle) {
   pthread_mutex_lock(&image->lock);
   cj_image_object *object = cj_buffer_grow(&image->objects, sizeof *object);
-  cudajit_error *error = object ? image->device->backend->image_object(image, sampler, handle) : cj_out_of_memory();
+  cudajit_error *error =
+      object ? image->device->backend->image_object(image, sampler, handle) : cj_out_of_memory();
   if (object && error) image->objects.size -= sizeof *object;
   else if (object) *object = (cj_image_object){*handle, !sampler};
   pthread_mutex_unlock(&image->lock);
   return error;
 }
 
-cudajit_error *cudajit_image_texture(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *texture) {
+cudajit_error *cudajit_image_texture(cudajit_image *image, const cudajit_sampler_desc *sampler,
+                                     uint64_t *texture) {
   CJ_RESULT(texture);
   CJ_REQUIRE(image);
   cudajit_sampler_desc own = {0};
-  if (sampler) CJ_TRY(cj_read_descriptor("cudajit_sampler_desc", sampler, FIRST_SAMPLER_DESC_SIZE, &own, sizeof own));
+  if (sampler)
+    CJ_TRY(cj_read_descriptor("cudajit_sampler_desc", sampler, FIRST_SAMPLER_DESC_SIZE, &own,
+                              sizeof own));
   for (int axis = 0; axis < 3; axis++)
     if (own.edge[axis] > (own.normalized_coordinates ? CUDAJIT_EDGE_MIRROR : CUDAJIT_EDGE_BORDER))
-      return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "edge[%d] must be clamp or border, or with normalized_coordinates wrap or mirror", axis);
+      return cj_error(
+          CUDAJIT_ERROR_INVALID_ARGUMENT,
+          "edge[%d] must be clamp or border, or with normalized_coordinates wrap or mirror", axis);
   bool integers = image->desc.format > CUDAJIT_FORMAT_F16;
   if (own.normalized_values && (!integers || image->texel_bytes / image->desc.channels > 2))
-    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "normalized_values needs 8- or 16-bit integers");
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "normalized_values needs 8- or 16-bit integers");
   if (own.interpolate && integers && !own.normalized_values)
-    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "integers are interpolated only with normalized_values");
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "integers are interpolated only with normalized_values");
   return add_object(image, &own, texture);
 }
 

@@ -149,7 +149,8 @@ cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel, uint32_t t
   CJ_RESULT(blocks);
   CJ_REQUIRE(kernel);
   if (!threads || threads > kernel->max_threads)
-    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE, "%s: a block has from 1 to %" PRIu32 " threads, not %" PRIu32,
+    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
+                    "%s: a block has from 1 to %" PRIu32 " threads, not %" PRIu32,
                     kernel->info->name, kernel->max_threads, threads);
   CJ_TRY(allow_shared(kernel, shared_bytes));
   return kernel->module->device->backend->resident_blocks(kernel, threads, shared_bytes, blocks);

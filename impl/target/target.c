@@ -131,23 +131,59 @@ void cj_target_raise_for(cj_target *target, const char *ptx) {
   static const struct {
     const char *text;
     unsigned ptx;
-  } features[] = {
-      {"mma.sp", 71},          {".and.popc", 71},       {".parity", 71},         {".xorsign", 72},
-      {"alloca", 73},          {".L2::", 74},           {".L1::", 74},           {"createpolicy", 74},
-      {"discard.", 74},        {"applypriority", 74},   {"szext", 76},           {"bmsk", 76},
-      {"reserved_smem", 76}, {"isspacep.param", 77},   {"::cta", 78},           {"movmatrix", 78},       {"griddepcontrol", 78},
-      {"cp.async.bulk", 80},   {"cp.reduce.async", 80}, {"elect.", 80},          {"expect_tx", 80},
-      {"complete_tx", 80},     {"mbarrier.arrive.release", 80}, {".acquire.cta.shared::", 80},
-      {".acquire.cluster.shared::", 80}, {"mbarrier.arrive.shared::cluster", 80},
-      {"fence.proxy", 80},     {"mbarrier_init", 80},   {"barrier.cluster.arrive.rel", 80},
-      {"barrier.cluster.wait.acq", 80}, {"st.async", 81}, {"red.async", 81},     {"multimem.", 81},
-      {"add.v2.f32", 81},      {"add.v4.f32", 81},      {"e4m3x2", 81},          {"e5m2x2", 81},
-      {".satfinite.f16", 81},  {".satfinite.bf16", 81}, {".satfinite.tf32", 81}, {".mmio", 82},
-      {".b128", 84},           {"tensormap", 83},       {".e4m3.", 87},          {".e5m2.", 87},
-      {"ordered_metadata", 85}, {"sync_restrict", 86},  {"fence.acquire", 86},   {"fence.release", 86}};
+  } features[] = {{"mma.sp", 71},
+                  {".and.popc", 71},
+                  {".parity", 71},
+                  {".xorsign", 72},
+                  {"alloca", 73},
+                  {".L2::", 74},
+                  {".L1::", 74},
+                  {"createpolicy", 74},
+                  {"discard.", 74},
+                  {"applypriority", 74},
+                  {"szext", 76},
+                  {"bmsk", 76},
+                  {"reserved_smem", 76},
+                  {"isspacep.param", 77},
+                  {"::cta", 78},
+                  {"movmatrix", 78},
+                  {"griddepcontrol", 78},
+                  {"cp.async.bulk", 80},
+                  {"cp.reduce.async", 80},
+                  {"elect.", 80},
+                  {"expect_tx", 80},
+                  {"complete_tx", 80},
+                  {"mbarrier.arrive.release", 80},
+                  {".acquire.cta.shared::", 80},
+                  {".acquire.cluster.shared::", 80},
+                  {"mbarrier.arrive.shared::cluster", 80},
+                  {"fence.proxy", 80},
+                  {"mbarrier_init", 80},
+                  {"barrier.cluster.arrive.rel", 80},
+                  {"barrier.cluster.wait.acq", 80},
+                  {"st.async", 81},
+                  {"red.async", 81},
+                  {"multimem.", 81},
+                  {"add.v2.f32", 81},
+                  {"add.v4.f32", 81},
+                  {"e4m3x2", 81},
+                  {"e5m2x2", 81},
+                  {".satfinite.f16", 81},
+                  {".satfinite.bf16", 81},
+                  {".satfinite.tf32", 81},
+                  {".mmio", 82},
+                  {".b128", 84},
+                  {"tensormap", 83},
+                  {".e4m3.", 87},
+                  {".e5m2.", 87},
+                  {"ordered_metadata", 85},
+                  {"sync_restrict", 86},
+                  {"fence.acquire", 86},
+                  {"fence.release", 86}};
   static const char begin[] = "// begin inline asm";
   if (target->ptx_chosen) return;
-  for (const char *end; (ptx = strstr(ptx, begin)) && (end = strstr(ptx, "// end inline asm")); ptx = end)
+  for (const char *end; (ptx = strstr(ptx, begin)) && (end = strstr(ptx, "// end inline asm"));
+       ptx = end)
     for (size_t i = 0; i < CJ_COUNT(features); i++)
       if (features[i].ptx > target->ptx &&
           memmem(ptx, (size_t)(end - ptx), features[i].text, strlen(features[i].text)))

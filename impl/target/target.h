@@ -12,9 +12,9 @@ enum {
 };
 
 typedef struct {
-  unsigned sm;  // 90 for compute capability 9.0
-  char variant; // 'a': for this GPU alone; 'f': for its family; 0: for it and all later ones
-  unsigned ptx; // 78 for PTX 7.8
+  unsigned sm;     // 90 for compute capability 9.0
+  char variant;    // 'a': for this GPU alone; 'f': for its family; 0: for it and all later ones
+  unsigned ptx;    // 78 for PTX 7.8
   bool ptx_chosen; // by the user, rather than by default
 } cj_target;
 

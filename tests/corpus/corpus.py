@@ -15,7 +15,15 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "peer"))
-from nvrtc import OURS, THEIRS, TOOLKIT_HEADERS, compile_with, load, open_gpu, ptxas_complaint  # noqa: E402
+from nvrtc import (  # noqa: E402
+    OURS,
+    THEIRS,
+    TOOLKIT_HEADERS,
+    compile_with,
+    load,
+    open_gpu,
+    ptxas_complaint,
+)
 
 
 @dataclass
@@ -59,10 +67,19 @@ def cupy(folder):
     include = package / "_core/include"
     options = ["-default-device", "-ftz=true", f"-I{include}", *TOOLKIT_HEADERS]
     headers = [path for path in sorted(include.glob("cupy/**/*")) if path.suffix in (".h", ".cuh")]
-    headers = [path for path in headers if not any(p.startswith("_") for p in path.relative_to(include).parts)]
+    headers = [
+        path
+        for path in headers
+        if not any(p.startswith("_") for p in path.relative_to(include).parts)
+    ]
     prologue = "#include <cupy/complex.cuh>\n#include <cupy/carray.cuh>\n"
-    cases = [Case(str(path.relative_to(include)), f'{prologue}#include "{path}"', options) for path in headers]
-    return cases + [from_file(path, options) for path in sorted(package.parent.glob("cupy*/**/*.cu"))]
+    cases = [
+        Case(str(path.relative_to(include)), f'{prologue}#include "{path}"', options)
+        for path in headers
+    ]
+    return cases + [
+        from_file(path, options) for path in sorted(package.parent.glob("cupy*/**/*.cu"))
+    ]
 
 
 def instantiations(file, options, groups):
@@ -84,7 +101,10 @@ def cute(folder):
         16x8x8_F32TF32TF32F32_TN 16x8x32_S32S8S8S32_TN 8x8x4_F64F64F64F64_TN"""
     groups = [
         [f"indices<{name}>" for name in ("Nested", "Divided", "Blocked", "Swizzled", "Inverse")],
-        [f"transpose<{name}<cute::uint128_t>>" for name in ("UniversalCopy", "SM80_CP_ASYNC_CACHEALWAYS")],
+        [
+            f"transpose<{name}<cute::uint128_t>>"
+            for name in ("UniversalCopy", "SM80_CP_ASYNC_CACHEALWAYS")
+        ],
         [f"multiply<SM80_{atom}, Warps>" for atom in atoms.split()],
         ["multiply<UniversalFMA<float>, Layout<Shape<_16, _8>>>"],
     ]
@@ -106,7 +126,9 @@ def judge(case):
     fault = ours.first_error() if ours.status else ptxas_complaint(ours.ptx)
     theirs = compile_case(THEIRS, case)
     if case.names and not fault and not theirs.status and (cupy := open_gpu()):
-        fault = next((f"{n} gives other results" for n in case.names if differ(cupy, n, ours, theirs)), None)
+        fault = next(
+            (f"{n} gives other results" for n in case.names if differ(cupy, n, ours, theirs)), None
+        )
     return theirs.status == 0, fault
 
 
@@ -126,7 +148,11 @@ def main():
         print("SKIPPED corpus: NO NVRTC\n0 passed, 0 failed, 1 skipped")
         return 0
     chosen = [word for word in words if word != "--quick"] or GROUPS
-    print("Kernels are run." if os.environ.get("CUDAJIT_TEST_NEED_GPU") else "Kernels run if there is a GPU.")
+    print(
+        "Kernels are run."
+        if os.environ.get("CUDAJIT_TEST_NEED_GPU")
+        else "Kernels run if there is a GPU."
+    )
     print(f"{'group':10}{'cases':>7}{'NVRTC takes':>13}{'of those we':>13}{'only we':>9}")
     failed = 0
     with ProcessPoolExecutor(int(os.environ.get("JOBS", 2))) as pool:
@@ -135,8 +161,12 @@ def main():
             cases = spread(cases, 2) if "--quick" in words else cases
             verdicts = list(zip(cases, pool.map(judge, cases), strict=True))
             theirs = sum(max(1, len(case.names)) for case, (taken, _) in verdicts if taken)
-            both = sum(max(1, len(c.names)) for c, (taken, fault) in verdicts if taken and not fault)
-            extra = sum(max(1, len(c.names)) for c, (taken, fault) in verdicts if not taken and not fault)
+            both = sum(
+                max(1, len(c.names)) for c, (taken, fault) in verdicts if taken and not fault
+            )
+            extra = sum(
+                max(1, len(c.names)) for c, (taken, fault) in verdicts if not taken and not fault
+            )
             total = sum(max(1, len(case.names)) for case in cases)
             print(f"{name:10}{total:7}{theirs:13}{both:13}{extra:9}", flush=True)
             for case, (taken, fault) in verdicts:

@@ -29,20 +29,20 @@ template <class T, class Algorithm> __global__ void run(const unsigned *in, doub
 }
 
 #define ALGORITHM(...)                                                                             \
-  template <class T> __device__ static void apply(T (&data)[items]) {                              \
+  template <class T> __device__ static void apply(T(&data)[items]) {                               \
     using Cub = __VA_ARGS__;                                                                       \
     __shared__ typename Cub::TempStorage storage[threads / 8];                                     \
     use<Cub>(storage, data);                                                                       \
   }                                                                                                \
   template <class Cub, class Storage, class T>                                                     \
-  __device__ static void use(Storage *storage, T (&data)[items])
+  __device__ static void use(Storage *storage, T(&data)[items])
 #define BLOCK_ALGORITHM(...)                                                                       \
-  template <class T> __device__ static void apply(T (&data)[items]) {                              \
+  template <class T> __device__ static void apply(T(&data)[items]) {                               \
     using Cub = __VA_ARGS__;                                                                       \
     __shared__ typename Cub::TempStorage storage;                                                  \
     use(Cub(storage), data);                                                                       \
   }                                                                                                \
-  template <class Cub, class T> __device__ static void use(Cub cub, T (&data)[items])
+  template <class Cub, class T> __device__ static void use(Cub cub, T(&data)[items])
 
 template <cub::BlockReduceAlgorithm how> struct Reduce {
   BLOCK_ALGORITHM(cub::BlockReduce<T, threads, how>) {
@@ -97,10 +97,14 @@ template <int lanes> struct WarpSum {
   }
 };
 template <int lanes> struct WarpScan {
-  ALGORITHM(cub::WarpScan<T, lanes>) { Cub(storage[threadIdx.x / lanes]).InclusiveSum(data[0], data[1]); }
+  ALGORITHM(cub::WarpScan<T, lanes>) {
+    Cub(storage[threadIdx.x / lanes]).InclusiveSum(data[0], data[1]);
+  }
 };
 struct WarpSort {
-  ALGORITHM(cub::WarpMergeSort<T, items, 16>) { Cub(storage[threadIdx.x / 16]).Sort(data, cuda::std::greater<>()); }
+  ALGORITHM(cub::WarpMergeSort<T, items, 16>) {
+    Cub(storage[threadIdx.x / 16]).Sort(data, cuda::std::greater<>());
+  }
 };
 
 struct Library {

@@ -8,15 +8,18 @@ template <class Layout> __global__ void indices(const unsigned *in, double *out)
 }
 using Nested = Layout<Shape<Shape<_2, _4>, _8>, Stride<Stride<_32, _1>, _4>>;
 using Divided = decltype(zipped_divide(Layout<Shape<_16, _16>>{}, Shape<_4, _2>{}));
-using Blocked = decltype(blocked_product(Layout<Shape<_2, _2>>{}, Layout<Shape<_3, _4>, Stride<_4, _1>>{}));
-using Swizzled = decltype(composition(Swizzle<3, 3, 3>{}, Layout<Shape<_8, _64>, Stride<_64, _1>>{}));
+using Blocked =
+    decltype(blocked_product(Layout<Shape<_2, _2>>{}, Layout<Shape<_3, _4>, Stride<_4, _1>>{}));
+using Swizzled =
+    decltype(composition(Swizzle<3, 3, 3>{}, Layout<Shape<_8, _64>, Stride<_64, _1>>{}));
 using Inverse = decltype(right_inverse(Nested{}));
 
 template <class Operation> __global__ void transpose(const unsigned *in, double *out) {
   __shared__ __align__(16) unsigned staged[512];
   Tensor from = make_tensor(make_gmem_ptr(in), Layout<Shape<_32, _16>>{});
   Tensor to = make_tensor(make_smem_ptr(staged), Layout<Shape<_32, _16>>{});
-  auto tiled = make_tiled_copy(Copy_Atom<Operation, unsigned>{}, Layout<Shape<_8, _16>>{}, Layout<Shape<_4, _1>>{});
+  auto tiled = make_tiled_copy(Copy_Atom<Operation, unsigned>{}, Layout<Shape<_8, _16>>{},
+                               Layout<Shape<_4, _1>>{});
   auto own = tiled.get_slice(threadIdx.x);
   copy(tiled, own.partition_S(from), own.partition_D(to));
   cp_async_fence();
@@ -34,7 +37,8 @@ template <class Operation, class Atoms> __global__ void multiply(const unsigned 
   for (int i = threadIdx.x; i < 48 * 32; i += 128) values[i] = Value(int(in[i] % 7) - 3);
   __syncthreads();
   Tensor a = make_tensor(make_smem_ptr(values), Layout<Shape<_32, _32>, Stride<_32, _1>>{});
-  Tensor b = make_tensor(make_smem_ptr(values + 32 * 32), Layout<Shape<_16, _32>, Stride<_32, _1>>{});
+  Tensor b =
+      make_tensor(make_smem_ptr(values + 32 * 32), Layout<Shape<_16, _32>, Stride<_32, _1>>{});
   Tensor c = make_tensor(make_gmem_ptr(out), Layout<Shape<_32, _16>>{});
   auto own = mma.get_slice(threadIdx.x);
   Tensor left = own.partition_fragment_A(a);

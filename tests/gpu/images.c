@@ -11,11 +11,14 @@ static cudajit_image *make(cudajit_image_desc desc, const void *texels) {
 }
 
 static float sample(cudajit_image *image, cudajit_sampler_desc sampler, const char *call) {
-  cudajit_module *module = load_source(format("__global__ void k(cudaTextureObject_t t, float *out) { *out = %s; }", call), NULL, NULL);
+  cudajit_module *module = load_source(
+      format("__global__ void k(cudaTextureObject_t t, float *out) { *out = %s; }", call), NULL,
+      NULL);
   uint64_t texture;
   OK(cudajit_image_texture(image, &sampler, &texture));
   void *out = poisoned(sizeof(float));
-  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1), ARGS(cudajit_arg_u64(texture), POINTER(out))));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1),
+                    ARGS(cudajit_arg_u64(texture), POINTER(out))));
   return *(float *)from_gpu(out, sizeof(float));
 }
 
@@ -25,26 +28,44 @@ TEST(gpu_textures_sample_as_asked) {
   const float *f = random_floats(TEXELS, 0, 1);
   cudajit_image *plane = make((cudajit_image_desc){.width = WIDTH, .height = HEIGHT}, f);
   CHECK_NEAR(sample(plane, (how){0}, "tex2D<float>(t, 99, 1.5f)"), f[2 * WIDTH - 1], 0);
-  CHECK_NEAR(sample(plane, (how){.interpolate = 1}, "tex2D<float>(t, 3, .5f)"), (f[2] + f[3]) / 2, 1e-6);
-  CHECK_NEAR(sample(plane, (how){.edge = {CUDAJIT_EDGE_BORDER}, .border = {7}}, "tex2D<float>(t, -3, 0)"), 7, 0);
-  CHECK_NEAR(sample(plane, (how){.edge = {CUDAJIT_EDGE_WRAP}, .normalized_coordinates = 1}, "tex2D<float>(t, 1.28f, 0)"), f[4], 0);
-  CHECK_NEAR(sample(plane, (how){.edge = {CUDAJIT_EDGE_MIRROR}, .normalized_coordinates = 1}, "tex2D<float>(t, 1.28f, 0)"), f[11], 0);
+  CHECK_NEAR(sample(plane, (how){.interpolate = 1}, "tex2D<float>(t, 3, .5f)"), (f[2] + f[3]) / 2,
+             1e-6);
+  CHECK_NEAR(
+      sample(plane, (how){.edge = {CUDAJIT_EDGE_BORDER}, .border = {7}}, "tex2D<float>(t, -3, 0)"),
+      7, 0);
+  CHECK_NEAR(sample(plane, (how){.edge = {CUDAJIT_EDGE_WRAP}, .normalized_coordinates = 1},
+                    "tex2D<float>(t, 1.28f, 0)"),
+             f[4], 0);
+  CHECK_NEAR(sample(plane, (how){.edge = {CUDAJIT_EDGE_MIRROR}, .normalized_coordinates = 1},
+                    "tex2D<float>(t, 1.28f, 0)"),
+             f[11], 0);
   cudajit_image_release(plane);
 
   cudajit_image_desc stack = {.width = WIDTH, .height = HEIGHT, .depth = DEPTH};
-  CHECK_NEAR(sample(make(stack, f), (how){0}, "tex3D<float>(t, 1, 2, 5)"), f[(5 * HEIGHT + 2) * WIDTH + 1], 0);
+  CHECK_NEAR(sample(make(stack, f), (how){0}, "tex3D<float>(t, 1, 2, 5)"),
+             f[(5 * HEIGHT + 2) * WIDTH + 1], 0);
   stack.flags = CUDAJIT_IMAGE_LAYERED;
-  CHECK_NEAR(sample(make(stack, f), (how){0}, "tex2DLayered<float>(t, 1, 2, 3)"), f[(3 * HEIGHT + 2) * WIDTH + 1], 0);
-  cudajit_image *cube = make((cudajit_image_desc){.width = 1, .height = 1, .depth = 6, .flags = CUDAJIT_IMAGE_CUBEMAP}, f);
+  CHECK_NEAR(sample(make(stack, f), (how){0}, "tex2DLayered<float>(t, 1, 2, 3)"),
+             f[(3 * HEIGHT + 2) * WIDTH + 1], 0);
+  cudajit_image *cube = make(
+      (cudajit_image_desc){.width = 1, .height = 1, .depth = 6, .flags = CUDAJIT_IMAGE_CUBEMAP}, f);
   CHECK_NEAR(sample(cube, (how){0}, "texCubemap<float>(t, 0, -1, 0)"), f[3], 0);
 
-  cudajit_image *bytes = make((cudajit_image_desc){.width = WIDTH, .format = CUDAJIT_FORMAT_U8, .channels = 4}, f);
+  cudajit_image *bytes =
+      make((cudajit_image_desc){.width = WIDTH, .format = CUDAJIT_FORMAT_U8, .channels = 4}, f);
   CHECK_NEAR(sample(bytes, (how){0}, "tex1D<uchar4>(t, 2).y"), ((const uint8_t *)f)[9], 0);
-  CHECK_NEAR(sample(bytes, (how){.normalized_values = 1}, "tex1D<float4>(t, 2).y"), ((const uint8_t *)f)[9] / 255.0, 1e-6);
+  CHECK_NEAR(sample(bytes, (how){.normalized_values = 1}, "tex1D<float4>(t, 2).y"),
+             ((const uint8_t *)f)[9] / 255.0, 1e-6);
 
   void *memory = to_gpu(f, TEXELS * sizeof *f);
-  CHECK_NEAR(sample(make((cudajit_image_desc){.width = TEXELS / 2, .channels = 2, .memory = memory}, NULL), (how){0}, "tex1Dfetch<float2>(t, 50).y"), f[101], 0);
-  cudajit_image *view = make((cudajit_image_desc){.width = 5, .height = HEIGHT, .memory = memory, .pitch = WIDTH * sizeof *f}, NULL);
+  CHECK_NEAR(
+      sample(make((cudajit_image_desc){.width = TEXELS / 2, .channels = 2, .memory = memory}, NULL),
+             (how){0}, "tex1Dfetch<float2>(t, 50).y"),
+      f[101], 0);
+  cudajit_image *view = make(
+      (cudajit_image_desc){
+          .width = 5, .height = HEIGHT, .memory = memory, .pitch = WIDTH * sizeof *f},
+      NULL);
   CHECK_NEAR(sample(view, (how){0}, "tex2D<float>(t, 9, 3)"), f[3 * WIDTH + 4], 0);
 }
 
@@ -54,19 +75,39 @@ TEST(gpu_surfaces_are_written) {
     const char *type, *kind, *place;
   } cases[] = {
       {{.width = TEXELS, .format = CUDAJIT_FORMAT_U8}, "unsigned char", "1D", "i"},
-      {{.width = 64, .height = 6, .format = CUDAJIT_FORMAT_I16}, "short", "2D", "i % 64 * 2, i / 64"},
-      {{.width = WIDTH, .height = HEIGHT, .depth = DEPTH, .format = CUDAJIT_FORMAT_I32}, "int", "3D", "i % 16 * 4, i / 16 % 4, i / 64"},
-      {{.width = 64, .depth = 6, .format = CUDAJIT_FORMAT_U32, .channels = 2, .flags = CUDAJIT_IMAGE_LAYERED}, "uint2", "1DLayered", "i % 64 * 8, i / 64"},
-      {{.width = 8, .height = 8, .depth = 6, .channels = 4, .flags = CUDAJIT_IMAGE_CUBEMAP}, "float4", "Cubemap", "i % 8 * 16, i / 8 % 8, i / 64"}};
+      {{.width = 64, .height = 6, .format = CUDAJIT_FORMAT_I16},
+       "short",
+       "2D",
+       "i % 64 * 2, i / 64"},
+      {{.width = WIDTH, .height = HEIGHT, .depth = DEPTH, .format = CUDAJIT_FORMAT_I32},
+       "int",
+       "3D",
+       "i % 16 * 4, i / 16 % 4, i / 64"},
+      {{.width = 64,
+        .depth = 6,
+        .format = CUDAJIT_FORMAT_U32,
+        .channels = 2,
+        .flags = CUDAJIT_IMAGE_LAYERED},
+       "uint2",
+       "1DLayered",
+       "i % 64 * 8, i / 64"},
+      {{.width = 8, .height = 8, .depth = 6, .channels = 4, .flags = CUDAJIT_IMAGE_CUBEMAP},
+       "float4",
+       "Cubemap",
+       "i % 8 * 16, i / 8 % 8, i / 64"}};
   for (size_t c = 0; c < COUNT(cases); c++) {
-    cudajit_module *module = load_source(format("__global__ void k(cudaSurfaceObject_t s, const %s *in) { int i = threadIdx.x; surf%swrite(in[i], s, %s); }",
-                                                cases[c].type, cases[c].kind, cases[c].place), NULL, NULL);
+    cudajit_module *module =
+        load_source(format("__global__ void k(cudaSurfaceObject_t s, const %s *in) { int i = "
+                           "threadIdx.x; surf%swrite(in[i], s, %s); }",
+                           cases[c].type, cases[c].kind, cases[c].place),
+                    NULL, NULL);
     size_t size = (size_t)TEXELS << c;
     const float *in = random_floats((size_t)4 * TEXELS, -9, 9);
     cudajit_image *image = make(cases[c].desc, NULL);
     uint64_t surface;
     OK(cudajit_image_surface(image, &surface));
-    OK(cudajit_launch(kernel_of(module, "k"), LINE(1, TEXELS), ARGS(cudajit_arg_u64(surface), POINTER(to_gpu(in, size)))));
+    OK(cudajit_launch(kernel_of(module, "k"), LINE(1, TEXELS),
+                      ARGS(cudajit_arg_u64(surface), POINTER(to_gpu(in, size)))));
     void *got = allocate(size, 1);
     OK(cudajit_image_download(image, got, NULL));
     CHECK(memcmp(got, in, size) == 0);

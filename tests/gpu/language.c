@@ -157,7 +157,8 @@ TEST(gpu_standard_library) {
 }
 
 TEST(gpu_managed_variable) {
-  cudajit_module *module = load_source("__managed__ int count = 5; __global__ void k() { count *= 3; }", NULL, NULL);
+  cudajit_module *module =
+      load_source("__managed__ int count = 5; __global__ void k() { count *= 3; }", NULL, NULL);
   void *count;
   OK(cudajit_module_global(module, "count", &count, NULL));
   *(int *)count += 2;
@@ -168,8 +169,11 @@ TEST(gpu_managed_variable) {
 
 TEST(gpu_linked_parts) {
   need_gpu();
-  cudajit_program *parts[] = {compile("__constant__ int step = 4; __device__ int next(int x) { return x + step; }", LIST("-dc")),
-                              compile("__device__ int next(int); __global__ void k(int *p) { *p = next(*p); }", LIST("-dc"))};
+  cudajit_program *parts[] = {
+      compile("__constant__ int step = 4; __device__ int next(int x) { return x + step; }",
+              LIST("-dc")),
+      compile("__device__ int next(int); __global__ void k(int *p) { *p = next(*p); }",
+              LIST("-dc"))};
   cudajit_program *linked;
   cudajit_module *module;
   OK(cudajit_link(parts, 2, &linked));
@@ -180,18 +184,23 @@ TEST(gpu_linked_parts) {
 }
 
 // In each round a block takes its neighbour's value, which only a barrier across blocks makes safe.
-#define ROTATION(group) \
-  "#include <cooperative_groups.h>\n__global__ void k(int *values) { auto all = cooperative_groups::" group "();" \
-  "  int n = all.num_blocks(), own = all.block_rank(); volatile int *ring = values + blockIdx.x - own;" \
-  "  for (int round = 0; round < 50; round++) { int next = ring[(own + 1) % n]; all.sync(); ring[own] = next; all.sync(); } }"
+#define ROTATION(group)                                                                            \
+  "#include <cooperative_groups.h>\n__global__ void k(int *values) { auto all = "                  \
+  "cooperative_groups::" group "();"                                                               \
+  "  int n = all.num_blocks(), own = all.block_rank(); volatile int *ring = values + blockIdx.x "  \
+  "- own;"                                                                                         \
+  "  for (int round = 0; round < 50; round++) { int next = ring[(own + 1) % n]; all.sync(); "      \
+  "ring[own] = next; all.sync(); } }"
 
-static void check_rotation(cudajit_kernel *kernel, const cudajit_launch_desc *shape, uint32_t ring) {
+static void check_rotation(cudajit_kernel *kernel, const cudajit_launch_desc *shape,
+                           uint32_t ring) {
   size_t size = shape->grid[0] * sizeof(int);
   const int *in = random_integers(shape->grid[0]);
   void *values = to_gpu(in, size);
   OK(cudajit_launch(kernel, shape, ARGS(POINTER(values))));
   const int *got = from_gpu(values, size);
-  for (uint32_t i = 0; i < shape->grid[0]; i++) CHECK_EQUAL(got[i], in[i - i % ring + (i + 50) % ring]);
+  for (uint32_t i = 0; i < shape->grid[0]; i++)
+    CHECK_EQUAL(got[i], in[i - i % ring + (i + 50) % ring]);
 }
 
 TEST(gpu_grid_synchronises_in_a_cooperative_launch) {
@@ -203,11 +212,16 @@ TEST(gpu_grid_synchronises_in_a_cooperative_launch) {
 
 TEST(gpu_error_of_a_cooperative_grid_that_is_too_large) {
   cudajit_kernel *kernel = kernel_of(load_source(ROTATION("this_grid"), NULL, NULL), "k");
-  FAILS(cudajit_launch(kernel, SHAPE(.grid = {1000000}, .block = {128}, .cooperative = 1), ARGS(POINTER(NULL))), LAUNCH_SIZE, "resident_blocks");
-  FAILS(cudajit_launch(kernel, SHAPE(.grid = {6}, .block = {1}, .cluster = {4}), ARGS(POINTER(NULL))), LAUNCH_SIZE, "no multiple");
+  FAILS(cudajit_launch(kernel, SHAPE(.grid = {1000000}, .block = {128}, .cooperative = 1),
+                       ARGS(POINTER(NULL))),
+        LAUNCH_SIZE, "resident_blocks");
+  FAILS(
+      cudajit_launch(kernel, SHAPE(.grid = {6}, .block = {1}, .cluster = {4}), ARGS(POINTER(NULL))),
+      LAUNCH_SIZE, "no multiple");
 }
 
 TEST(gpu_clusters) {
-  cudajit_kernel *kernel = kernel_of(load_source(ROTATION("this_cluster"), LIST("-arch=sm_90"), NULL), "k");
+  cudajit_kernel *kernel =
+      kernel_of(load_source(ROTATION("this_cluster"), LIST("-arch=sm_90"), NULL), "k");
   check_rotation(kernel, SHAPE(.grid = {400}, .block = {64}, .cluster = {4}), 4);
 }

@@ -24,10 +24,17 @@ __global__ void library(int three, double *out) {
   auto moved = std::move(z);
   int *heap = new int[2]{three, std::max({1, three, 2})};
   const double results[] = {
-      double(least), double(std::lower_bound(values.begin(), values.end(), 6) - values.begin()),
-      double(std::accumulate(values.begin(), values.end(), 0)), std::abs(moved), (z * z / std::conj(z)).imag(),
-      std::sqrt(std::complex<float>(-three * three, 0)).imag(), std::pow(2, three), std::hypot(three, 4.0F),
-      double(std::popcount(uint64_t(three) << 40)), double(std::strlen(name + three)), double(heap[0] * heap[1])};
+      double(least),
+      double(std::lower_bound(values.begin(), values.end(), 6) - values.begin()),
+      double(std::accumulate(values.begin(), values.end(), 0)),
+      std::abs(moved),
+      (z * z / std::conj(z)).imag(),
+      std::sqrt(std::complex<float>(-three * three, 0)).imag(),
+      std::pow(2, three),
+      std::hypot(three, 4.0F),
+      double(std::popcount(uint64_t(three) << 40)),
+      double(std::strlen(name + three)),
+      double(heap[0] * heap[1])};
   delete[] heap;
   std::copy(std::begin(results), std::end(results), out);
 }

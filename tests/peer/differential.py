@@ -16,7 +16,11 @@ from expressions import GROUPS
 from nvrtc import OURS, THEIRS, TOOLKIT_HEADERS, compile_with, load, open_gpu, ptxas_complaint
 
 ROWS = 8192
-BUILDS = {"NVRTC": (THEIRS, TOOLKIT_HEADERS), "ours": (OURS, []), "ours with NVIDIA's headers": (OURS, TOOLKIT_HEADERS)}
+BUILDS = {
+    "NVRTC": (THEIRS, TOOLKIT_HEADERS),
+    "ours": (OURS, []),
+    "ours with NVIDIA's headers": (OURS, TOOLKIT_HEADERS),
+}
 
 
 def source_of(group):
@@ -31,7 +35,22 @@ def make_inputs(np):
     """Edge values of every width against each other, then random bits and random moderate floats."""
     random = np.random.default_rng(int(os.environ.get("CUDAJIT_TEST_SEED", 1)))
     words = random.integers(0, 2**64, (ROWS, 3), np.uint64)
-    edges = [0, 1, 0x8000, 0x7C00, 0xFC00, 0x7FFF, 0x7F80, 0xFF80, 0x3C00, 0x3F80, 0x7BFF, 0xFFFF, 0x7FF0, 0x4300]
+    edges = [
+        0,
+        1,
+        0x8000,
+        0x7C00,
+        0xFC00,
+        0x7FFF,
+        0x7F80,
+        0xFF80,
+        0x3C00,
+        0x3F80,
+        0x7BFF,
+        0xFFFF,
+        0x7FF0,
+        0x4300,
+    ]
     words.view(np.uint16)[:2048] = random.choice(np.array(edges + [0] * 6, np.uint16), (2048, 12))
     moderate = random.normal(size=(2048, 6)) * 2.0 ** random.integers(-12, 18, (2048, 6))
     words.view(np.float32)[2048:4096] = moderate
@@ -57,12 +76,24 @@ def make_images(cupy, np):
         return handle.value
 
     layered, surface, cube, gather = 1, 2, 4, 8
-    shapes = [(0, 0, 0), (8, 0, 0), (8, 6, 0), (0, 6, layered), (8, 6, layered), (8, 6, cube), (8, 12, cube | layered), (8, 0, gather)]
+    shapes = [
+        (0, 0, 0),
+        (8, 0, 0),
+        (8, 6, 0),
+        (0, 6, layered),
+        (8, 6, layered),
+        (8, 6, cube),
+        (8, 12, cube | layered),
+        (8, 0, gather),
+    ]
     resources = []
     for height, depth, flags in shapes:
         kind, code = (np.uint8, 1) if flags == gather else (np.float32, 0x20)
         data = random.integers(0, 255, (depth or 1, height or 1, 32)).astype(kind)
-        array = make(driver.cuArray3DCreate_v2, words(8, height, depth, code | 4 << 32, flags if flags == gather else flags | surface))
+        array = make(
+            driver.cuArray3DCreate_v2,
+            words(8, height, depth, code | 4 << 32, flags if flags == gather else flags | surface),
+        )
         row = 32 * data.itemsize
         source = [0, 0, 0, 0, 1, data.ctypes.data, 0, 0, 0, row, height or 1]
         target = [0, 0, 0, 0, 3, 0, 0, array, 0, 0, 0]
@@ -72,7 +103,12 @@ def make_images(cupy, np):
     resources.append(words(2, line.data.ptr, 10 | 4 << 32, line.nbytes))
 
     # All clamp; the floats are interpolated and the others read as integers.
-    textures = [make(driver.cuTexObjectCreate, resource, words(1 | 1 << 32, 1 | (i < 7) << 32, i >= 7), None) for i, resource in enumerate(resources)]
+    textures = [
+        make(
+            driver.cuTexObjectCreate, resource, words(1 | 1 << 32, 1 | (i < 7) << 32, i >= 7), None
+        )
+        for i, resource in enumerate(resources)
+    ]
     surfaces = [make(driver.cuSurfObjectCreate, resource) for resource in resources[:7]]
     return [cupy.array(handles, np.uint64) for handles in (textures, surfaces)], line
 
@@ -80,7 +116,9 @@ def make_images(cupy, np):
 def differences(np, group, inputs, expected, got):
     for column, expression in enumerate([*group.exact, *group.close]):
         theirs, ours = expected[:, column], got[:, column]
-        wrong = (np.maximum(theirs, ours) - np.minimum(theirs, ours) > group.close.get(expression, 0)).any(axis=1)
+        wrong = (
+            np.maximum(theirs, ours) - np.minimum(theirs, ours) > group.close.get(expression, 0)
+        ).any(axis=1)
         if wrong.any():
             row = wrong.argmax()
             operands = " ".join(f"{word:x}" for word in inputs[row])
@@ -90,8 +128,14 @@ def differences(np, group, inputs, expected, got):
 def faults_of(group, cupy):
     results = {}
     for name, (library, headers) in BUILDS.items():
-        built = compile_with(library, source_of(group), ["-arch=compute_90", "-default-device", f"-I{Path(__file__).parent}", *headers])
-        fault = built.first_error() if built.status else library == OURS and ptxas_complaint(built.ptx)
+        built = compile_with(
+            library,
+            source_of(group),
+            ["-arch=compute_90", "-default-device", f"-I{Path(__file__).parent}", *headers],
+        )
+        fault = (
+            built.first_error() if built.status else library == OURS and ptxas_complaint(built.ptx)
+        )
         if fault:
             yield f"{name}: {fault}"
         elif cupy:
@@ -101,10 +145,15 @@ def faults_of(group, cupy):
             handles, _alive = make_images(cupy, np)
             out = cupy.full((ROWS, len(group.exact) + len(group.close), 2), 0xDEAD, np.uint64)
             cells = cupy.zeros(2 * ROWS, np.uint64)
-            load(cupy, built, "run")((ROWS // 128,), (128,), (cupy.asarray(inputs), cells, out, *handles))
+            load(cupy, built, "run")(
+                (ROWS // 128,), (128,), (cupy.asarray(inputs), cells, out, *handles)
+            )
             results[name] = out.get()
             if "NVRTC" in results:
-                yield from (f"{name}: {line}" for line in differences(np, group, inputs, results["NVRTC"], results[name]))
+                yield from (
+                    f"{name}: {line}"
+                    for line in differences(np, group, inputs, results["NVRTC"], results[name])
+                )
 
 
 def main():
@@ -119,7 +168,12 @@ def main():
         failed += bool(faults)
         verdict = "FAILED " if faults else "ok     " if cupy else "SKIPPED"
         note = "" if cupy else "; NO GPU, they assemble"
-        print(f"{verdict} {group.name}: {len(group.exact) + len(group.close)} expressions{note}", *faults, sep="\n  ", flush=True)
+        print(
+            f"{verdict} {group.name}: {len(group.exact) + len(group.close)} expressions{note}",
+            *faults,
+            sep="\n  ",
+            flush=True,
+        )
     good = len(chosen) - failed
     print(f"{good if cupy else 0} passed, {failed} failed, {0 if cupy else good} skipped")
     return int(failed > 0)

@@ -24,7 +24,8 @@ __device__ double product(const unsigned long long *in) {
     wmma::fill_fragment(sum, Sum(3));
     wmma::store_matrix_sync(c, sum, N, wmma::mem_row_major);
     wmma::load_matrix_sync(sum, c, M, wmma::mem_col_major);
-    if constexpr (K == 128) wmma::bmma_sync(sum, left, right, sum, wmma::experimental::bmmaBitOpAND);
+    if constexpr (K == 128)
+      wmma::bmma_sync(sum, left, right, sum, wmma::experimental::bmmaBitOpAND);
     else wmma::mma_sync(sum, left, right, sum);
     for (int i = 0; i < sum.num_elements; i++) sum.x[i] += Sum(left.num_elements);
     wmma::store_matrix_sync(c, sum, M, wmma::mem_col_major);

@@ -11,16 +11,23 @@ static double error_at(CUdevice device, size_t n, int in_double) {
   for (size_t i = 0; i < n; i++) in[i] = narrow[i] = (float)drand48() + (float)drand48() * I;
   uint64_t size = n * (in_double ? sizeof *out : sizeof *narrow);
   void *buffer = NULL;
-  VkFFTConfiguration setup = {.FFTdim = 1, .size = {n}, .device = &device, .buffer = &buffer, .bufferSize = &size, .doublePrecision = (uint64_t)in_double};
+  VkFFTConfiguration setup = {.FFTdim = 1,
+                              .size = {n},
+                              .device = &device,
+                              .buffer = &buffer,
+                              .bufferSize = &size,
+                              .doublePrecision = (uint64_t)in_double};
   VkFFTApplication transform = {0};
-  int failed = cudaMalloc(&buffer, size) || cudaMemcpy(buffer, in_double ? (void *)in : narrow, size, cudaMemcpyDefault) ||
+  int failed = cudaMalloc(&buffer, size) ||
+               cudaMemcpy(buffer, in_double ? (void *)in : narrow, size, cudaMemcpyDefault) ||
                initializeVkFFT(&transform, setup) || VkFFTAppend(&transform, -1, NULL) ||
                cudaMemcpy(in_double ? (void *)out : narrow, buffer, size, cudaMemcpyDefault);
 
   double worst = failed ? INFINITY : 0;
   for (size_t k = 0; k < n; k += 1 + n / 200) {
     double complex sum = 0;
-    for (size_t j = 0; j < n; j++) sum += in[j] * cexp(-2 * M_PI * I * (double)(j * k % n) / (double)n);
+    for (size_t j = 0; j < n; j++)
+      sum += in[j] * cexp(-2 * M_PI * I * (double)(j * k % n) / (double)n);
     double error = cabs(sum - (in_double ? out[k] : narrow[k])) / (double)n;
     if (!(error <= worst)) worst = error;
   }

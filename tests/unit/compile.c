@@ -168,19 +168,25 @@ TEST(compile_checks_its_descriptor) {
 TEST(compile_options_about_diagnostics_and_debugging) {
   const char *reordered = "struct S { int a, b; S() : b(0), a(0) {} };";
   CHECK_TEXT(cudajit_program_log(compile(reordered, NULL)), "");
-  CHECK_CONTAINS(cudajit_program_log(compile(reordered, LIST("-Wreorder"))), "will be initialized after");
-  FAILS(refusal(reordered, LIST("-Werror", "deprecated-declarations,reorder")), COMPILE, "initialized after");
+  CHECK_CONTAINS(cudajit_program_log(compile(reordered, LIST("-Wreorder"))),
+                 "will be initialized after");
+  FAILS(refusal(reordered, LIST("-Werror", "deprecated-declarations,reorder")), COMPILE,
+        "initialized after");
   FAILS(refusal("#warning stop", LIST("--warning-as-error=all-warnings")), COMPILE, "stop");
   CHECK(!strchr(cudajit_program_log(compile("#warning x", LIST("-brief-diag=true"))), '^'));
-  const char *source = "static_assert(__CUDACC_DEBUG__); __global__ void k(float *p) { float local = sinf(p[threadIdx.x]); *p = local; }";
+  const char *source = "static_assert(__CUDACC_DEBUG__); __global__ void k(float *p) { float local "
+                       "= sinf(p[threadIdx.x]); *p = local; }";
   CHECK_CONTAINS(ptx_of(source, LIST("-G")), ".debug_info");
   CHECK(!strstr(ptx_of(source, LIST("-G", "-dopt=on")), ".debug_info"));
 }
 
 TEST(compile_options_that_are_refused_say_why) {
-  FAILS(refusal(empty, LIST("-dlto")), OPTION, "--dlink-time-opt is refused: LTO IR is a closed format");
+  FAILS(refusal(empty, LIST("-dlto")), OPTION,
+        "--dlink-time-opt is refused: LTO IR is a closed format");
   FAILS(refusal(empty, LIST("--optix-ir")), OPTION, "closed format");
   FAILS(refusal(empty, LIST("--device-stack-protector=true")), OPTION, "refused");
   FAILS(refusal(empty, LIST("-Xptxas", "--fmad=false")), OPTION, "-fmad");
-  CHECK_TEXT(ptx_of(empty, LIST("--device-stack-protector=false", "-Xptxas", "-v", "--pch", "-diag-suppress=177", "-Ofc=max")), ptx_of(empty, NULL));
+  CHECK_TEXT(ptx_of(empty, LIST("--device-stack-protector=false", "-Xptxas", "-v", "--pch",
+                                "-diag-suppress=177", "-Ofc=max")),
+             ptx_of(empty, NULL));
 }

@@ -144,11 +144,17 @@ TEST(driver_failures_keep_their_kind) {
 TEST(driver_never_sees_a_bad_image) {
   mock_kernel();
   cudajit_image *image;
-  FAILS(cudajit_image_create(gpu, &(cudajit_image_desc){.width = 4, .channels = 3}, &image), INVALID_ARGUMENT, "1, 2 or 4");
-  FAILS(cudajit_image_create(gpu, &(cudajit_image_desc){.width = 4, .depth = 2}, &image), INVALID_ARGUMENT, "no height");
-  OK(cudajit_image_create(gpu, &(cudajit_image_desc){.width = 4, .memory = &image, .format = CUDAJIT_FORMAT_I32}, &image));
+  FAILS(cudajit_image_create(gpu, &(cudajit_image_desc){.width = 4, .channels = 3}, &image),
+        INVALID_ARGUMENT, "1, 2 or 4");
+  FAILS(cudajit_image_create(gpu, &(cudajit_image_desc){.width = 4, .depth = 2}, &image),
+        INVALID_ARGUMENT, "no height");
+  OK(cudajit_image_create(
+      gpu, &(cudajit_image_desc){.width = 4, .memory = &image, .format = CUDAJIT_FORMAT_I32},
+      &image));
   uint64_t handle;
   FAILS(cudajit_image_surface(image, &handle), INVALID_ARGUMENT, "a view");
-  FAILS(cudajit_image_texture(image, &(cudajit_sampler_desc){.interpolate = 1}, &handle), INVALID_ARGUMENT, "normalized_values");
-  FAILS(cudajit_image_texture(image, &(cudajit_sampler_desc){.edge = {CUDAJIT_EDGE_WRAP}}, &handle), INVALID_ARGUMENT, "edge[0]");
+  FAILS(cudajit_image_texture(image, &(cudajit_sampler_desc){.interpolate = 1}, &handle),
+        INVALID_ARGUMENT, "normalized_values");
+  FAILS(cudajit_image_texture(image, &(cudajit_sampler_desc){.edge = {CUDAJIT_EDGE_WRAP}}, &handle),
+        INVALID_ARGUMENT, "edge[0]");
 }

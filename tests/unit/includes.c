@@ -90,6 +90,7 @@ TEST(includes_can_skip_the_sources_folder) {
   write_scratch("near.h", "");
   cudajit_compile_desc desc = {.source = "#include \"near.h\"", .name = scratch("main.cu")};
   cudajit_program *program;
-  FAILS(try_compile(desc, LIST("--no-source-include"), &program), COMPILE, scratch("main.cu:1:10: error: 'near.h'"));
+  FAILS(try_compile(desc, LIST("--no-source-include"), &program), COMPILE,
+        scratch("main.cu:1:10: error: 'near.h'"));
   OK(try_compile(desc, LIST("--no-source-include", "-I", scratch("")), &program));
 }

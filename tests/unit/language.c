@@ -10,9 +10,11 @@ TEST(language_takes_what_nvrtc_takes) {
 }
 
 TEST(language_leniency_covers_each_kind) {
-  CHECK_CONTAINS(ptx_of("template <class T> __device__ T f() { T x; asm(\"{ .reg .u32 %t1; mov.u32 %t1, %\" \"smid;"
+  CHECK_CONTAINS(ptx_of("template <class T> __device__ T f() { T x; asm(\"{ .reg .u32 %t1; mov.u32 "
+                        "%t1, %\" \"smid;"
                         " add.u32 %0, %t1, %%warpid; }\" : \"=r\"(x)); return x; }"
-                        "__global__ void k(int *p) { *p = f<int>(); }", NULL),
+                        "__global__ void k(int *p) { *p = f<int>(); }",
+                        NULL),
                  "mov.u32 %t1, %smid; add.u32 %r1, %t1, %warpid;");
   compile("template <class T> __global__ void k(T *p, int n) {\n"
           "  struct Made { T x; __device__ Made() : x(1) {} };\n"
@@ -23,19 +25,24 @@ TEST(language_leniency_covers_each_kind) {
           "  register auto copy = threadIdx; const dim3 &size = blockDim; p[copy.x] = size.y;\n"
           "}\ntemplate __global__ void k(float *, int);\n"
           "struct S { int first, second; };\nstatic_assert(!&((S *)0)->first, \"\");\n"
-          "__device__ void *operator new(size_t size) { return malloc(size); }", NULL);
+          "__device__ void *operator new(size_t size) { return malloc(size); }",
+          NULL);
   const char *unused = "namespace n {} template <class T> T f(T x) { return n::absent(x); }";
   compile(unused, NULL);
   FAILS(refusal(format("%s int g() { return f(1); }", unused), NULL), COMPILE, "absent");
   compile("__global__ void k(float *p) { *p = __builtin_sinf(*p) + __builtin_erf(p[1]); }", NULL);
   FAILS(refusal("__global__ void k() { __shared__ int x = 1; }", NULL), COMPILE, "__shared__");
-  FAILS(refusal("__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); }", NULL), COMPILE, "dynamic parallelism");
+  FAILS(refusal("__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); }", NULL), COMPILE,
+        "dynamic parallelism");
 }
 
 TEST(language_kernel_qualifiers) {
-  const char *ptx = ptx_of("template <int N> __global__ void __cluster_dims__(N, 1, 1) __maxnreg__(N * 20) k(const __grid_constant__ int4 v, int *p) {"
-                           "  *p = (&v.x)[*p]; }\ntemplate __global__ void k<2>(const __grid_constant__ int4, int *);\n"
-                           "__managed__ int shared_with_host;", LIST("-arch=sm_90"));
+  const char *ptx = ptx_of(
+      "template <int N> __global__ void __cluster_dims__(N, 1, 1) __maxnreg__(N * 20) k(const "
+      "__grid_constant__ int4 v, int *p) {"
+      "  *p = (&v.x)[*p]; }\ntemplate __global__ void k<2>(const __grid_constant__ int4, int *);\n"
+      "__managed__ int shared_with_host;",
+      LIST("-arch=sm_90"));
   CHECK_CONTAINS(ptx, ".reqnctapercluster 2, 1, 1");
   CHECK_CONTAINS(ptx, ".maxnreg 40");
   CHECK_CONTAINS(ptx, ".attribute(.managed)");
@@ -43,7 +50,8 @@ TEST(language_kernel_qualifiers) {
 }
 
 TEST(language_inline_assembly_raises_a_default_ptx_version) {
-  const char *source = "__global__ void k(int *p) { asm volatile(\"prefetch.global.L2::evict_last [%0];\" ::\"l\"(p)); }";
+  const char *source = "__global__ void k(int *p) { asm volatile(\"prefetch.global.L2::evict_last "
+                       "[%0];\" ::\"l\"(p)); }";
   cudajit_program *program = compile(source, LIST("-arch=sm_80"));
   CHECK_TEXT(cudajit_program_target(program), "sm_80+ptx74");
   CHECK_CONTAINS(cudajit_program_ptx(program, NULL), ".version 7.4");
@@ -52,20 +60,31 @@ TEST(language_inline_assembly_raises_a_default_ptx_version) {
 
 // The full run tries each header in every standard.
 TEST(language_headers_stand_alone) {
-  static const char *const standards[] = {"-std=c++17", "-std=c++11", "-std=c++14", "-std=c++20", "-std=c++03"};
-  static const char *const from_cxx11[] = {"cuda_fp8.h", "mma.h", "cuda_pipeline.h", "cooperative_groups/reduce.h",
-                                           "cooperative_groups/scan.h", "cooperative_groups/memcpy_async.h"};
-  char *rest = format("%s <cuComplex.h> <math_constants.h> <cuda_runtime.h> <stdint.h> <math.h> <string.h>", read_file("../embedded_headers/standard-headers.h", NULL));
+  static const char *const standards[] = {"-std=c++17", "-std=c++11", "-std=c++14", "-std=c++20",
+                                          "-std=c++03"};
+  static const char *const from_cxx11[] = {"cuda_fp8.h",
+                                           "mma.h",
+                                           "cuda_pipeline.h",
+                                           "cooperative_groups/reduce.h",
+                                           "cooperative_groups/scan.h",
+                                           "cooperative_groups/memcpy_async.h"};
+  char *rest =
+      format("%s <cuComplex.h> <math_constants.h> <cuda_runtime.h> <stdint.h> <math.h> <string.h>",
+             read_file("../embedded_headers/standard-headers.h", NULL));
   rest = strstr(rest, "<algorithm>");
   size_t count = getenv("CUDAJIT_TEST_TARGETS") ? COUNT(standards) : 1;
   while ((rest = strchr(rest, '<'))) {
     rest++;
     const char *source = format("#include <%s>", strsep(&rest, ">"));
-    for (size_t i = 0; i < count; i++) CHECK_TEXT(cudajit_program_log(compile(source, LIST(standards[i]))), "");
+    for (size_t i = 0; i < count; i++)
+      CHECK_TEXT(cudajit_program_log(compile(source, LIST(standards[i]))), "");
   }
   for (size_t h = 0; h < COUNT(from_cxx11); h++)
     for (size_t i = 0; i < count && i < 4; i++)
-      CHECK_TEXT(cudajit_program_log(compile(format("#include <%s>", from_cxx11[h]), LIST(standards[i], i % 2 ? "-arch=sm_50" : "-arch=sm_90"))), "");
+      CHECK_TEXT(
+          cudajit_program_log(compile(format("#include <%s>", from_cxx11[h]),
+                                      LIST(standards[i], i % 2 ? "-arch=sm_50" : "-arch=sm_90"))),
+          "");
 }
 
 TEST(language_a_users_own_header_wins) {

@@ -8,17 +8,23 @@ namespace cooperative_groups {
 
 // Words go asynchronously from global to shared memory; anything else is copied at once.
 template <class _Group, class _Type>
-__CUDAJIT_INLINE void memcpy_async(const _Group &__group, _Type *__restrict__ __to, const _Type *__restrict__ __from, size_t __bytes) {
+__CUDAJIT_INLINE void memcpy_async(const _Group &__group, _Type *__restrict__ __to,
+                                   const _Type *__restrict__ __from, size_t __bytes) {
   size_t __alignment = (size_t)__to | (size_t)__from | __bytes;
-  size_t __step = !__isShared(__to) || !__isGlobal(__from) || __alignment % 4 ? 1 : __alignment % 16 ? 4 : 16;
-  for (size_t __at = __group.thread_rank() * __step; __at < __bytes; __at += __group.size() * __step)
+  size_t __step = !__isShared(__to) || !__isGlobal(__from) || __alignment % 4 ? 1
+                  : __alignment % 16                                          ? 4
+                                                                              : 16;
+  for (size_t __at = __group.thread_rank() * __step; __at < __bytes;
+       __at += __group.size() * __step)
     if (__step == 1) ((char *)__to)[__at] = ((const char *)__from)[__at];
     else __pipeline_memcpy_async((char *)__to + __at, (const char *)__from + __at, __step);
   __pipeline_commit();
 }
 
 template <class _Group, class _Type>
-__CUDAJIT_INLINE void memcpy_async(const _Group &__group, _Type *__restrict__ __to, size_t __to_count, const _Type *__restrict__ __from, size_t __from_count) {
+__CUDAJIT_INLINE void memcpy_async(const _Group &__group, _Type *__restrict__ __to,
+                                   size_t __to_count, const _Type *__restrict__ __from,
+                                   size_t __from_count) {
   memcpy_async(__group, __to, __from, min(__to_count, __from_count) * sizeof(_Type));
 }
 
@@ -27,6 +33,8 @@ template <unsigned _Batches, class _Group> __CUDAJIT_INLINE void wait_prior(cons
   __group.sync();
 }
 
-template <class _Group> __CUDAJIT_INLINE void wait(const _Group &__group) { wait_prior<0>(__group); }
+template <class _Group> __CUDAJIT_INLINE void wait(const _Group &__group) {
+  wait_prior<0>(__group);
+}
 
 } // namespace cooperative_groups

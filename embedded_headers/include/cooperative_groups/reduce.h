@@ -4,18 +4,23 @@
 
 namespace cooperative_groups {
 
-template <class _Type, class _Operator> __CUDAJIT_INLINE _Type reduce(const coalesced_group &__group, _Type __value, _Operator __combine) {
+template <class _Type, class _Operator>
+__CUDAJIT_INLINE _Type reduce(const coalesced_group &__group, _Type __value, _Operator __combine) {
   return __group.shfl(__detail::__scan_in_warp(__group, __value, __combine), __group.size() - 1);
 }
 
 template <unsigned _Size, class _Parent, class _Type, class _Operator>
-__CUDAJIT_INLINE auto reduce(const thread_block_tile<_Size, _Parent> &__tile, _Type __own, _Operator __combine) -> __decay(decltype(__combine(__own, __own))) {
+__CUDAJIT_INLINE auto reduce(const thread_block_tile<_Size, _Parent> &__tile, _Type __own,
+                             _Operator __combine) -> __decay(decltype(__combine(__own, __own))) {
   typedef __decay(decltype(__combine(__own, __own))) _Result;
   _Result __value = __own;
   if constexpr (_Size > 32) {
-    return __tile.__share(__detail::__lane() == 0, reduce(thread_block_tile<32>(0, 1), __value, __combine), [&](__detail::__by_warp<_Result> __of) {
-      return reduce(thread_block_tile<_Size / 32>(0, 1), __of(__detail::__lane() % (_Size / 32)), __combine);
-    });
+    return __tile.__share(__detail::__lane() == 0,
+                          reduce(thread_block_tile<32>(0, 1), __value, __combine),
+                          [&](__detail::__by_warp<_Result> __of) {
+                            return reduce(thread_block_tile<_Size / 32>(0, 1),
+                                          __of(__detail::__lane() % (_Size / 32)), __combine);
+                          });
   } else {
 #if __CUDA_ARCH__ >= 800
     if constexpr (_Size == 32 && (__is_same(_Result, int) || __is_same(_Result, unsigned))) {
@@ -25,7 +30,8 @@ __CUDAJIT_INLINE auto reduce(const thread_block_tile<_Size, _Parent> &__tile, _T
     }
 #endif
 #pragma unroll
-    for (unsigned __step = _Size / 2; __step; __step /= 2) __value = __combine(__value, __tile.shfl_xor(__value, __step));
+    for (unsigned __step = _Size / 2; __step; __step /= 2)
+      __value = __combine(__value, __tile.shfl_xor(__value, __step));
     return __value;
   }
 }

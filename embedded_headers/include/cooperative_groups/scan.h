@@ -32,12 +32,14 @@ __CUDAJIT_INLINE _Type __scan(const _Group &__group, _Type __value, _Operator &_
 } // namespace __detail
 
 template <class _Group, class _Type, class _Operator = plus<_Type>>
-__CUDAJIT_INLINE _Type inclusive_scan(const _Group &__group, _Type __value, _Operator __combine = _Operator()) {
+__CUDAJIT_INLINE _Type inclusive_scan(const _Group &__group, _Type __value,
+                                      _Operator __combine = _Operator()) {
   return __detail::__scan<true>(__group, __value, __combine);
 }
 
 template <class _Group, class _Type, class _Operator = plus<_Type>>
-__CUDAJIT_INLINE _Type exclusive_scan(const _Group &__group, _Type __value, _Operator __combine = _Operator()) {
+__CUDAJIT_INLINE _Type exclusive_scan(const _Group &__group, _Type __value,
+                                      _Operator __combine = _Operator()) {
   return __detail::__scan<false>(__group, __value, __combine);
 }
 

@@ -5,7 +5,9 @@ namespace cooperative_groups {
 namespace __detail {
 
 __CUDAJIT_INLINE unsigned __volume(dim3 __size) { return __size.x * __size.y * __size.z; }
-__CUDAJIT_INLINE unsigned long long __wide_volume(dim3 __size) { return (unsigned long long)__size.x * (__size.y * __size.z); }
+__CUDAJIT_INLINE unsigned long long __wide_volume(dim3 __size) {
+  return (unsigned long long)__size.x * (__size.y * __size.z);
+}
 __CUDAJIT_INLINE unsigned long long __rank(dim3 __index, dim3 __size) {
   return (unsigned long long)(__index.z * __size.y + __index.y) * __size.x + __index.x;
 }
@@ -58,7 +60,8 @@ public:
     thread_block::sync();
     if (thread_block::thread_rank()) return 0;
     __threadfence();
-    return __detail::__arrive(__detail::__grid_counter(), block_rank() == 0, (unsigned)num_blocks());
+    return __detail::__arrive(__detail::__grid_counter(), block_rank() == 0,
+                              (unsigned)num_blocks());
   }
   static void barrier_wait(arrival_token &&__token) {
     if (!thread_block::thread_rank()) {
@@ -71,18 +74,27 @@ public:
 
   static unsigned long long block_rank() { return __detail::__rank(blockIdx, gridDim); }
   static unsigned long long num_blocks() { return __detail::__wide_volume(gridDim); }
-  static unsigned long long thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+  static unsigned long long thread_rank() {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
   static unsigned long long num_threads() { return num_blocks() * thread_block::size(); }
   static unsigned long long size() { return num_threads(); }
   static dim3 block_index() { return blockIdx; }
   static dim3 dim_blocks() { return gridDim; }
   static dim3 group_dim() { return gridDim; }
-  static dim3 thread_index() { return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, blockIdx.z * blockDim.z + threadIdx.z); }
-  static dim3 dim_threads() { return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z); }
+  static dim3 thread_index() {
+    return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                blockIdx.z * blockDim.z + threadIdx.z);
+  }
+  static dim3 dim_threads() {
+    return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+  }
 #if __CUDA_ARCH__ >= 900
   static dim3 cluster_index() { return __clusterIdx(); }
   static dim3 dim_clusters() { return __clusterGridDimInClusters(); }
-  static unsigned long long cluster_rank() { return __detail::__rank(cluster_index(), dim_clusters()); }
+  static unsigned long long cluster_rank() {
+    return __detail::__rank(cluster_index(), dim_clusters());
+  }
   static unsigned long long num_clusters() { return __detail::__wide_volume(dim_clusters()); }
 #endif
 };
@@ -98,20 +110,25 @@ public:
 
   static unsigned block_rank() { return __clusterRelativeBlockRank(); }
   static unsigned num_blocks() { return __clusterSizeInBlocks(); }
-  static unsigned thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+  static unsigned thread_rank() {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
   static unsigned num_threads() { return num_blocks() * thread_block::size(); }
   static unsigned size() { return num_threads(); }
   static dim3 block_index() { return __clusterRelativeBlockIdx(); }
   static dim3 dim_blocks() { return __clusterDim(); }
   static dim3 thread_index() {
     dim3 __block = block_index();
-    return dim3(__block.x * blockDim.x + threadIdx.x, __block.y * blockDim.y + threadIdx.y, __block.z * blockDim.z + threadIdx.z);
+    return dim3(__block.x * blockDim.x + threadIdx.x, __block.y * blockDim.y + threadIdx.y,
+                __block.z * blockDim.z + threadIdx.z);
   }
   static dim3 dim_threads() {
     dim3 __blocks = dim_blocks();
     return dim3(__blocks.x * blockDim.x, __blocks.y * blockDim.y, __blocks.z * blockDim.z);
   }
-  static unsigned query_shared_rank(const void *__address) { return __cluster_query_shared_rank(__address); }
+  static unsigned query_shared_rank(const void *__address) {
+    return __cluster_query_shared_rank(__address);
+  }
   template <class _Type> static _Type *map_shared_rank(_Type *__address, int __rank) {
     return (_Type *)__cluster_map_shared_rank((const void *)__address, __rank);
   }

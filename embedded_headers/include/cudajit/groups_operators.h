@@ -12,7 +12,7 @@ namespace cooperative_groups {
 __CUDAJIT_OPERATOR(plus, __a + __b)
 __CUDAJIT_OPERATOR(less, __b < __a ? __b : __a)
 __CUDAJIT_OPERATOR(greater, __a < __b ? __b : __a)
-__CUDAJIT_OPERATOR(bit_and, __a & __b)
+__CUDAJIT_OPERATOR(bit_and, __a &__b)
 __CUDAJIT_OPERATOR(bit_or, __a | __b)
 __CUDAJIT_OPERATOR(bit_xor, __a ^ __b)
 #undef __CUDAJIT_OPERATOR

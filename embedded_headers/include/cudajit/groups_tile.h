@@ -7,7 +7,8 @@ namespace cooperative_groups {
 namespace __detail {
 
 // Shuffles a value of any type, a word at a time.
-template <class _Type, class _Shuffle> __CUDAJIT_INLINE _Type __by_words(_Type __value, _Shuffle __shuffle) {
+template <class _Type, class _Shuffle>
+__CUDAJIT_INLINE _Type __by_words(_Type __value, _Shuffle __shuffle) {
   unsigned __words[(sizeof(_Type) + 3) / 4] = {};
   __builtin_memcpy(__words, &__value, sizeof __value);
 #pragma unroll
@@ -16,7 +17,9 @@ template <class _Type, class _Shuffle> __CUDAJIT_INLINE _Type __by_words(_Type _
   return __value;
 }
 
-__CUDAJIT_INLINE unsigned __low_bits(unsigned __count) { return __count >= 32 ? ~0U : (1U << __count) - 1; }
+__CUDAJIT_INLINE unsigned __low_bits(unsigned __count) {
+  return __count >= 32 ? ~0U : (1U << __count) - 1;
+}
 
 // What tiles larger than a warp communicate through. Only kernels that make one get this memory.
 struct __tile_memory {
@@ -33,7 +36,8 @@ __CUDAJIT_INLINE __tile_memory &__memory() {
 // Any lanes of one warp.
 class coalesced_group {
 public:
-  explicit coalesced_group(unsigned __lanes, unsigned __rank = 0, unsigned __count = 1) : __mask(__lanes), __meta_rank(__rank), __meta_size(__count) {}
+  explicit coalesced_group(unsigned __lanes, unsigned __rank = 0, unsigned __count = 1)
+      : __mask(__lanes), __meta_rank(__rank), __meta_size(__count) {}
   void sync() const { __syncwarp(__mask); }
   unsigned thread_rank() const { return __popc(__mask & __detail::__low_bits(__detail::__lane())); }
   unsigned num_threads() const { return __popc(__mask); }
@@ -43,7 +47,8 @@ public:
 
   template <class _Type> _Type shfl(_Type __value, unsigned __rank) const {
     unsigned __lane = __mask == ~0U ? __rank : __fns(__mask, 0, __rank + 1);
-    return __detail::__by_words(__value, [&](unsigned __word) { return __shfl_sync(__mask, __word, __lane); });
+    return __detail::__by_words(
+        __value, [&](unsigned __word) { return __shfl_sync(__mask, __word, __lane); });
   }
   template <class _Type> _Type shfl_up(_Type __value, unsigned __delta) const {
     return shfl(__value, thread_rank() - (__delta <= thread_rank() ? __delta : 0));
@@ -55,8 +60,12 @@ public:
   int all(int __predicate) const { return __all_sync(__mask, __predicate); }
   unsigned ballot(int __predicate) const { return __by_rank(__ballot_sync(__mask, __predicate)); }
 #if __CUDA_ARCH__ >= 700
-  template <class _Type> unsigned match_any(_Type __value) const { return __by_rank(__match_any_sync(__mask, __value)); }
-  template <class _Type> unsigned match_all(_Type __value, int &__all) const { return __by_rank(__match_all_sync(__mask, __value, &__all)); }
+  template <class _Type> unsigned match_any(_Type __value) const {
+    return __by_rank(__match_any_sync(__mask, __value));
+  }
+  template <class _Type> unsigned match_all(_Type __value, int &__all) const {
+    return __by_rank(__match_all_sync(__mask, __value, &__all));
+  }
 #endif
 
   unsigned __lanes() const { return __mask; }
@@ -93,7 +102,9 @@ public:
 
 #define __CUDAJIT_SHUFFLE(name)                                                                    \
   template <class _Type> static _Type name(_Type __value, unsigned __where) {                      \
-    return __by_words(__value, [&](unsigned __word) { return __##name##_sync(__lanes(), __word, __where, _Size); }); \
+    return __by_words(__value, [&](unsigned __word) {                                              \
+      return __##name##_sync(__lanes(), __word, __where, _Size);                                   \
+    });                                                                                            \
   }
   __CUDAJIT_SHUFFLE(shfl)
   __CUDAJIT_SHUFFLE(shfl_up)
@@ -102,15 +113,23 @@ public:
 #undef __CUDAJIT_SHUFFLE
   static int any(int __predicate) { return __any_sync(__lanes(), __predicate); }
   static int all(int __predicate) { return __all_sync(__lanes(), __predicate); }
-  static unsigned ballot(int __predicate) { return __by_rank(__ballot_sync(__lanes(), __predicate)); }
+  static unsigned ballot(int __predicate) {
+    return __by_rank(__ballot_sync(__lanes(), __predicate));
+  }
 #if __CUDA_ARCH__ >= 700
-  template <class _Type> static unsigned match_any(_Type __value) { return __by_rank(__match_any_sync(__lanes(), __value)); }
-  template <class _Type> static unsigned match_all(_Type __value, int &__all) { return __by_rank(__match_all_sync(__lanes(), __value, &__all)); }
+  template <class _Type> static unsigned match_any(_Type __value) {
+    return __by_rank(__match_any_sync(__lanes(), __value));
+  }
+  template <class _Type> static unsigned match_all(_Type __value, int &__all) {
+    return __by_rank(__match_all_sync(__lanes(), __value, &__all));
+  }
 #endif
   operator coalesced_group() const { return coalesced_group(__lanes()); }
 
 private:
-  static unsigned __by_rank(unsigned __set) { return (__set & __lanes()) >> __lane() / _Size * _Size; }
+  static unsigned __by_rank(unsigned __set) {
+    return (__set & __lanes()) >> __lane() / _Size * _Size;
+  }
 };
 
 template <unsigned _Size> class __tile<_Size, false> {
@@ -138,9 +157,10 @@ public:
   }
 
   // One lane of each warp contributes a value, and all threads may then look at each warp's.
-  template <class _Type, class _Use> static _Type __share(bool __contributes, _Type __value, _Use __use) {
+  template <class _Type, class _Use>
+  static _Type __share(bool __contributes, _Type __value, _Use __use) {
     static_assert(sizeof(_Type) <= 32, "a tile larger than a warp exchanges at most 32 bytes");
-    char(*__own)[32] = __memory().__values + __rank_in_block() / _Size * __warps;
+    char (*__own)[32] = __memory().__values + __rank_in_block() / _Size * __warps;
     if (__contributes) __builtin_memcpy(__own[thread_rank() / 32], &__value, sizeof __value);
     sync();
     _Type __result = __use(__by_warp<_Type>{__own});
@@ -149,22 +169,29 @@ public:
   }
 
   template <class _Type> static _Type shfl(_Type __value, unsigned __rank) {
-    return __share(thread_rank() == __rank, __value, [&](__by_warp<_Type> __of) { return __of(__rank / 32); });
+    return __share(thread_rank() == __rank, __value,
+                   [&](__by_warp<_Type> __of) { return __of(__rank / 32); });
   }
   static int any(int __predicate) {
-    return __share(__lane() == 0, __any_sync(~0U, __predicate), [](__by_warp<int> __of) { return __any_sync(~0U, __of(__lane() % __warps)); });
+    return __share(__lane() == 0, __any_sync(~0U, __predicate),
+                   [](__by_warp<int> __of) { return __any_sync(~0U, __of(__lane() % __warps)); });
   }
   static int all(int __predicate) { return !any(!__predicate); }
 };
 
 } // namespace __detail
 
-template <unsigned _Size, class _Parent = void> class thread_block_tile : public __detail::__tile<_Size> {
-  static_assert(_Size && _Size <= 1024 && !(_Size & (_Size - 1)), "a tile's size is a power of two");
+template <unsigned _Size, class _Parent = void>
+class thread_block_tile : public __detail::__tile<_Size> {
+  static_assert(_Size && _Size <= 1024 && !(_Size & (_Size - 1)),
+                "a tile's size is a power of two");
 
 public:
-  thread_block_tile(unsigned __rank, unsigned __count) : __meta_rank(__rank), __meta_size(__count) {}
-  template <class _Other> thread_block_tile(const thread_block_tile<_Size, _Other> &__other) : __meta_rank(__other.meta_group_rank()), __meta_size(__other.meta_group_size()) {}
+  thread_block_tile(unsigned __rank, unsigned __count)
+      : __meta_rank(__rank), __meta_size(__count) {}
+  template <class _Other>
+  thread_block_tile(const thread_block_tile<_Size, _Other> &__other)
+      : __meta_rank(__other.meta_group_rank()), __meta_size(__other.meta_group_size()) {}
   static constexpr unsigned num_threads() { return _Size; }
   static constexpr unsigned size() { return _Size; }
   unsigned meta_group_rank() const { return __meta_rank; }
@@ -174,26 +201,36 @@ private:
   unsigned __meta_rank, __meta_size;
 };
 
-template <unsigned _Size, class _Parent> __CUDAJIT_INLINE thread_block_tile<_Size, _Parent> tiled_partition(const _Parent &__parent) {
+template <unsigned _Size, class _Parent>
+__CUDAJIT_INLINE thread_block_tile<_Size, _Parent> tiled_partition(const _Parent &__parent) {
   if (__is_same(_Parent, thread_block)) __detail::__tile<_Size>::__prepare();
-  return thread_block_tile<_Size, _Parent>(__parent.thread_rank() / _Size, (__parent.num_threads() + _Size - 1) / _Size);
+  return thread_block_tile<_Size, _Parent>(__parent.thread_rank() / _Size,
+                                           (__parent.num_threads() + _Size - 1) / _Size);
 }
 
 __CUDAJIT_INLINE thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
 
 // CUDA wants this memory before sm_80; here tiles bring their own.
 template <unsigned _Threads = 1024> struct block_tile_memory {};
-template <unsigned _Threads> __CUDAJIT_INLINE thread_block this_thread_block(block_tile_memory<_Threads> &) { return thread_block(); }
+template <unsigned _Threads>
+__CUDAJIT_INLINE thread_block this_thread_block(block_tile_memory<_Threads> &) {
+  return thread_block();
+}
 
 // Any group whose kind is known only at run time, but for the tiles larger than a warp.
 class thread_group {
 public:
   thread_group(const coalesced_group &__group) : __kind(__of_lanes), __mask(__group.__lanes()) {}
-  template <unsigned _Size, class _Parent> thread_group(const thread_block_tile<_Size, _Parent> &__tile) : __kind(__of_lanes), __mask(__tile.__lanes()) {}
+  template <unsigned _Size, class _Parent>
+  thread_group(const thread_block_tile<_Size, _Parent> &__tile)
+      : __kind(__of_lanes), __mask(__tile.__lanes()) {}
   thread_group(const thread_block &) : __kind(__of_block), __mask(~0U) {}
   thread_group(const grid_group &) : __kind(__of_grid), __mask(~0U) {}
 
-#define __CUDAJIT_DISPATCH(call) __kind == __of_lanes ? coalesced_group(__mask).call : __kind == __of_block ? thread_block::call : grid_group::call
+#define __CUDAJIT_DISPATCH(call)                                                                   \
+  __kind == __of_lanes   ? coalesced_group(__mask).call                                            \
+  : __kind == __of_block ? thread_block::call                                                      \
+                         : grid_group::call
   void sync() const { __CUDAJIT_DISPATCH(sync()); }
   unsigned long long thread_rank() const { return __CUDAJIT_DISPATCH(thread_rank()); }
   unsigned long long num_threads() const { return __CUDAJIT_DISPATCH(num_threads()); }
@@ -211,30 +248,39 @@ __CUDAJIT_INLINE coalesced_group tiled_partition(const coalesced_group &__parent
   unsigned __first = __parent.thread_rank() / __size * __size;
   unsigned __lanes = __parent.__lanes();
   unsigned __start = __fns(__lanes, 0, __first + 1);
-  unsigned __end = __first + __size < __parent.size() ? __fns(__lanes, 0, __first + __size + 1) : 32;
-  return coalesced_group(__lanes & __detail::__low_bits(__end) & ~__detail::__low_bits(__start), __first / __size, (__parent.size() + __size - 1) / __size);
+  unsigned __end =
+      __first + __size < __parent.size() ? __fns(__lanes, 0, __first + __size + 1) : 32;
+  return coalesced_group(__lanes & __detail::__low_bits(__end) & ~__detail::__low_bits(__start),
+                         __first / __size, (__parent.size() + __size - 1) / __size);
 }
 
 __CUDAJIT_INLINE thread_group tiled_partition(const thread_group &__parent, unsigned __size) {
   unsigned __in_warp = thread_block::size() - thread_block::thread_rank() / 32 * 32;
-  return tiled_partition(coalesced_group(__parent.__lanes() & __detail::__low_bits(__in_warp)), __size);
+  return tiled_partition(coalesced_group(__parent.__lanes() & __detail::__low_bits(__in_warp)),
+                         __size);
 }
 
-template <unsigned _Size, class _Parent> __CUDAJIT_INLINE thread_group tiled_partition(const thread_block_tile<_Size, _Parent> &__parent, unsigned __size) {
+template <unsigned _Size, class _Parent>
+__CUDAJIT_INLINE thread_group tiled_partition(const thread_block_tile<_Size, _Parent> &__parent,
+                                              unsigned __size) {
   return tiled_partition(coalesced_group(__parent.__lanes()), __size);
 }
 
-template <class _Group> __CUDAJIT_INLINE coalesced_group binary_partition(const _Group &__parent, bool __side) {
+template <class _Group>
+__CUDAJIT_INLINE coalesced_group binary_partition(const _Group &__parent, bool __side) {
   unsigned __chosen = __ballot_sync(__parent.__lanes(), __side);
-  return coalesced_group(__parent.__lanes() & (__side ? __chosen : ~__chosen), __side, __chosen == 0 || __chosen == __parent.__lanes() ? 1 : 2);
+  return coalesced_group(__parent.__lanes() & (__side ? __chosen : ~__chosen), __side,
+                         __chosen == 0 || __chosen == __parent.__lanes() ? 1 : 2);
 }
 
 #if __CUDA_ARCH__ >= 700
-template <class _Group, class _Label> __CUDAJIT_INLINE coalesced_group labeled_partition(const _Group &__parent, _Label __label) {
+template <class _Group, class _Label>
+__CUDAJIT_INLINE coalesced_group labeled_partition(const _Group &__parent, _Label __label) {
   unsigned __lanes = __match_any_sync(__parent.__lanes(), (unsigned long long)__label);
   unsigned __leader = __ffs(__lanes) - 1;
   unsigned __leaders = __ballot_sync(__parent.__lanes(), __leader == __detail::__lane());
-  return coalesced_group(__lanes, __popc(__leaders & __detail::__low_bits(__leader)), __popc(__leaders));
+  return coalesced_group(__lanes, __popc(__leaders & __detail::__low_bits(__leader)),
+                         __popc(__leaders));
 }
 #endif
 

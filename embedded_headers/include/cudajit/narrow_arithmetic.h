@@ -5,8 +5,12 @@
 
 // The same expression for one value and, with a 2 in the name, for a pair.
 #define __CUDAJIT_NATIVE_OPERATION(name, suffix, pragma, parameters, ...)                          \
-  __CUDAJIT_INLINE __CUDAJIT_ONE name##suffix parameters(__CUDAJIT_ONE) { pragma return __cudajit_close(__VA_ARGS__); } \
-  __CUDAJIT_INLINE __CUDAJIT_TWO name##2##suffix parameters(__CUDAJIT_TWO) { pragma return __cudajit_close(__VA_ARGS__); }
+  __CUDAJIT_INLINE __CUDAJIT_ONE name##suffix parameters(__CUDAJIT_ONE) {                          \
+    pragma return __cudajit_close(__VA_ARGS__);                                                    \
+  }                                                                                                \
+  __CUDAJIT_INLINE __CUDAJIT_TWO name##2##suffix parameters(__CUDAJIT_TWO) {                       \
+    pragma return __cudajit_close(__VA_ARGS__);                                                    \
+  }
 #define __CUDAJIT_1(type) (type __a)
 #define __CUDAJIT_2(type) (type __a, type __b)
 #define __CUDAJIT_3(type) (type __a, type __b, type __c)
@@ -15,39 +19,66 @@
 
 __CUDAJIT_NATIVE_OPERATION(__hneg, , , __CUDAJIT_1, -__CUDAJIT_A)
 __CUDAJIT_NATIVE_OPERATION(__habs, , , __CUDAJIT_1, __builtin_elementwise_abs(__CUDAJIT_A))
-__CUDAJIT_NATIVE_OPERATION(__hmin, , , __CUDAJIT_2, __builtin_elementwise_minimumnum(__CUDAJIT_A, __CUDAJIT_B))
-__CUDAJIT_NATIVE_OPERATION(__hmax, , , __CUDAJIT_2, __builtin_elementwise_maximumnum(__CUDAJIT_A, __CUDAJIT_B))
-__CUDAJIT_NATIVE_OPERATION(__hmin, _nan, , __CUDAJIT_2, __builtin_elementwise_minimum(__CUDAJIT_A, __CUDAJIT_B))
-__CUDAJIT_NATIVE_OPERATION(__hmax, _nan, , __CUDAJIT_2, __builtin_elementwise_maximum(__CUDAJIT_A, __CUDAJIT_B))
-__CUDAJIT_NATIVE_OPERATION(__hfma, , , __CUDAJIT_3, __builtin_elementwise_fma(__CUDAJIT_A, __CUDAJIT_B, __cudajit_open(__c)))
+__CUDAJIT_NATIVE_OPERATION(__hmin, , , __CUDAJIT_2,
+                           __builtin_elementwise_minimumnum(__CUDAJIT_A, __CUDAJIT_B))
+__CUDAJIT_NATIVE_OPERATION(__hmax, , , __CUDAJIT_2,
+                           __builtin_elementwise_maximumnum(__CUDAJIT_A, __CUDAJIT_B))
+__CUDAJIT_NATIVE_OPERATION(__hmin, _nan, , __CUDAJIT_2,
+                           __builtin_elementwise_minimum(__CUDAJIT_A, __CUDAJIT_B))
+__CUDAJIT_NATIVE_OPERATION(__hmax, _nan, , __CUDAJIT_2,
+                           __builtin_elementwise_maximum(__CUDAJIT_A, __CUDAJIT_B))
+__CUDAJIT_NATIVE_OPERATION(__hfma, , , __CUDAJIT_3,
+                           __builtin_elementwise_fma(__CUDAJIT_A, __CUDAJIT_B, __cudajit_open(__c)))
 
 // To between +0 and 1, with 0 for a NaN.
-__CUDAJIT_INLINE __CUDAJIT_ONE __cudajit_saturate(__CUDAJIT_ONE __a) { return __hmin(__hmax(__a, __CUDAJIT_VALUE(0)), __CUDAJIT_VALUE(1)); }
-__CUDAJIT_INLINE __CUDAJIT_TWO __cudajit_saturate(__CUDAJIT_TWO __a) { return __CUDAJIT_TWO(__cudajit_saturate(__a.x), __cudajit_saturate(__a.y)); }
+__CUDAJIT_INLINE __CUDAJIT_ONE __cudajit_saturate(__CUDAJIT_ONE __a) {
+  return __hmin(__hmax(__a, __CUDAJIT_VALUE(0)), __CUDAJIT_VALUE(1));
+}
+__CUDAJIT_INLINE __CUDAJIT_TWO __cudajit_saturate(__CUDAJIT_TWO __a) {
+  return __CUDAJIT_TWO(__cudajit_saturate(__a.x), __cudajit_saturate(__a.y));
+}
 
 // The _rn forms never fuse with a neighbour.
 #define __CUDAJIT_ARITHMETIC(name, op)                                                             \
   __CUDAJIT_NATIVE_OPERATION(name, , , __CUDAJIT_2, __CUDAJIT_A op __CUDAJIT_B)                    \
-  __CUDAJIT_NATIVE_OPERATION(name, _rn, _Pragma("clang fp contract(off)"), __CUDAJIT_2, __CUDAJIT_A op __CUDAJIT_B) \
-  __CUDAJIT_NATIVE_OPERATION(name, _sat, , __CUDAJIT_2, __cudajit_open(__cudajit_saturate(__cudajit_close(__CUDAJIT_A op __CUDAJIT_B))))
+  __CUDAJIT_NATIVE_OPERATION(name, _rn, _Pragma("clang fp contract(off)"), __CUDAJIT_2,            \
+                             __CUDAJIT_A op __CUDAJIT_B)                                           \
+  __CUDAJIT_NATIVE_OPERATION(                                                                      \
+      name, _sat, , __CUDAJIT_2,                                                                   \
+      __cudajit_open(__cudajit_saturate(__cudajit_close(__CUDAJIT_A op __CUDAJIT_B))))
 __CUDAJIT_ARITHMETIC(__hadd, +)
 __CUDAJIT_ARITHMETIC(__hsub, -)
 __CUDAJIT_ARITHMETIC(__hmul, *)
 
-__CUDAJIT_INLINE __CUDAJIT_ONE __hdiv __CUDAJIT_2(__CUDAJIT_ONE) { return __CUDAJIT_VALUE(__CUDAJIT_FLOAT(__a) / __CUDAJIT_FLOAT(__b)); }
-__CUDAJIT_INLINE __CUDAJIT_TWO __h2div __CUDAJIT_2(__CUDAJIT_TWO) { return __CUDAJIT_TWO(__hdiv(__a.x, __b.x), __hdiv(__a.y, __b.y)); }
-__CUDAJIT_INLINE __CUDAJIT_ONE __hfma_sat __CUDAJIT_3(__CUDAJIT_ONE) { return __cudajit_saturate(__hfma(__a, __b, __c)); }
-__CUDAJIT_INLINE __CUDAJIT_TWO __hfma2_sat __CUDAJIT_3(__CUDAJIT_TWO) { return __cudajit_saturate(__hfma2(__a, __b, __c)); }
-__CUDAJIT_INLINE __CUDAJIT_ONE __hfma_relu __CUDAJIT_3(__CUDAJIT_ONE) { return __hmax_nan(__hfma(__a, __b, __c), __CUDAJIT_VALUE(0)); }
-__CUDAJIT_INLINE __CUDAJIT_TWO __hfma2_relu __CUDAJIT_3(__CUDAJIT_TWO) { return __hmax2_nan(__hfma2(__a, __b, __c), __CUDAJIT_NAME(__float2, 2_rn)(0)); }
+__CUDAJIT_INLINE __CUDAJIT_ONE __hdiv __CUDAJIT_2(__CUDAJIT_ONE) {
+  return __CUDAJIT_VALUE(__CUDAJIT_FLOAT(__a) / __CUDAJIT_FLOAT(__b));
+}
+__CUDAJIT_INLINE __CUDAJIT_TWO __h2div __CUDAJIT_2(__CUDAJIT_TWO) {
+  return __CUDAJIT_TWO(__hdiv(__a.x, __b.x), __hdiv(__a.y, __b.y));
+}
+__CUDAJIT_INLINE __CUDAJIT_ONE __hfma_sat __CUDAJIT_3(__CUDAJIT_ONE) {
+  return __cudajit_saturate(__hfma(__a, __b, __c));
+}
+__CUDAJIT_INLINE __CUDAJIT_TWO __hfma2_sat __CUDAJIT_3(__CUDAJIT_TWO) {
+  return __cudajit_saturate(__hfma2(__a, __b, __c));
+}
+__CUDAJIT_INLINE __CUDAJIT_ONE __hfma_relu __CUDAJIT_3(__CUDAJIT_ONE) {
+  return __hmax_nan(__hfma(__a, __b, __c), __CUDAJIT_VALUE(0));
+}
+__CUDAJIT_INLINE __CUDAJIT_TWO __hfma2_relu __CUDAJIT_3(__CUDAJIT_TWO) {
+  return __hmax2_nan(__hfma2(__a, __b, __c), __CUDAJIT_NAME(__float2, 2_rn)(0));
+}
 __CUDAJIT_INLINE __CUDAJIT_TWO __hcmadd __CUDAJIT_3(__CUDAJIT_TWO) {
-  return __CUDAJIT_TWO(__hfma(__hneg(__a.y), __b.y, __hfma(__a.x, __b.x, __c.x)), __hfma(__a.y, __b.x, __hfma(__a.x, __b.y, __c.y)));
+  return __CUDAJIT_TWO(__hfma(__hneg(__a.y), __b.y, __hfma(__a.x, __b.x, __c.x)),
+                       __hfma(__a.y, __b.x, __hfma(__a.x, __b.y, __c.y)));
 }
 
 // A name that ends in u is also true when an operand is a NaN.
 #define __CUDAJIT_COMPARISON(name, ...)                                                            \
   __CUDAJIT_INLINE bool __h##name __CUDAJIT_2(__CUDAJIT_ONE) { return __VA_ARGS__; }               \
-  __CUDAJIT_INLINE bool __hb##name##2 __CUDAJIT_2(__CUDAJIT_TWO) { return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y); } \
+  __CUDAJIT_INLINE bool __hb##name##2 __CUDAJIT_2(__CUDAJIT_TWO) {                                 \
+    return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y);                                     \
+  }                                                                                                \
   __CUDAJIT_INLINE __CUDAJIT_TWO __h##name##2 __CUDAJIT_2(__CUDAJIT_TWO) {                         \
     return __CUDAJIT_NAME(__floats2, 2_rn)(__h##name(__a.x, __b.x), __h##name(__a.y, __b.y));      \
   }                                                                                                \
@@ -68,7 +99,9 @@ __CUDAJIT_COMPARISON(equ, !__hne(__a, __b))
 
 __CUDAJIT_INLINE bool __hisnan(__CUDAJIT_ONE __a) { return __hneu(__a, __a); }
 __CUDAJIT_INLINE __CUDAJIT_TWO __hisnan2(__CUDAJIT_TWO __a) { return __hneu2(__a, __a); }
-__CUDAJIT_INLINE int __hisinf(__CUDAJIT_ONE __a) { return __builtin_isinf_sign(__CUDAJIT_FLOAT(__a)); }
+__CUDAJIT_INLINE int __hisinf(__CUDAJIT_ONE __a) {
+  return __builtin_isinf_sign(__CUDAJIT_FLOAT(__a));
+}
 
 // In float, where the hardware's approximations have bits to spare.
 #define __CUDAJIT_FUNCTION(name, ...)                                                              \
@@ -76,7 +109,9 @@ __CUDAJIT_INLINE int __hisinf(__CUDAJIT_ONE __a) { return __builtin_isinf_sign(_
     float __x = __CUDAJIT_FLOAT(__a);                                                              \
     return __CUDAJIT_VALUE(__VA_ARGS__);                                                           \
   }                                                                                                \
-  __CUDAJIT_INLINE __CUDAJIT_TWO h2##name(__CUDAJIT_TWO __a) { return __CUDAJIT_TWO(h##name(__a.x), h##name(__a.y)); }
+  __CUDAJIT_INLINE __CUDAJIT_TWO h2##name(__CUDAJIT_TWO __a) {                                     \
+    return __CUDAJIT_TWO(h##name(__a.x), h##name(__a.y));                                          \
+  }
 __CUDAJIT_FUNCTION(ceil, ceilf(__x))
 __CUDAJIT_FUNCTION(floor, floorf(__x))
 __CUDAJIT_FUNCTION(trunc, truncf(__x))
@@ -96,8 +131,12 @@ __CUDAJIT_FUNCTION(tanh, tanhf(__x))
 __CUDAJIT_FUNCTION(tanh_approx, __tanhf(__x))
 
 #define __CUDAJIT_OPERATOR(type, op, function)                                                     \
-  __CUDAJIT_INLINE type operator op(const type &__a, const type &__b) { return function(__a, __b); } \
-  __CUDAJIT_INLINE type &operator op##=(type &__a, const type &__b) { return __a = function(__a, __b); }
+  __CUDAJIT_INLINE type operator op(const type &__a, const type &__b) {                            \
+    return function(__a, __b);                                                                     \
+  }                                                                                                \
+  __CUDAJIT_INLINE type &operator op## = (type & __a, const type &__b) {                           \
+    return __a = function(__a, __b);                                                               \
+  }
 #define __CUDAJIT_STEP(type, op, function, one)                                                    \
   __CUDAJIT_INLINE type &operator op(type &__a) { return __a = function(__a, one); }               \
   __CUDAJIT_INLINE type operator op(type &__a, int) {                                              \

@@ -2,12 +2,17 @@
 
 #define __CUDAJIT_SHUFFLE(type, Bits, name, Lane)                                                  \
   __CUDAJIT_INLINE type name(unsigned __mask, type __a, Lane __lane, int __width = 32) {           \
-    return __builtin_bit_cast(type, (Bits)name(__mask, (unsigned)__builtin_bit_cast(Bits, __a), __lane, __width)); \
+    return __builtin_bit_cast(                                                                     \
+        type, (Bits)name(__mask, (unsigned)__builtin_bit_cast(Bits, __a), __lane, __width));       \
   }
 #define __CUDAJIT_LOAD(type, Bits, name)                                                           \
-  __CUDAJIT_INLINE type name(const type *__from) { return __builtin_bit_cast(type, name((const Bits *)__from)); }
+  __CUDAJIT_INLINE type name(const type *__from) {                                                 \
+    return __builtin_bit_cast(type, name((const Bits *)__from));                                   \
+  }
 #define __CUDAJIT_STORE(type, Bits, name)                                                          \
-  __CUDAJIT_INLINE void name(type *__to, type __a) { name((Bits *)__to, __builtin_bit_cast(Bits, __a)); }
+  __CUDAJIT_INLINE void name(type *__to, type __a) {                                               \
+    name((Bits *)__to, __builtin_bit_cast(Bits, __a));                                             \
+  }
 #define __CUDAJIT_MOVES(type, Bits)                                                                \
   __CUDAJIT_SHUFFLE(type, Bits, __shfl_sync, int)                                                  \
   __CUDAJIT_SHUFFLE(type, Bits, __shfl_xor_sync, int)                                              \
@@ -33,7 +38,8 @@ __CUDAJIT_MOVES(__CUDAJIT_TWO, unsigned)
 // Kernels define these themselves for the GPUs where CUDA has none.
 #if __CUDA_ARCH__ >= 800 || (__CUDA_ARCH__ >= 700 && !defined(__CUDAJIT_BFLOAT16))
 __CUDAJIT_INLINE __CUDAJIT_ONE atomicAdd(__CUDAJIT_ONE *__to, __CUDAJIT_ONE __a) {
-  return __cudajit_close(__scoped_atomic_fetch_add((__CUDAJIT_NATIVE *)__to, __cudajit_open(__a), __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
+  return __cudajit_close(__scoped_atomic_fetch_add((__CUDAJIT_NATIVE *)__to, __cudajit_open(__a),
+                                                   __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
 }
 #endif
 

@@ -1,7 +1,11 @@
 // Part of narrow.h: the types.
 
-struct __align__(2) __CUDAJIT_RAW { unsigned short x; };
-struct __align__(4) __CUDAJIT_RAW2 { unsigned short x, y; };
+struct __align__(2) __CUDAJIT_RAW {
+  unsigned short x;
+};
+struct __align__(4) __CUDAJIT_RAW2 {
+  unsigned short x, y;
+};
 
 struct __align__(2) __CUDAJIT_ONE {
   __CUDAJIT_ONE() = default;
@@ -9,8 +13,12 @@ struct __align__(2) __CUDAJIT_ONE {
   operator __CUDAJIT_RAW() const { return (__CUDAJIT_RAW){__x}; }
   operator __CUDAJIT_RAW() const volatile { return (__CUDAJIT_RAW){__x}; }
   __CUDAJIT_ONE &operator=(const __CUDAJIT_RAW &__raw) { return __x = __raw.x, *this; }
-  volatile __CUDAJIT_ONE &operator=(const __CUDAJIT_RAW &__raw) volatile { return __x = __raw.x, *this; }
-  volatile __CUDAJIT_ONE &operator=(const volatile __CUDAJIT_RAW &__raw) volatile { return __x = __raw.x, *this; }
+  volatile __CUDAJIT_ONE &operator=(const __CUDAJIT_RAW &__raw) volatile {
+    return __x = __raw.x, *this;
+  }
+  volatile __CUDAJIT_ONE &operator=(const volatile __CUDAJIT_RAW &__raw) volatile {
+    return __x = __raw.x, *this;
+  }
 
 #ifndef __CUDAJIT_NO_CONVERSIONS
 #define __CUDAJIT_FROM(type)                                                                       \
@@ -49,16 +57,24 @@ protected:
 struct __align__(4) __CUDAJIT_TWO {
   __CUDAJIT_ONE x, y;
   __CUDAJIT_TWO() = default;
-  __CUDAJIT_CONSTEXPR __CUDAJIT_TWO(const __CUDAJIT_ONE &__low, const __CUDAJIT_ONE &__high) : x(__low), y(__high) {}
-  __CUDAJIT_TWO(const __CUDAJIT_RAW2 &__raw) : x((__CUDAJIT_RAW){__raw.x}), y((__CUDAJIT_RAW){__raw.y}) {}
+  __CUDAJIT_CONSTEXPR __CUDAJIT_TWO(const __CUDAJIT_ONE &__low, const __CUDAJIT_ONE &__high)
+      : x(__low), y(__high) {}
+  __CUDAJIT_TWO(const __CUDAJIT_RAW2 &__raw)
+      : x((__CUDAJIT_RAW){__raw.x}), y((__CUDAJIT_RAW){__raw.y}) {}
   operator __CUDAJIT_RAW2() const { return __builtin_bit_cast(__CUDAJIT_RAW2, *this); }
 };
 
 // Between the public types and the compiler's.
 typedef __CUDAJIT_NATIVE __CUDAJIT_NAME(__cudajit_, _pair) __attribute__((ext_vector_type(2)));
-__CUDAJIT_INLINE __CUDAJIT_NATIVE __cudajit_open(__CUDAJIT_ONE __a) { return __builtin_bit_cast(__CUDAJIT_NATIVE, __a); }
+__CUDAJIT_INLINE __CUDAJIT_NATIVE __cudajit_open(__CUDAJIT_ONE __a) {
+  return __builtin_bit_cast(__CUDAJIT_NATIVE, __a);
+}
 __CUDAJIT_INLINE __CUDAJIT_NAME(__cudajit_, _pair) __cudajit_open(__CUDAJIT_TWO __a) {
   return __builtin_bit_cast(__CUDAJIT_NAME(__cudajit_, _pair), __a);
 }
-__CUDAJIT_INLINE __CUDAJIT_ONE __cudajit_close(__CUDAJIT_NATIVE __a) { return __builtin_bit_cast(__CUDAJIT_ONE, __a); }
-__CUDAJIT_INLINE __CUDAJIT_TWO __cudajit_close(__CUDAJIT_NAME(__cudajit_, _pair) __a) { return __builtin_bit_cast(__CUDAJIT_TWO, __a); }
+__CUDAJIT_INLINE __CUDAJIT_ONE __cudajit_close(__CUDAJIT_NATIVE __a) {
+  return __builtin_bit_cast(__CUDAJIT_ONE, __a);
+}
+__CUDAJIT_INLINE __CUDAJIT_TWO __cudajit_close(__CUDAJIT_NAME(__cudajit_, _pair) __a) {
+  return __builtin_bit_cast(__CUDAJIT_TWO, __a);
+}

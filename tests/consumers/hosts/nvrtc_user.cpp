@@ -19,7 +19,8 @@ nvrtcProgram create(const char *source) {
   return program;
 }
 
-bool holds(nvrtcProgram program, nvrtcResult (*measure)(nvrtcProgram, size_t *), nvrtcResult (*get)(nvrtcProgram, char *), const char *part) {
+bool holds(nvrtcProgram program, nvrtcResult (*measure)(nvrtcProgram, size_t *),
+           nvrtcResult (*get)(nvrtcProgram, char *), const char *part) {
   size_t size = 0;
   SHOW(measure(program, &size));
   std::string text(size, 'x');
@@ -34,11 +35,13 @@ int main() {
   std::string type;
   SHOW(nvrtcGetTypeName<const float *>(&type));
   std::string kernel = "k<" + type + ", N>";
-  const char *options[] = {"--gpu-architecture", "compute_80", "-D X=1", "-I .", "--no-cache", "--nonsense"};
+  const char *options[] = {"--gpu-architecture", "compute_80", "-D X=1", "-I .",
+                           "--no-cache",         "--nonsense"};
   const char *symbol = "";
   size_t size = 1;
 
-  nvrtcProgram program = create("#include \"n.h\"\ntemplate <class T, int> __global__ void k(T) {} __device__ int g = X;");
+  nvrtcProgram program = create(
+      "#include \"n.h\"\ntemplate <class T, int> __global__ void k(T) {} __device__ int g = X;");
   SHOW(nvrtcAddNameExpression(program, kernel.c_str()));
   SHOW(nvrtcAddNameExpression(program, "&g"));
   SHOW(nvrtcGetLoweredName(program, "&g", &symbol));
