@@ -27,8 +27,8 @@ need_packages() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   echo "Installing ${missing[*]}"
-  { as_root apt-get update -qq || true; } &&
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null ||
+  as_root apt-get update -qq || true # one broken source of the user's need not stop us
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null ||
     die "cannot install them; install these by hand and run again: ${missing[*]}"
 }
 

@@ -57,6 +57,7 @@ test_inspect_shows_source_and_saved_programs() {
   exits 1 "damaged" cudajit inspect cut.cjp
 }
 
+# shellcheck disable=SC2016 # the folder has a dollar sign in its name
 test_dependencies_are_a_makefile_rule() {
   mkdir 'a $b'
   echo '#include "x#.h"' >k.cu

@@ -26,6 +26,15 @@ test_the_command_agrees_with_nvidia_smi() {
   contains "$(readelf -hsW saxpy.cubin)" "NVIDIA CUDA"
 }
 
+test_ncu_shows_source_lines() {
+  need_gpu
+  command -v ncu || skip "Nsight Compute is not installed"
+  report=$PWD/report
+  cd "$root/tests"
+  ncu --target-processes all --clock-control none --section SourceCounters -o "$report" "$BUILD/cudajit-tests" gpu_saxpy
+  contains "$(ncu --import "$report.ncu-rep" --page source --print-source cuda,sass)" "y[i] = a * x[i] + y[i];"
+}
+
 test_compute_sanitizer_finds_nothing() {
   need_gpu
   command -v compute-sanitizer || skip "compute-sanitizer is not installed"

@@ -11,7 +11,7 @@ test_ptxas_accepts_all_ptx() {
   declare -A seen
   for file in "$CUDAJIT_TEST_PTX"/*.ptx; do
     sum=$(md5sum <"$file")
-    [ -z "${seen[$sum]:-}" ] && [ "$(sed -n '/^\.version/{s/[^0-9]//gp;q}' "$file")" -le "$newest" ] || continue
+    if [ -n "${seen[$sum]:-}" ] || [ "$(sed -n '/^\.version/{s/[^0-9]//gp;q}' "$file")" -gt "$newest" ]; then continue; fi
     seen[$sum]=1
     own=$(sed -n '/^\.target/{s/.target \(sm_[0-9a-z]*\).*/\1/p;q}' "$file")
     gpus=$own

@@ -18,7 +18,7 @@ __CUDAJIT_INLINE __nv_fp8_storage_t __nv_cvt_double_to_fp8(double __x, __nv_satu
   int __digits = __e4m3 ? 3 : 2;
   int __least = __e4m3 ? -6 : -14;
   int __largest = __e4m3 ? 0x7e : 0x7b;
-  if (isnan(__x)) return 0x7f;
+  if (isnan(__x)) return (__e4m3 ? 0x7f : 0x7e) | (signbit(__x) ? 0x80 : 0);
   double __size = fmin(fabs(__x), 0x1p17);
   int __exponent = max((__double2hiint(__size) >> 20) - 1023, __least);
   // The significand, whose leading one carries into the exponent's field.
@@ -47,7 +47,10 @@ __CUDAJIT_INLINE __nv_fp8x2_storage_t __nv_cvt_float2_to_fp8x2(float2 __x,
     return __pair;
   }
 #endif
-  return __nv_cvt_double2_to_fp8x2(make_double2(__x.x, __x.y), __saturate, __kind);
+  // Like the instruction, this has one NaN.
+  unsigned __low = isnan(__x.x) ? 0x7f : __nv_cvt_double_to_fp8(__x.x, __saturate, __kind);
+  unsigned __high = isnan(__x.y) ? 0x7f : __nv_cvt_double_to_fp8(__x.y, __saturate, __kind);
+  return __low | __high << 8;
 }
 
 #define __CUDAJIT_TO_FP8(Result, name, Source, ...)                                                \
@@ -148,3 +151,5 @@ __CUDAJIT_FP8(e4m3, __NV_E4M3)
 __CUDAJIT_FP8(e5m2, __NV_E5M2)
 #undef __CUDAJIT_FP8
 #undef __CUDAJIT_FP8_INTEGER
+
+#include <cudajit/e8m0.h>

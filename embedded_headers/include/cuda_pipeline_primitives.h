@@ -1,6 +1,8 @@
 // Copies from global to shared memory that run beside the thread from sm_80, and at once before.
 #pragma once
 
+#include <cuda_awbarrier_primitives.h>
+
 // The size is 4, 8 or 16 and the alignment of both addresses; its last `__zeros` bytes are not
 // read.
 __CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to,
@@ -34,3 +36,12 @@ __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
 #undef __CUDAJIT_WAIT
 #endif
 }
+
+#if __CUDA_ARCH__ >= 700
+// The barrier's phase also waits for this thread's copies so far.
+__CUDAJIT_INLINE void __pipeline_arrive_on(__mbarrier_t *__barrier) {
+#if __CUDA_ARCH__ >= 800
+  __asm__ volatile("cp.async.mbarrier.arrive.b64 [%0];" ::"l"(__barrier) : "memory");
+#endif
+}
+#endif

@@ -51,7 +51,7 @@ EXPORT double __nv_logb(double x) {
 }
 
 template <class Bits, class Real> INLINE Real next_after(Real x, Real y) {
-  if (x != x || y != y) return x + y;
+  if (__builtin_isunordered(x, y)) return x + y;
   if (x == y) return y;
   Bits sign = Bits(1) << (8 * sizeof(Bits) - 1);
   Bits bits = x == 0 ? (__builtin_bit_cast(Bits, y) & sign) | 1

@@ -127,14 +127,20 @@ def gamma_functions() -> None:
         (0, 1 / 64),
         57,
     )
-    for zero in (1, 2):
-        fit(
-            f"lgamma_near_{zero}",
-            f"lgamma({zero} + t) = t P(t)",
-            lambda t, zero=zero: mp.loggamma(zero + t) / t,
-            (-0.25, 0.25),
-            57,
-        )  # type: ignore[misc]
+    fit(
+        "lgamma_near_1",
+        "lgamma(1 + t) = t P(t)",
+        lambda t: mp.loggamma(1 + t) / t,
+        (-0.25, 0.25),
+        57,
+    )
+    fit(
+        "lgamma_near_2",
+        "lgamma(2 + t) = t P(t)",
+        lambda t: mp.loggamma(2 + t) / t,
+        (-0.25, 0.25),
+        57,
+    )
 
 
 def bessel_functions(order: int) -> None:

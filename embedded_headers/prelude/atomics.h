@@ -92,12 +92,25 @@ __CUDAJIT_ATOMIC_CAS(unsigned short)
 }
 
 namespace __cudajit_sm90 {
-#define __CUDAJIT_VECTOR_ATOMIC(name)                                                              \
-  __CUDAJIT_INLINE float2 name(float2 *to, float2 value) { return __clang_##name(to, value); }     \
-  __CUDAJIT_INLINE float4 name(float4 *to, float4 value) { return __clang_##name(to, value); }
-__CUDAJIT_VECTOR_ATOMIC(atomicAdd)
-__CUDAJIT_VECTOR_ATOMIC(atomicAdd_block)
-__CUDAJIT_VECTOR_ATOMIC(atomicAdd_system)
+// Clang's are not volatile, and vanish when their result is unused.
+#define __CUDAJIT_VECTOR_ATOMIC(name, scope)                                                       \
+  __CUDAJIT_INLINE float2 name(float2 *to, float2 v) {                                             \
+    __asm__ volatile("atom." scope ".add.v2.f32 {%0, %1}, [%2], {%0, %1};"                         \
+                     : "+f"(v.x), "+f"(v.y)                                                        \
+                     : "l"(to)                                                                     \
+                     : "memory");                                                                  \
+    return v;                                                                                      \
+  }                                                                                                \
+  __CUDAJIT_INLINE float4 name(float4 *to, float4 v) {                                             \
+    __asm__ volatile("atom." scope ".add.v4.f32 {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3};"         \
+                     : "+f"(v.x), "+f"(v.y), "+f"(v.z), "+f"(v.w)                                  \
+                     : "l"(to)                                                                     \
+                     : "memory");                                                                  \
+    return v;                                                                                      \
+  }
+__CUDAJIT_VECTOR_ATOMIC(atomicAdd, "gpu")
+__CUDAJIT_VECTOR_ATOMIC(atomicAdd_block, "cta")
+__CUDAJIT_VECTOR_ATOMIC(atomicAdd_system, "sys")
 
 // Any 16 bytes that are aligned so.
 template <class T, bool = sizeof(T) == 16 && __alignof__(T) >= 16> struct wide {};

@@ -79,9 +79,10 @@ WRAP(void, declarationAttributes,
      "_ZN5clang4Sema21ProcessDeclAttributesEPNS_5ScopeEPNS_4DeclERKNS_10DeclaratorE", Sema *sema,
      Scope *scope, Decl *declaration, const Declarator &declarator) {
   auto &language = const_cast<LangOptions &>(sema->getLangOpts());
+  bool relocatable = language.GPURelocatableDeviceCode;
   language.GPURelocatableDeviceCode = true;
   real_declarationAttributes(sema, scope, declaration, declarator);
-  language.GPURelocatableDeviceCode = false;
+  language.GPURelocatableDeviceCode = relocatable;
 }
 
 // Shared memory of a type with a default constructor stays uninitialised; Clang's code generator

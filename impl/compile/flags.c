@@ -65,17 +65,15 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *fla
   cj_strings_add(flags, "100");
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
   if (is_unoptimized(options)) {
-    cj_strings_add(flags, "-O0");
-    cj_strings_add(flags, "-disable-O0-optnone");
+
     cj_strings_add(flags, "-debug-info-kind=constructor");
     cj_strings_add(flags, "-dwarf-version=2");
   } else if (options->line_info || options->debug) {
     cj_strings_add(flags, "-debug-info-kind=line-directives-only");
   }
   if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
-  if (options->late_templates) {
-    cj_strings_add(flags, "-fdelayed-template-parsing");
-  }
+  if (options->late_templates) cj_strings_add(flags, "-fdelayed-template-parsing");
+  if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
   if (options->no_warnings) cj_strings_add(flags, "-w");
   add_target(target, flags);
   add_target_conditions(target, flags);

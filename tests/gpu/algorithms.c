@@ -10,7 +10,7 @@ static uint32_t blocks_for(int n, int threads) { return (uint32_t)((n + threads 
 TEST(gpu_saxpy) {
   enum { N = 1000003 };
   const size_t size = N * sizeof(float);
-  cudajit_kernel *kernel = kernel_of(load("saxpy.cu", NULL, NULL), "saxpy");
+  cudajit_kernel *kernel = kernel_of(load("saxpy.cu", LIST("-lineinfo"), NULL), "saxpy");
   const float *x = random_floats(N, -1, 1);
   const float *y = random_floats(N, -1, 1);
   void *gpu_y = to_gpu(y, size);

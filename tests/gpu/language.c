@@ -144,17 +144,17 @@ TEST(gpu_error_of_a_failing_assert) {
   CHECK_CONTAINS(printed, "n < 3");
 }
 
-TEST(gpu_standard_library) {
+static void check_library(const char *const *options) {
   const double expected[] = {-1, 3, 28, 5, 44.0 / 25, 3, 8, 5, 2, 1, 9};
-  const char *const *const builds[] = {LIST("-std=c++20"), LIST("-std=c++20", "-G")};
-  for (size_t b = 0; b < COUNT(builds); b++) {
-    cudajit_kernel *kernel = kernel_of(load("library.cu", builds[b], NULL), "library");
-    void *out = poisoned(sizeof expected);
-    OK(cudajit_launch(kernel, LINE(1, 1), ARGS(cudajit_arg_i32(3), POINTER(out))));
-    const double *got = from_gpu(out, sizeof expected);
-    for (size_t i = 0; i < COUNT(expected); i++) CHECK_NEAR(got[i], expected[i], 1e-6);
-  }
+  cudajit_kernel *kernel = kernel_of(load("library.cu", options, NULL), "library");
+  void *out = poisoned(sizeof expected);
+  OK(cudajit_launch(kernel, LINE(1, 1), ARGS(cudajit_arg_i32(3), POINTER(out))));
+  const double *got = from_gpu(out, sizeof expected);
+  for (size_t i = 0; i < COUNT(expected); i++) CHECK_NEAR(got[i], expected[i], 1e-6);
 }
+
+TEST(gpu_standard_library) { check_library(LIST("-std=c++20")); }
+TEST(gpu_standard_library_unoptimised) { check_library(LIST("-std=c++20", "-G")); }
 
 TEST(gpu_managed_variable) {
   cudajit_module *module =

@@ -119,6 +119,10 @@ def memory():
         ),
         "(*cell = a, atomicCAS((unsigned short *)cell, (unsigned short)a, (unsigned short)b), *cell)",
         "(*cell = 0, atomicAdd((float2 *)cell, make_float2(unit, 2)), *cell)",
+        *each(
+            "(*(float4 *)cell = make_float4(1, 2, 3, 4), atomicAdd{}((float4 *)cell, make_float4(unit, 2, 0, other)), cell[0] ^ cell[1])",
+            ["", "_block", "_system"],
+        ),
         "(*cell = a, atomicExch((ulonglong2 *)cell, wide).x + *cell)",
         "(*(ulonglong2 *)cell = wide, atomicCAS((ulonglong2 *)cell, wide, make_ulonglong2(c, c)).y + *cell)",
         *each(
@@ -142,6 +146,10 @@ def memory():
         *each("__reduce_{}_sync(~0u, {})", "add min max", "i u"),
         *each("__reduce_{}_sync(~0u, u)", "and or xor"),
         *each("__syncthreads_{}(u % 200)", "count and or"),
+        """[&] { __shared__ __mbarrier_t barrier; if (!threadIdx.x) __mbarrier_init(&barrier, 128); __syncthreads();
+            __pipeline_memcpy_async(block_memory + threadIdx.x, in + row, 8); __pipeline_arrive_on(&barrier);
+            auto token = __mbarrier_arrive(&barrier); while (!__mbarrier_test_wait(&barrier, token)) {}
+            ull got = block_memory[127 - threadIdx.x]; __syncthreads(); return got; }()""",
         "(block_memory[threadIdx.x] = 0, __pipeline_memcpy_async(block_memory + threadIdx.x, in + row, 8, 3), __pipeline_commit(), __pipeline_wait_prior(0), block_memory[threadIdx.x])",
     ]
     return Group("memory", "cuda_pipeline.h", exact, {})
@@ -268,6 +276,23 @@ def eight_bits():
             ],
         ),
         *each("__nv_fp8x2_{}(make_float2(x, y)).__x", "e4m3 e5m2"),
+        *each(
+            "__nv_cvt_{}, {}, cudaRound{})",
+            [
+                "float_to_e8m0(x",
+                "double_to_e8m0(p",
+                "double_to_e8m0(x",
+                "bfloat16raw_to_e8m0(as<__nv_bfloat16_raw>(u)",
+                "float2_to_e8m0x2(make_float2(x, y)",
+            ],
+            how[0],
+            "Zero PosInf",
+        ),
+        "__nv_bfloat162(__nv_cvt_e8m0x2_to_bf162raw(u))",
+        *each("__nv_fp8_e8m0({}).__x", ["x", "p", "u >> w % 32", "as<__half>(u)"]),
+        *each("({})as<__nv_fp8_e8m0>(u)", "float double __half int bool"),
+        "__nv_fp8x4_e8m0(make_float4(x, y, z, unit)).__x",
+        "((float4)as<__nv_fp8x4_e8m0>(u)).w",
         *each("((float2)as<__nv_fp8x2_{}>(u)).y", "e4m3 e5m2"),
         *each("__nv_fp8x4_{}(make_float4(x, y, z, unit)).__x", "e4m3 e5m2"),
         *each("((float4)as<__nv_fp8x4_{}>(u)).z", "e4m3 e5m2"),
@@ -308,7 +333,7 @@ def groups():
     exact = [
         *each(
             "(ull){}.{}()",
-            f"block grid cluster tile64 dynamic {in_warp}",
+            f"block grid cluster tile64 {in_warp}",
             "thread_rank num_threads size",
         ),
         *each("{}.meta_group_{}()", "tile8 tile32 tile64 labeled", "rank size"),
@@ -334,6 +359,7 @@ def groups():
             "tile8 tile64 some",
         ),
         *each("cg::{}clusive_scan({}, a)", "in ex", f"tile64 {in_warp}"),
+        "dynamic.thread_rank() + 100 * dynamic.size()",
         "cg::inclusive_scan(tile32, i, cg::greater<int>())",
         "cg::invoke_one_broadcast(tile32, [] { return 7; })",
         "(block_memory[threadIdx.x] = a, tile64.sync(), n = block_memory[threadIdx.x ^ 32], cg::sync(block), n)",

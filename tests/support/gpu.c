@@ -18,10 +18,10 @@ void need_gpu(void) {
   if (!open_gpu()) skip("NO GPU");
 }
 
-cudajit_module *load_source(const char *source, const char *const *options,
-                            const char *const *names) {
+static cudajit_module *load_named(const char *path, const char *source, const char *const *options,
+                                  const char *const *names) {
   cudajit_compile_desc desc = {.source = source,
-                               .name = "kernels/kernel.cu",
+                               .name = path,
                                .name_expressions = names,
                                .name_expression_count = list_length(names)};
   cudajit_program *program;
@@ -39,8 +39,14 @@ cudajit_module *load_source(const char *source, const char *const *options,
   return module;
 }
 
+cudajit_module *load_source(const char *source, const char *const *options,
+                            const char *const *names) {
+  return load_named("kernel.cu", source, options, names);
+}
+
 cudajit_module *load(const char *file, const char *const *options, const char *const *names) {
-  return load_source(read_file(format("kernels/%s", file), NULL), options, names);
+  const char *path = format("kernels/%s", file);
+  return load_named(path, read_file(path, NULL), options, names);
 }
 
 cudajit_kernel *kernel_of(cudajit_module *module, const char *name) {

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 void *allocate(size_t count, size_t size) {
-  void *memory = calloc(count, size);
+  void *memory = calloc(count ? count : 1, size);
   CHECK(memory);
   return memory;
 }

@@ -2,6 +2,7 @@
 # For the tests written in shell. Each function named test_* runs in a subshell that stops at the
 # first failure, in an empty folder. Arguments choose tests by prefix. ci/test sets PACKAGE (the
 # installed package) and BUILD (the tests' build folder).
+# shellcheck disable=SC2034 # the tests use it
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 PATH=$PACKAGE/bin:$PATH
 export LC_ALL=C

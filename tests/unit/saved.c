@@ -70,7 +70,7 @@ static bool has_secret(const cudajit_program *program, const char *spelling) {
 TEST(saved_programs_can_be_stripped) {
   cudajit_program *full = build(NULL);
   cudajit_program *stripped = build(LIST("--strip"));
-  const char *const spellings[] = {"secret", "115, 101, 99, 114, 101, 116", getenv("SCRATCH")};
+  const char *const spellings[] = {"secret", "115, 101, 99, 114, 101, 116", scratch("")};
   for (size_t i = 0; i < COUNT(spellings); i++)
     CHECK(has_secret(full, spellings[i]) && !has_secret(stripped, spellings[i]));
   const cudajit_kernel_info *kernel;

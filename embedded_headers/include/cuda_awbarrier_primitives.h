@@ -1,0 +1,63 @@
+// Barriers in shared memory whose arrival and wait are apart.
+#pragma once
+
+#if __CUDA_ARCH__ >= 700
+typedef unsigned long long __mbarrier_t;
+typedef unsigned long long __mbarrier_token_t;
+
+__CUDAJIT_INLINE unsigned __mbarrier_maximum_count() { return (1U << 14) - 1; }
+
+#if __CUDA_ARCH__ >= 800
+__CUDAJIT_INLINE void __mbarrier_init(__mbarrier_t *__barrier, unsigned __count) {
+  __asm__ volatile("mbarrier.init.b64 [%0], %1;" ::"l"(__barrier), "r"(__count) : "memory");
+}
+__CUDAJIT_INLINE void __mbarrier_inval(__mbarrier_t *__barrier) {
+  __asm__ volatile("mbarrier.inval.b64 [%0];" ::"l"(__barrier) : "memory");
+}
+__CUDAJIT_INLINE __mbarrier_token_t __cudajit_arrive(__mbarrier_t *__barrier, bool __drop) {
+  __mbarrier_token_t __token;
+  if (__drop)
+    __asm__ volatile("mbarrier.arrive_drop.b64 %0, [%1];"
+                     : "=l"(__token)
+                     : "l"(__barrier)
+                     : "memory");
+  else
+    __asm__ volatile("mbarrier.arrive.b64 %0, [%1];" : "=l"(__token) : "l"(__barrier) : "memory");
+  return __token;
+}
+__CUDAJIT_INLINE bool __mbarrier_test_wait(__mbarrier_t *__barrier, __mbarrier_token_t __token) {
+  unsigned __over;
+  __asm__ volatile("{ .reg .pred p; mbarrier.test_wait.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+                   : "=r"(__over)
+                   : "l"(__barrier), "l"(__token)
+                   : "memory");
+  return __over;
+}
+#else
+// The phase is in the high word; below it are the count that a phase starts with, and the count
+// still to come.
+__CUDAJIT_INLINE void __mbarrier_init(__mbarrier_t *__barrier, unsigned __count) {
+  *__barrier = __count << 16 | __count;
+}
+__CUDAJIT_INLINE void __mbarrier_inval(__mbarrier_t *) {}
+__CUDAJIT_INLINE __mbarrier_token_t __cudajit_arrive(__mbarrier_t *__barrier, bool __drop) {
+  __mbarrier_t __step = __drop ? 0x10001 : 1;
+  __threadfence_block();
+  __mbarrier_t __now = atomicAdd(__barrier, -__step) - __step;
+  if (!(__now & 0xffff)) atomicAdd(__barrier, 1ULL << 32 | (__now >> 16 & 0xffff));
+  return __now;
+}
+__CUDAJIT_INLINE bool __mbarrier_test_wait(__mbarrier_t *__barrier, __mbarrier_token_t __token) {
+  bool __over = (*(volatile __mbarrier_t *)__barrier ^ __token) >> 32;
+  __threadfence_block();
+  return __over;
+}
+#endif
+
+__CUDAJIT_INLINE __mbarrier_token_t __mbarrier_arrive(__mbarrier_t *__barrier) {
+  return __cudajit_arrive(__barrier, false);
+}
+__CUDAJIT_INLINE __mbarrier_token_t __mbarrier_arrive_and_drop(__mbarrier_t *__barrier) {
+  return __cudajit_arrive(__barrier, true);
+}
+#endif
