@@ -59,7 +59,8 @@ list(TRANSFORM imports STRIP)
 set(private ${exports} ${imports})
 list(FILTER private INCLUDE REGEX "^cj_")
 list(TRANSFORM private REPLACE "^cj_(.*)" "--redefine-sym=cj_\\1=cudajit_private_\\1")
-run(ignored "${OBJCOPY}" ${private} "${OUT}.linked")
+# GNU objcopy makes a unique symbol local only by way of a weak one.
+run(ignored "${OBJCOPY}" ${private} --wildcard "--weaken-symbol=_Z*" "${OUT}.linked")
 run(ignored "${OBJCOPY}" --wildcard "--keep-global-symbol=cudajit_*" --remove-section=.llvm_addrsig
   "${OUT}.linked")
 file(RENAME "${OUT}.linked" "${OUT}")

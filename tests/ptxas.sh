@@ -21,7 +21,7 @@ test_ptxas_accepts_all_ptx() {
     fi
     for gpu in $gpus; do
       # What is left to be linked is assembled as a part.
-      kind=--opt-level=3
+      kind=--machine=64
       ! grep -q '^.extern .func.* _Z' "$file" || kind=--compile-only
       if grep -qx "$gpu" <<<"$known"; then printf '%s\0' "-arch=$gpu" "$kind" "$file"; fi
     done

@@ -18,7 +18,8 @@ __CUDAJIT_INLINE __nv_fp8_storage_t __nv_cvt_double_to_fp8(double __x, __nv_satu
   int __digits = __e4m3 ? 3 : 2;
   int __least = __e4m3 ? -6 : -14;
   int __largest = __e4m3 ? 0x7e : 0x7b;
-  if (isnan(__x)) return (__e4m3 ? 0x7f : 0x7e) | (signbit(__x) ? 0x80 : 0);
+  if (isnan(__x))
+    return (__e4m3 ? 0x7f : 0x7e | (__double2hiint(__x) >> 18 & 1)) | (signbit(__x) ? 0x80 : 0);
   double __size = fmin(fabs(__x), 0x1p17);
   int __exponent = max((__double2hiint(__size) >> 20) - 1023, __least);
   // The significand, whose leading one carries into the exponent's field.

@@ -8,7 +8,8 @@ __CUDAJIT_INLINE __nv_fp8_storage_t __nv_cvt_double_to_e8m0(double __x,
   if (isnan(__x)) return 0xff;
   long long __bits =
       __double_as_longlong(fabs(__x)) + (__rounding == cudaRoundPosInf ? (1LL << 52) - 1 : 0);
-  return min(max((int)(__bits >> 52) - 1023 + 127, 0), __saturate == __NV_SATFINITE ? 0xfe : 0xff);
+  bool __finite = __saturate == __NV_SATFINITE || (__rounding == cudaRoundZero && isfinite(__x));
+  return min(max((int)(__bits >> 52) - 1023 + 127, 0), __finite ? 0xfe : 0xff);
 }
 
 #define __CUDAJIT_ONE(name, Source, ...)                                                           \
