@@ -24,7 +24,8 @@ endfunction()
 cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
 
 cudajit_objects(cudajit_bridge bridge/backend.cpp bridge/builtins.cpp bridge/diagnostics.cpp bridge/files.cpp
-  bridge/frontend.cpp bridge/guard.cpp bridge/leniency.cpp bridge/link.cpp bridge/lower.cpp bridge/reflect.cpp)
+  bridge/frontend.cpp bridge/guard.cpp bridge/leniency.cpp bridge/link.cpp bridge/lower.cpp bridge/reflect.cpp
+  bridge/stores.cpp)
 target_include_directories(cudajit_bridge SYSTEM PRIVATE ${cudajit_llvm_includes})
 # LLVM's headers must be read as LLVM was built: without assertions.
 target_compile_options(cudajit_bridge PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden

@@ -131,8 +131,9 @@ void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter)
     machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile);
     passes.run(module);
   }
-  if (!reporter.failed() && !cancelled(job))
-    job.host.output(job.host.context, ptx.data(), ptx.size());
+  if (reporter.failed() || cancelled(job)) return;
+  std::string mended = truncateBeforeStores(ptx);
+  job.host.output(job.host.context, mended.data(), mended.size());
 }
 
 void emitLibrary(const cj_bridge_job &job, Module &module) {

@@ -88,6 +88,9 @@ void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);
 void lower(const cj_bridge_job &job, llvm::Module &module, const llvm::StringSet<> &exported,
            const Reporter &reporter);
 
+// stores.cpp
+std::string truncateBeforeStores(llvm::StringRef ptx);
+
 // backend.cpp
 void initializeBackend();
 void emitPtx(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);

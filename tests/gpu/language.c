@@ -225,3 +225,34 @@ TEST(gpu_clusters) {
       kernel_of(load_source(ROTATION("this_cluster"), LIST("-arch=sm_90"), NULL), "k");
   check_rotation(kernel, SHAPE(.grid = {400}, .block = {64}, .cluster = {4}), 4);
 }
+
+TEST(gpu_part_of_a_float_moves_as_bits) {
+  cudajit_module *module = load_source(
+      "__global__ void k(char *out, const unsigned *in, double d, float f) {"
+      "  double sum = d + 1; memcpy(out, &sum, 8);"
+      "  *(int *)(out + 8) = __double2loint(d + 2);"
+      "  *(short *)(out + 12) = __float_as_int(f + 1);"
+      "  out[17] = __float_as_int(f + 2);"
+      "  out[19] = __builtin_bit_cast(short, _Float16((_Float16)f + (_Float16)0.5f));"
+      "  *(double *)(out + 24) = __longlong_as_double(in[0]) * 0x1p1000;"
+      "  *(float *)(out + 32) = __int_as_float(((const unsigned short *)in)[3]) * 0x1p100f; }",
+      NULL, NULL);
+  const double d = 1234.56789;
+  const float f = 12.25F + 0x1p-20F;
+  const uint32_t in[] = {77, 99 << 16};
+  void *out = poisoned(40);
+  OK(cudajit_launch(
+      kernel_of(module, "k"), LINE(1, 1),
+      ARGS(POINTER(out), POINTER(to_gpu(in, sizeof in)), cudajit_arg_f64(d), cudajit_arg_f32(f))));
+  const char *got = from_gpu(out, 40);
+  const struct {
+    size_t at, size;
+    const void *value;
+  } expected[] = {{0, 8, &(double){d + 1}},         {8, 4, &(double){d + 2}},
+                  {12, 2, &(float){f + 1}},         {17, 1, &(float){f + 2}},
+                  {19, 1, &(uint16_t){0x4a60}}, // 12.75 as a half
+                  {24, 8, &(double){77 * 0x1p-74}}, {32, 4, &(float){99 * 0x1p-49F}}};
+  for (size_t i = 0; i < COUNT(expected); i++)
+    if (memcmp(got + expected[i].at, expected[i].value, expected[i].size) != 0)
+      FAIL("the bytes at %zu differ", expected[i].at);
+}

@@ -26,7 +26,7 @@ BUILDS = {
 def source_of(group):
     includes = "".join(f"#include <{name}>\n" for name in [*group.includes.split(), "operands.cuh"])
     calls = "".join(f"store(out, {expression});\n" for expression in [*group.exact, *group.close])
-    return f"""{includes}extern "C" __global__ void __cluster_dims__(2) __launch_bounds__(128)
+    return f"""{includes}extern "C" __global__ void {group.qualifiers} __launch_bounds__(128)
         run(const ull *in, ull *cells, ulonglong2 *out, const ull *textures, const ull *surfaces) {{
         OPERANDS {group.setup} out += row * {len(group.exact) + len(group.close)};\n{calls}}}"""
 

@@ -16,6 +16,7 @@ class Group:
     exact: list
     close: dict  # expression: ulps
     setup: str = ""
+    qualifiers: str = ""
 
 
 def each(pattern, *lists):
@@ -375,7 +376,18 @@ def groups():
     headers = "cooperative_groups.h " + " ".join(
         each("cooperative_groups/{}.h", "reduce scan memcpy_async")
     )
-    return Group("groups", headers, exact, {}, setup)
+    # NVRTC's tiles of several warps fault in a launch with clusters.
+    return [
+        Group("groups", headers, [e for e in exact if "cluster" not in e], {}, setup),
+        Group(
+            "clusters",
+            headers,
+            [e for e in exact if "cluster" in e],
+            {},
+            setup,
+            "__cluster_dims__(2)",
+        ),
+    ]
 
 
 def matrices():
@@ -456,7 +468,7 @@ GROUPS = [
     narrow("bfloat16", "cuda_bf16.h", "__nv_bfloat16", "__nv_bfloat162", "__nv_bfloat16_raw"),
     eight_bits(),
     numbers(),
-    groups(),
+    *groups(),
     matrices(),
     images(),
 ]

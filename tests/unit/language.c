@@ -12,10 +12,10 @@ TEST(language_takes_what_nvrtc_takes) {
 TEST(language_leniency_covers_each_kind) {
   CHECK_CONTAINS(ptx_of("template <class T> __device__ T f() { T x; asm(\"{ .reg .u32 %t1; mov.u32 "
                         "%t1, %\" \"smid;"
-                        " add.u32 %0, %t1, %%warpid; }\" : \"=r\"(x)); return x; }"
+                        " mov.u32 %0, %%warpid; }\" : \"=r\"(x)); return x; }"
                         "__global__ void k(int *p) { *p = f<int>(); }",
                         NULL),
-                 "mov.u32 %t1, %smid; add.u32 %r1, %t1, %warpid;");
+                 "mov.u32 %t1, %smid; mov.u32 %r1, %warpid;");
   compile("template <class T> __global__ void k(T *p, int n) {\n"
           "  struct Made { T x; __device__ Made() : x(1) {} };\n"
           "  __shared__ Made made[4];\n"
