@@ -23,9 +23,10 @@ test_one_binary_on_glibc_2_17_debian_12_and_debian_13() {
   ./app
   contains "$(cat "$DEBIAN_13/etc/debian_version")" 13.
   kernel=$root/tests/kernels/black_scholes.cu
+  ptx=$(cudajit compile - <"$kernel")
   for system in "$sysroot" "$DEBIAN_13"; do
     run_in "$system" app
-    same "$(run_in "$system" "$PACKAGE/bin/cudajit" compile - <"$kernel")" "$(cudajit compile - <"$kernel")"
+    same "$(run_in "$system" "$PACKAGE/bin/cudajit" compile - <"$kernel")" "$ptx"
   done
 }
 
@@ -38,7 +39,10 @@ test_both_providers_give_the_same_ptx() {
   for kernel in "$root"/tests/kernels/*.cu; do
     [[ $kernel != *hashcat* ]] || continue
     for gpu in sm_50 sm_90; do
-      same "$(cudajit compile "$kernel" -DTILE=8 -arch=$gpu)" "$("$root/dist/out/bin/cudajit" compile "$kernel" -DTILE=8 -arch=$gpu)"
+      arguments=(compile "$kernel" -DTILE=8 -std=c++20 "-arch=$gpu")
+      cudajit "${arguments[@]}" >source.ptx
+      "$root/dist/out/bin/cudajit" "${arguments[@]}" >system.ptx
+      cmp source.ptx system.ptx
     done
   done
 }

@@ -24,7 +24,9 @@ char *format(const char *format, ...) {
 char *read_file(const char *path, size_t *size) {
   FILE *file = fopen(path, "rb");
   if (!file || fseek(file, 0, SEEK_END)) FAIL("cannot read %s", path);
-  size_t length = (size_t)ftell(file);
+  long end = ftell(file);
+  CHECK(end >= 0);
+  size_t length = (size_t)end;
   char *bytes = allocate(length + 1, 1);
   CHECK(fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, length, file) == length);
   fclose(file);
