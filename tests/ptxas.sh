@@ -7,7 +7,9 @@ ptxas=${PTXAS:-$(PATH=$PATH:/usr/local/cuda/bin command -v ptxas)}
 test_ptxas_accepts_all_ptx() {
   [ -n "$ptxas" ] || skip "NO PTXAS"
   known=$("$ptxas" --help | grep -o "'sm_[0-9a-z]*'" | tr -d "'" | sort -u)
-  newest=$("$ptxas" --list-version | sort -V | tail -n 1 | tr -dc 0-9)
+  # CUDA 12's tells its newest PTX version only in a refusal.
+  echo .version 99.9 >future.ptx
+  newest=$("$ptxas" future.ptx 2>&1 | sed -n "s/.*current version is '\([0-9]*\)\.\([0-9]\)'.*/\1\2/p") || [ -n "$newest" ]
   declare -A seen
   for file in "$CUDAJIT_TEST_PTX"/*.ptx; do
     sum=$(md5sum <"$file")
