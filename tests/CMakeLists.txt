@@ -15,6 +15,9 @@ set_source_files_properties(../embedded_headers/math/library.cu PROPERTIES LANGU
 target_compile_options(cpu_math PRIVATE -ffp-contract=off)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.c gpu/*.c math/*.c)
+# Tests start in link order. The longest go first, so that none runs alone at the end.
+list(PREPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/unit/guest.c)
+list(REMOVE_DUPLICATES sources)
 add_executable(cudajit-tests support/main.c support/helpers.c support/gpu.c ${sources})
 target_include_directories(cudajit-tests PRIVATE support)
 target_compile_definitions(cudajit-tests PRIVATE
