@@ -26,6 +26,9 @@ from nvrtc import (  # noqa: E402
 )
 
 
+HASHCAT = Path(os.environ.get("CUDAJIT_TEST_HASHCAT", "/usr/share/hashcat/OpenCL"))
+
+
 @dataclass
 class Case:
     name: str
@@ -43,17 +46,20 @@ def spread(items, count):
     return [items[i * len(items) // count] for i in range(count)] if len(items) > count else items
 
 
-def hashcat(_):
-    folder = Path(os.environ.get("CUDAJIT_TEST_HASHCAT", "/usr/share/hashcat/OpenCL"))
-    defines = f"""KERNEL_STATIC INCLUDE_PATH={folder} XM2S(x)=#x M2S(x)=XM2S(x) LOCAL_MEM_TYPE=1
+def hashcat_options(attack=0):
+    defines = f"""KERNEL_STATIC INCLUDE_PATH={HASHCAT} XM2S(x)=#x M2S(x)=XM2S(x) LOCAL_MEM_TYPE=1
         VENDOR_ID=32 CUDA_ARCH=900 HAS_ADD=1 HAS_ADDC=1 HAS_SUB=1 HAS_SUBC=1 HAS_VADD=0 HAS_VADDC=0
         HAS_VADD_CO=0 HAS_VADDC_CO=0 HAS_VSUB=0 HAS_VSUBB=0 HAS_VSUB_CO=0 HAS_VSUBB_CO=0 HAS_VPERM=0
         HAS_VADD3=0 HAS_VBFE=0 HAS_BFE=1 HAS_LOP3=1 HAS_MOV64=1 HAS_PRMT=1 VECT_SIZE=1 DEVICE_TYPE=4
-        DGST_R0=0 DGST_R1=1 DGST_R2=2 DGST_R3=3 DGST_ELEM=4 KERN_TYPE=0 ATTACK_EXEC=11 ATTACK_KERN=0
-        ATTACK_MODE=0 FIXED_LOCAL_SIZE=8 FIXED_LOCAL_SIZE_COMP=8 SCRYPT_N=1024 SCRYPT_R=1 SCRYPT_P=1
+        DGST_R0=0 DGST_R1=1 DGST_R2=2 DGST_R3=3 DGST_ELEM=4 KERN_TYPE=0 ATTACK_EXEC=11 ATTACK_MODE=0
+        ATTACK_KERN={attack} FIXED_LOCAL_SIZE=8 FIXED_LOCAL_SIZE_COMP=8 SCRYPT_N=1024 SCRYPT_R=1 SCRYPT_P=1
         SCRYPT_TMTO=1 SCRYPT_TMP_ELEM=8 DESCRYPT_SALT=0"""
-    options = ["--restrict", "-default-device", f"-I{folder}", *(f"-D{d}" for d in defines.split())]
-    return [from_file(path, options) for path in spread(sorted(folder.glob("m[0-9]*.cl")), 150)]
+    return ["--restrict", "-default-device", f"-I{HASHCAT}", *(f"-D{d}" for d in defines.split())]
+
+
+def hashcat(_, count=150):
+    paths = spread(sorted(HASHCAT.glob("m[0-9]*.cl")), count)
+    return [from_file(path, hashcat_options()) for path in paths]
 
 
 def ffmpeg(folder):

@@ -19,6 +19,7 @@ class Result:
     status: int
     log: str
     ptx: bytes
+    cubin: bytes = b""
     symbols: dict = field(default_factory=dict)
 
     def first_error(self):
@@ -41,9 +42,11 @@ def compile_with(library, source, options, names=(), path="source.cu"):
         getattr(nvrtc, f"nvrtcGet{what}Size")(program, ctypes.byref(size))
         text = ctypes.create_string_buffer(size.value + 1)
         getattr(nvrtc, f"nvrtcGet{what}")(program, text)
-        return text.value
+        return text.raw[: size.value] if what == "CUBIN" else text.value
 
     result = Result(status, get("ProgramLog").decode(errors="replace"), get("PTX"))
+    if not status and any(option.startswith("-arch=sm_") for option in options):
+        result.cubin = get("CUBIN")
     for name in () if status else names:
         symbol = ctypes.c_char_p()
         assert not nvrtc.nvrtcGetLoweredName(program, name.encode(), ctypes.byref(symbol))
@@ -77,5 +80,5 @@ def open_gpu():
 
 def load(cupy, result, name):
     module = cupy.cuda.function.Module()
-    module.load(result.ptx + b"\0")
+    module.load(result.cubin or result.ptx + b"\0")
     return module.get_function(result.symbols.get(name, name))

@@ -1,0 +1,79 @@
+"""What a benchmark case is made of."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+HERE = Path(__file__).resolve().parent
+sys.path[:0] = [str(HERE.parent / "peer"), str(HERE.parent / "corpus")]
+
+
+@dataclass
+class Source:
+    text: str
+    options: list = field(default_factory=list)
+    names: tuple = ()
+    path: str = "source.cu"
+
+
+@dataclass
+class Struct:
+    """An argument by value, of arrays (which stand for their addresses) and scalars."""
+
+    members: list
+
+
+@dataclass
+class Launch:
+    grid: int | tuple
+    block: int | tuple
+    args: list
+    shared: int = 0
+    kernel: str = ""  # by default the source's first name
+
+
+@dataclass
+class Work:
+    """The launches run once and are checked; then the last is timed."""
+
+    launches: list
+    check: Callable  # is given a function that fetches an array's copy from the GPU
+    constants: dict = field(default_factory=dict)
+
+
+@dataclass
+class Case:
+    name: str
+    source: Source
+    work: Callable
+
+
+def rng():
+    return np.random.default_rng(1)
+
+
+def uniform(shape, low=0.0, high=1.0, dtype=np.float32):
+    """Different on each call."""
+    values = uniform.generator.random(shape, np.float64 if dtype == np.float64 else np.float32)
+    return (low + (high - low) * values).astype(dtype, copy=False)
+
+
+uniform.generator = rng()
+
+
+def poisoned(shape, dtype=np.float32):
+    array = np.empty(shape, dtype)
+    array.view(np.uint8).fill(0xFF)
+    return array
+
+
+def close(got, expected, tolerance=1e-5):
+    return np.linalg.norm((got - expected).ravel()) <= tolerance * np.linalg.norm(expected.ravel())
+
+
+def sample(count, wanted=64):
+    """Indices spread from the first to the last, for a reference that is slow."""
+    return np.linspace(0, count - 1, wanted).astype(int)
