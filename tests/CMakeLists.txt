@@ -12,7 +12,7 @@ add_library(mock_driver MODULE support/mock_driver.c)
 
 add_library(cpu_math MODULE ../embedded_headers/math/library.cu)
 set_source_files_properties(../embedded_headers/math/library.cu PROPERTIES LANGUAGE CXX)
-target_compile_options(cpu_math PRIVATE -ffp-contract=off)
+target_compile_options(cpu_math PRIVATE -ffp-contract=off -Wdouble-promotion)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.c gpu/*.c math/*.c)
 # Tests start in link order. The longest go first, so that none runs alone at the end.

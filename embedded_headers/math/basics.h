@@ -1,4 +1,4 @@
-// Bits, polynomials, and arithmetic on pairs of doubles. The library is compiled without
+// Bits, constants and polynomials, for float and double alike. The library is compiled without
 // contraction, so every rounding is where the source puts it.
 #pragma once
 
@@ -9,90 +9,138 @@
 #define TABLE static const
 #endif
 #define INLINE static inline __attribute__((always_inline))
+#define GENERIC template <class Real> INLINE
+// A program gets one copy of such a function, however many calls it inlines.
 #define RARE static __attribute__((noinline))
+#define RARELY(condition) __builtin_expect(condition, false)
 #define EXPORT extern "C"
+
+// Exports __nv_NAMEf and __nv_NAME. The signature and the value may name their type as Real.
+#define EXPORT_AS(Type, Result, symbol, parameters, ...)                                           \
+  namespace in_##Type {                                                                            \
+    EXPORT Result symbol parameters { return __VA_ARGS__; }                                        \
+  }
+#define EXPORT_BOTH(Result, name, parameters, ...)                                                 \
+  EXPORT_AS(float, Result, __nv_##name##f, parameters, __VA_ARGS__)                                \
+  EXPORT_AS(double, Result, __nv_##name, parameters, __VA_ARGS__)
+#define EXPORT_UNARY(name, ...) EXPORT_BOTH(Real, name, (Real x), __VA_ARGS__)
+namespace in_float {
+using Real = float;
+}
+namespace in_double {
+using Real = double;
+}
 
 using u64 = unsigned long long;
 using i64 = long long;
 
-constexpr double infinity = __builtin_huge_val();
-constexpr double not_a_number = __builtin_nan("");
+// A parameter of this type takes no part in deducing Real, so it may be given a literal.
+template <class Real> struct identity {
+  using type = Real;
+};
+template <class Real> using also = typename identity<Real>::type;
 
-INLINE u64 bits_of(double x) { return __builtin_bit_cast(u64, x); }
-INLINE double from_bits(u64 bits) { return __builtin_bit_cast(double, bits); }
-INLINE double fused(double a, double b, double c) { return __builtin_fma(a, b, c); }
-INLINE double magnitude(double x) { return __builtin_fabs(x); }
-INLINE double with_sign(double x, double sign) { return __builtin_copysign(x, sign); }
-INLINE double nearest(double x) { return __builtin_rint(x); }
-INLINE double root(double x) { return __builtin_sqrt(x); }
-INLINE bool is_nan(double x) { return x != x; }
-INLINE bool is_finite(double x) { return magnitude(x) < infinity; }
-INLINE bool is_odd_integer(double x) { return nearest(x) == x && nearest(0.5 * x) != 0.5 * x; }
-
-// For n from -1022 to 1023.
-INLINE double power_of_two(int n) { return from_bits(u64(n + 1023) << 52); }
-
-// x 2^n for x near 1 and |n| up to 2044, rounded once.
-INLINE double scaled(double x, int n) { return x * power_of_two(n / 2) * power_of_two(n - n / 2); }
-
-// The m from 1 to 2 for which |x| = m 2^exponent; x is finite and not 0.
-INLINE double mantissa(double x, int &exponent) {
-  bool denormal = magnitude(x) < 0x1p-1022;
-  u64 bits = bits_of(magnitude(denormal ? x * 0x1p54 : x));
-  exponent = int(bits >> 52) - (denormal ? 1023 + 54 : 1023);
-  return from_bits((bits & ((1ULL << 52) - 1)) | bits_of(1.0));
+template <class Real> constexpr bool is_float = sizeof(Real) == sizeof(float);
+template <class Real> constexpr Real by_type(float in_float, double in_double) {
+  return is_float<Real> ? Real(in_float) : Real(in_double);
 }
 
-template <class... Lower> INLINE double horner(double t, double highest, Lower... lower) {
+template <class Real> constexpr int precision = is_float<Real> ? 24 : 53;
+template <class Real> constexpr int bias = is_float<Real> ? 127 : 1023;
+template <class Real> constexpr Real least_normal = by_type<Real>(0x1p-126F, 0x1p-1022);
+template <class Real> constexpr Real infinity = Real(__builtin_huge_val());
+template <class Real> constexpr Real not_a_number = Real(__builtin_nan(""));
+
+#define BUILTIN(name, builtin, parameters, ...)                                                    \
+  GENERIC Real name parameters {                                                                   \
+    if constexpr (is_float<Real>) return __builtin_##builtin##f(__VA_ARGS__);                      \
+    else return __builtin_##builtin(__VA_ARGS__);                                                  \
+  }
+BUILTIN(fused, fma, (Real a, also<Real> b, also<Real> c), a, b, c)
+BUILTIN(magnitude, fabs, (Real x), x)
+BUILTIN(with_sign, copysign, (also<Real> x, Real sign), x, sign)
+BUILTIN(nearest, rint, (Real x), x)
+BUILTIN(truncated, trunc, (Real x), x)
+
+GENERIC bool is_nan(Real x) { return x != x; }
+GENERIC bool is_finite(Real x) { return magnitude(x) < infinity<Real>; }
+INLINE int smaller(int a, int b) { return a < b ? a : b; }
+INLINE int larger(int a, int b) { return a > b ? a : b; }
+
+// A GPU's registers have 32 bits. The top word of a number has its sign and its exponent, and the
+// bottom word its last bits; for a float they are the same word.
+using words = unsigned __attribute__((vector_size(8)));
+INLINE unsigned top(float x) { return __builtin_bit_cast(unsigned, x); }
+INLINE unsigned top(double x) { return __builtin_bit_cast(words, x)[1]; }
+INLINE unsigned bottom(float x) { return top(x); }
+INLINE unsigned bottom(double x) { return __builtin_bit_cast(words, x)[0]; }
+INLINE float with_top(float, unsigned word) { return __builtin_bit_cast(float, word); }
+INLINE double with_top(double x, unsigned word) {
+  return __builtin_bit_cast(double, words{bottom(x), word});
+}
+
+constexpr unsigned sign_bit = 1U << 31;
+template <class Real> constexpr int exponent_shift = is_float<Real> ? 23 : 20;
+
+GENERIC bool has_sign(Real x) { return int(top(x)) < 0; }
+GENERIC unsigned top_of_magnitude(Real x) { return top(x) & ~sign_bit; }
+GENERIC Real negated_if_odd(Real x, unsigned n) { return with_top(x, top(x) ^ (n << 31)); }
+
+// Whether low <= x < high, for positive limits with few digits. It takes no floating-point unit.
+GENERIC bool is_within(Real x, also<Real> low, also<Real> high) {
+  return top(x) - top(low) < top(high) - top(low);
+}
+
+// These keep a NaN, and let a double pass the limit by up to 2^-20 of it.
+GENERIC Real at_most(Real x, also<Real> limit) {
+  return with_top(x, x > limit ? top(limit) : top(x));
+}
+GENERIC Real at_least(Real x, also<Real> limit) {
+  return with_top(x, x < limit ? top(limit) : top(x));
+}
+
+// These two are for results that are normal numbers.
+GENERIC Real with_exponent_added(Real x, int n) {
+  return with_top(x, top(x) + (unsigned(n) << exponent_shift<Real>));
+}
+GENERIC Real power_of_two(int n) { return with_exponent_added(Real(1), n); }
+
+// x 2^n, rounded once, for x near 1 and |n| up to twice the largest exponent.
+GENERIC Real scaled(Real x, int n) {
+  return x * power_of_two<Real>(n >> 1) * power_of_two<Real>(n - (n >> 1));
+}
+
+// Adding this leaves no bit for a fraction, and an integer in the bottom word. That rounds at the
+// full rate, where a conversion runs at a quarter of it or less.
+template <class Real> constexpr Real rounder = by_type<Real>(0x1.8p23F, 0x1.8p52);
+template <class Real> struct integer {
+  Real value;
+  int bits;
+};
+GENERIC integer<Real> integer_in(Real sum) {
+  return {sum - rounder<Real>, int(bottom(sum) - bottom(rounder<Real>))};
+}
+GENERIC integer<Real> nearest_product(Real a, also<Real> b) {
+  return integer_in(fused(a, b, rounder<Real>));
+}
+
+// The number high + low, where low is far smaller.
+template <class Real> struct pair {
+  Real high, low;
+};
+using constant = pair<double>;
+// The nearest Real to a constant, and the nearest to what that leaves.
+template <class Real> constexpr Real high(constant c) { return Real(c.high); }
+template <class Real> constexpr Real low(constant c) {
+  return Real(c.high - double(high<Real>(c)) + c.low);
+}
+
+template <class Real, class... Lower> INLINE Real horner(Real t, Real highest, Lower... lower) {
   ((highest = fused(highest, t, lower)), ...);
   return highest;
 }
-#define POLYNOMIAL(name, ...)                                                                      \
-  INLINE double name(double t) { return horner(t, __VA_ARGS__); }
+#define POLYNOMIAL(Real, name, ...)                                                                \
+  INLINE Real name(Real t) { return horner(t, __VA_ARGS__); }
 
-// The number high + low, where low is within the last bit of high.
-struct pair {
-  double high, low;
-};
-
-// For |a| at least |b|.
-INLINE pair ordered_sum(double a, double b) {
-  double sum = a + b;
-  return {sum, b - (sum - a)};
-}
-INLINE pair exact_sum(double a, double b) {
-  double sum = a + b;
-  double b_part = sum - a;
-  return {sum, (a - (sum - b_part)) + (b - b_part)};
-}
-INLINE pair exact_product(double a, double b) { return {a * b, fused(a, b, -(a * b))}; }
-
-INLINE pair operator-(pair a) { return {-a.high, -a.low}; }
-INLINE pair operator+(pair a, pair b) {
-  pair sum = exact_sum(a.high, b.high);
-  return ordered_sum(sum.high, sum.low + (a.low + b.low));
-}
-INLINE pair operator+(pair a, double b) {
-  pair sum = exact_sum(a.high, b);
-  return ordered_sum(sum.high, sum.low + a.low);
-}
-INLINE pair operator-(pair a, pair b) { return a + -b; }
-INLINE pair operator*(pair a, pair b) {
-  pair product = exact_product(a.high, b.high);
-  return ordered_sum(product.high, fused(a.high, b.low, fused(a.low, b.high, product.low)));
-}
-INLINE pair operator*(pair a, double b) {
-  pair product = exact_product(a.high, b);
-  return ordered_sum(product.high, fused(a.low, b, product.low));
-}
-INLINE pair operator/(pair a, pair b) {
-  double inverse = 1 / b.high;
-  double quotient = a.high * inverse;
-  double rest = fused(-quotient, b.low, fused(-quotient, b.high, a.high) + a.low);
-  return ordered_sum(quotient, rest * inverse);
-}
-// For a above 0.
-INLINE pair root(pair a) {
-  double estimate = root(a.high);
-  return ordered_sum(estimate, (fused(-estimate, estimate, a.high) + a.low) / (2 * estimate));
-}
+// r + r t tail, for a negative tail. Adding 0 to the product keeps the sign of r = -0.
+GENERIC Real odd_series(Real r, Real t, Real tail) { return fused(fused(r, t, 0), tail, r); }

@@ -1,110 +1,132 @@
-// Bessel functions. Below 8 (16 for I) they are power series summed in pairs of doubles, which
-// absorb the cancellation; above, asymptotic forms.
+// Bessel functions. Below 8 their zeros are factored out, which keeps the relative error small
+// beside them; from 8 on, J and Y are a modulus times a sine.
 #pragma once
 
-// With terms (sign x^2 / 4)^k / (k! (k + order)!), for order 0 or 1.
-struct series_sums {
-  pair plain;
-  pair harmonic; // each term times H(k) + H(k + order), where H(k) = 1 + ... + 1/k
-};
-
-static series_sums power_series(int order, double x, double sign, bool with_harmonic) {
-  pair ratio = exact_product(0.25 * sign * x, x);
-  pair term = {1, 0};
-  pair weight = {double(order), 0};
-  series_sums sums = {term, weight};
-#pragma nounroll
-  for (double k = 1; magnitude(term.high) > 0x1p-110; k++) {
-    pair divisor = {k * (k + order), 0};
-    term = term * ratio / divisor;
-    sums.plain = sums.plain + term;
-    if (!with_harmonic) continue;
-    weight = weight + pair{2 * k + order, 0} / divisor;
-    sums.harmonic = sums.harmonic + term * weight;
-  }
-  return sums;
-}
-
 // J of order 0 or 1, or Y if `second_kind`, for x of at least 8.
-static double hankel_form(int order, double x, bool second_kind) {
-  if (x == infinity) return 0;
-  double t = 64 / x / x;
-  double p = order ? hankel_p1(t) : hankel_p0(t);
-  double q = (order ? hankel_q1(t) : hankel_q0(t)) / x;
-  // The phase is x - pi/4, and a quarter turn less for each of the order and the second kind.
-  angle a = reduce(x);
-  a.quarters -= order + second_kind;
-  pair s = sine(a);
-  pair c = cosine(a);
-  return ((s + c) * p - (s - c) * q).high * (0.5 / half_sqrt_pi.high) / root(x);
+template <int order, class Real> INLINE Real oscillation(Real x, bool second_kind) {
+  Real root = quick_rsqrt(x);
+  Real inverse = root * root;
+  Real t = inverse * inverse;
+  // The angle is x + pi/4, and a quarter turn less for each of the order and the second kind.
+  auto [rest, quarters] = reduce(x);
+  quarters -= order + second_kind;
+  rest = fused(inverse, order ? phase1(t) : phase0(t), rest) +
+         negated_if_odd(high<Real>(half_pi) / 2, quarters);
+  Real value = root * (order ? modulus1(t) : modulus0(t)) * wide_sine(rest);
+  return x == infinity<Real> ? 0 : negated_if_odd(value, (quarters + 1) >> 1);
 }
 
-INLINE double first_kind(int order, double x) {
-  double a = magnitude(x);
-  double value = a < 8 ? (power_series(order, a, -1, false).plain * (order ? 0.5 * a : 1)).high
-                       : hankel_form(order, a, false);
-  return order && __builtin_signbit(x) ? -value : value;
+template <int order, class Real> INLINE Real first_kind(Real x) {
+  if (!(magnitude(x) < 8))
+    return negated_if_odd(oscillation<order>(magnitude(x), false), order && has_sign(x));
+  auto beside = [&](constant square) {
+    return fused(x, x, -high<Real>(square)) - low<Real>(square);
+  };
+  // About the far end all coefficients have one sign, so nothing cancels.
+  Real t = fused(-x, x, 64);
+  if (order) return beside(j1_square0) * beside(j1_square1) * j1_near(t) * x;
+  Real value = beside(j0_square0) * beside(j0_square1) * j0_near(t);
+  return magnitude(x) < by_type<Real>(0x1p-6F, 0x1p-13) ? fused(x * x, -0.25, 1) : value;
 }
+EXPORT_UNARY(j0, first_kind<0>(x))
+EXPORT_UNARY(j1, first_kind<1>(x))
 
-INLINE double second_kind(int order, double x) {
-  if (!(x > 0)) return x == 0 ? -infinity : not_a_number;
-  if (x >= 8) return hankel_form(order, x, true);
-  if (order && x < 0x1p-60) return -two_over_pi.high / x;
-  series_sums sums = power_series(order, x, -1, true);
-  pair value = (wide_log(x) + euler_minus_ln2) * sums.plain - sums.harmonic * 0.5;
-  if (order) value = value * (0.5 * x) - pair{1, 0} / pair{x, 0};
-  return (value * two_over_pi).high;
+GENERIC Real past_zero(Real x, constant zero) { return x - high<Real>(zero) - low<Real>(zero); }
+
+GENERIC Real second_kind0(Real x) {
+  if (x >= 8) return oscillation<0>(x, true);
+  if (x >= Real(5.375)) return past_zero(x, y0_zero2) * y0_piece2(x - Real(6.6875));
+  if (x >= Real(2.125)) return past_zero(x, y0_zero1) * y0_piece1(x - Real(3.75));
+  if (x >= Real(0.625)) return past_zero(x, y0_zero0) * y0_piece0(x - Real(1.375));
+  return fused(logarithm(x), y0_log_factor(x * x), y0_beside_log(x * x));
 }
+EXPORT_UNARY(y0, second_kind0(x))
 
-EXPORT double __nv_j0(double x) { return first_kind(0, x); }
-EXPORT double __nv_j1(double x) { return first_kind(1, x); }
-EXPORT double __nv_y0(double x) { return second_kind(0, x); }
-EXPORT double __nv_y1(double x) { return second_kind(1, x); }
+GENERIC Real second_kind1(Real x) {
+  if (x >= 8) return oscillation<1>(x, true);
+  if (x >= Real(6.75)) return past_zero(x, y1_zero2) * y1_piece2(x - Real(7.375));
+  if (x >= Real(3.75)) return past_zero(x, y1_zero1) * y1_piece1(x - Real(5.25));
+  if (x >= Real(1.25)) return past_zero(x, y1_zero0) * y1_piece0(x - Real(2.5));
+  if (x == 0) return -infinity<Real>;
+  return fused(x, fused(logarithm(x), y1_log_factor(x * x), y1_beside_log(x * x)),
+               -high<Real>(two_over_pi) / x);
+}
+EXPORT_UNARY(y1, second_kind1(x))
 
 // From orders 0 and 1 up to order n. It is stable for Y, and for J while the order is below x.
-INLINE double recur_upward(int n, double x, double before, double last) {
-  for (int k = 1; k < n && is_finite(last); k++) {
-    double next = fused(2.0 * k / x, last, -before);
+GENERIC Real recur_upward(int n, Real x, Real before, Real last) {
+  // In two parts, since one rounding of it would err the same way at every step.
+  Real step = 2 / x;
+  Real step_low = x > 1 && is_finite(x) ? fused(-step, x, 2) * step * Real(0.5) : 0;
+  Real k = 1;
+#pragma nounroll
+  for (int left = n - 1; left > 0; left--, k++) {
+    Real next = fused(fused(k, step, k * step_low), last, -before);
     before = last;
     last = next;
   }
-  return last;
+  return n ? last : before;
 }
 
-// Miller's method: the ratios J(k) / J(k - 1) come out right when run down from far above n.
-static double recur_downward(int n, double x) {
-  if (x < 0x1p-600) return 0;
-  double ratio = 0;
-  double product = 1;
-  double second_ratio = 0;
-  for (i64 k = i64(n) + 20 + i64(root(40.0 * n)); k >= 1; k--) {
-    second_ratio = ratio;
-    ratio = x / fused(-x, ratio, 2.0 * double(k));
-    if (k <= n && k > 2) product *= ratio;
+// Miller's method: run down from far above n, the recurrence gives a multiple of each J(k), and
+// J(0) + 2 J(2) + 2 J(4) + ... = 1 tells which.
+GENERIC Real recur_downward(int n, Real x) {
+  if (x < Real(0x1p-28)) {
+    Real first_term = 1;
+#pragma nounroll
+    for (int k = 1; k <= n && first_term != 0; k++) first_term *= x / Real(2 * k);
+    return first_term;
   }
-  // Anchor on whichever of J0 and J1 is further from a zero.
-  double anchor = magnitude(ratio) < 1 ? __nv_j0(x) * ratio : __nv_j1(x);
-  return anchor * second_ratio * product;
+  Real step = 2 / x;
+  Real step_low = fused(-step, x, 2) * step * Real(0.5);
+  unsigned start = unsigned(n) + unsigned(approximate_root(float(n) * (is_float<Real> ? 14 : 60))) +
+                   (is_float<Real> ? 6 : 14);
+  Real k = Real(start);
+  Real above = 0;
+  Real last = 1;
+  Real sum = 0;
+  Real wanted = 0;
+#pragma nounroll
+  for (unsigned order = start; order > 0; order--, k--) {
+    if (order == unsigned(n)) wanted = last;
+    if (order % 2 == 0) sum += last;
+    Real next = fused(fused(k, step, k * step_low), last, -above);
+    above = last;
+    last = next;
+    if (RARELY(top_of_magnitude(last) >= top(Real(0x1p60)))) {
+      constexpr Real down = Real(0x1p-60);
+      above *= down, last *= down, sum *= down, wanted *= down;
+    }
+  }
+  return wanted / fused(sum, 2, last);
 }
 
-EXPORT double __nv_jn(int n, double x) {
-  if (n < 0 || is_nan(x)) return not_a_number;
-  if (n < 2) return first_kind(n, x);
-  double a = magnitude(x);
-  double value = a > n ? recur_upward(n, a, __nv_j0(a), __nv_j1(a)) : recur_downward(n, a);
-  return (n & 1) && __builtin_signbit(x) ? -value : value;
+GENERIC Real first_kind_of_order(int n, Real x) {
+  if (n < 0) return not_a_number<Real>;
+  Real a = magnitude(x);
+  Real value = n > 1 && a <= Real(n) ? recur_downward(n, a)
+                                     : recur_upward(n, a, first_kind<0>(a), first_kind<1>(a));
+  return negated_if_odd(value, has_sign(x) ? unsigned(n) : 0);
 }
+EXPORT_BOTH(Real, jn, (int n, Real x), first_kind_of_order(n, x))
 
-EXPORT double __nv_yn(int n, double x) {
-  if (n < 0) return not_a_number;
-  return n ? recur_upward(n, x, __nv_y0(x), __nv_y1(x)) : __nv_y0(x);
+GENERIC Real second_kind_of_order(int n, Real x) {
+  if (n < 0 || !(x >= 0)) return not_a_number<Real>;
+  Real value = recur_upward(n, magnitude(x), second_kind0(x), second_kind1(x));
+  // After an overflow the recurrence takes one infinity from another.
+  return is_nan(value) ? -infinity<Real> : value;
 }
+EXPORT_BOTH(Real, yn, (int n, Real x), second_kind_of_order(n, x))
 
-INLINE double modified(int order, double x) {
-  if (x < 16) return (power_series(order, x, 1, false).plain * (order ? 0.5 * x : 1)).high;
-  if (!(x < 720)) return x * infinity;
-  return times_exp((order ? bessel_i1_far(16 / x) : bessel_i0_far(16 / x)) / root(x), {x, 0});
+template <int order, class Real> INLINE Real modified(Real x) {
+  Real t = x * x;
+  if (t < 64) return order ? fused(x * t, i1_near(t), x * Real(0.5)) : fused(t, i0_near(t), 1);
+  Real a = at_most(magnitude(x), by_type<Real>(93, 715));
+  Real root = quick_rsqrt(a);
+  Real factor = root * (order ? i1_far(root * root) : i0_far(root * root));
+  // The result is finite for a while after the exponential is not.
+  Real value = times_exp(factor * 64, {a, 0}, 6);
+  return order ? with_sign(value, x) : value;
 }
-
-EXPORT double __nv_cyl_bessel_i0(double x) { return modified(0, magnitude(x)); }
-EXPORT double __nv_cyl_bessel_i1(double x) { return with_sign(modified(1, magnitude(x)), x); }
+EXPORT_UNARY(cyl_bessel_i0, modified<0>(x))
+EXPORT_UNARY(cyl_bessel_i1, modified<1>(x))

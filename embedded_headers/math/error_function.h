@@ -1,66 +1,85 @@
 // The error function, the normal distribution, and their inverses.
 #pragma once
 
-// exp(x^2) erfc(x) for x of at least 0, by Shepherd and Laframboise's change of variable.
-static double scaled_complement(double x) {
-  if (x > 0x1p30) return 0.5 / half_sqrt_pi.high / x;
-  double t = (exact_sum(x, -4) / exact_sum(x, 4)).high;
-  return (ordered_sum(1, erfcx_core(t)) / exact_sum(1, 2 * x)).high;
+EXPORT float __nv_erff(float x) {
+  // The polynomial keeps falling past the end of its range, so no operand is too large.
+  float far = with_sign(1 - approximate_exp2(erf_far(magnitude(x))), x);
+  return magnitude(x) < 1 ? fused(x, erf_near(x * x), x) : far;
 }
 
-INLINE double complement(pair x) {
-  double a = magnitude(x.high);
-  double tail = a > 28 ? 0 : times_exp(scaled_complement(a), -(x * x));
-  return x.high < 0 ? 2 - tail : tail;
-}
-
-EXPORT double __nv_erfc(double x) { return complement({x, 0}); }
-
-EXPORT double __nv_normcdf(double x) {
-  return 0.5 * complement(magnitude(x) < 64 ? sqrt_half * -x : pair{-x, 0});
-}
-
+// 1 - exp(-z), in one piece, so that the threads of a warp never part.
 EXPORT double __nv_erf(double x) {
-  if (magnitude(x) < 1) return fused(x, erf_core(x * x), x);
-  return with_sign(1 - complement({magnitude(x), 0}), x);
+  double a = at_most(magnitude(x), 6);
+  double z = fused(a, erf_exponent(a), a);
+  integer<double> n = nearest_product(z, -log2_e.high);
+  double r = fused(n.value, -ln2.high, -z);
+  double scale = power_of_two<double>(n.bits);
+  return with_sign(fused(-scale, fused(r * r, exp_tail(r), r), 1 - scale), x);
 }
 
-EXPORT double __nv_erfcx(double x) {
-  if (x < -27) return infinity;
-  double value = scaled_complement(magnitude(x));
-  return x < 0 ? times_exp(2, exact_product(x, x)) - value : value;
+// exp(a^2) erfc(a) for a from 0 to 2^60, by Shepherd and Laframboise's change of variable.
+GENERIC Real scaled_complement(Real a) {
+  Real excess = erfcx_core(fused(a, quick_reciprocal(a + by_type<Real>(2, 4)), -0.5));
+  // (1 + excess) / (1 + 2 a), corrected against the unrounded sums.
+  Real inverse = rough_reciprocal(fused(a, 2, 1));
+  Real quotient = fused(excess, inverse, inverse);
+  return fused(fused(-quotient, a + a, 1) - quotient + excess, inverse, quotient);
 }
 
-// For |x| up to 1/2.
-INLINE double small_inverse(double x) {
-  double value = fused(x, erfinv_core(x * x), x);
-  return with_sign(value, x);
+// factor a^2 exactly, for a factor that is a power of two.
+GENERIC pair<Real> exact_square(Real a, also<Real> factor) {
+  Real product = factor * a * a;
+  return {product, fused(factor * a, a, -product)};
 }
 
-// The x with erfc(x) = y, for y up to 1/2: Newton's iteration on log erfc(x), which is nearly a
-// parabola, from its asymptotic root.
-static double inverse_tail(double y) {
-  if (!(y > 0)) return y == 0 ? infinity : not_a_number;
-  pair target = wide_log(y);
-  double x = root(-target.high - 0.5 * wide_log(0.4 - 3 * target.high).high);
-#pragma nounroll
-  for (int i = 0; i < 5; i++) {
-    double scale = scaled_complement(x);
-    x = fused((wide_log(scale) - exact_product(x, x) - target).high, half_sqrt_pi.high * scale, x);
-  }
-  return x;
+GENERIC Real complement(Real x) {
+  Real a = at_most(magnitude(x), by_type<Real>(11, 28));
+  Real tail = times_exp(scaled_complement(a), exact_square(a, -1));
+  return has_sign(x) ? 2 - tail : tail;
+}
+EXPORT_UNARY(erfc, complement(x))
+
+GENERIC Real normal_distribution(Real x) {
+  Real a = at_most(magnitude(x), by_type<Real>(15, 40));
+  Real tail = times_exp(scaled_complement(a * high<Real>(sqrt_half)), exact_square(a, -0.5), 1);
+  return has_sign(x) ? tail : 1 - tail;
+}
+EXPORT_UNARY(normcdf, normal_distribution(x))
+
+GENERIC Real scaled_error_function(Real x) {
+  Real a = magnitude(x);
+  if (RARELY(top(a) >= top(Real(0x1p60)))) return x < 0 ? infinity<Real> : high<Real>(rsqrt_pi) / x;
+  Real value = scaled_complement(a);
+  if (!has_sign(x)) return value;
+  return times_exp(Real(2), exact_square(at_most(a, by_type<Real>(10, 27)), 1)) - value;
+}
+EXPORT_UNARY(erfcx, scaled_error_function(x))
+
+// erfinv(x) far out, from w = -log(gap), in base 2 for a float.
+GENERIC Real inverse_tail(Real w, Real x) {
+  if (!is_finite(w)) return w * x;
+  constexpr Real slope = by_type<Real>(high<float>(sqrt_ln2), 1);
+  root_parts<Real> root = parts_of_root(w);
+  Real low_part = root.residual * root.half_inverse;
+  Real rest = erfinv_far(quick_rsqrt(root.estimate + low_part) - Real(27.0 / 64));
+  return with_sign(fused(root.estimate, slope, fused(low_part, slope, rest)), x);
+}
+RARE double rare_inverse_tail(double w, double x) { return inverse_tail(w, x); }
+
+// erfinv(x), given also gap = 1 - x^2, which keeps the digits that x loses near 1.
+INLINE float inverse_error(float x, float gap) {
+  float t = -4 - approximate_log2(gap);
+  if (RARELY(t > 4)) return inverse_tail(-__nv_log2f(gap), x);
+  return fused(x, erfinv_near(t), x);
+}
+INLINE double inverse_error(double x, double gap) {
+  double w = -logarithm(gap);
+  if (RARELY(w > 6)) return rare_inverse_tail(w, x);
+  return fused(x, erfinv_near(w - 3), x);
 }
 
-EXPORT double __nv_erfinv(double x) {
-  return magnitude(x) <= 0.5 ? small_inverse(x) : with_sign(inverse_tail(1 - magnitude(x)), x);
-}
+EXPORT_UNARY(erfinv, with_sign(inverse_error(x, fused(-x, x, 1)), x))
 
-EXPORT double __nv_erfcinv(double y) {
-  if (y >= 0.5 && y <= 1.5) return small_inverse(1 - y);
-  return with_sign(inverse_tail(y < 1 ? y : 2 - y), 1 - y);
-}
-
-EXPORT double __nv_normcdfinv(double p) {
-  double x = __nv_erfcinv(2 * p);
-  return is_finite(x) ? 0 - 2 * (sqrt_half * x).high : -x;
-}
+GENERIC Real inverse_complement(Real y) { return inverse_error(1 - y, y * (2 - y)); }
+EXPORT_UNARY(erfcinv, inverse_complement(x))
+EXPORT_UNARY(normcdfinv, fused(inverse_complement(x + x), -2 * high<Real>(sqrt_half), 0))

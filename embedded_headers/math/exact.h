@@ -1,116 +1,83 @@
-// Functions whose results are exact: rounding, taking a number apart, and remainders.
+// Functions whose results are exact: rounding, and taking a number apart.
 #pragma once
 
-EXPORT double __nv_round(double x) {
-  return __builtin_trunc(x + with_sign(0x1.fffffffffffffp-2, x));
+// Just under a half, so that the sum cannot round up to the next integer.
+GENERIC Real plus_half(Real x) {
+  return x + with_sign(by_type<Real>(0x1.fffffep-2F, 0x1.fffffffffffffp-2), x);
 }
-EXPORT float __nv_roundf(float x) {
-  return __builtin_truncf(x + __builtin_copysignf(0x1.fffffep-2F, x));
+EXPORT_UNARY(round, truncated(plus_half(x)))
+EXPORT_BOTH(i64, llround, (Real x), saturated_integer(plus_half(x)))
+
+EXPORT_BOTH(Real, fdim, (Real x, Real y), x <= y ? 0 : x - y)
+
+GENERIC Real fraction(Real x, Real &whole) {
+  whole = truncated(x);
+  return with_sign(x == whole ? 0 : x - whole, x);
 }
+EXPORT_BOTH(Real, modf, (Real x, Real *whole), fraction(x, *whole))
 
-EXPORT i64 __nv_llround(double x) {
-  if (magnitude(x) < 0x1p63) return i64(__nv_round(x));
-  return x > 0 ? __LONG_LONG_MAX__ : -__LONG_LONG_MAX__ - 1;
-}
-
-EXPORT double __nv_fdim(double x, double y) { return x <= y ? 0 : x - y; }
-EXPORT float __nv_fdimf(float x, float y) { return x <= y ? 0 : x - y; }
-
-EXPORT double __nv_modf(double x, double *whole) {
-  *whole = __builtin_trunc(x);
-  return with_sign(magnitude(x) == infinity ? 0 : x - *whole, x);
-}
-
-EXPORT double __nv_frexp(double x, int *exponent) {
-  *exponent = 0;
-  if (x == 0 || !is_finite(x)) return x;
-  double fraction = with_sign(0.5 * mantissa(x, *exponent), x);
-  ++*exponent;
-  return fraction;
-}
-
-EXPORT double __nv_ldexp(double x, int n) {
-  if (x == 0 || !is_finite(x)) return x;
+// x = mantissa 2^exponent, with a mantissa from 1 to 2 in size, if x is ordinary: finite and not 0.
+template <class Real> struct decomposed {
+  Real mantissa;
   int exponent;
-  double fraction = with_sign(mantissa(x, exponent), x);
-  i64 total = i64(exponent) + n;
-  return scaled(fraction, int(total > 2000 ? 2000 : total < -2000 ? -2000 : total));
-}
-EXPORT double __nv_scalbn(double x, int n) { return __nv_ldexp(x, n); }
-
-EXPORT int __nv_ilogb(double x) {
-  if (x == 0 || is_nan(x)) return -__INT_MAX__ - 1;
-  int exponent = __INT_MAX__;
-  if (is_finite(x)) mantissa(x, exponent);
-  return exponent;
+  bool ordinary;
+};
+GENERIC decomposed<Real> decompose(Real x) {
+  bool denormal = top_of_magnitude(x) < top(least_normal<Real>);
+  Real normal = denormal ? x * Real(0x1p64) : x;
+  unsigned mask = top(infinity<Real>);
+  unsigned field = (top(normal) & mask) >> exponent_shift<Real>;
+  return {with_top(normal, (top(normal) & ~mask) | top(Real(1))),
+          int(field) - (denormal ? bias<Real> + 64 : bias<Real>), field - 1 < 2 * bias<Real>};
 }
 
-EXPORT double __nv_logb(double x) {
-  if (x == 0) return -infinity;
-  return is_finite(x) ? __nv_ilogb(x) : magnitude(x);
+GENERIC Real take_exponent(Real x, int &exponent) {
+  decomposed<Real> parts = decompose(x);
+  exponent = parts.ordinary ? parts.exponent + 1 : 0;
+  return parts.ordinary ? with_exponent_added(parts.mantissa, -1) : x + x;
 }
+EXPORT_BOTH(Real, frexp, (Real x, int *exponent), take_exponent(x, *exponent))
+
+GENERIC int integer_exponent(Real x) {
+  if (RARELY(!is_within(magnitude(x), least_normal<Real>, infinity<Real>))) {
+    decomposed<Real> parts = decompose(x);
+    if (parts.ordinary) return parts.exponent;
+    return magnitude(x) == infinity<Real> ? __INT_MAX__ : -__INT_MAX__ - 1;
+  }
+  return int(top_of_magnitude(x) >> exponent_shift<Real>) - bias<Real>;
+}
+EXPORT_BOTH(int, ilogb, (Real x), integer_exponent(x))
+
+GENERIC Real real_exponent(Real x) {
+  decomposed<Real> parts = decompose(x);
+  if (RARELY(!parts.ordinary)) return x == 0 ? -infinity<Real> : magnitude(x);
+  return Real(parts.exponent);
+}
+EXPORT_UNARY(logb, real_exponent(x))
+
+GENERIC Real times_power_of_two(Real x, int n) {
+  constexpr int most = bias<Real>;
+  if (RARELY(n > most || n <= -most)) {
+    // A step down stops short, so that if it rounds, the steps after it leave 0.
+    int step = n > 0 ? most : precision<Real> + 1 - most;
+#pragma nounroll
+    for (int i = 0; i < 2 && (n > most || n <= -most); i++, n -= step)
+      x *= power_of_two<Real>(step);
+    n = larger(smaller(n, most), 1 - most);
+  }
+  return x * power_of_two<Real>(n);
+}
+EXPORT_BOTH(Real, ldexp, (Real x, int n), times_power_of_two(x, n))
+EXPORT_BOTH(Real, scalbn, (Real x, int n), times_power_of_two(x, n))
 
 template <class Bits, class Real> INLINE Real next_after(Real x, Real y) {
-  if (__builtin_isunordered(x, y)) return x + y;
-  if (x == y) return y;
-  Bits sign = Bits(1) << (8 * sizeof(Bits) - 1);
-  Bits bits = x == 0 ? (__builtin_bit_cast(Bits, y) & sign) | 1
-                     : __builtin_bit_cast(Bits, x) + ((x < y) == (x > 0) ? Bits(1) : ~Bits(0));
-  return __builtin_bit_cast(Real, bits);
+  Bits step = (x < y) != has_sign(x) ? Bits(1) : ~Bits(0);
+  Real next = __builtin_bit_cast(Real, __builtin_bit_cast(Bits, x) + step);
+  if (RARELY(!__builtin_islessgreater(x, y) || x == 0)) {
+    if (__builtin_isunordered(x, y)) return x + y;
+    return x == y ? y : with_sign(__builtin_bit_cast(Real, Bits(1)), y);
+  }
+  return next;
 }
 EXPORT double __nv_nextafter(double x, double y) { return next_after<u64>(x, y); }
 EXPORT float __nv_nextafterf(float x, float y) { return next_after<unsigned>(x, y); }
-
-// x modulo y, and the low bits of the quotient, for finite x of at least y and y above 0. Long
-// division, 48 bits a step: a quotient estimated that short is at most one too large.
-static double long_division(double x, double y, unsigned &quotient) {
-  int x_exponent;
-  int y_exponent;
-  double rest = mantissa(x, x_exponent);
-  double divisor = mantissa(y, y_exponent);
-  int left = x_exponent - y_exponent;
-  u64 digits = 0;
-  do {
-    int step = left < 48 ? left : 48;
-    left -= step;
-    rest *= power_of_two(step);
-    double digit = __builtin_trunc(rest / divisor);
-    rest = fused(-digit, divisor, rest);
-    if (rest < 0) {
-      rest += divisor;
-      digit -= 1;
-    }
-    digits = (digits << step) + u64(digit);
-  } while (left);
-  quotient = unsigned(digits);
-  return scaled(rest, y_exponent);
-}
-
-INLINE double modulo(double x, double y, unsigned &quotient) {
-  quotient = 0;
-  if (!is_finite(x) || y == 0 || is_nan(y)) return not_a_number;
-  if (magnitude(x) < magnitude(y)) return magnitude(x);
-  return long_division(magnitude(x), magnitude(y), quotient);
-}
-
-EXPORT double __nv_fmod(double x, double y) {
-  unsigned quotient;
-  return with_sign(modulo(x, y, quotient), x);
-}
-
-EXPORT double __nv_remquo(double x, double y, int *low_bits) {
-  unsigned quotient;
-  double rest = modulo(x, y, quotient);
-  double other = magnitude(y) - rest;
-  if (other < rest || (other == rest && (quotient & 1))) {
-    rest = -other;
-    quotient++;
-  }
-  *low_bits = (x < 0) == (y < 0) ? int(quotient & 7) : -int(quotient & 7);
-  return __builtin_signbit(x) ? -rest : rest;
-}
-
-EXPORT double __nv_remainder(double x, double y) {
-  int ignored;
-  return __nv_remquo(x, y, &ignored);
-}

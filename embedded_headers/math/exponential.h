@@ -1,93 +1,86 @@
-// Exponentials, logarithms and powers.
+// The exponentials.
 #pragma once
 
-// exp(r) - 1 for |r| up to ln(2) / 2.
-INLINE pair small_expm1(pair r) {
-  return ordered_sum(r.high, fused(r.high * r.high, exp_tail(r.high), fused(r.low, r.high, r.low)));
+// The n nearest to x factor, and 2^(n - shift). Saturation holds n where that power is a normal
+// number; the rest of a larger x then makes the hardware's exponential overflow or underflow.
+struct held_exponent {
+  float n, scale;
+};
+INLINE held_exponent hold_exponent(float x, float factor, int shift = 0) {
+  float share = saturated_fused(x, factor / 253, float(126 - shift) / 253);
+  float sum = fused(share, 253, rounder<float> + 1);
+  return {sum - (rounder<float> + float(127 - shift)),
+          with_top(sum, top(sum) << exponent_shift<float>)};
 }
 
-// The rest of x after taking out n ln(2).
-INLINE pair reduce_by_ln2(pair x, double &n) {
-  n = nearest(x.high * log2_e.high);
-  return exact_sum(fused(n, -ln2.high, x.high), fused(n, -ln2.low, x.low));
+INLINE float float_exp(float x, constant log2_base, int shift = 0) {
+  held_exponent held = hold_exponent(x, high<float>(log2_base), shift);
+  float rest = fused(x, low<float>(log2_base), fused(x, high<float>(log2_base), -held.n));
+  return approximate_exp2(rest) * held.scale;
 }
 
-// factor exp(x), for a factor between 2^-200 and 2^200 in size.
-INLINE double times_exp(double factor, pair x) {
-  if (!(magnitude(x.high) < 1000)) return factor * (x.high < 0 ? 0 : x.high * infinity);
-  double n;
-  pair e = small_expm1(reduce_by_ln2(x, n));
-  return scaled(fused(factor, e.high, factor * e.low) + factor, int(n));
+EXPORT float __nv_expf(float x) { return float_exp(x, log2_e); }
+EXPORT float __nv_exp2f(float x) { return full_range_exp2(x); }
+EXPORT float __nv_exp10f(float x) { return float_exp(x, log2_10); }
+
+// x - n step
+GENERIC Real less_steps(Real x, Real n, constant step) {
+  return fused(n, -low<Real>(step), fused(n, -high<Real>(step), x));
 }
 
-// exp(x log_base)
-INLINE double exp_in_base(double x, pair log_base) {
-  return times_exp(1, magnitude(x) < 2000 ? log_base * x : pair{x, 0});
+// For |r| up to ln(2) / 2, and up to 1/2.
+INLINE double small_exp(double r) { return fused(fused(exp_tail(r), r, 1), r, 1); }
+INLINE double small_exp2(double r) { return fused(exp2_tail(r), r, 1); }
+
+// The exponential of x, given as value 2^n. While |x| is below `normal` it is a normal number; past
+// 1.5 times that it is 0 or infinite, and n may be anything.
+INLINE double finish_exp(double value, int n, double x, double normal) {
+  if (RARELY(top_of_magnitude(x) >= top(normal))) {
+    if (top_of_magnitude(x) < top(1.5 * normal)) return scaled(value, n);
+    return x < 0 ? 0 : x + infinity<double>;
+  }
+  return with_exponent_added(value, n);
 }
 
-EXPORT double __nv_exp(double x) { return times_exp(1, {x, 0}); }
-EXPORT double __nv_exp2(double x) { return exp_in_base(x, ln2); }
-EXPORT double __nv_exp10(double x) { return exp_in_base(x, ln10); }
-
-// For x from -40 to 40.
-INLINE pair wide_expm1(double x) {
-  double n;
-  pair e = small_expm1(reduce_by_ln2({x, 0}, n));
-  double scale = power_of_two(int(n));
-  return exact_sum(scale, -1) + pair{scale * e.high, scale * e.low};
+EXPORT double __nv_exp(double x) {
+  integer<double> n = nearest_product(x, log2_e.high);
+  return finish_exp(small_exp(less_steps(x, n.value, ln2)), n.bits, x, 708);
 }
 
-EXPORT double __nv_expm1(double x) {
-  if (x == 0) return x;
-  return magnitude(x) < 40 ? wide_expm1(x).high : __nv_exp(x) - 1;
+EXPORT double __nv_exp2(double x) {
+  integer<double> n = nearest_product(x, 1);
+  return finish_exp(small_exp2(x - n.value), n.bits, x, 1021);
 }
 
-// log(m) to about 68 bits, where x = m 2^exponent and m is within a factor sqrt(2) of 1.
-INLINE pair log_mantissa(double x, double &exponent) {
-  int whole;
-  double m = mantissa(x, whole);
-  bool large = m > 2 * sqrt_half.high;
-  exponent = whole + large;
-  if (large) m *= 0.5;
-  pair s = pair{m - 1, 0} / exact_sum(m, 1);
-  pair square = s * s;
-  pair series = two_thirds + square.high * log_tail(square.high);
-  return pair{2 * s.high, 2 * s.low} + square * s * series;
+EXPORT double __nv_exp10(double x) {
+  integer<double> n = nearest_product(x, log2_10.high);
+  double r = less_steps(x, n.value, log10_2);
+  return finish_exp(fused(exp10_tail(r), r, 1), n.bits, x, 307);
 }
 
-// For finite x above 0.
-static pair wide_log(double x) {
-  double exponent;
-  pair fraction = log_mantissa(x, exponent);
-  return ln2 * exponent + fraction;
+// factor exp(x.high + x.low) 2^-shift, for a factor near 1 and |x| up to 1,000. The exponential
+// alone need not be in range.
+INLINE float times_exp(float factor, pair<float> x, int shift = 0) {
+  held_exponent held = hold_exponent(x.high, high<float>(log2_e), shift);
+  float rest = fused(x.high, high<float>(log2_e), -held.n) +
+               fused(x.high, low<float>(log2_e), x.low * high<float>(log2_e));
+  return factor * approximate_exp2(rest) * held.scale;
 }
-INLINE pair wide_log(pair x) { return wide_log(x.high) + x.low / x.high; }
-
-INLINE bool has_log(double x) { return x > 0 && x < infinity; }
-INLINE double special_log(double x) { return x == 0 ? -infinity : x < 0 ? not_a_number : x; }
-
-EXPORT double __nv_log(double x) { return has_log(x) ? wide_log(x).high : special_log(x); }
-EXPORT double __nv_log10(double x) {
-  return has_log(x) ? (wide_log(x) * log10_e).high : special_log(x);
-}
-EXPORT double __nv_log2(double x) {
-  return has_log(x) ? (wide_log(x) * log2_e).high : special_log(x);
-}
-EXPORT double __nv_log1p(double x) {
-  if (magnitude(x) < 0x1p-54) return x;
-  return has_log(1 + x) ? wide_log(exact_sum(1, x)).high : special_log(1 + x);
+INLINE double times_exp(double factor, pair<double> x, int shift = 0) {
+  integer<double> n = nearest_product(x.high, log2_e.high);
+  double r = fused(n.value, -ln2.high, x.high) + fused(n.value, -ln2.low, x.low);
+  return scaled(fused(factor * r, fused(exp_tail(r), r, 1), factor), n.bits - shift);
 }
 
-EXPORT double __nv_pow(double x, double y) {
-  double size = magnitude(x);
-  if (y == 0 || x == 1) return 1;
-  if (is_nan(x) || is_nan(y)) return x + y;
-  if (x < 0 && size < infinity && nearest(y) != y) return not_a_number;
-  double sign = is_odd_integer(y) ? with_sign(1, x) : 1;
-  if (size == 1) return sign;
-  if (!has_log(size) || magnitude(y) > 0x1p70)
-    return (size > 1) == (y > 0) ? sign * infinity : sign * 0;
-  return times_exp(sign, wide_log(size) * y);
+GENERIC Real exp_minus_one(Real x) {
+  Real held = at_least(at_most(x, by_type<Real>(89, 710)), -40);
+  // Rounding off centre keeps exp(r) from 3/4 to 3/2, so that no bit cancels when n is 1.
+  integer<Real> n = integer_in(fused(held, high<Real>(log2_e), Real(-0.085)) + rounder<Real>);
+  Real r = less_steps(held, n.value, ln2);
+  Real small = fused(r * r, expm1_tail(r), r);
+  // 2^n alone may overflow, and past 2^64 the 1 no longer counts.
+  int first = smaller(n.bits, 64);
+  Real scale = power_of_two<Real>(first);
+  return with_sign(fused(scale, small, scale - 1) * power_of_two<Real>(n.bits - first), x);
 }
-
-EXPORT double __nv_powi(double x, int n) { return __nv_pow(x, n); }
+EXPORT_UNARY(expm1, exp_minus_one(x))

@@ -13,17 +13,16 @@ EXPORT float __nv_fast_tanf(float x) {
   return __nvvm_div_approx_f(__nv_fast_sinf(x), __nv_fast_cosf(x));
 }
 
-EXPORT float __nv_fast_log2f(float x) { return __nvvm_lg2_approx_f(x); }
+EXPORT float __nv_fast_log2f(float x) { return full_range_log2(x); }
 EXPORT float __nv_fast_logf(float x) { return __nv_fast_log2f(x) * float(ln2.high); }
 EXPORT float __nv_fast_log10f(float x) { return __nv_fast_log2f(x) * float(log10_2.high); }
 
-EXPORT float __nv_fast_expf(float x) { return __nvvm_ex2_approx_f(x * float(log2_e.high)); }
-EXPORT float __nv_fast_exp10f(float x) { return __nvvm_ex2_approx_f(x * float(1 / log10_2.high)); }
-EXPORT float __nv_fast_powf(float x, float y) {
-  return __nvvm_ex2_approx_f(y * __nv_fast_log2f(x));
-}
+EXPORT float __nv_fast_expf(float x) { return full_range_exp2(x * float(log2_e.high)); }
+EXPORT float __nv_fast_exp10f(float x) { return full_range_exp2(x * float(log2_10.high)); }
+EXPORT float __nv_fast_powf(float x, float y) { return full_range_exp2(y * __nv_fast_log2f(x)); }
 
+// For the GPUs before sm_75, which lack the instruction.
 EXPORT float __nv_fast_tanhf(float x) {
   if (__builtin_fabsf(x) < 0x1p-4F) return __builtin_fmaf(x * x * x, -1.0F / 3, x);
-  return 1 - 2 * __nvvm_rcp_approx_ftz_f(__nv_fast_expf(2 * x) + 1);
+  return 1 - 2 * approximate_reciprocal(__nv_fast_expf(2 * x) + 1);
 }

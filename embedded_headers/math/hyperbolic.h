@@ -1,45 +1,91 @@
 // The hyperbolic functions and their inverses.
 #pragma once
 
-// (exp(x) + sign exp(-x)) / 2 for x of at least 0.
-INLINE double half_sum_of_exps(double x, double sign) {
-  if (!(x < 20)) return times_exp(0.5, {x, 0});
-  pair e = wide_expm1(x) + 1;
-  return 0.5 * (e + pair{sign, 0} / e).high;
+// (exp(a) + sign exp(-a)) / 2
+INLINE float half_sum_of_exps(float a, float sign) {
+  float half = float_exp(a, log2_e, 1);
+  return fused(approximate_reciprocal(half), 0.25F * sign, half);
 }
 
-EXPORT double __nv_cosh(double x) { return half_sum_of_exps(magnitude(x), 1); }
+EXPORT float __nv_coshf(float x) { return half_sum_of_exps(magnitude(x), 1); }
+
+EXPORT float __nv_sinhf(float x) {
+  float far = with_sign(half_sum_of_exps(magnitude(x), -1), x);
+  return magnitude(x) < 1 ? fused(x * x * x, sinh_tail(x * x), x) : far;
+}
+
+// With |x| = n ln(2) + r, the addition theorems give both from cosh(r) and sinh(r).
+struct hyperbolic_parts {
+  double up, down;     // 2^n / 2 and 2^-n / 2, with n held at 64
+  double scale;        // the rest of 2^n
+  double r, odd, even; // sinh(r) = r + odd, and cosh(r) = 1 + even
+};
+INLINE hyperbolic_parts split_hyperbolic(double x) {
+  double a = at_most(magnitude(x), 711);
+  integer<double> n = nearest_product(a, log2_e.high);
+  double r = less_steps(a, n.value, ln2);
+  double t = r * r;
+  int first = smaller(n.bits, 64);
+  return {power_of_two<double>(first - 1),
+          power_of_two<double>(-first - 1),
+          power_of_two<double>(n.bits - first),
+          r,
+          r * t * sinh_tail(t),
+          t * cosh_tail(t)};
+}
+
+EXPORT double __nv_cosh(double x) {
+  auto [up, down, scale, r, odd, even] = split_hyperbolic(x);
+  return (up + fused(up - down, r, fused(up - down, odd, fused(up + down, even, down)))) * scale;
+}
 
 EXPORT double __nv_sinh(double x) {
-  double a = magnitude(x);
-  return with_sign(a < 1 ? fused(a * a * a, sinh_tail(a * a), a) : half_sum_of_exps(a, -1), x);
+  auto [up, down, scale, r, odd, even] = split_hyperbolic(x);
+  double rest = fused(up + down, r, fused(up + down, odd, (up - down) * even));
+  return with_sign((up - down + rest) * scale, x);
+}
+
+EXPORT float __nv_tanhf(float x) {
+  float e = approximate_exp2(magnitude(x) * (2 * high<float>(log2_e)));
+  float far = with_sign(fused(approximate_reciprocal(e + 1), -2, 1), x);
+  return magnitude(x) < 0.6875F ? odd_series(x, x * x, tanh_tail(x * x)) : far;
 }
 
 EXPORT double __nv_tanh(double x) {
-  double a = magnitude(x);
-  if (a >= 20) return with_sign(1, x);
-  if (!(a >= 0.75)) return with_sign(fused(a * a * a, tanh_tail(a * a), a), x);
-  pair e = wide_expm1(2 * a);
-  return with_sign((e / (e + 2)).high, x);
+  if (top_of_magnitude(x) < top(0.6875)) return odd_series(x, x * x, tanh_tail(x * x));
+  double a = at_most(magnitude(x), 20);
+  integer<double> n = nearest_product(a, 2 * log2_e.high);
+  // The error of ln(2) grows with n, but its weight in the result falls as 2^-n.
+  double r = fused(n.value, -ln2.high, a + a);
+  double scale = power_of_two<double>(n.bits);
+  double sum = fused(scale * r, fused(exp_tail(r), r, 1), scale + 1);
+  return with_sign(fused(quick_reciprocal(sum), -2, 1), x);
 }
 
-// log(x + sqrt(x^2 + offset))
-INLINE double area(double x, double offset) {
-  if (x > 0x1p30) return (wide_log(x) + ln2).high;
-  return wide_log(root(exact_product(x, x) + offset) + x).high;
-}
+// Past this, sqrt(x^2 + 1) and sqrt(x^2 - 1) are x, and x^2 may overflow.
+template <class Real> constexpr Real far_from_one = Real(0x1p60);
 
-EXPORT double __nv_asinh(double x) {
-  return magnitude(x) < 0x1p-27 || !is_finite(x) ? x : with_sign(area(magnitude(x), 1), x);
+GENERIC Real area_sine(Real x) {
+  Real a = magnitude(x);
+  bool far = top(a) >= top(far_from_one<Real>);
+  Real excess = fused(a, a * quick_reciprocal(1 + quick_root(fused(a, a, 1))), a);
+  return with_sign(log_of_one_plus(far ? a : excess, far), x);
 }
+EXPORT_UNARY(asinh, area_sine(x))
 
-EXPORT double __nv_acosh(double x) {
-  return x > 1 && x < infinity ? area(x, -1) : x == 1 ? 0 : x < 1 ? not_a_number : x;
+GENERIC Real area_cosine(Real x) {
+  bool far = x >= far_from_one<Real>;
+  Real excess = (x - 1) + quick_root(fused(x, x, -1));
+  Real value = log_of_one_plus(far ? x : excess, far);
+  return has_sign(x) ? not_a_number<Real> : value;
 }
+EXPORT_UNARY(acosh, area_cosine(x))
 
-EXPORT double __nv_atanh(double x) {
-  double a = magnitude(x);
-  if (a < 0x1p-27) return x;
-  if (!(a < 1)) return a == 1 ? x * infinity : not_a_number;
-  return with_sign(0.5 * wide_log(exact_sum(1, a) / exact_sum(1, -a)).high, x);
+GENERIC Real area_tangent(Real x) {
+  Real a = magnitude(x);
+  // 2 a / (1 - a), in a form whose main term is exact.
+  Real excess = fused(a + a, a * quick_reciprocal(1 - a), a + a);
+  if (top(a) >= top(Real(1))) excess = a == 1 ? infinity<Real> : not_a_number<Real>;
+  return with_sign(Real(0.5) * log_of_one_plus(excess), x);
 }
+EXPORT_UNARY(atanh, area_tangent(x))

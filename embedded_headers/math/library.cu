@@ -5,17 +5,24 @@
 
 #include "coefficients.h"
 
+#include "hardware.h"
+
 #include "exact.h"
 #include "exponential.h"
+#include "logarithm.h"
+#include "reduction.h"
+#include "remainder.h"
 #include "roots.h"
+
+#include "hyperbolic.h"
+#include "inverse_trigonometric.h"
+#include "power.h"
 #include "trigonometric.h"
 
 #include "bessel.h"
 #include "error_function.h"
 #include "gamma.h"
-#include "hyperbolic.h"
 
-#include "single.h"
 #ifdef __NVPTX__
 #include "fast.h"
 #include "heap.h"

@@ -2,70 +2,103 @@
 #pragma once
 
 EXPORT double __nv_rsqrt(double x) {
-  if (!has_log(x)) return 1 / root(x);
-  int exponent;
-  double m = mantissa(x, exponent);
-  if (exponent & 1) m *= 2;
-  return (pair{1, 0} / root(pair{m, 0})).high * power_of_two(-(exponent >> 1));
+  if (RARELY(!is_within(x, least_normal<double>, infinity<double>))) {
+    double normal = x * 0x1p54;
+    return x > 0 && is_finite(x) ? quick_rsqrt(normal) * 0x1p27 : approximate_rsqrt(normal);
+  }
+  return quick_rsqrt(x);
+}
+// To round it correctly takes twice a float's bits.
+EXPORT float __nv_frsqrt_rn(float x) { return float(__nv_rsqrt(double(x))); }
+
+EXPORT float __nv_cbrtf(float x) {
+  float inverse_square = approximate_exp2(full_range_log2(magnitude(x)) * (-2.0F / 3));
+  float y = x * inverse_square;
+  float error = fused(-(y * inverse_square), y, 1);
+  return is_nan(error) ? x + x : fused(y * (1.0F / 3), error, y);
 }
 
-// The cube root of |x| is the result times 2^third.
-INLINE pair cube_root(double x, int &third) {
-  int exponent;
-  double m = mantissa(x, exponent);
-  third = (exponent + 1200) / 3 - 400;
-  m *= power_of_two(exponent - 3 * third);
-  // Halley's iteration triples the digits of a straight line through (1, 1) and (8, 2).
-  double y = (m + 6.6) * (1.0 / 7);
-  for (int i = 0; i < 2; i++) y *= fused(y * y, y, 2 * m) / fused(2 * y * y, y, m);
-  y -= fused(y * y, y, -m) / (3 * y * y);
-  return ordered_sum(y, -(exact_product(y, y) * y + -m).high / (3 * y * y));
+EXPORT float __nv_rcbrtf(float x) {
+  float y = with_sign(approximate_exp2(full_range_log2(magnitude(x)) * (-1.0F / 3)), x);
+  float error = fused(-(x * y), y * y, 1);
+  return is_nan(error) ? y : fused(y * (1.0F / 3), error, y);
+}
+
+// 1 / cbrt(x) to 19 bits, with a bottom word of 0, so that its square is exact. The top word of a
+// double becomes a float, and back, by shifts.
+INLINE double approximate_rcbrt(double x) {
+  constexpr unsigned rebias = (bias<double> - bias<float>) << exponent_shift<double>;
+  unsigned word = top_of_magnitude(x);
+  int third = -bias<double> / 3;
+  if (RARELY(word < top(least_normal<double>))) {
+    word = top_of_magnitude(x * 0x1p54);
+    third -= 18;
+  }
+  unsigned steps = word / (3U << exponent_shift<double>);
+  word += top(1.0) - steps * (3U << exponent_shift<double>);
+  float y = approximate_exp2(approximate_log2(with_top(0.0F, (word - rebias) << 3)) * (-1.0F / 3));
+  return with_sign(with_exponent_added(with_top(0.0, (top(y) >> 3) + rebias), -third - int(steps)),
+                   x);
 }
 
 EXPORT double __nv_cbrt(double x) {
-  if (!has_log(magnitude(x))) return x;
-  int third;
-  double y = cube_root(x, third).high;
-  return with_sign(y * power_of_two(third), x);
+  double inverse = approximate_rcbrt(x);
+  double y = x * (inverse * inverse);
+  double error = fused(-y, inverse, 1);
+  double value = fused(y * error, fused(error, 5.0 / 9, 2.0 / 3), y);
+  return top_of_magnitude(error) < top(0.5) ? value : x;
 }
 
 EXPORT double __nv_rcbrt(double x) {
-  if (!has_log(magnitude(x))) return 1 / x;
-  int third;
-  double y = (pair{1, 0} / cube_root(x, third)).high;
-  return with_sign(y * power_of_two(-third), x);
+  double y = approximate_rcbrt(x);
+  double error = fused(-(x * y), y * y, 1);
+  if (RARELY(top_of_magnitude(error) >= top(0.5))) return approximate_reciprocal(x);
+  return fused(y * error, fused(error, 2.0 / 9, 1.0 / 3), y);
 }
 
-// An infinite element wins over a NaN.
-template <class Real> INLINE double length(int count, const Real *elements, bool reciprocal) {
-  double largest = 0;
-  for (int i = 0; i < count; i++) largest = __builtin_fmax(largest, magnitude(elements[i]));
-  if (largest == infinity) return reciprocal ? 0 : infinity;
-  double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
-  pair sum = {0, 0};
-  for (int i = 0; i < count; i++)
-    sum = sum + exact_product(elements[i] * scale, elements[i] * scale);
-  if (sum.high == 0) return reciprocal ? infinity : 0;
-  return reciprocal ? (pair{1, 0} / root(sum)).high * scale : root(sum).high / scale;
+// `element(i)` gives each of the `count`. Their squares add up to `sum`, a normal number.
+template <bool reciprocal, class Real, class Element>
+INLINE Real length_from(Real sum, int count, Element element) {
+  if constexpr (!reciprocal) return quick_root(sum);
+  // Going back to the elements leaves out the roundings of the sum.
+  Real y = approximate_rsqrt(sum);
+  Real error = 1;
+  for (int i = 0; i < count; i++) error = fused(-element(i) * (y * y), element(i), error);
+  return refined_rsqrt(y, error);
 }
 
-#define NORMS(Real, r, f, reciprocal)                                                              \
-  EXPORT Real __nv_##r##norm##f(int count, const Real *elements) {                                 \
-    return Real(length(count, elements, reciprocal));                                              \
-  }                                                                                                \
-  EXPORT Real __nv_##r##hypot##f(Real x, Real y) {                                                 \
-    const Real elements[] = {x, y};                                                                \
-    return Real(length(2, elements, reciprocal));                                                  \
-  }                                                                                                \
-  EXPORT Real __nv_##r##norm3d##f(Real x, Real y, Real z) {                                        \
-    const Real elements[] = {x, y, z};                                                             \
-    return Real(length(3, elements, reciprocal));                                                  \
-  }                                                                                                \
-  EXPORT Real __nv_##r##norm4d##f(Real x, Real y, Real z, Real w) {                                \
-    const Real elements[] = {x, y, z, w};                                                          \
-    return Real(length(4, elements, reciprocal));                                                  \
+template <class Element> INLINE auto sum_of_squares(int count, Element element) {
+  auto sum = count > 0 ? element(0) * element(0) : 0;
+  for (int i = 1; i < count; i++) sum = fused(element(i), element(i), sum);
+  return sum;
+}
+
+template <bool reciprocal, class Real> INLINE Real length(int count, const Real *elements) {
+  auto plain = [&](int i) { return elements[i]; };
+  Real sum = sum_of_squares(count, plain);
+  if (RARELY(!is_within(sum, by_type<Real>(0x1p-90F, 0x1p-900), by_type<Real>(0x1p90F, 0x1p900)))) {
+    // An infinite element wins over a NaN.
+    for (int i = 0; i < count; i++)
+      if (magnitude(elements[i]) == infinity<Real>) return reciprocal ? 0 : infinity<Real>;
+    int shift = (sum < 1 ? 1 : -1) * (is_float<Real> ? 96 : 640);
+    auto moderate = [&](int i) { return elements[i] * power_of_two<Real>(shift); };
+    sum = sum_of_squares(count, moderate);
+    if (sum == 0) return reciprocal ? infinity<Real> : 0;
+    return length_from<reciprocal>(sum, count, moderate) *
+           power_of_two<Real>(reciprocal ? shift : -shift);
   }
-NORMS(double, , , false)
-NORMS(double, r, , true)
-NORMS(float, , f, false)
-NORMS(float, r, f, true)
+  return length_from<reciprocal>(sum, count, plain);
+}
+
+template <bool reciprocal, class Real, class... More> INLINE Real length_of(Real x, More... more) {
+  const Real elements[] = {x, more...};
+  return length<reciprocal>(1 + sizeof...(more), elements);
+}
+
+#define NORMS(r, reciprocal)                                                                       \
+  EXPORT_BOTH(Real, r##norm, (int count, const Real *all), length<reciprocal>(count, all))         \
+  EXPORT_BOTH(Real, r##hypot, (Real x, Real y), length_of<reciprocal>(x, y))                       \
+  EXPORT_BOTH(Real, r##norm3d, (Real x, Real y, Real z), length_of<reciprocal>(x, y, z))           \
+  EXPORT_BOTH(Real, r##norm4d, (Real x, Real y, Real z, Real w), length_of<reciprocal>(x, y, z, w))
+NORMS(, false)
+NORMS(r, true)

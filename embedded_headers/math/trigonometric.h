@@ -1,126 +1,121 @@
-// The circular functions and their inverses.
+// Sine, cosine and tangent.
 #pragma once
 
-// An angle as quarter turns and a rest of at most pi / 4.
-struct angle {
-  pair rest;
-  int quarters;
+// The sine and cosine of an angle's rest, and its quarters.
+template <class Real> struct direction {
+  Real sin, cos;
+  unsigned quarters;
 };
-
-// Payne and Hanek's reduction: of x 2 / pi, only the 192 bits from just above the point matter.
-RARE angle reduce_huge(double x) {
-  using u128 = unsigned __int128;
-  u64 digits = (bits_of(x) & ((1ULL << 52) - 1)) | (1ULL << 52);
-  int first_bit = int(bits_of(x) >> 52 & 0x7ff) - 1075 + 62;
-  const u64 *word = two_over_pi_bits + first_bit / 64;
-  int shift = first_bit % 64;
-  auto window = [&](int i) { return u64((u128(word[i]) << 64 | word[i + 1]) << shift >> 64); };
-  // The top two bits count the quarters, and the others are the fraction of one.
-  u128 turns = (u128(digits * window(0)) << 64) + u128(digits) * window(1) +
-               (u128(digits) * window(2) >> 64);
-  u128 fraction = turns << 2;
-  int quarters = int(turns >> 126) + int(fraction >> 127);
-
-  // Three pieces that doubles hold exactly; the first has the sign.
-  constexpr u64 piece = (1ULL << 43) - 1;
-  pair sum = exact_sum(double(i64(fraction >> 64) >> 22) * 0x1p-42,
-                       double(u64(fraction >> 43) & piece) * 0x1p-85) +
-             double(u64(fraction) & piece) * 0x1p-128;
-  pair rest = sum * half_pi;
-  return x < 0 ? angle{-rest, -quarters} : angle{rest, quarters};
+GENERIC Real sine(direction<Real> d) {
+  return negated_if_odd(d.quarters & 1 ? d.cos : d.sin, d.quarters >> 1);
+}
+GENERIC Real cosine(direction<Real> d) {
+  return negated_if_odd(d.quarters & 1 ? d.sin : d.cos, (d.quarters + 1) >> 1);
 }
 
-INLINE angle reduce(double x) {
-  if (!is_finite(x)) return {{not_a_number, 0}, 0};
-  if (magnitude(x) > 0x1p30) return reduce_huge(x);
-  double n = nearest(x * two_over_pi.high);
-  pair middle = exact_product(n, -half_pi.low);
-  pair rest = exact_sum(fused(n, -half_pi.high, x), middle.high);
-  return {{rest.high, rest.low + fused(n, -half_pi_third_part, middle.low)}, int(n)};
+GENERIC direction<Real> direction_of(Real x) {
+  auto [r, quarters] = reduce(x);
+  Real t = r * r;
+  return {odd_series(r, t, sin_tail(t)), fused(t, cos_tail(t), 1), quarters};
 }
 
-// The angle x pi.
-INLINE angle reduce_half_turns(double x) {
-  if (!is_finite(x)) return {{not_a_number, 0}, 0};
-  if (magnitude(x) >= 0x1p53) return {{0, 0}, 0};
-  double n = nearest(2 * x);
-  return {pi * fused(n, -0.5, x), int(i64(n) & 3)};
+GENERIC void sine_and_cosine(Real x, Real &sin, Real &cos) {
+  direction<Real> d = direction_of(x);
+  sin = sine(d);
+  cos = cosine(d);
+}
+EXPORT_BOTH(void, sincos, (Real x, Real *sin, Real *cos), sine_and_cosine(x, *sin, *cos))
+EXPORT float __nv_sinf(float x) { return sine(direction_of(x)); }
+EXPORT float __nv_cosf(float x) { return cosine(direction_of(x)); }
+
+// In double, one polynomial over half a turn costs less than the two over a quarter. Its roundings
+// could take a result just past 1.
+INLINE double within_one(double x) {
+  return __builtin_bit_cast(double, words{top_of_magnitude(x) >= top(1.0) ? 0 : bottom(x), top(x)});
+}
+GENERIC Real wide_sine(Real r) { return odd_series(r, r * r, wide_sin_tail(r * r)); }
+
+// An angle of at most pi / 2 with the same sine as x and some more quarter turns.
+INLINE double fold_huge(double x, unsigned more_quarters) {
+  auto [rest, quarters] = reduce(x);
+  quarters += more_quarters;
+  return negated_if_odd(quarters & 1 ? half_pi.high - magnitude(rest) : rest, quarters >> 1);
 }
 
-INLINE pair small_sine(pair r) {
-  double t = r.high * r.high;
-  return ordered_sum(r.high, fused(t, fused(r.high, sin_tail(t), -0.5 * r.low), r.low));
+EXPORT double __nv_sin(double x) {
+  integer<double> n = nearest_product(x, two_over_pi.high / 2);
+  double r = negated_if_odd(less_quarters(x, n.value, 2), unsigned(n.bits));
+  if (RARELY(is_huge_angle(x))) r = fold_huge(x, 0);
+  return within_one(wide_sine(r));
 }
 
-INLINE pair small_cosine(pair r) {
-  pair t = exact_product(r.high, r.high);
-  pair head = ordered_sum(1, -0.5 * t.high);
-  double tail = fused(t.high * t.high, cos_tail(t.high), fused(-r.high, r.low, -0.5 * t.low));
-  return ordered_sum(head.high, head.low + tail);
+EXPORT double __nv_cos(double x) {
+  unsigned odd = unsigned(floor_of_product(x, two_over_pi.high).bits) | 1;
+  double r = negated_if_odd(less_quarters(x, double(int(odd))), ~odd >> 1);
+  if (RARELY(is_huge_angle(x))) r = fold_huge(x, 1);
+  return within_one(wide_sine(r));
 }
 
-INLINE pair sine(angle a) {
-  pair value = a.quarters & 1 ? small_cosine(a.rest) : small_sine(a.rest);
-  return a.quarters & 2 ? -value : value;
-}
-INLINE pair cosine(angle a) { return sine({a.rest, a.quarters + 1}); }
-
-EXPORT double __nv_sin(double x) { return x == 0 ? x : sine(reduce(x)).high; }
-EXPORT double __nv_cos(double x) { return cosine(reduce(x)).high; }
-
-EXPORT void __nv_sincos(double x, double *sin, double *cos) {
-  angle a = reduce(x);
-  *sin = x == 0 ? x : sine(a).high;
-  *cos = cosine(a).high;
+EXPORT float __nv_tanf(float x) {
+  auto [r, quarters] = reduce(x);
+  float t = r * r;
+  float value = fused(r * t, tan_tail(t), r);
+  return quarters & 1 ? approximate_reciprocal(-value) : value;
 }
 
+// A quotient of two polynomials, so that an odd quarter only swaps them. Each keeps its first term
+// apart, and the division is corrected against the unrounded sums.
 EXPORT double __nv_tan(double x) {
-  angle a = reduce(x);
-  return x == 0 ? x : (sine(a) / cosine(a)).high;
+  auto [r, quarters] = reduce_widely(x);
+  double t = r.high * r.high;
+  pair<double> odd = {r.high, fused(r.high * t, tan_above(t), r.low)};
+  pair<double> even = {1, t * tan_below(t)};
+  pair<double> above = quarters & 1 ? even : odd;
+  pair<double> below = quarters & 1 ? odd : even;
+  double inverse = rough_reciprocal(below.high + below.low);
+  double quotient = (above.high + above.low) * inverse;
+  double rest = fused(-quotient, below.low, fused(-quotient, below.high, above.high)) + above.low;
+  double value = fused(rest, inverse, quotient);
+  // The sign comes from r, since the sums lose that of -0.
+  return with_sign(value, negated_if_odd(r.high, quarters));
 }
 
-EXPORT double __nv_sinpi(double x) {
-  double value = sine(reduce_half_turns(x)).high;
+GENERIC Real sinpi_series(Real r, Real tail) {
+  return fused(r, high<Real>(pi), r * fused(r * r, tail, low<Real>(pi)));
+}
+
+GENERIC direction<Real> direction_of_half_turns(Real x) {
+  auto [r, quarters] = reduce_half_turns(x);
+  return {sinpi_series(r, sinpi_tail(r * r)), fused(r * r, cospi_tail(r * r), 1), quarters};
+}
+
+// A zero of sinpi has the sign of x, and one of cospi has none.
+GENERIC Real half_turn_sine(direction<Real> d, Real x) {
+  Real value = sine(d);
   return value == 0 ? with_sign(0, x) : value;
 }
-EXPORT double __nv_cospi(double x) { return cosine(reduce_half_turns(x)).high + 0.0; }
 
-EXPORT void __nv_sincospi(double x, double *sin, double *cos) {
-  *sin = __nv_sinpi(x);
-  *cos = __nv_cospi(x);
+GENERIC void half_turn_sine_and_cosine(Real x, Real &sin, Real &cos) {
+  direction<Real> d = direction_of_half_turns(x);
+  sin = half_turn_sine(d, x);
+  cos = cosine(d) + 0;
 }
+EXPORT_BOTH(void, sincospi, (Real x, Real *sin, Real *cos),
+            half_turn_sine_and_cosine(x, *sin, *cos))
 
-// The angle of the point (x, y), for y and x of at least 0, and not both 0 or both infinite.
-INLINE pair first_quadrant(double y, double x) {
-  double ratio = y > x ? x / y : y / x;
-  double t = ratio * ratio;
-  pair small = ordered_sum(ratio, ratio * t * atan_tail(t));
-  return y > x ? half_pi - small : small;
+INLINE float sine_of_half_turns(float x) { return half_turn_sine(direction_of_half_turns(x), x); }
+INLINE double sine_of_half_turns(double x) {
+  double a = without_whole_turns(magnitude(x));
+  integer<double> n = nearest_product(a, 1);
+  double r = negated_if_odd(a - n.value, unsigned(n.bits)) + 0;
+  return negated_if_odd(within_one(sinpi_series(r, wide_sinpi_tail(r * r))), has_sign(x));
 }
+EXPORT_UNARY(sinpi, sine_of_half_turns(x))
 
-EXPORT double __nv_atan(double x) { return with_sign(first_quadrant(magnitude(x), 1).high, x); }
-
-EXPORT double __nv_atan2(double y, double x) {
-  pair value = magnitude(x) != magnitude(y) ? first_quadrant(magnitude(y), magnitude(x))
-               : y == 0                     ? pair{0, 0}
-                                            : half_pi * 0.5;
-  return with_sign((__builtin_signbit(x) ? pi - value : value).high, y);
-}
-
-// asin(x) for x up to 1/2, and above that acos(x) / 2, which is the arcsine of sqrt((1 - x) / 2).
-INLINE pair folded_arcsine(double x) {
-  double t = x > 0.5 ? fused(x, -0.5, 0.5) : x * x;
-  pair s = x <= 0.5 ? pair{x, 0} : t == 0 ? pair{0, 0} : root(pair{t, 0});
-  return ordered_sum(s.high, fused(s.high * t, asin_tail(t), s.low));
-}
-
-EXPORT double __nv_asin(double x) {
-  pair value = folded_arcsine(magnitude(x));
-  return with_sign((magnitude(x) > 0.5 ? half_pi - value * 2 : value).high, x);
-}
-
-EXPORT double __nv_acos(double x) {
-  pair value = folded_arcsine(magnitude(x));
-  if (magnitude(x) <= 0.5) return (half_pi + (x < 0 ? value : -value)).high;
-  return x < 0 ? (pi - value * 2).high : 2 * value.high;
+EXPORT float __nv_cospif(float x) { return cosine(direction_of_half_turns(x)) + 0; }
+EXPORT double __nv_cospi(double x) {
+  x = without_whole_turns(x);
+  integer<double> n = nearest_product(x, 1);
+  double r = negated_if_odd(0.5 - magnitude(x - n.value), unsigned(n.bits)) + 0;
+  return within_one(sinpi_series(r, wide_sinpi_tail(r * r)));
 }

@@ -9,9 +9,40 @@ __CUDAJIT_INLINE float scalblnf(float x, long n) {
 }
 __CUDAJIT_INLINE float fdividef(float x, float y) { return x / y; }
 extern "C" float __nv_fast_tanhf(float);
-__CUDAJIT_INLINE float __tanhf(float x) { return __nv_fast_tanhf(x); }
+__CUDAJIT_INLINE float __tanhf(float x) {
+  if (__nvvm_reflect("__CUDA_ARCH") < 750) return __nv_fast_tanhf(x);
+  __asm__("tanh.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+}
 __CUDAJIT_INLINE double nan(const char *) { return __builtin_nan(""); }
 __CUDAJIT_INLINE float nanf(const char *) { return __builtin_nanf(""); }
+
+// Small constant exponents need no logarithm. Each form is within pow's own error bound.
+#define __CUDAJIT_IS_SIMPLE(y)                                                                     \
+  (y == 1 || y == 2 || y == 3 || y == 4 || y == -1 || y == -2 || y * 2 == 1 || y * 2 == -1 ||      \
+   y * 2 == 3)
+#define __CUDAJIT_SIMPLE_POWER(type, f)                                                            \
+  __CUDAJIT_INLINE type __cudajit_simple_power(type x, int halves) {                               \
+    if (halves & 1) {                                                                              \
+      /* Unlike a root, a power of -0 or of minus infinity has no sign. */                         \
+      x = x == -__builtin_huge_valf() ? -x : x + 0;                                                \
+      return halves < 0 ? rsqrt##f(x) : halves == 1 ? sqrt##f(x) : x * sqrt##f(x);                 \
+    }                                                                                              \
+    if (halves < 0) x = 1 / x, halves = -halves;                                                   \
+    return halves == 2 ? x : halves == 4 ? x * x : halves == 6 ? x * x * x : x * x * (x * x);      \
+  }
+#define __CUDAJIT_SIMPLE_OVERLOAD(name, result, base, exponent)                                    \
+  __CUDAJIT_INLINE result name(base x, exponent y)                                                 \
+      __attribute__((enable_if(__CUDAJIT_IS_SIMPLE(y), "the exponent is a small constant"))) {     \
+    return __cudajit_simple_power((result)x, (int)(y * 2));                                        \
+  }
+__CUDAJIT_SIMPLE_POWER(float, f)
+__CUDAJIT_SIMPLE_POWER(double, )
+__CUDAJIT_SIMPLE_OVERLOAD(powf, float, float, float)
+__CUDAJIT_SIMPLE_OVERLOAD(pow, float, float, float)
+__CUDAJIT_SIMPLE_OVERLOAD(pow, float, float, int)
+__CUDAJIT_SIMPLE_OVERLOAD(pow, double, double, double)
+__CUDAJIT_SIMPLE_OVERLOAD(pow, double, double, int)
 
 #define __CUDAJIT_UNARY(result, name)                                                              \
   __CUDAJIT_INLINE result name(float x) { return name##f(x); }
@@ -69,6 +100,8 @@ __CUDAJIT_INLINE double pow(double x, int n) { return powi(x, n); }
   __CUDAJIT_INLINE double name(double x, float y) { return name(x, (double)y); }
 __CUDAJIT_MIXED(copysign)
 __CUDAJIT_MIXED(pow)
+__CUDAJIT_SIMPLE_OVERLOAD(pow, double, float, double)
+__CUDAJIT_SIMPLE_OVERLOAD(pow, double, double, float)
 
 #define __CUDAJIT_REAL(type)                                                                       \
   __CUDAJIT_INLINE type abs(type x) { return fabs(x); }                                            \
@@ -100,6 +133,9 @@ __CUDAJIT_UNSIGNED_MIN_MAX(int)
 __CUDAJIT_UNSIGNED_MIN_MAX(long)
 __CUDAJIT_UNSIGNED_MIN_MAX(long long)
 
+#undef __CUDAJIT_IS_SIMPLE
+#undef __CUDAJIT_SIMPLE_POWER
+#undef __CUDAJIT_SIMPLE_OVERLOAD
 #undef __CUDAJIT_UNARY
 #undef __CUDAJIT_UNARY_4
 #undef __CUDAJIT_BINARY

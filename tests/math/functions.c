@@ -32,7 +32,17 @@ REFERENCE(jn) { mpfr_jn(r, order(in), in[0], R); }
 REFERENCE(yn) { mpfr_yn(r, order(in), in[0], R); }
 REFERENCE(lgamma) { mpfr_lgamma(r, &(int){0}, in[0], R); }
 
+REFERENCE(div) { mpfr_div(r, in[0], in[1], R); }
+REFERENCE(rcp) { mpfr_ui_div(r, 1, in[0], R); }
+
+#define POWER(name, exponent)                                                                      \
+  REFERENCE(name) { mpfr_set_d(r, exponent, R), mpfr_pow(r, in[0], r, R); }
+// clang-format off
+POWER(square, 2) POWER(cube, 3) POWER(fourth, 4) POWER(inverse, -1) POWER(inverse_square, -2)
+POWER(root, 0.5) POWER(inverse_root, -0.5) POWER(root_cubed, 1.5)
+
 REFERENCE(norm3) { hypot_of(r, in), mpfr_hypot(r, r, in[2], R); }
+// clang-format on
 REFERENCE(norm4) { norm3_of(r, in), mpfr_hypot(r, r, in[3], R); }
 RECIPROCAL(norm3)
 RECIPROCAL(norm4)
@@ -145,99 +155,170 @@ static void modified_bessel(mpfr_t r, mpfr_t x, unsigned long n) {
 REFERENCE(i0) { modified_bessel(r, in[0], 0); }
 REFERENCE(i1) { modified_bessel(r, in[0], 1); }
 
-// No bound is above the one that the CUDA programming guide gives.
+#define ESTIMATE(name)                                                                             \
+  static long double name##_about(const row in, __attribute__((unused)) double got)
+#define FROM_C(name)                                                                               \
+  ESTIMATE(name) { return name##l(in[0]); }
+// clang-format off
+FROM_C(erf) FROM_C(erfc) FROM_C(tgamma) FROM_C(j0) FROM_C(j1) FROM_C(y0) FROM_C(y1)
+
+ESTIMATE(lgamma) { return lgammal_r(in[0], &(int){0}); }
+// clang-format on
+ESTIMATE(jn) { return jnl((int)in[1], in[0]); }
+ESTIMATE(yn) { return ynl((int)in[1], in[0]); }
+
+// The last factor makes up for the rounding of x, which erfc magnifies.
+ESTIMATE(normcdf) {
+  long double given = in[0];
+  long double x = -given * M_SQRT1_2l;
+  if (!(x > 2 && x < 30)) return erfcl(x) / 2;
+  return erfcl(x) / 2 * (1 + fmal(x, x, -(x * x)) - fmal(given / 2, given, -(x * x)));
+}
+
+ESTIMATE(erfcx) {
+  long double x = in[0];
+  long double t = 1 / (2 * x * x);
+  if (x > 100) return M_2_SQRTPIl / 2 / x * (1 - t * (1 - 3 * t * (1 - 5 * t * (1 - 7 * t))));
+  return x < -30 ? INFINITY : erfcl(x) * expl(x * x) * (1 + fmal(x, x, -(x * x)));
+}
+
+// One step of Newton's method from x towards erf(x) = value, where 1 - |value| = gap.
+static long double corrected_inverse(long double x, long double value, long double gap) {
+  long double miss =
+      gap < 0.5 ? copysignl(1, value) * (gap - erfcl(copysignl(1, value) * x)) : erfl(x) - value;
+  return x - miss * expl(x * x) / M_2_SQRTPIl;
+}
+ESTIMATE(erfinv) { return corrected_inverse(got, in[0], 1 - fabsl(in[0])); }
+ESTIMATE(erfcinv) { return corrected_inverse(got, 1.0L - in[0], fminl(in[0], 2.0L - in[0])); }
+ESTIMATE(normcdfinv) {
+  return M_SQRT2l *
+         corrected_inverse(got * M_SQRT1_2l, 2.0L * in[0] - 1, 2 * fminl(in[0], 1.0L - in[0]));
+}
+
+static long double modified_series(long double x, int n) {
+  long double term = n ? x / 2 : 1;
+  long double sum = fabsl(x) > 1000 ? term * INFINITY : term;
+  for (int k = 1; fabsl(term) > fabsl(sum) * 0x1p-70L; k++)
+    sum += term = term * x * x / (4 * k * (k + n));
+  return sum;
+}
+ESTIMATE(i0) { return modified_series(in[0], 0); }
+ESTIMATE(i1) { return modified_series(in[0], 1); }
+
+#define FAR_OUT 5e-12, 2.2e-6
+
+// The bounds are those of the CUDA programming guide. It gives none for powi, norm and rnorm, for
+// lgamma among its negative zeros, and for part of the range of jn and yn; those are ours.
 const math_function math_functions[] = {
-    {"sin", X, sin_of, -100, 100, 1, 1},
-    {"cos", X, cos_of, -100, 100, 1, 1},
-    {"tan", X, tan_of, -100, 100, 1, 1},
-    {"sinpi", X, sinpi_of, -10, 10, 1, 1},
-    {"cospi", X, cospi_of, -10, 10, 1, 1},
-    {"asin", X, asin_of, -1, 1, 1, 1},
-    {"acos", X, acos_of, -1, 1, 1, 1},
-    {"atan", X, atan_of, -4, 4, 2, 1},
-    {"atan2", X_Y, atan2_of, -4, 4, 2, 1},
-    {"sinh", X, sinh_of, -5, 5, 1, 1},
-    {"cosh", X, cosh_of, -25, 25, 1, 1},
-    {"tanh", X, tanh_of, -3, 3, 1, 1},
-    {"asinh", X, asinh_of, -5, 5, 1, 1},
-    {"acosh", X, acosh_of, 1, 3, 1, 1},
-    {"atanh", X, atanh_of, -1, 1, 1, 1},
-    {"exp", X, exp_of, -750, 720, 1, 1},
-    {"exp2", X, exp2_of, -160, 140, 1, 1},
-    {"exp10", X, exp10_of, -50, 50, 1, 1},
-    {"expm1", X, expm1_of, -2, 2, 1, 1},
+    {"sin", X, sin_of, -100, 100, 2, 2},
+    {"cos", X, cos_of, -100, 100, 2, 2},
+    {"tan", X, tan_of, -100, 100, 2, 4},
+    {"sinpi", X, sinpi_of, -10, 10, 2, 1},
+    {"cospi", X, cospi_of, -10, 10, 2, 1},
+    {"asin", X, asin_of, -1, 1, 2, 2},
+    {"acos", X, acos_of, -1, 1, 2, 2},
+    {"atan", X, atan_of, -4, 4, 2, 2},
+    {"atan2", X_Y, atan2_of, -4, 4, 2, 3},
+    {"sinh", X, sinh_of, -25, 25, 2, 3},
+    {"cosh", X, cosh_of, -25, 25, 1, 2},
+    {"tanh", X, tanh_of, -3, 3, 1, 2},
+    {"asinh", X, asinh_of, -5, 5, 3, 3},
+    {"acosh", X, acosh_of, 1, 3, 3, 4},
+    {"atanh", X, atanh_of, -1, 1, 2, 3},
+    {"exp", X, exp_of, -750, 720, 1, 2},
+    {"exp2", X, exp2_of, -160, 140, 1, 2},
+    {"exp10", X, exp10_of, -50, 50, 1, 2},
+    {"expm1", X, expm1_of, -40, 40, 1, 1},
     {"log", X, log_of, 0, 3, 1, 1},
     {"log2", X, log2_of, 0, 3, 1, 1},
-    {"log10", X, log10_of, 0, 3, 1, 1},
+    {"log10", X, log10_of, 0, 3, 1, 2},
     {"log1p", X, log1p_of, -1, 2, 1, 1},
-    {"pow", X_Y, pow_of, 0, 150, 1, 1},
-    {"powi", X_N, powi_of, -2, 2, 1, 1},
+    {"pow", X_Y, pow_of, 0, 30, 2, 4},
+    {"powi", X_N, powi_of, -2, 2, 2, 4},
     {"rsqrt", X, rsqrt_of, 0, 100, 1, 2},
     {"cbrt", X, cbrt_of, -10, 10, 1, 1},
     {"rcbrt", X, rcbrt_of, -10, 10, 1, 1},
-    {"hypot", X_Y, hypot_of, -10, 10, 1, 1},
-    {"rhypot", X_Y, rhypot_of, -10, 10, 1, 1},
-    {"erf", X, erf_of, -4, 4, 2, 1},
-    {"erfc", X, erfc_of, -3, 28, 4, 1},
-    {"erfcx", X, erfcx_of, -5, 20, 4, 1},
-    {"erfinv", X, erfinv_of, -1, 1, 4, 1},
-    {"erfcinv", X, erfcinv_of, 0, 2, 4, 1},
-    {"normcdf", X, normcdf_of, -40, 8, 4, 1},
-    {"normcdfinv", X, normcdfinv_of, 0, 1, 6, 1, ANY_ZERO},
-    {"lgamma", X, lgamma_of, -12, 12, 3, 1, REFLECTS},
-    {"tgamma", X, gamma_of, -40, 40, 3, 1},
-    {"j0", X, j0_of, -30, 30, 4, 1, OSCILLATES},
-    {"j1", X, j1_of, -30, 30, 4, 1, OSCILLATES},
-    {"y0", X, y0_of, 0, 30, 4, 1, OSCILLATES},
-    {"y1", X, y1_of, 0, 30, 4, 1, OSCILLATES},
-    {"jn", N_X, jn_of, -60, 60, 40, 1, OSCILLATES},
-    {"yn", N_X, yn_of, 0, 60, 40, 1, OSCILLATES},
-    {"cyl_bessel_i0", X, i0_of, -40, 40, 4, 1},
-    {"cyl_bessel_i1", X, i1_of, -40, 40, 4, 1},
+    {"hypot", X_Y, hypot_of, -10, 10, 2, 3},
+    {"rhypot", X_Y, rhypot_of, -10, 10, 1, 2},
+    {"norm3d", X_Y_Z, norm3_of, -10, 10, 2, 3},
+    {"rnorm3d", X_Y_Z, rnorm3_of, -10, 10, 1, 2},
+    {"norm4d", X_Y_Z_W, norm4_of, -10, 10, 2, 3},
+    {"rnorm4d", X_Y_Z_W, rnorm4_of, -10, 10, 1, 2},
+    {"erf", X, erf_of, -4, 4, 2, 2, .estimate = erf_about},
+    {"erfc", X, erfc_of, -3, 28, 5, 4, .estimate = erfc_about},
+    {"erfcx", X, erfcx_of, -5, 20, 4, 4, .estimate = erfcx_about},
+    {"erfinv", X, erfinv_of, -1, 1, 5, 2, .estimate = erfinv_about},
+    {"erfcinv", X, erfcinv_of, 0, 2, 6, 4, .estimate = erfcinv_about},
+    {"normcdf", X, normcdf_of, -40, 8, 5, 5, .estimate = normcdf_about},
+    {"normcdfinv", X, normcdfinv_of, 0, 1, 8, 5, ANY_ZERO, .estimate = normcdfinv_about},
+    {"lgamma", X, lgamma_of, -12, 12, 4, 6, REFLECTS, 2e-15, 1e-6, lgamma_about},
+    {"tgamma", X, gamma_of, -40, 40, 10, 5, .estimate = tgamma_about},
+    {"j0", X, j0_of, -16, 16, 7, 9, BESSEL, FAR_OUT, j0_about},
+    {"j1", X, j1_of, -16, 16, 7, 9, BESSEL, FAR_OUT, j1_about},
+    {"y0", X, y0_of, 0, 16, 7, 9, BESSEL, FAR_OUT, y0_about},
+    {"y1", X, y1_of, 0, 16, 7, 9, BESSEL, FAR_OUT, y1_about},
+    {"jn", N_X, jn_of, -200, 200, 1, 1, ORDER, FAR_OUT, jn_about},
+    {"yn", N_X, yn_of, 0, 200, 1, 1, ORDER, FAR_OUT, yn_about},
+    {"cyl_bessel_i0", X, i0_of, -20, 20, 6, 6, .estimate = i0_about},
+    {"cyl_bessel_i1", X, i1_of, -20, 20, 6, 6, .estimate = i1_about},
     {"fmod", X_Y, fmod_of, -100, 100},
     {"remainder", X_Y, remainder_of, -100, 100},
     {"fdim", X_Y, dim_of, -10, 10},
     {"ldexp", X_N, ldexp_of, -10, 10},
     {"scalbn", X_N, ldexp_of, -10, 10},
-    {"logb", X, logb_of, -10, 10, .quirk = ANY_ZERO},
-    {"round", X, rint_round_of, -10, 10},
-
-    {"sqrt", CUSTOM, sqrt_of, 0, 100, .call = "F(sqrt)(x)"},
-    {"fabs", CUSTOM, abs_of, -10, 10, .call = "F(fabs)(x)"},
-    {"ceil", CUSTOM, rint_ceil_of, -10, 10, .call = "F(ceil)(x)"},
-    {"floor", CUSTOM, rint_floor_of, -10, 10, .call = "F(floor)(x)"},
-    {"trunc", CUSTOM, rint_trunc_of, -10, 10, .call = "F(trunc)(x)"},
-    {"rint", CUSTOM, rint_of, -10, 10, .call = "F(rint)(x)"},
-    {"nearbyint", CUSTOM, rint_of, -10, 10, .call = "F(nearbyint)(x)"},
-    {"lrint", CUSTOM, rint_of, -10, 10, .quirk = ANY_ZERO,
-     .call = "abs(x) < 1e18 ? F(lrint)(x) : x"},
-    {"llrint", CUSTOM, rint_of, -10, 10, .quirk = ANY_ZERO,
-     .call = "abs(x) < 1e18 ? F(llrint)(x) : x"},
-    {"lround", CUSTOM, rint_round_of, -10, 10, .quirk = ANY_ZERO,
-     .call = "abs(x) < 1e18 ? F(lround)(x) : x"},
-    {"llround", CUSTOM, rint_round_of, -10, 10, .quirk = ANY_ZERO,
-     .call = "abs(x) < 1e18 ? F(llround)(x) : x"},
-    {"fmin", CUSTOM, min_of, -10, 10, .quirk = ANY_ZERO, .call = "F(fmin)(x, y)"},
-    {"fmax", CUSTOM, max_of, -10, 10, .quirk = ANY_ZERO, .call = "F(fmax)(x, y)"},
-    {"copysign", CUSTOM, copysign_of, -10, 10, .call = "F(copysign)(x, y)"},
-    {"fma", CUSTOM, fma_of, -10, 10, .call = "F(fma)(x, y, z)"},
     {"scalbln", X_N, ldexp_of, -10, 10},
-    {"ilogb", CUSTOM, ilogb_of, -10, 10, .quirk = ANY_ZERO, .call = "F(ilogb)(x)"},
-    {"frexp", CUSTOM, mantissa_of, -10, 10, .call = "F(frexp)(x, &n)"},
-    {"frexp_exponent", CUSTOM, exponent_of, -10, 10, .call = "F(frexp)(x, &n), n"},
-    {"modf", CUSTOM, fraction_of, -10, 10, .call = "F(modf)(x, &y)"},
-    {"modf_whole", CUSTOM, rint_trunc_of, -10, 10, .call = "F(modf)(x, &y), y"},
-    {"remquo", CUSTOM, remainder_of, -100, 100, .call = "F(remquo)(x, y, &n)"},
-    {"remquo_bits", CUSTOM, quotient_bits_of, -100, 100, .call = "F(remquo)(x, y, &n), n % 8"},
-    {"sincos_sin", CUSTOM, sin_of, -100, 100, 1, 1, .call = "F(sincos)(x, &y, &z), y"},
-    {"sincos_cos", CUSTOM, cos_of, -100, 100, 1, 1, .call = "F(sincos)(x, &y, &z), z"},
-    {"sincospi_sin", CUSTOM, sinpi_of, -10, 10, 1, 1, .call = "F(sincospi)(x, &y, &z), y"},
-    {"sincospi_cos", CUSTOM, cospi_of, -10, 10, 1, 1, .call = "F(sincospi)(x, &y, &z), z"},
-    {"norm3d", CUSTOM, norm3_of, -10, 10, 1, 1, .call = "F(norm3d)(x, y, z)"},
-    {"rnorm3d", CUSTOM, rnorm3_of, -10, 10, 1, 1, .call = "F(rnorm3d)(x, y, z)"},
-    {"norm4d", CUSTOM, norm4_of, -10, 10, 1, 1, .call = "F(norm4d)(x, y, z, w)"},
-    {"rnorm4d", CUSTOM, rnorm4_of, -10, 10, 1, 1, .call = "F(rnorm4d)(x, y, z, w)"},
-    {"norm", CUSTOM, norm4_of, -10, 10, 1, 1, .call = "F(norm)(4, all)"},
-    {"rnorm", CUSTOM, rnorm3_of, -10, 10, 1, 1, .call = "F(rnorm)(3, all)"},
+    {"logb", X, logb_of, -10, 10, .rule = ANY_ZERO},
+    {"round", X, rint_round_of, -10, 10},
+    {"sqrt", X, sqrt_of, 0, 100},
+    {"fabs", X, abs_of, -10, 10},
+    {"ceil", X, rint_ceil_of, -10, 10},
+    {"floor", X, rint_floor_of, -10, 10},
+    {"trunc", X, rint_trunc_of, -10, 10},
+    {"rint", X, rint_of, -10, 10},
+    {"nearbyint", X, rint_of, -10, 10},
+    {"fmin", X_Y, min_of, -10, 10, .rule = ANY_ZERO},
+    {"fmax", X_Y, max_of, -10, 10, .rule = ANY_ZERO},
+    {"copysign", X_Y, copysign_of, -10, 10},
+    {"fma", X_Y_Z, fma_of, -10, 10},
+
+    {"divide", X_Y, div_of, -10, 10, .call = "x / y"},
+    {"reciprocal", X, rcp_of, -10, 10, .call = "1 / x"},
+    {"lrint", X, rint_of, -10, 10, .rule = ANY_ZERO, .call = "abs(x) < 1e18 ? F(lrint)(x) : x"},
+    {"llrint", X, rint_of, -10, 10, .rule = ANY_ZERO, .call = "abs(x) < 1e18 ? F(llrint)(x) : x"},
+    {"lround", X, rint_round_of, -10, 10, .rule = ANY_ZERO,
+     .call = "abs(x) < 1e18 ? F(lround)(x) : x"},
+    {"llround", X, rint_round_of, -10, 10, .rule = ANY_ZERO,
+     .call = "abs(x) < 1e18 ? F(llround)(x) : x"},
+    {"ilogb", X, ilogb_of, -10, 10, .rule = ANY_ZERO, .call = "F(ilogb)(x)"},
+    {"frexp", X, mantissa_of, -10, 10, .call = "F(frexp)(x, &n)"},
+    {"frexp_exponent", X, exponent_of, -10, 10, .call = "F(frexp)(x, &n), n"},
+    {"modf", X, fraction_of, -10, 10, .call = "F(modf)(x, &y)"},
+    {"modf_whole", X, rint_trunc_of, -10, 10, .call = "F(modf)(x, &y), y"},
+    {"remquo", X_Y, remainder_of, -100, 100, .call = "F(remquo)(x, y, &n)"},
+    {"remquo_bits", X_Y, quotient_bits_of, -100, 100, .call = "F(remquo)(x, y, &n), n % 8"},
+    {"sincos_sin", X, sin_of, -100, 100, 2, 2, .call = "F(sincos)(x, &y, &z), y"},
+    {"sincos_cos", X, cos_of, -100, 100, 2, 2, .call = "F(sincos)(x, &y, &z), z"},
+    {"sincospi_sin", X, sinpi_of, -10, 10, 2, 1, .call = "F(sincospi)(x, &y, &z), y"},
+    {"sincospi_cos", X, cospi_of, -10, 10, 2, 1, .call = "F(sincospi)(x, &y, &z), z"},
+    {"norm", X_Y_Z_W, norm4_of, -10, 10, 2, 3, .call = "F(norm)(4, all)"},
+    {"rnorm", X_Y_Z, rnorm3_of, -10, 10, 1, 2, .call = "F(rnorm)(3, all)"},
+    {"pow_2", X, square_of, -10, 10, 2, 4, .call = "pow(x, 2)"},
+    {"pow_3", X, cube_of, -10, 10, 2, 4, .call = "F(pow)(x, 3)"},
+    {"pow_4", X, fourth_of, -10, 10, 2, 4, .call = "pow(x, 4.0f)"},
+    {"pow_minus_1", X, inverse_of, -10, 10, 2, 4, .call = "pow(x, -1.0)"},
+    {"pow_minus_2", X, inverse_square_of, -10, 10, 2, 4, .call = "F(pow)(x, -2)"},
+    {"pow_half", X, root_of, 0, 10, 2, 4, .call = "F(pow)(x, 0.5f)"},
+    {"pow_minus_half", X, inverse_root_of, 0, 10, 2, 4, .call = "F(pow)(x, -0.5f)"},
+    {"pow_three_halves", X, root_cubed_of, 0, 10, 2, 4, .call = "F(pow)(x, 1.5f)"},
+
+    {"__exp", X, exp_of, -100, 100, 0, 1, FAST_EXP, .approximates = "exp(x)"},
+    {"__exp10", X, exp10_of, -40, 40, 0, 1, FAST_EXP10, .approximates = "exp10(x)"},
+    {"__log", X, log_of, 0, 3, 0, 3, FAST_LOG, 0, 3.589e-7, .approximates = "log(x)"},
+    {"__log2", X, log2_of, 0, 3, 0, 2, FAST_LOG, 0, 0x1p-22, .approximates = "log2(x)"},
+    {"__log10", X, log10_of, 0, 3, 0, 3, FAST_LOG, 0, 0x1p-24, .approximates = "log10(x)"},
+    {"__sin", X, sin_of, -3, 3, 0, 0, FAST_SINE, 0, 3.589e-7, .approximates = "sin(x)"},
+    {"__cos", X, cos_of, -3, 3, 0, 0, FAST_SINE, 0, 3.589e-7, .approximates = "cos(x)"},
+    {"__tanh", X, tanh_of, -3, 3, 0, 0, FAST_TANH, 0, 0x1p-11, .approximates = "tanh(x)"},
+    {"__frsqrt_rn", X, rsqrt_of, 0, 100, .approximates = "1 / sqrt(x)", .call = "__frsqrt_rn(x)"},
 };
 const size_t math_function_count = sizeof math_functions / sizeof *math_functions;

@@ -2,36 +2,41 @@
 #ifndef FUNCTIONS_H
 #define FUNCTIONS_H
 
+#include <math.h>
 #include <mpfr.h>
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "rules.h"
+
 enum { OPERANDS = 4 };
+typedef double row[OPERANDS];
 
 typedef enum {
-  X,     // name(x)
-  X_Y,   // name(x, y)
-  X_N,   // name(x, (int)y)
-  N_X,   // name((int)y, x)
-  CUSTOM // `call`, which only the GPU runs
+  X,      // name(x)
+  X_Y,    // name(x, y)
+  X_N,    // name(x, (int)y)
+  N_X,    // name((int)y, x)
+  X_Y_Z,  // name(x, y, z)
+  X_Y_Z_W // name(x, y, z, w)
 } signature;
-
-typedef enum {
-  PLAIN,
-  OSCILLATES, // a Bessel function, whose error near a zero is bounded in absolute terms
-  REFLECTS,   // lgamma, likewise for negative arguments
-  ANY_ZERO    // the sign of a zero result is open
-} quirk;
 
 typedef struct {
   const char *name;
   signature signature;
   void (*reference)(mpfr_t result, mpfr_t in[OPERANDS]);
-  double low, high; // half of the inputs lie here, and the others anywhere
+  double low, high; // the usual range of the operands
   // Distance from the correctly rounded result, in units of its last place.
   int double_ulps, float_ulps;
-  quirk quirk;
-  const char *call; // in x, y, z, w, of type T; F(name) is the function for that type
+  rule rule;
+  double double_absolute, float_absolute; // where the rule measures so
+  // Where MPFR is slow: the result in long double, from the C library. It may start from `got`.
+  long double (*estimate)(const row in, double got);
+  // If the signature does not say it: the call, in x, y, z and w, of type T. F(name) is the
+  // function for that type. Only the GPU runs these.
+  const char *call;
+  // For an intrinsic, which exists only in float: the call in double that it approximates.
+  const char *approximates;
 } math_function;
 
 extern const math_function math_functions[];

@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Times every math function on the GPU, compiled by cudajit and by NVRTC from the same source.
+
+usage: math_speed.py [OPTION]...   the options go to both compilers
+
+Each thread adds up a few hundred calls. Its operands start at random in the function's usual range
+and drift, so the threads of a warp take different paths wherever the function has any.
+"""
+
+import statistics
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "peer"))
+from nvrtc import OURS, THEIRS, compile_with, load, open_gpu  # noqa: E402
+
+CALLS = 256
+BLOCK = 256
+BLOCKS_PER_MULTIPROCESSOR = 48
+ROUNDS = 7
+NAMED = "exp log sin cos tan pow tanh erf sqrt rsqrt divide".split()
+
+# The operands: x and y lie in the case's range; z, w and the integers are fixed for a thread.
+KERNEL = """
+extern "C" __global__ void timed(const T *in, T *out, int calls) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, count = gridDim.x * blockDim.x;
+  T x = in[i], y = in[i + count], dx = in[i + 2 * count], dy = in[i + 3 * count];
+  T z = y + 1, w = x - 1, sum = 0;
+  int n = 2 + i % 8, m = (int)(y / 8);
+#pragma unroll 4
+  for (int k = 0; k < calls; k++) {
+    T p, q, all[] = {x, y, z, w};
+    int e;
+    sum += (CALL);
+    x += dx;
+    y += dy;
+  }
+  out[i] = sum;
+}
+"""
+
+# Names, their call with {} for the function, and the range of the operands.
+FAMILIES = [
+    ("sin cos tan", "{}(x)", -10, 10),
+    ("sinpi cospi", "{}(x)", -4, 4),
+    ("sincos sincospi", "{}(x, &p, &q), p + q", -10, 10),
+    ("asin acos atanh erfinv", "{}(x)", -1, 1),
+    ("atan asinh sinh cosh expm1", "{}(x)", -5, 5),
+    ("tanh erf", "{}(x)", -3, 3),
+    ("erfc normcdf", "{}(x)", -5, 5),
+    ("erfcx", "{}(x)", -2, 10),
+    ("erfcinv", "{}(x)", 0, 2),
+    ("normcdfinv", "{}(x)", 0, 1),
+    ("exp exp2 exp10", "{}(x)", -10, 10),
+    ("log log2 log10 log1p sqrt rsqrt", "{}(x)", 0, 100),
+    ("acosh", "{}(x)", 1, 10),
+    ("cbrt rcbrt logb ilogb", "{}(x)", -100, 100),
+    ("pow", "{}(x, y)", 0, 8),
+    ("lgamma tgamma j0 j1 y0 y1 cyl_bessel_i0 cyl_bessel_i1", "{}(x)", 0, 20),
+    ("jn yn", "{}(n, x)", 1, 20),
+    ("atan2 hypot rhypot fdim fmin fmax copysign nextafter", "{}(x, y)", -10, 10),
+    ("norm3d rnorm3d fma", "{}(x, y, z)", -10, 10),
+    ("norm4d rnorm4d", "{}(x, y, z, w)", -10, 10),
+    ("norm rnorm", "{}(4, all)", -10, 10),
+    ("fmod remainder", "{}(x * 16, y)", 1, 10),
+    ("remquo", "p = {}(x * 16, y, &e), p + (e & 7)", 1, 10),
+    ("frexp", "p = {}(x, &e), p + e", -100, 100),
+    ("modf", "p = {}(x, &q), p - q", -100, 100),
+    ("ldexp scalbn scalbln", "{}(x, m ^ (k & 7))", -100, 100),
+    ("fabs ceil floor trunc round rint nearbyint lrint llrint lround llround", "{}(x)", -100, 100),
+]
+INTRINSICS = [
+    ("__sinf __cosf __tanf __tanhf", "{}(x)", -1.5, 1.5),
+    ("__sincosf", "{}(x, &p, &q), p + q", -3, 3),
+    ("__expf __exp10f", "{}(x)", -10, 10),
+    ("__logf __log2f __log10f __frsqrt_rn", "{}(x)", 0, 100),
+    ("__powf __fdividef", "{}(x, y)", 0, 8),
+]
+
+
+@dataclass
+class Case:
+    name: str
+    kind: str
+    call: str
+    low: float
+    high: float
+
+    def source(self):
+        return f"typedef {self.kind} T;" + KERNEL.replace("CALL", self.call)
+
+
+def cases():
+    for kind, suffix in (("float", "f"), ("double", "")):
+        for names, call, low, high in FAMILIES:
+            for name in names.split():
+                yield Case(name + suffix, kind, call.format(name + suffix), low, high)
+        yield Case("divide" + suffix, kind, "x / y", 1, 100)
+    for names, call, low, high in INTRINSICS:
+        for name in names.split():
+            yield Case(name, "float", call.format(name), low, high)
+
+
+def operands(cupy, case, count):
+    """x, y, and the steps by which they drift over up to a thirtieth of the range."""
+    span = case.high - case.low
+    start = cupy.random.uniform(case.low + span * 1e-4, case.high - span * 1e-4, 2 * count)
+    room = cupy.minimum(cupy.minimum(start - case.low, case.high - start) / 2, span / 30)
+    step = cupy.random.uniform(-1, 1, 2 * count) * room / CALLS
+    return cupy.concatenate([start, step]).astype("float32" if case.kind == "float" else "float64")
+
+
+def check_agreement(cupy, case, ours, theirs):
+    tolerance = 1e-11 if case.kind == "double" else 2e-3 if case.name[0] == "_" else 1e-4
+    # A sum may cancel, so its error is weighed against a typical one too.
+    scale = abs(theirs) + cupy.median(abs(theirs))
+    if not (abs(ours - theirs) <= tolerance * scale).all():
+        raise AssertionError(f"the two compilers' {case.name} disagree")
+
+
+def time_case(cupy, case, kernels):
+    blocks = cupy.cuda.Device().attributes["MultiProcessorCount"] * BLOCKS_PER_MULTIPROCESSOR
+    given = operands(cupy, case, blocks * BLOCK)
+    sums = [cupy.full(blocks * BLOCK, cupy.nan, given.dtype) for _ in kernels]
+
+    def launch(side):
+        kernels[side]((blocks,), (BLOCK,), (given, sums[side], cupy.int32(CALLS)))
+
+    launch(0)
+    launch(1)
+    check_agreement(cupy, case, *sums)
+    # The launches are queued back to back, so that no interval holds a wait for the host.
+    sides = [0, 1] * ROUNDS
+    marks = [cupy.cuda.Event() for _ in range(len(sides) + 1)]
+    launch(0)
+    launch(1)
+    marks[0].record()
+    for side, mark in zip(sides, marks[1:], strict=True):
+        launch(side)
+        mark.record()
+    marks[-1].synchronize()
+    times = [cupy.cuda.get_elapsed_time(marks[i], marks[i + 1]) / 1e3 for i in range(len(sides))]
+    return case.name, statistics.median(times[0::2]), statistics.median(times[1::2])
+
+
+def measure(cupy, options=()):
+    """For each function: its name, our seconds and NVRTC's."""
+    device = cupy.cuda.Device()
+    options = [f"-arch=compute_{device.compute_capability}", *options]
+
+    def build(case):
+        device.use()
+        results = [compile_with(library, case.source(), options) for library in (OURS, THEIRS)]
+        for result in results:
+            assert not result.status, f"{case.name}: {result.first_error()}"
+        return case, [load(cupy, result, "timed") for result in results]
+
+    with ThreadPoolExecutor() as pool:
+        built = list(pool.map(build, cases()))
+    cupy.random.seed(1)
+    return [time_case(cupy, case, kernels) for case, kernels in built]
+
+
+def main():
+    cupy = open_gpu()
+    if not cupy:
+        print("SKIPPED math_speed.py: NO GPU")
+        return
+    results = measure(cupy, sys.argv[1:])
+    print(f"{'function':16}{'ours, us':>10}{'NVRTC, us':>11}{'ratio':>7}")
+    for name, ours, theirs in results:
+        print(f"{name:16}{ours * 1e6:10.0f}{theirs * 1e6:11.0f}{ours / theirs:7.2f}")
+    ratios = {name: ours / theirs for name, ours, theirs in results}
+    print(f"\ngeometric mean of {len(ratios)}: {statistics.geometric_mean(ratios.values()):.3f}")
+    for suffix in ("f", ""):
+        print(", ".join(f"{name + suffix} {ratios[name + suffix]:.2f}" for name in NAMED))
+
+
+if __name__ == "__main__":
+    main()
