@@ -91,6 +91,10 @@ GENERIC bool is_within(Real x, also<Real> low, also<Real> high) {
   return top(x) - top(low) < top(high) - top(low);
 }
 
+GENERIC bool is_normal_and_positive(Real x) {
+  return is_within(x, least_normal<Real>, infinity<Real>);
+}
+
 // These keep a NaN, and let a double pass the limit by up to 2^-20 of it.
 GENERIC Real at_most(Real x, also<Real> limit) {
   return with_top(x, x > limit ? top(limit) : top(x));
@@ -108,6 +112,12 @@ GENERIC Real power_of_two(int n) { return with_exponent_added(Real(1), n); }
 // x 2^n, rounded once, for x near 1 and |n| up to twice the largest exponent.
 GENERIC Real scaled(Real x, int n) {
   return x * power_of_two<Real>(n >> 1) * power_of_two<Real>(n - (n >> 1));
+}
+
+// For a function's last operation, which may then fuse with an addition of its caller's.
+GENERIC Real fusible_product(Real a, Real b) {
+#pragma clang fp contract(fast)
+  return a * b;
 }
 
 // Adding this leaves no bit for a fraction, and an integer in the bottom word. That rounds at the

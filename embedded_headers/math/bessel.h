@@ -93,7 +93,7 @@ GENERIC Real recur_downward(int n, Real x) {
     Real next = fused(fused(k, step, k * step_low), last, -above);
     above = last;
     last = next;
-    if (RARELY(top_of_magnitude(last) >= top(Real(0x1p60)))) {
+    if (RARELY(!is_below(last, Real(0x1p60)))) {
       constexpr Real down = Real(0x1p-60);
       above *= down, last *= down, sum *= down, wanted *= down;
     }

@@ -10,6 +10,7 @@ constexpr constant log2_e = {0x1.71547652b82fep+0, 0x1.777d0ffda0d24p-56};
 constexpr constant log2_10 = {0x1.a934f0979a371p+1, 0x1.7f2495fb7fa6dp-53};
 constexpr constant log10_e = {0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57};
 constexpr constant log10_2 = {0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59};
+constexpr constant log2_three_halves = {0x1.2b803473f7ad1p-1, -0x1.817fd3b7d7e5dp-58};
 constexpr constant one_third = {0x1.5555555555555p-2, 0x1.5555555555555p-56};
 constexpr constant sqrt_half = {0x1.6a09e667f3bcdp-1, -0x1.bdd3413b26456p-55};
 constexpr constant sqrt_ln2 = {0x1.aa4499161cd48p-1, -0x1.8b74b178039d8p-55};
@@ -32,15 +33,11 @@ template <> struct half_pi_parts<double> {
 
 // 2 / pi in binary: a word of zeros before the point, then the fraction
 TABLE unsigned two_over_pi_words[] = {
-    0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
-
-// 2 / pi in binary: a word of zeros before the point, then the fraction
-TABLE u64 two_over_pi_long_words[] = {
-    0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
-    0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e,
-    0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b,
-    0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
-    0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
+    0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab,
+    0xdebbc561, 0xb7246e3a, 0x424dd2e0, 0x06492eea, 0x09d1921c, 0xfe1deb1c, 0xb129a73e, 0xe88235f5,
+    0x2ebb4484, 0xe99c7026, 0xb45f7e41, 0x3991d639, 0x835339f4, 0x9c845f8b, 0xbdf9283b, 0x1ff897ff,
+    0xde05980f, 0xef2f118b, 0x5a0a6d1f, 0x6d367ecf, 0x27cb09b7, 0x4f463f66, 0x9e5fea2d, 0x7527bac7,
+    0xebe5f17b, 0x3d0739f7, 0x8a5292ea, 0x6bfb5fb1, 0x1f8d5d08, 0x56033046};
 
 // exp(t) = 1 + t + t^2 P(t), for t from -0.3467 to 0.3467
 POLYNOMIAL(double, exp_tail,

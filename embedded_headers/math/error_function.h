@@ -69,8 +69,9 @@ RARE double rare_inverse_tail(double w, double x) { return inverse_tail(w, x); }
 // erfinv(x), given also gap = 1 - x^2, which keeps the digits that x loses near 1.
 INLINE float inverse_error(float x, float gap) {
   float t = -4 - approximate_log2(gap);
-  if (RARELY(t > 4)) return inverse_tail(-__nv_log2f(gap), x);
-  return fused(x, erfinv_near(t), x);
+  float value = fused(x, erfinv_near(t), x);
+  if (RARELY(t > 4)) value = inverse_tail(-full_range_log2(gap), x);
+  return value;
 }
 INLINE double inverse_error(double x, double gap) {
   double w = -logarithm(gap);

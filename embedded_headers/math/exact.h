@@ -31,27 +31,37 @@ GENERIC decomposed<Real> decompose(Real x) {
           int(field) - (denormal ? bias<Real> + 64 : bias<Real>), field - 1 < 2 * bias<Real>};
 }
 
+// The exponent of a normal number.
+GENERIC int exponent_of(Real x) { return int(top_of_magnitude(x) >> exponent_shift<Real>) - bias<Real>; }
+GENERIC bool is_normal(Real x) { return unsigned(exponent_of(x) + bias<Real> - 1) < 2 * bias<Real>; }
+
 GENERIC Real take_exponent(Real x, int &exponent) {
-  decomposed<Real> parts = decompose(x);
-  exponent = parts.ordinary ? parts.exponent + 1 : 0;
-  return parts.ordinary ? with_exponent_added(parts.mantissa, -1) : x + x;
+  exponent = exponent_of(x) + 1;
+  if (RARELY(!is_normal(x))) {
+    decomposed<Real> parts = decompose(x);
+    exponent = parts.ordinary ? parts.exponent + 1 : 0;
+    return parts.ordinary ? with_exponent_added(parts.mantissa, -1) : x + x;
+  }
+  return with_exponent_added(x, -exponent);
 }
 EXPORT_BOTH(Real, frexp, (Real x, int *exponent), take_exponent(x, *exponent))
 
 GENERIC int integer_exponent(Real x) {
-  if (RARELY(!is_within(magnitude(x), least_normal<Real>, infinity<Real>))) {
+  if (RARELY(!is_normal(x))) {
     decomposed<Real> parts = decompose(x);
     if (parts.ordinary) return parts.exponent;
     return magnitude(x) == infinity<Real> ? __INT_MAX__ : -__INT_MAX__ - 1;
   }
-  return int(top_of_magnitude(x) >> exponent_shift<Real>) - bias<Real>;
+  return exponent_of(x);
 }
 EXPORT_BOTH(int, ilogb, (Real x), integer_exponent(x))
 
 GENERIC Real real_exponent(Real x) {
-  decomposed<Real> parts = decompose(x);
-  if (RARELY(!parts.ordinary)) return x == 0 ? -infinity<Real> : magnitude(x);
-  return Real(parts.exponent);
+  if (RARELY(!is_normal(x))) {
+    decomposed<Real> parts = decompose(x);
+    return parts.ordinary ? Real(parts.exponent) : x == 0 ? -infinity<Real> : magnitude(x);
+  }
+  return Real(exponent_of(x));
 }
 EXPORT_UNARY(logb, real_exponent(x))
 

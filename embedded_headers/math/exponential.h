@@ -16,7 +16,7 @@ INLINE held_exponent hold_exponent(float x, float factor, int shift = 0) {
 INLINE float float_exp(float x, constant log2_base, int shift = 0) {
   held_exponent held = hold_exponent(x, high<float>(log2_base), shift);
   float rest = fused(x, low<float>(log2_base), fused(x, high<float>(log2_base), -held.n));
-  return approximate_exp2(rest) * held.scale;
+  return fusible_product(approximate_exp2(rest), held.scale);
 }
 
 EXPORT float __nv_expf(float x) { return float_exp(x, log2_e); }
@@ -35,11 +35,12 @@ INLINE double small_exp2(double r) { return fused(exp2_tail(r), r, 1); }
 // The exponential of x, given as value 2^n. While |x| is below `normal` it is a normal number; past
 // 1.5 times that it is 0 or infinite, and n may be anything.
 INLINE double finish_exp(double value, int n, double x, double normal) {
-  if (RARELY(top_of_magnitude(x) >= top(normal))) {
-    if (top_of_magnitude(x) < top(1.5 * normal)) return scaled(value, n);
-    return x < 0 ? 0 : x + infinity<double>;
+  double result = with_exponent_added(value, n);
+  if (RARELY(!is_below(x, normal))) {
+    result = x < 0 ? 0 : x + infinity<double>;
+    if (is_below(x, 1.5 * normal)) result = scaled(value, n);
   }
-  return with_exponent_added(value, n);
+  return result;
 }
 
 EXPORT double __nv_exp(double x) {
@@ -74,8 +75,9 @@ INLINE double times_exp(double factor, pair<double> x, int shift = 0) {
 
 GENERIC Real exp_minus_one(Real x) {
   Real held = at_least(at_most(x, by_type<Real>(89, 710)), -40);
-  // Rounding off centre keeps exp(r) from 3/4 to 3/2, so that no bit cancels when n is 1.
-  integer<Real> n = integer_in(fused(held, high<Real>(log2_e), Real(-0.085)) + rounder<Real>);
+  // Rounding off centre keeps exp(r) from 3/4 to 3/2, so that no bit cancels when n is 1 or -1.
+  constexpr Real offset = Real(0.5 - log2_three_halves.high);
+  integer<Real> n = integer_in(fused(held, high<Real>(log2_e), offset) + rounder<Real>);
   Real r = less_steps(held, n.value, ln2);
   Real small = fused(r * r, expm1_tail(r), r);
   // 2^n alone may overflow, and past 2^64 the 1 no longer counts.

@@ -508,6 +508,7 @@ def constants() -> None:
         "log2_10": mp.log(10, 2),
         "log10_e": 1 / mp.log(10),
         "log10_2": mp.log10(2),
+        "log2_three_halves": mp.log(1.5, 2),
         "one_third": mpf(1) / 3,
         "sqrt_half": mp.sqrt(0.5),
         "sqrt_ln2": mp.sqrt(mp.log(2)),
@@ -529,13 +530,12 @@ def constants() -> None:
         print(f"template <> struct half_pi_parts<{kind}> {{\n  static constexpr {kind}")
         print(f"    first = {first}, second = {second}, third = {third};\n}};")
 
-    for name, kind, size, count in (("words", "unsigned", 32, 8), ("long_words", "u64", 64, 20)):
-        with mp.workprec(size * count + 64):
-            digits = int(mp.floor(2 / mp.pi * mpf(2) ** (size * (count - 1))))
-        words = ((digits >> size * i) % 2**size for i in reversed(range(count)))
-        print("\n// 2 / pi in binary: a word of zeros before the point, then the fraction")
-        print(f"TABLE {kind} two_over_pi_{name}[] = {{")
-        print(rows(f"{word:#0{size // 4 + 2}x}" for word in words) + "};")
+    count = 38
+    with mp.workprec(32 * count + 64):
+        digits = int(mp.floor(2 / mp.pi * mpf(2) ** (32 * (count - 1))))
+    print("\n// 2 / pi in binary: a word of zeros before the point, then the fraction")
+    print("TABLE unsigned two_over_pi_words[] = {")
+    print(rows(f"{(digits >> 32 * i) % 2**32:#010x}" for i in reversed(range(count))) + "};")
 
 
 def main() -> None:

@@ -56,15 +56,15 @@ GENERIC Real gamma(Real x) {
 }
 EXPORT_UNARY(tgamma, gamma(x))
 
-// For a without a sign.
-GENERIC Real positive_log_gamma(Real a) {
-  Real log = logarithm(a);
+// For a above -1/2.
+GENERIC Real direct_log_gamma(Real a) {
+  Real log = logarithm(magnitude(a));
   if (a >= 4) {
     Real inverse = quick_reciprocal(at_most(a, Real(0x1p100)));
     Real rest = fused(inverse, stirling_tail(inverse * inverse), high<Real>(stirling_offset));
     return fused(a - Real(0.5), log - 1, rest);
   }
-  // Below 1/2 it is lgamma(a + 1) - log(a).
+  // Below 1/2 it is lgamma(a + 1) - log |a|.
   bool stepped = a < Real(0.5);
   Real from_one = stepped ? a : a - 1;
   Real zeros = fused(from_one, from_one, -from_one);
@@ -76,9 +76,8 @@ GENERIC Real positive_log_gamma(Real a) {
 // lgamma(-a), by reflection.
 template <class Real> RARE Real reflected_log_gamma(Real a) {
   if (nearest(a) == a) return infinity<Real>;
-  if (a < Real(0x1p-60)) return -logarithm(a);
   Real reflector = magnitude(a * sine_of_half_turns(a));
-  if (a < 4) return taken_from(log_pi, logarithm(reflector)) - positive_log_gamma(a);
+  if (a < 4) return taken_from(log_pi, logarithm(reflector)) - direct_log_gamma(a);
   // Beside a pole the two logarithms partly cancel, so they need more bits.
   auto [y, logarithm, rest] = stirling(a);
   pair<Real> wide = wide_log2(reflector);
@@ -86,4 +85,4 @@ template <class Real> RARE Real reflected_log_gamma(Real a) {
   return (fused(y, logarithm.high, wide.high) + fused(y, logarithm.low, rest)) * -high<Real>(ln2);
 }
 
-EXPORT_UNARY(lgamma, RARELY(x < 0) ? reflected_log_gamma(-x) : positive_log_gamma(magnitude(x)))
+EXPORT_UNARY(lgamma, RARELY(x <= Real(-0.5)) ? reflected_log_gamma(-x) : direct_log_gamma(x))

@@ -26,6 +26,8 @@ INLINE float saturated_fused(float a, float b, float c) {
 INLINE integer<double> floor_of_product(double a, double b) {
   return integer_in(__nvvm_fma_rm_d(a, b, rounder<double>));
 }
+// LLVM would make a mask of the plain magnitude of a word, which costs an instruction.
+INLINE float magnitude_of_word(unsigned word) { return __nvvm_fabs_f(with_top(0.0F, word)); }
 // Towards zero, and held within the type's range; a NaN becomes the least.
 INLINE i64 saturated_integer(float x) { return __nvvm_f2ll_rz(x); }
 INLINE i64 saturated_integer(double x) { return __nvvm_d2ll_rz(x); }
@@ -62,12 +64,19 @@ INLINE float saturated_fused(float a, float b, float c) {
 INLINE integer<double> floor_of_product(double a, double b) {
   return integer_in(__builtin_floor(a * b) + rounder<double>);
 }
+INLINE float magnitude_of_word(unsigned word) { return magnitude(with_top(0.0F, word)); }
 GENERIC i64 saturated_integer(Real x) {
   if (magnitude(x) < Real(0x1p63)) return i64(x);
   return x > 0 ? __LONG_LONG_MAX__ : -__LONG_LONG_MAX__ - 1;
 }
 
 #endif
+
+// Whether |x| < limit, for a limit of moderate size with few digits. Read as floats, the top words
+// of doubles keep their order.
+GENERIC bool is_below(Real x, also<Real> limit) {
+  return (is_float<Real> ? float(magnitude(x)) : magnitude_of_word(top(x))) < with_top(0.0F, top(limit));
+}
 
 // What follows skips the range checks of IEEE division and roots: operands and results must be
 // normal numbers. A `quick` result is good to about an ulp.

@@ -52,7 +52,7 @@ EXPORT float __nv_tanhf(float x) {
 }
 
 EXPORT double __nv_tanh(double x) {
-  if (top_of_magnitude(x) < top(0.6875)) return odd_series(x, x * x, tanh_tail(x * x));
+  if (is_below(x, 0.6875)) return odd_series(x, x * x, tanh_tail(x * x));
   double a = at_most(magnitude(x), 20);
   integer<double> n = nearest_product(a, 2 * log2_e.high);
   // The error of ln(2) grows with n, but its weight in the result falls as 2^-n.

@@ -5,24 +5,25 @@
 GENERIC Real taken_from(constant c, Real x) { return high<Real>(c) - x + low<Real>(c); }
 
 // For a up to 1/2, asin(a). Above that acos(a) / 2, which is the arcsine of sqrt((1 - a) / 2).
-GENERIC Real folded_arcsine(Real a, bool folded) {
+GENERIC Real folded_arcsine(Real a, bool folded, Real root_of(Real)) {
   Real gap = fused(a, -0.5, 0.5);
   Real t = folded ? gap : a * a;
-  Real root = close_root(gap);
+  Real root = root_of(gap);
   Real s = folded ? root : a;
   return fused(s * t, asin_tail(t), s);
 }
 
 GENERIC Real arcsine(Real x) {
-  bool folded = top_of_magnitude(x) >= top(Real(0.5));
-  Real value = folded_arcsine(magnitude(x), folded);
+  bool folded = !is_below(x, Real(0.5));
+  // Taking it from pi / 2 cancels a bit, so the root has to be the closer one.
+  Real value = folded_arcsine(magnitude(x), folded, close_root);
   return with_sign(folded ? fused(value, -2, high<Real>(half_pi)) + low<Real>(half_pi) : value, x);
 }
 EXPORT_UNARY(asin, arcsine(x))
 
 GENERIC Real arccosine(Real x) {
-  bool folded = top_of_magnitude(x) >= top(Real(0.5));
-  Real value = with_sign(folded_arcsine(magnitude(x), folded), x);
+  bool folded = !is_below(x, Real(0.5));
+  Real value = with_sign(folded_arcsine(magnitude(x), folded, quick_root), x);
   Real base = !folded ? high<Real>(half_pi) : has_sign(x) ? high<Real>(pi) : 0;
   return fused(value, folded ? 2 : -1, base);
 }

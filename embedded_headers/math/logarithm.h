@@ -22,9 +22,9 @@ INLINE double special_log(double x) {
 
 INLINE factored<double> factor(double x) {
   int shift = 0;
-  if (RARELY(!is_within(x, least_normal<double>, infinity<double>))) {
-    if (!(x > 0 && x < infinity<double>)) return {1, special_log(x)};
+  if (RARELY(!is_normal_and_positive(x))) {
     x *= 0x1p54;
+    if (!is_normal_and_positive(x)) return {1, special_log(x)};
     shift = 54;
   }
   int n = int(top(x) - top(sqrt_half.high)) >> exponent_shift<double>;
@@ -96,7 +96,7 @@ INLINE float log_of_one_plus(float x, bool doubled = false) {
 }
 INLINE double log_of_one_plus(double x, bool doubled = false) {
   double sum = 1 + x;
-  if (RARELY(!is_within(sum, least_normal<double>, infinity<double>))) return special_log(sum);
+  if (RARELY(!is_normal_and_positive(sum))) return special_log(sum);
   int n = int(top(sum) - top(0.75)) >> exponent_shift<double>;
   double f = scaled_excess(x, n);
   double s = atanh_argument(f);

@@ -7,23 +7,37 @@ template <class Real> struct angle {
   unsigned quarters;
 };
 
-// Payne and Hanek's reduction: of x 2 / pi, only three words from just above the point matter. The
-// top two bits of their product with x count the quarters, and the others are a fraction of one.
+// x / (2 pi) less its whole part, in fixed point: two bits count the quarters, and the others are a
+// fraction of one. This is Payne and Hanek's reduction: only a few words of 2 / pi matter, from
+// just above the point of the product. The loop stays rolled to spare the caller's registers.
+template <class Turns, class Real> INLINE Turns turns_in(Real x) {
+  constexpr unsigned leading_one = 1U << exponent_shift<Real>;
+  u64 digits = (top(x) & (leading_one - 1)) | leading_one;
+  if (!is_float<Real>) digits = digits << 32 | bottom(x);
+  unsigned first_bit = unsigned(exponent_of(x) - precision<Real> + 31);
+  const unsigned *word = two_over_pi_words + first_bit / 32;
+  Turns turns = 0;
+  u64 carry = 0;
+#pragma nounroll
+  for (int i = is_float<Real> ? 2 : 5; i >= 0; i--) {
+    u64 window = (u64(word[i]) << 32 | word[i + 1]) << first_bit % 32 >> 32;
+    u64 product = unsigned(digits) * window + unsigned(carry);
+    turns = turns >> 32 | Turns(product) << (8 * sizeof turns - 32);
+    carry = (digits >> 32) * window + (carry >> 32) + (product >> 32);
+  }
+  return has_sign(x) ? -turns : turns;
+}
+
 RARE angle<float> reduce_huge(float x) {
   if (!is_finite(x)) return {not_a_number<float>, 0};
-  unsigned digits = (top(x) & 0x7fffff) | 0x800000;
-  unsigned first_bit = (top_of_magnitude(x) >> 23) - 150 + 30;
-  const unsigned *word = two_over_pi_words + first_bit / 32;
-  auto window = [&](int i) { return (u64(word[i]) << 32 | word[i + 1]) << first_bit % 32 >> 32; };
-  u64 turns = (digits * window(0) << 32) + digits * window(1) + (digits * window(2) >> 32);
+  u64 turns = turns_in<u64>(x);
   i64 fraction = i64(turns << 2);
-  float upper = float(fraction);
-  float lower = float(fraction - i64(upper * 0.5F) - i64(upper * 0.5F));
-  float rest = fused(upper, high<float>(half_pi),
-                     fused(upper, low<float>(half_pi), lower * high<float>(half_pi))) *
-               0x1p-64F;
-  unsigned quarters = unsigned(turns >> 62) + (fraction < 0);
-  return x < 0 ? angle<float>{-rest, -quarters} : angle<float>{rest, quarters};
+  // Two pieces; the first has so few bits that a float holds it exactly.
+  int spare = larger(40 - __builtin_clzll(u64(fraction ^ fraction >> 63) | 1), 0);
+  i64 leading = i64(u64(fraction) >> spare << spare);
+  float upper = float(leading);
+  float lower = fused(upper, low<float>(half_pi), float(fraction - leading) * high<float>(half_pi));
+  return {fused(upper, high<float>(half_pi), lower) * 0x1p-64F, unsigned(turns >> 62) + (fraction < 0)};
 }
 
 // A double's rest comes in two parts, for the tangent.
@@ -33,15 +47,8 @@ struct wide_angle {
 };
 
 RARE wide_angle reduce_huge(double x) {
-  using u128 = unsigned __int128;
   if (!is_finite(x)) return {{not_a_number<double>, 0}, 0};
-  u64 digits = u64((top(x) & 0xfffff) | 0x100000) << 32 | bottom(x);
-  unsigned first_bit = (top_of_magnitude(x) >> 20) - 1075 + 62;
-  const u64 *word = two_over_pi_long_words + first_bit / 64;
-  unsigned shift = first_bit % 64;
-  auto window = [&](int i) { return word[i] << shift | word[i + 1] >> 1 >> (63 - shift); };
-  u128 turns = (u128(digits * window(0)) << 64) + u128(digits) * window(1) +
-               (u128(digits) * window(2) >> 64);
+  auto turns = turns_in<unsigned __int128>(x);
   // Three pieces that doubles hold exactly; the first has the sign. Where its sum with the second
   // cancels, that sum is exact.
   constexpr u64 piece = (1ULL << 42) - 1;
@@ -52,13 +59,12 @@ RARE wide_angle reduce_huge(double x) {
   double rest = (upper + lower) * half_pi.high;
   double rest_low =
       fused(upper, half_pi.low, fused(lower, half_pi.high, fused(upper, half_pi.high, -rest)));
-  unsigned quarters = unsigned(turns >> 126) + (first < 0);
-  return x < 0 ? wide_angle{{-rest, -rest_low}, -quarters} : wide_angle{{rest, rest_low}, quarters};
+  return {{rest, rest_low}, unsigned(turns >> 126) + (first < 0)};
 }
 
 // Below this size, Cody and Waite's reduction by pi / 2 in three parts is accurate.
 INLINE bool is_huge_angle(float x) { return magnitude(x) >= 0x1p16F; }
-INLINE bool is_huge_angle(double x) { return top_of_magnitude(x) >= top(0x1p31); }
+INLINE bool is_huge_angle(double x) { return !is_below(x, 0x1p31); }
 
 // x - n steps pi / 2
 GENERIC Real less_quarters(Real x, Real n, also<Real> steps = 1) {
@@ -67,14 +73,15 @@ GENERIC Real less_quarters(Real x, Real n, also<Real> steps = 1) {
   return fused(n, -steps * parts::third, fused(n, -steps * parts::second, x));
 }
 
+INLINE angle<float> narrowed(angle<float> a) { return a; }
+INLINE angle<double> narrowed(wide_angle a) { return {a.rest.high + a.rest.low, a.quarters}; }
+
 GENERIC angle<Real> reduce(Real x) {
-  if (RARELY(is_huge_angle(x))) {
-    auto [rest, quarters] = reduce_huge(x);
-    if constexpr (is_float<Real>) return {rest, quarters};
-    else return {rest.high + rest.low, quarters};
-  }
-  integer<Real> n = nearest_product(x, high<Real>(two_over_pi));
-  return {less_quarters(x, n.value), unsigned(n.bits)};
+  // Only the last two bits count the quarters, so the rounder's own may stay.
+  Real sum = fused(x, high<Real>(two_over_pi), rounder<Real>);
+  angle<Real> a = {less_quarters(x, sum - rounder<Real>), bottom(sum)};
+  if (RARELY(is_huge_angle(x))) a = narrowed(reduce_huge(x));
+  return a;
 }
 
 INLINE wide_angle reduce_widely(double x) {
@@ -89,7 +96,7 @@ INLINE wide_angle reduce_widely(double x) {
 
 // x less an even integer, small enough to round by adding. It is NaN for an infinity.
 GENERIC Real without_whole_turns(Real x) {
-  if (is_float<Real> || RARELY(top_of_magnitude(x) >= top(Real(0x1p49))))
+  if (is_float<Real> || RARELY(!is_below(x, Real(0x1p49))))
     return fused(nearest(x * Real(0.5)), -2, x);
   return x;
 }

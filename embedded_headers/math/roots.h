@@ -2,11 +2,12 @@
 #pragma once
 
 EXPORT double __nv_rsqrt(double x) {
-  if (RARELY(!is_within(x, least_normal<double>, infinity<double>))) {
-    double normal = x * 0x1p54;
-    return x > 0 && is_finite(x) ? quick_rsqrt(normal) * 0x1p27 : approximate_rsqrt(normal);
+  double value = quick_rsqrt(x);
+  if (RARELY(!is_normal_and_positive(x))) {
+    x *= 0x1p54;
+    value = is_normal_and_positive(x) ? quick_rsqrt(x) * 0x1p27 : approximate_rsqrt(x);
   }
-  return quick_rsqrt(x);
+  return value;
 }
 // To round it correctly takes twice a float's bits.
 EXPORT float __nv_frsqrt_rn(float x) { return float(__nv_rsqrt(double(x))); }
@@ -46,13 +47,13 @@ EXPORT double __nv_cbrt(double x) {
   double y = x * (inverse * inverse);
   double error = fused(-y, inverse, 1);
   double value = fused(y * error, fused(error, 5.0 / 9, 2.0 / 3), y);
-  return top_of_magnitude(error) < top(0.5) ? value : x;
+  return is_below(error, 0.5) ? value : x;
 }
 
 EXPORT double __nv_rcbrt(double x) {
   double y = approximate_rcbrt(x);
   double error = fused(-(x * y), y * y, 1);
-  if (RARELY(top_of_magnitude(error) >= top(0.5))) return approximate_reciprocal(x);
+  if (RARELY(!is_below(error, 0.5))) return approximate_reciprocal(x);
   return fused(y * error, fused(error, 2.0 / 9, 1.0 / 3), y);
 }
 
@@ -95,8 +96,9 @@ template <bool reciprocal, class Real, class... More> INLINE Real length_of(Real
   return length<reciprocal>(1 + sizeof...(more), elements);
 }
 
+// Compiled for size, their loops stay whole until a caller's count is known, and can then vanish.
 #define NORMS(r, reciprocal)                                                                       \
-  EXPORT_BOTH(Real, r##norm, (int count, const Real *all), length<reciprocal>(count, all))         \
+  EXPORT_BOTH(__attribute__((minsize)) Real, r##norm, (int count, const Real *all), length<reciprocal>(count, all))         \
   EXPORT_BOTH(Real, r##hypot, (Real x, Real y), length_of<reciprocal>(x, y))                       \
   EXPORT_BOTH(Real, r##norm3d, (Real x, Real y, Real z), length_of<reciprocal>(x, y, z))           \
   EXPORT_BOTH(Real, r##norm4d, (Real x, Real y, Real z, Real w), length_of<reciprocal>(x, y, z, w))

@@ -31,13 +31,13 @@ EXPORT float __nv_cosf(float x) { return cosine(direction_of(x)); }
 // In double, one polynomial over half a turn costs less than the two over a quarter. Its roundings
 // could take a result just past 1.
 INLINE double within_one(double x) {
-  return __builtin_bit_cast(double, words{top_of_magnitude(x) >= top(1.0) ? 0 : bottom(x), top(x)});
+  return __builtin_bit_cast(double, words{!is_below(x, 1.0) ? 0 : bottom(x), top(x)});
 }
 GENERIC Real wide_sine(Real r) { return odd_series(r, r * r, wide_sin_tail(r * r)); }
 
 // An angle of at most pi / 2 with the same sine as x and some more quarter turns.
 INLINE double fold_huge(double x, unsigned more_quarters) {
-  auto [rest, quarters] = reduce(x);
+  auto [rest, quarters] = narrowed(reduce_huge(x));
   quarters += more_quarters;
   return negated_if_odd(quarters & 1 ? half_pi.high - magnitude(rest) : rest, quarters >> 1);
 }

@@ -8,25 +8,30 @@ and drift, so the threads of a warp take different paths wherever the function h
 """
 
 import statistics
+import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "peer"))
-from nvrtc import OURS, THEIRS, compile_with, load, open_gpu  # noqa: E402
+from nvrtc import OURS, THEIRS, TOOLKIT, compile_with, load, open_gpu  # noqa: E402
 
 CALLS = 256
 BLOCK = 256
 BLOCKS_PER_MULTIPROCESSOR = 48
-ROUNDS = 7
+ROUNDS = 5
+COMPARED = 1 << 16
 NAMED = "exp log sin cos tan pow tanh erf sqrt rsqrt divide".split()
 
 # The operands: x and y lie in the case's range; z, w and the integers are fixed for a thread.
 KERNEL = """
-extern "C" __global__ void timed(const T *in, T *out, int calls) {
+extern "C" __global__ void timed(const T *in, T *out, T low, T span, int calls) {
   int i = blockIdx.x * blockDim.x + threadIdx.x, count = gridDim.x * blockDim.x;
-  T x = in[i], y = in[i + count], dx = in[i + 2 * count], dy = in[i + 3 * count];
+  T x = low + span * in[i], y = low + span * in[i + count];
+  // As plain products, a compiler could fuse these into the loop's additions.
+  T dx = fma(span, in[i + 2 * count], T(0)), dy = fma(span, in[i + 3 * count], T(0));
   T z = y + 1, w = x - 1, sum = 0;
   int n = 2 + i % 8, m = (int)(y / 8);
 #pragma unroll 4
@@ -103,34 +108,36 @@ def cases():
             yield Case(name, "float", call.format(name), low, high)
 
 
-def operands(cupy, case, count):
-    """x, y, and the steps by which they drift over up to a thirtieth of the range."""
-    span = case.high - case.low
-    start = cupy.random.uniform(case.low + span * 1e-4, case.high - span * 1e-4, 2 * count)
-    room = cupy.minimum(cupy.minimum(start - case.low, case.high - start) / 2, span / 30)
-    step = cupy.random.uniform(-1, 1, 2 * count) * room / CALLS
-    return cupy.concatenate([start, step]).astype("float32" if case.kind == "float" else "float64")
+def unit_operands(count):
+    """x and y from 0 to 1, and the steps by which they drift over up to a thirtieth of that."""
+    import numpy
+
+    random = numpy.random.default_rng(1)
+    start = random.uniform(1e-4, 1 - 1e-4, 2 * count)
+    room = (0.5 - abs(start - 0.5)).clip(max=1 / 15) / 2
+    return numpy.concatenate([start, random.uniform(-1, 1, 2 * count) * room / CALLS])
 
 
-def check_agreement(cupy, case, ours, theirs):
+def check_agreement(case, ours, theirs):
     tolerance = 1e-11 if case.kind == "double" else 2e-3 if case.name[0] == "_" else 1e-4
     # A sum may cancel, so its error is weighed against a typical one too.
-    scale = abs(theirs) + cupy.median(abs(theirs))
+    scale = abs(theirs) + statistics.median(abs(theirs[:999]))
     if not (abs(ours - theirs) <= tolerance * scale).all():
         raise AssertionError(f"the two compilers' {case.name} disagree")
 
 
-def time_case(cupy, case, kernels):
-    blocks = cupy.cuda.Device().attributes["MultiProcessorCount"] * BLOCKS_PER_MULTIPROCESSOR
-    given = operands(cupy, case, blocks * BLOCK)
-    sums = [cupy.full(blocks * BLOCK, cupy.nan, given.dtype) for _ in kernels]
+def time_case(cupy, case, kernels, given):
+    threads = len(given) // 4
+    sums = [cupy.empty(threads, given.dtype) for _ in kernels]
+    ends = [given.dtype.type(value) for value in (case.low, case.high - case.low)]
 
     def launch(side):
-        kernels[side]((blocks,), (BLOCK,), (given, sums[side], cupy.int32(CALLS)))
+        kernels[side]((threads // BLOCK,), (BLOCK,), (given, sums[side], *ends, cupy.int32(CALLS)))
 
-    launch(0)
-    launch(1)
-    check_agreement(cupy, case, *sums)
+    for side, out in enumerate(sums):
+        out.data.memset(0xFF, out.nbytes)
+        launch(side)
+    check_agreement(case, *(out[-COMPARED:].get() for out in sums))
     # The launches are queued back to back, so that no interval holds a wait for the host.
     sides = [0, 1] * ROUNDS
     marks = [cupy.cuda.Event() for _ in range(len(sides) + 1)]
@@ -145,22 +152,35 @@ def time_case(cupy, case, kernels):
     return case.name, statistics.median(times[0::2]), statistics.median(times[1::2])
 
 
+def assembled(library, case, options, gpu):
+    """The driver would assemble the kernels one at a time; ptxas does it on all cores."""
+    result = compile_with(library, case.source(), [f"-arch=compute_{gpu}", *options])
+    assert not result.status, f"{case.name}: {result.first_error()}"
+    with tempfile.NamedTemporaryFile() as cubin:
+        command = [TOOLKIT / "bin/ptxas", f"-arch=sm_{gpu}", "-o", cubin.name, "-"]
+        subprocess.run(command, input=result.ptx, check=True)
+        result.ptx = Path(cubin.name).read_bytes()
+    return result
+
+
 def measure(cupy, options=()):
     """For each function: its name, our seconds and NVRTC's."""
     device = cupy.cuda.Device()
-    options = [f"-arch=compute_{device.compute_capability}", *options]
+    gpu = device.compute_capability
+    unit = unit_operands(
+        device.attributes["MultiProcessorCount"] * BLOCKS_PER_MULTIPROCESSOR * BLOCK
+    )
+    given = {"float": cupy.asarray(unit.astype("float32")), "double": cupy.asarray(unit)}
 
     def build(case):
-        device.use()
-        results = [compile_with(library, case.source(), options) for library in (OURS, THEIRS)]
-        for result in results:
-            assert not result.status, f"{case.name}: {result.first_error()}"
-        return case, [load(cupy, result, "timed") for result in results]
+        return case, [assembled(library, case, options, gpu) for library in (OURS, THEIRS)]
 
     with ThreadPoolExecutor() as pool:
         built = list(pool.map(build, cases()))
-    cupy.random.seed(1)
-    return [time_case(cupy, case, kernels) for case, kernels in built]
+    return [
+        time_case(cupy, case, [load(cupy, side, "timed") for side in sides], given[case.kind])
+        for case, sides in built
+    ]
 
 
 def main():

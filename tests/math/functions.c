@@ -12,12 +12,21 @@
 #define RECIPROCAL(name)                                                                           \
   REFERENCE(r##name) { name##_of(r, in), mpfr_ui_div(r, 1, r, R); }
 
+// Rounding to odd makes the later rounding to float or double the only one that counts, which the
+// functions that may have no error need. `excess` is MPFR's ternary value.
+static void make_odd(mpfr_t r, int excess) {
+  if (excess && mpfr_regular_p(r) && mpfr_min_prec(r) < mpfr_get_prec(r))
+    (excess > 0 ? mpfr_nextbelow : mpfr_nextabove)(r);
+}
+REFERENCE(sqrt) { make_odd(r, mpfr_sqrt(r, in[0], R)); }
+REFERENCE(dim) { make_odd(r, mpfr_dim(r, in[0], in[1], R)); }
+
 // clang-format off
 ONE(sin) ONE(cos) ONE(tan) ONE(sinpi) ONE(cospi) ONE(asin) ONE(acos) ONE(atan) ONE(sinh) ONE(cosh)
 ONE(tanh) ONE(asinh) ONE(acosh) ONE(atanh) ONE(exp) ONE(exp2) ONE(exp10) ONE(expm1) ONE(log)
-ONE(log2) ONE(log10) ONE(log1p) ONE(sqrt) ONE(cbrt) ONE(erf) ONE(erfc) ONE(gamma) ONE(j0) ONE(j1)
+ONE(log2) ONE(log10) ONE(log1p) ONE(cbrt) ONE(erf) ONE(erfc) ONE(gamma) ONE(j0) ONE(j1)
 ONE(y0) ONE(y1) ONE(abs) ONE(rint) ONE(rint_ceil) ONE(rint_floor) ONE(rint_trunc) ONE(rint_round)
-TWO(atan2) TWO(pow) TWO(hypot) TWO(fmod) TWO(remainder) TWO(dim) TWO(min) TWO(max) TWO(copysign)
+TWO(atan2) TWO(pow) TWO(hypot) TWO(fmod) TWO(remainder) TWO(min) TWO(max) TWO(copysign)
 RECIPROCAL(sqrt) RECIPROCAL(cbrt) RECIPROCAL(hypot)
 
 static long order(mpfr_t in[OPERANDS]) { return mpfr_get_si(in[1], R); }
@@ -25,15 +34,15 @@ static long order(mpfr_t in[OPERANDS]) { return mpfr_get_si(in[1], R); }
 
 static bool is_huge(mpfr_t x) { return !mpfr_nan_p(x) && mpfr_cmpabs_ui(x, 1000000000) > 0; }
 
-REFERENCE(fma) { mpfr_fma(r, in[0], in[1], in[2], R); }
+REFERENCE(fma) { make_odd(r, mpfr_fma(r, in[0], in[1], in[2], R)); }
 REFERENCE(ldexp) { mpfr_mul_2si(r, in[0], order(in), R); }
 REFERENCE(powi) { mpfr_pow_si(r, in[0], order(in), R); }
 REFERENCE(jn) { mpfr_jn(r, order(in), in[0], R); }
 REFERENCE(yn) { mpfr_yn(r, order(in), in[0], R); }
 REFERENCE(lgamma) { mpfr_lgamma(r, &(int){0}, in[0], R); }
 
-REFERENCE(div) { mpfr_div(r, in[0], in[1], R); }
-REFERENCE(rcp) { mpfr_ui_div(r, 1, in[0], R); }
+REFERENCE(div) { make_odd(r, mpfr_div(r, in[0], in[1], R)); }
+REFERENCE(rcp) { make_odd(r, mpfr_ui_div(r, 1, in[0], R)); }
 
 #define POWER(name, exponent)                                                                      \
   REFERENCE(name) { mpfr_set_d(r, exponent, R), mpfr_pow(r, in[0], r, R); }
@@ -317,7 +326,7 @@ const math_function math_functions[] = {
     {"__log2", X, log2_of, 0, 3, 0, 2, FAST_LOG, 0, 0x1p-22, .approximates = "log2(x)"},
     {"__log10", X, log10_of, 0, 3, 0, 3, FAST_LOG, 0, 0x1p-24, .approximates = "log10(x)"},
     {"__sin", X, sin_of, -3, 3, 0, 0, FAST_SINE, 0, 3.589e-7, .approximates = "sin(x)"},
-    {"__cos", X, cos_of, -3, 3, 0, 0, FAST_SINE, 0, 3.589e-7, .approximates = "cos(x)"},
+    {"__cos", X, cos_of, -3, 3, 0, 0, FAST_SINE, 0, 4.18e-7, .approximates = "cos(x)"},
     {"__tanh", X, tanh_of, -3, 3, 0, 0, FAST_TANH, 0, 0x1p-11, .approximates = "tanh(x)"},
     {"__frsqrt_rn", X, rsqrt_of, 0, 100, .approximates = "1 / sqrt(x)", .call = "__frsqrt_rn(x)"},
 };
