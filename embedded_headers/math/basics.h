@@ -62,7 +62,7 @@ BUILTIN(with_sign, copysign, (also<Real> x, Real sign), x, sign)
 BUILTIN(nearest, rint, (Real x), x)
 BUILTIN(truncated, trunc, (Real x), x)
 
-GENERIC bool is_nan(Real x) { return x != x; }
+GENERIC bool is_nan(Real x) { return __builtin_isunordered(x, x); }
 GENERIC bool is_finite(Real x) { return magnitude(x) < infinity<Real>; }
 INLINE int smaller(int a, int b) { return a < b ? a : b; }
 INLINE int larger(int a, int b) { return a > b ? a : b; }

@@ -32,8 +32,12 @@ GENERIC decomposed<Real> decompose(Real x) {
 }
 
 // The exponent of a normal number.
-GENERIC int exponent_of(Real x) { return int(top_of_magnitude(x) >> exponent_shift<Real>) - bias<Real>; }
-GENERIC bool is_normal(Real x) { return unsigned(exponent_of(x) + bias<Real> - 1) < 2 * bias<Real>; }
+GENERIC int exponent_of(Real x) {
+  return int(top_of_magnitude(x) >> exponent_shift<Real>) - bias<Real>;
+}
+GENERIC bool is_normal(Real x) {
+  return unsigned(exponent_of(x) + bias<Real> - 1) < 2 * bias<Real>;
+}
 
 GENERIC Real take_exponent(Real x, int &exponent) {
   exponent = exponent_of(x) + 1;

@@ -75,7 +75,8 @@ GENERIC i64 saturated_integer(Real x) {
 // Whether |x| < limit, for a limit of moderate size with few digits. Read as floats, the top words
 // of doubles keep their order.
 GENERIC bool is_below(Real x, also<Real> limit) {
-  return (is_float<Real> ? float(magnitude(x)) : magnitude_of_word(top(x))) < with_top(0.0F, top(limit));
+  return (is_float<Real> ? float(magnitude(x)) : magnitude_of_word(top(x))) <
+         with_top(0.0F, top(limit));
 }
 
 // What follows skips the range checks of IEEE division and roots: operands and results must be

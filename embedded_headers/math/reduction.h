@@ -37,7 +37,8 @@ RARE angle<float> reduce_huge(float x) {
   i64 leading = i64(u64(fraction) >> spare << spare);
   float upper = float(leading);
   float lower = fused(upper, low<float>(half_pi), float(fraction - leading) * high<float>(half_pi));
-  return {fused(upper, high<float>(half_pi), lower) * 0x1p-64F, unsigned(turns >> 62) + (fraction < 0)};
+  return {fused(upper, high<float>(half_pi), lower) * 0x1p-64F,
+          unsigned(turns >> 62) + (fraction < 0)};
 }
 
 // A double's rest comes in two parts, for the tangent.

@@ -48,10 +48,12 @@ template <bool to_nearest, class Real> INLINE division<Real> divide(Real a, Real
   if (RARELY(!is_within(b, by_type<Real>(0x1p-100F, 0x1p-900), by_type<Real>(0x1p100F, 0x1p900)) ||
              top(a) >= top(with_exponent_added(b, quotient_bits<Real>))))
     return long_division<to_nearest>(a, b);
-  return settled<to_nearest>(a < b ? division<Real>{a, 0} : divide_once(a, b, rough_reciprocal(b)), b);
+  return settled<to_nearest>(a < b ? division<Real>{a, 0} : divide_once(a, b, rough_reciprocal(b)),
+                             b);
 }
 
-EXPORT_BOTH(Real, fmod, (Real x, Real y), with_sign(divide<false>(magnitude(x), magnitude(y)).rest, x))
+EXPORT_BOTH(Real, fmod, (Real x, Real y),
+            with_sign(divide<false>(magnitude(x), magnitude(y)).rest, x))
 
 GENERIC Real nearest_remainder(Real x, Real y, int *low_bits) {
   auto [rest, quotient] = divide<true>(magnitude(x), magnitude(y));

@@ -98,7 +98,8 @@ template <bool reciprocal, class Real, class... More> INLINE Real length_of(Real
 
 // Compiled for size, their loops stay whole until a caller's count is known, and can then vanish.
 #define NORMS(r, reciprocal)                                                                       \
-  EXPORT_BOTH(__attribute__((minsize)) Real, r##norm, (int count, const Real *all), length<reciprocal>(count, all))         \
+  EXPORT_BOTH(__attribute__((minsize)) Real, r##norm, (int count, const Real *all),                \
+              length<reciprocal>(count, all))                                                      \
   EXPORT_BOTH(Real, r##hypot, (Real x, Real y), length_of<reciprocal>(x, y))                       \
   EXPORT_BOTH(Real, r##norm3d, (Real x, Real y, Real z), length_of<reciprocal>(x, y, z))           \
   EXPORT_BOTH(Real, r##norm4d, (Real x, Real y, Real z, Real w), length_of<reciprocal>(x, y, z, w))

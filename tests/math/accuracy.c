@@ -57,7 +57,7 @@ static void evaluate(const subject *s, row *in, size_t count, double *got) {
   OK(cudajit_upload(gpu, operands, in, count * sizeof *in, NULL));
   OK(cudajit_fill(gpu, results, 0x7f, count * sizeof *got, NULL));
   OK(cudajit_launch(s->on_gpu, LINE((uint32_t)(count + BLOCK - 1) / BLOCK, BLOCK),
-                    ARGS(POINTER(operands), POINTER(results))));
+                    ARGS(POINTER(operands), POINTER(results), cudajit_arg_i32((int32_t)count))));
   OK(cudajit_download(gpu, got, results, count * sizeof *got, NULL));
 }
 
@@ -117,8 +117,9 @@ static const char *kernels_source(bool single) {
   for (const math_function *f = math_functions; f < math_functions + math_function_count; f++)
     if (single || !f->approximates)
       source =
-          format("%sextern \"C\" __global__ void try_%s(const double *in, double *out) {\n"
-                 "  int i = blockIdx.x * blockDim.x + threadIdx.x, n; in += 4 * i;\n"
+          format("%sextern \"C\" __global__ void try_%s(double *in, double *out, int n) {\n"
+                 "  int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return;\n"
+                 "  in += 4 * i;\n"
                  "  %s y = in[1]; T x = in[0], z = in[2], w = in[3], all[] = {x, (T)y, z, w};\n"
                  "  out[i] = (T)(%s); }\n",
                  source, f->name, f->signature == X_N ? "double" : "T", call_of(f));

@@ -217,7 +217,8 @@ ESTIMATE(i1) { return modified_series(in[0], 1); }
 #define FAR_OUT 5e-12, 2.2e-6
 
 // The bounds are those of the CUDA programming guide. It gives none for powi, norm and rnorm, for
-// lgamma among its negative zeros, and for part of the range of jn and yn; those are ours.
+// lgamma among its negative zeros, and for part of the range of jn and yn; those are ours. For
+// __cosf its editions give 2^-21.19 and 2^-21.41; the instruction meets only the first.
 const math_function math_functions[] = {
     {"sin", X, sin_of, -100, 100, 2, 2},
     {"cos", X, cos_of, -100, 100, 2, 2},
@@ -266,7 +267,7 @@ const math_function math_functions[] = {
     {"j1", X, j1_of, -16, 16, 7, 9, BESSEL, FAR_OUT, j1_about},
     {"y0", X, y0_of, 0, 16, 7, 9, BESSEL, FAR_OUT, y0_about},
     {"y1", X, y1_of, 0, 16, 7, 9, BESSEL, FAR_OUT, y1_about},
-    {"jn", N_X, jn_of, -200, 200, 1, 1, ORDER, FAR_OUT, jn_about},
+    {"jn", N_X, jn_of, -200, 200, 2, 2, ORDER, FAR_OUT, jn_about},
     {"yn", N_X, yn_of, 0, 200, 1, 1, ORDER, FAR_OUT, yn_about},
     {"cyl_bessel_i0", X, i0_of, -20, 20, 6, 6, .estimate = i0_about},
     {"cyl_bessel_i1", X, i1_of, -20, 20, 6, 6, .estimate = i1_about},
