@@ -75,9 +75,11 @@ POLYNOMIAL(float, sinh_tail,
 POLYNOMIAL(double, sinh_tail,
     0x1.af5ebp-26, 0x1.71dep-19, 0x1.a01a01a8d610ap-13, 0x1.1111111111612p-7, 0x1.555555555554fp-3)
 
-// tanh(x) = x + x t P(t = x^2), for t from 0 to 0.4727
+// tanh(x) = x + x t P(t = x^2), for t from 0 to 0.3525
 POLYNOMIAL(float, tanh_tail,
-    -0x1.56fca4p-8F, 0x1.4ad65ep-6F, -0x1.b70d96p-5F, 0x1.10fdap-3F, -0x1.555504p-2F)
+    0x1.017ed4p-6F, -0x1.ac3a92p-5F, 0x1.10acdep-3F, -0x1.55538cp-2F)
+
+// tanh(x) = x + x t P(t = x^2), for t from 0 to 0.4727
 POLYNOMIAL(double, tanh_tail,
     0x1.4f2e5p-18, -0x1.cf1bap-16, 0x1.7453fp-14, -0x1.ed6cap-13, 0x1.34afcp-11,
     -0x1.7d90532e3838bp-10, 0x1.d6d25584e7ae2p-9, -0x1.226e2b9074e98p-7, 0x1.664f4831cef1bp-6,

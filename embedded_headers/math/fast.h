@@ -14,8 +14,12 @@ EXPORT float __nv_fast_tanf(float x) {
 }
 
 EXPORT float __nv_fast_log2f(float x) { return full_range_log2(x); }
-EXPORT float __nv_fast_logf(float x) { return __nv_fast_log2f(x) * float(ln2.high); }
-EXPORT float __nv_fast_log10f(float x) { return __nv_fast_log2f(x) * float(log10_2.high); }
+EXPORT float __nv_fast_logf(float x) {
+  return fusible_product(__nv_fast_log2f(x), float(ln2.high));
+}
+EXPORT float __nv_fast_log10f(float x) {
+  return fusible_product(__nv_fast_log2f(x), float(log10_2.high));
+}
 
 EXPORT float __nv_fast_expf(float x) { return full_range_exp2(x * float(log2_e.high)); }
 EXPORT float __nv_fast_exp10f(float x) { return full_range_exp2(x * float(log2_10.high)); }

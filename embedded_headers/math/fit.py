@@ -191,7 +191,8 @@ def exponentials() -> None:
     in_base(10, 0.1506, in_double=0.35)
     fit_odd("sinh", mp.sinh, 1, in_float=0.6)
     fit_odd("sinh", mp.sinh, 0.3467, in_double=0.1)
-    fit_odd("tanh", mp.tanh, 0.6875, in_float=0.4, in_double=0.3)
+    fit_odd("tanh", mp.tanh, 0.59375, in_float=1.4)
+    fit_odd("tanh", mp.tanh, 0.6875, in_double=0.3)
     fit(
         "cosh_tail",
         "cosh(x) = 1 + t P(t = x^2)",

@@ -48,7 +48,7 @@ EXPORT double __nv_sinh(double x) {
 EXPORT float __nv_tanhf(float x) {
   float e = approximate_exp2(magnitude(x) * (2 * high<float>(log2_e)));
   float far = with_sign(fused(approximate_reciprocal(e + 1), -2, 1), x);
-  return magnitude(x) < 0.6875F ? odd_series(x, x * x, tanh_tail(x * x)) : far;
+  return magnitude(x) < 0.59375F ? odd_series(x, x * x, tanh_tail(x * x)) : far;
 }
 
 EXPORT double __nv_tanh(double x) {

@@ -102,6 +102,8 @@ __CUDAJIT_MIXED(copysign)
 __CUDAJIT_MIXED(pow)
 __CUDAJIT_SIMPLE_OVERLOAD(pow, double, float, double)
 __CUDAJIT_SIMPLE_OVERLOAD(pow, double, double, float)
+// The mixed overloads would make pow(10, x) ambiguous.
+__CUDAJIT_INLINE double pow(int x, double y) { return pow((double)x, y); }
 
 #define __CUDAJIT_REAL(type)                                                                       \
   __CUDAJIT_INLINE type abs(type x) { return fabs(x); }                                            \

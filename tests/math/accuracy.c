@@ -157,7 +157,7 @@ TEST(math_powers_with_small_constant_exponents_need_no_logarithm) {
                                      "pow(*d, -1) + pow(*d, 1.5) + pow(*f, 2.0)"),
                               NULL);
   CHECK(!strstr(simple, ".approx"));
-  CHECK_CONTAINS(ptx_of(format(KERNEL, "powf(*f, n)", "0"), NULL), "lg2.approx");
+  CHECK_CONTAINS(ptx_of(format(KERNEL, "powf(*f, n)", "pow(10, *d)"), NULL), "lg2.approx");
 }
 
 TEST(gpu_math_nextafter_matches_the_c_library) {
