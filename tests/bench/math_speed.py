@@ -120,9 +120,12 @@ def unit_operands(count):
 
 def check_agreement(case, ours, theirs):
     tolerance = 1e-11 if case.kind == "double" else 2e-3 if case.name[0] == "_" else 1e-4
+    # __tanf is infinite where __cosf is 0.
+    differ = ours != theirs
+    typical = statistics.median(abs(theirs[:999]))
+    ours, theirs = ours[differ], theirs[differ]
     # A sum may cancel, so its error is weighed against a typical one too.
-    scale = abs(theirs) + statistics.median(abs(theirs[:999]))
-    if not (abs(ours - theirs) <= tolerance * scale).all():
+    if not (abs(ours - theirs) / (abs(theirs) + typical) <= tolerance).all():
         raise AssertionError(f"the two compilers' {case.name} disagree")
 
 
