@@ -5,7 +5,7 @@
  *
  *     source --compile--> program --load--> module --> kernel --launch--> stream
  *
- * Compiling needs no device. A host that never calls cudajit_compile links no compiler.
+ * Compiling needs no device. A host that never compiles, links or specialises has no compiler.
  *
  * Rules that hold for every call:
  * - There is no init and no shutdown. The library never exits, prints or handles a signal.
@@ -202,6 +202,7 @@ typedef struct cudajit_param_info {
   size_t size;
   size_t alignment;
   cudajit_kind kind;
+  const void *bound; /* NULL, or the one value that a specialised kernel takes for it */
 } cudajit_param_info;
 
 typedef struct cudajit_kernel_info {
@@ -209,6 +210,7 @@ typedef struct cudajit_kernel_info {
   const char *symbol; /* as in the PTX */
   const cudajit_param_info *const *params;
   size_t param_count;
+  uint32_t bound_block[3]; /* zeros, or the one block that a specialised kernel takes */
 } cudajit_kernel_info;
 
 typedef enum cudajit_space {
@@ -508,7 +510,8 @@ static inline cudajit_arg cudajit_arg_bytes(const void *bytes, uint32_t size) {
 /* Checks the arguments' count, sizes and kinds against the kernel's signature, and queues it. */
 CUDAJIT_API cudajit_error *cudajit_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
                                           const cudajit_arg *args, size_t arg_count);
-/* args[i] points to the value of parameter i, as for cuLaunchKernel. */
+/* args[i] points to the value of parameter i, as for cuLaunchKernel. Of these, only the values that
+ * a specialised kernel is bound to are checked. */
 CUDAJIT_API cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel,
                                                     const cudajit_launch_desc *desc, void **args);
 
@@ -521,6 +524,30 @@ CUDAJIT_API cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel
 CUDAJIT_API const cudajit_kernel_info *cudajit_kernel_describe(const cudajit_kernel *kernel);
 /* Its CUfunction. */
 CUDAJIT_API void *cudajit_kernel_native(const cudajit_kernel *kernel);
+
+/* ---- Specialising --------------------------------------------------------------------------- */
+
+typedef struct cudajit_binding {
+  size_t index; /* of an integer or floating-point parameter, from 0 */
+  cudajit_arg value;
+} cudajit_binding;
+
+typedef struct cudajit_specialize_desc {
+  size_t struct_size;
+  const char *kernel; /* named as for cudajit_program_find_kernel */
+  const cudajit_binding *bindings;
+  size_t binding_count;
+  uint32_t block[3]; /* as for a launch; zeros leave it open */
+  uint32_t unused;
+  cudajit_cancel *cancel;
+} cudajit_specialize_desc;
+
+/* From a program that was compiled with --keep-ir, makes one that has that kernel, optimised for
+ * those values, and all the globals. No source is parsed. The kernel keeps its name, its parameters
+ * and its results, and refuses a launch with other values. */
+CUDAJIT_API cudajit_error *cudajit_specialize(const cudajit_program *program,
+                                              const cudajit_specialize_desc *desc,
+                                              cudajit_program **specialized);
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(cudajit_examples C)
 find_package(cudajit REQUIRED)
 
-foreach(example hello demo)
+foreach(example hello demo specialize)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE cudajit::cudajit)
 endforeach()

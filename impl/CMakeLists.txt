@@ -23,9 +23,8 @@ endfunction()
 
 cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
 
-cudajit_objects(cudajit_bridge bridge/backend.cpp bridge/builtins.cpp bridge/diagnostics.cpp bridge/files.cpp
-  bridge/frontend.cpp bridge/guard.cpp bridge/leniency.cpp bridge/link.cpp bridge/lower.cpp bridge/reflect.cpp
-  bridge/stores.cpp)
+file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
+cudajit_objects(cudajit_bridge ${bridge_sources})
 target_include_directories(cudajit_bridge SYSTEM PRIVATE ${cudajit_llvm_includes})
 # LLVM's headers must be read as LLVM was built: without assertions.
 target_compile_options(cudajit_bridge PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
@@ -40,7 +39,7 @@ endif()
 
 cudajit_objects(cudajit_buffer base/buffer.c)
 cudajit_objects(cudajit_runtime base/error.c base/version.c target/target.c
-  program/format.c program/program.c program/reflect.c
+  program/arguments.c program/format.c program/program.c program/reflect.c
   run/device.c run/image.c run/launch.c run/memory.c run/module.c run/stream.c
   cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c cuda/image.c)
 cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer OTHERS "${cudajit_zstd_archive}")
@@ -62,9 +61,8 @@ add_custom_command(OUTPUT embedded_files.c embedded_files.bin
 set_source_files_properties("${here}/embedded_files.c" PROPERTIES
   COMPILE_DEFINITIONS "CJ_PACKED_FILE=\"${here}/embedded_files.bin\"")
 
-cudajit_objects(cudajit_compiler compile/compile.c compile/embedded.c compile/files.c compile/findings.c
-  compile/flags.c compile/link.c compile/names.c compile/option_table.c compile/options.c
-  "${here}/embedded_files.c")
+file(GLOB compiler_sources CONFIGURE_DEPENDS compile/*.c)
+cudajit_objects(cudajit_compiler ${compiler_sources} "${here}/embedded_files.c")
 cudajit_seal("${here}/cudajit_compiler.o" OURS cudajit_compiler cudajit_zstd_hooks OTHERS "${cudajit_zstd_archive}")
 
 cudajit_objects(cudajit_nvrtc nvrtc/nvrtc.c)

@@ -106,6 +106,10 @@ test_examples_report_a_missing_driver() {
   contains "$shown" "It did not run: no NVIDIA driver"
 }
 
+test_the_specialize_example_drops_the_division() {
+  same "$("$BUILD/examples/specialize" | grep -c 'no division')" 3
+}
+
 test_the_readme_shows_the_hello_example() {
   # shellcheck disable=SC2016 # a code fence
   same "$(sed -n '/^```c$/,/^```$/{/^```/d;p}' "$root/README.md")" "$(cat "$root/examples/hello.c")"

@@ -1,55 +1,31 @@
-// bfloat16. Its interface is that of half precision under other names; see cudajit/narrow.h.
+// bfloat16.
 #pragma once
-#define __CUDA_BF16_H__
-#define __CUDA_BF16_TYPES_EXIST__
 
 #include <cuda_fp16.h>
 
-#define __CUDAJIT_ONE __nv_bfloat16
-#define __CUDAJIT_TWO __nv_bfloat162
-#define __CUDAJIT_RAW __nv_bfloat16_raw
-#define __CUDAJIT_RAW2 __nv_bfloat162_raw
-#define __CUDAJIT_NATIVE __bf16
-#define __CUDAJIT_NAME(before, after) before##bfloat16##after
-#define __CUDAJIT_NAME2(before, between, after) before##bfloat16##between##bfloat16##after
-#define __CUDAJIT_JOIN_HALVES __halves2bfloat162
-#define __CUDAJIT_BFLOAT16
-#if defined(__CUDA_NO_BFLOAT16_CONVERSIONS__)
-#define __CUDAJIT_NO_CONVERSIONS
+#if !defined(__CUDA_NO_BFLOAT16_CONVERSIONS__) && !defined(__CUDA_NO_BFLOAT16_OPERATORS__) &&      \
+    !defined(__CUDA_NO_BFLOAT162_OPERATORS__) && !defined(CUDA_NO_BFLOAT16)
+#pragma cudajit precompiled bfloat16
 #endif
-#if defined(__CUDA_NO_BFLOAT16_OPERATORS__)
-#define __CUDAJIT_NO_OPERATORS
-#endif
-#if defined(__CUDA_NO_BFLOAT162_OPERATORS__)
-#define __CUDAJIT_NO_PAIR_OPERATORS
+#include <cudajit/bfloat16.h>
+
+// Kernels define these themselves for the GPUs where CUDA has none.
+#if __CUDA_ARCH__ >= 800
+__CUDAJIT_INLINE __nv_bfloat16 atomicAdd(__nv_bfloat16 *__to, __nv_bfloat16 __a) {
+  return __cudajit_close(__scoped_atomic_fetch_add((__bf16 *)__to, __cudajit_open(__a),
+                                                   __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
+}
 #endif
 
-// A bfloat16 is the top half of a float.
-__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_cut(float __x, bool __away_from_zero) {
-  unsigned __bits = __float_as_uint(__x);
-  return __x != __x ? 0x7fff : (__bits >> 16) + (__away_from_zero && (__bits & 0xffff));
+#if __CUDA_ARCH__ >= 900
+__CUDAJIT_INLINE __nv_bfloat162 atomicAdd(__nv_bfloat162 *__to, __nv_bfloat162 __a) {
+  unsigned __bits = __builtin_bit_cast(unsigned, __a);
+  __asm__ volatile("atom.add.noftz.bf16x2 %0, [%1], %0;" : "+r"(__bits) : "l"(__to) : "memory");
+  return __builtin_bit_cast(__nv_bfloat162, __bits);
 }
-__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_rz(float __x) {
-  return __cudajit_bfloat16_cut(__x, false);
+#elif __CUDA_ARCH__ >= 800
+// Only each half is promised to be atomic.
+__CUDAJIT_INLINE __nv_bfloat162 atomicAdd(__nv_bfloat162 *__to, __nv_bfloat162 __a) {
+  return __nv_bfloat162(atomicAdd(&__to->x, __a.x), atomicAdd(&__to->y, __a.y));
 }
-__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_rd(float __x) {
-  return __cudajit_bfloat16_cut(__x, signbit(__x));
-}
-__CUDAJIT_INLINE unsigned short __cudajit_bfloat16_ru(float __x) {
-  return __cudajit_bfloat16_cut(__x, !signbit(__x));
-}
-
-#include <cudajit/narrow.h>
-
-#ifndef CUDA_NO_BFLOAT16
-typedef __nv_bfloat16 nv_bfloat16;
-typedef __nv_bfloat162 nv_bfloat162;
 #endif
-
-#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
-#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
-#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(0x0001)
-#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
-#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
-#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0x0000)
-#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)

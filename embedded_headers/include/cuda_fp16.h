@@ -1,54 +1,24 @@
-// Half precision. Its interface is that of bfloat16 under other names; see cudajit/narrow.h.
+// Half precision.
 #pragma once
-#define __CUDA_FP16_H__
-#define __CUDA_FP16_TYPES_EXIST__
 
-#define __CUDAJIT_ONE __half
-#define __CUDAJIT_TWO __half2
-#define __CUDAJIT_RAW __half_raw
-#define __CUDAJIT_RAW2 __half2_raw
-#define __CUDAJIT_NATIVE _Float16
-#define __CUDAJIT_NAME(before, after) before##half##after
-#define __CUDAJIT_NAME2(before, between, after) before##half##between##half##after
-#define __CUDAJIT_JOIN_HALVES __halves2half2
-#if defined(__CUDA_NO_HALF_CONVERSIONS__)
-#define __CUDAJIT_NO_CONVERSIONS
+#if !defined(__CUDA_NO_HALF_CONVERSIONS__) && !defined(__CUDA_NO_HALF_OPERATORS__) &&              \
+    !defined(__CUDA_NO_HALF2_OPERATORS__) && !defined(CUDA_NO_HALF)
+#pragma cudajit precompiled half
 #endif
-#if defined(__CUDA_NO_HALF_OPERATORS__)
-#define __CUDAJIT_NO_OPERATORS
-#endif
-#if defined(__CUDA_NO_HALF2_OPERATORS__)
-#define __CUDAJIT_NO_PAIR_OPERATORS
+#include <cudajit/half.h>
+
+// Kernels define these themselves for the GPUs where CUDA has none.
+#if __CUDA_ARCH__ >= 700
+__CUDAJIT_INLINE __half atomicAdd(__half *__to, __half __a) {
+  return __cudajit_close(__scoped_atomic_fetch_add((_Float16 *)__to, __cudajit_open(__a),
+                                                   __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
+}
 #endif
 
-#define __CUDAJIT_ROUND(mode, ptx)                                                                 \
-  __CUDAJIT_INLINE unsigned short __cudajit_half_##mode(float __x) {                               \
-    unsigned short __bits;                                                                         \
-    __asm__("cvt." ptx ".f16.f32 %0, %1;" : "=h"(__bits) : "f"(__x));                              \
-    return __bits;                                                                                 \
-  }
-__CUDAJIT_ROUND(rz, "rz")
-__CUDAJIT_ROUND(rd, "rm")
-__CUDAJIT_ROUND(ru, "rp")
-#undef __CUDAJIT_ROUND
-
-#include <cudajit/narrow.h>
-
-typedef __half __nv_half;
-typedef __half2 __nv_half2;
-typedef __half_raw __nv_half_raw;
-typedef __half2_raw __nv_half2_raw;
-typedef __half nv_half;
-typedef __half2 nv_half2;
-#ifndef CUDA_NO_HALF
-typedef __half half;
-typedef __half2 half2;
+#if __CUDA_ARCH__ >= 600
+__CUDAJIT_INLINE __half2 atomicAdd(__half2 *__to, __half2 __a) {
+  unsigned __bits = __builtin_bit_cast(unsigned, __a);
+  __asm__ volatile("atom.add.noftz.f16x2 %0, [%1], %0;" : "+r"(__bits) : "l"(__to) : "memory");
+  return __builtin_bit_cast(__half2, __bits);
+}
 #endif
-
-#define CUDART_INF_FP16 __ushort_as_half(0x7c00)
-#define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
-#define CUDART_MIN_DENORM_FP16 __ushort_as_half(0x0001)
-#define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
-#define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)
-#define CUDART_ZERO_FP16 __ushort_as_half(0x0000)
-#define CUDART_ONE_FP16 __ushort_as_half(0x3c00)

@@ -21,7 +21,7 @@
 
 #include <__clang_cuda_math.h>
 
-// Kernels define these themselves for the GPUs that lack them, so per_compile.h declares them only
+// Kernels define these themselves for the GPUs that lack them, so per_gpu.h declares them only
 // for the others.
 #define atomicAdd __clang_atomicAdd
 #define atomicAdd_block __clang_atomicAdd_block

@@ -104,6 +104,7 @@ __CUDAJIT_SIMPLE_OVERLOAD(pow, double, float, double)
 __CUDAJIT_SIMPLE_OVERLOAD(pow, double, double, float)
 // The mixed overloads would make pow(10, x) ambiguous.
 __CUDAJIT_INLINE double pow(int x, double y) { return pow((double)x, y); }
+__CUDAJIT_INLINE float pow(int x, float y) { return powf(x, y); }
 
 #define __CUDAJIT_REAL(type)                                                                       \
   __CUDAJIT_INLINE type abs(type x) { return fabs(x); }                                            \

@@ -1,5 +1,6 @@
 // What a kernel can use with no #include. It is precompiled during the build, once for each C++
-// standard and for all GPUs; what depends on the GPU or on an option is in per_compile.h.
+// standard and for all GPUs; what depends on the GPU or on an option is in per_gpu.h and
+// per_compile.h.
 #pragma once
 
 #undef __CUDA_ARCH__

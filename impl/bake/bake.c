@@ -71,9 +71,9 @@ static void on_output(void *context, const char *bytes, size_t size) {
   cj_buffer_append(context, bytes, size);
 }
 
-// With a NULL path the result is dropped.
+// With a NULL path the result is dropped. `more` is NULL, or further flags up to a NULL.
 static void make(cj_bridge_product product, const char *source, unsigned standard,
-                 const char *path) {
+                 const char *const *more, const char *path) {
   cj_strings flags = {0};
   for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
     cj_strings_add(&flags, "%s", cj_dialect_flags[i]);
@@ -84,6 +84,8 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
   cj_strings_add(&flags, "-std=c++%02u", standard);
   cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
 
+  for (; more && *more; more++) cj_strings_add(&flags, "%s", *more);
+
   cj_buffer output = {0};
   cj_bridge_job job = {
       .product = product,
@@ -91,6 +93,7 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
       .arg_count = flags.count,
       .path = source,
       .gpu = "sm_50", // the library is optimised for the oldest
+      .sm = 50,
       .ptx = 70,
       .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output}};
   if (cj_strings_failed(&flags) || cj_bridge_run(&job) || !output.size || output.failed)
@@ -103,6 +106,46 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
   entry *added = add_entry();
   snprintf(added->path, sizeof added->path, "%s", path);
   added->text = output;
+}
+
+static void make_headers(unsigned standard) {
+  char base[sizeof entries->path];
+  char path[sizeof entries->path];
+  char text[sizeof entries->path];
+  snprintf(base, sizeof base, CJ_PRELUDE_PATH_FORMAT, standard);
+  make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/prelude.h", standard, NULL, base);
+
+  for (size_t i = 0; i < CJ_COUNT(cj_gpu_tiers); i++) {
+    snprintf(path, sizeof path, CJ_TIER_PATH_FORMAT, standard, cj_gpu_tiers[i]);
+    snprintf(text, sizeof text, "-D__CUDA_ARCH__=(%u * 10)", cj_gpu_tiers[i]);
+    const char *const flags[] = {"-fno-validate-pch",
+                                 "-include-pch",
+                                 base,
+                                 text,
+                                 "-D__CUDAJIT_BAKING__",
+                                 "-include",
+                                 "per_gpu.h",
+                                 standard >= 11 ? "-D__NV_BUILTIN_MOVE_FORWARD" : NULL,
+                                 "-D__NV_BUILTIN_INITIALIZER_LIST",
+                                 NULL};
+    make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/nothing.h", standard, flags, path);
+  }
+
+  for (size_t i = 0; i < CJ_COUNT(cj_baked_headers); i++) {
+    snprintf(path, sizeof path, CJ_BAKED_FOLDER_FORMAT "%s.pch", standard, cj_baked_headers[i]);
+    snprintf(text, sizeof text, CJ_EMBEDDED "include/cudajit/%s.h", cj_baked_headers[i]);
+    const char *const flags[] = {"-fno-validate-pch", "-include-pch", base, "-include", text, NULL};
+    make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/nothing.h", standard, flags, path);
+    memcpy(base, path, sizeof base);
+  }
+}
+
+// What most compiles read is stored as it is, so that a process's first compile unpacks nothing
+// large and touches only the pages that it needs.
+static bool stays_unpacked(const char *path) {
+  char prelude[sizeof entries->path];
+  snprintf(prelude, sizeof prelude, CJ_PRELUDE_PATH_FORMAT, CJ_DEFAULT_STANDARD);
+  return strcmp(path, prelude) == 0;
 }
 
 static size_t write_packed(const cj_buffer *text, FILE *blob) {
@@ -127,12 +170,15 @@ static void write_results(const char *index_path, const char *blob_path) {
   size_t at = 0;
   for (const entry *file = entries; file < entries + entry_count; file++) {
     if (strstr(file->path, CJ_EMBEDDED "math/") || strcmp(file->path, survey) == 0) continue;
-    size_t packed_size = write_packed(&file->text, blob);
+    size_t packed_size = 0;
+    if (stays_unpacked(file->path)) fwrite(file->text.data, 1, file->text.size + 1, blob);
+    else packed_size = write_packed(&file->text, blob);
     fprintf(index, "    {\"%s\", %zu, %zu, %zu, %zu},\n", file->path, packed_at, packed_size, at,
             file->text.size);
     count++;
-    packed_at += packed_size;
-    at += (file->text.size + 16) / 16 * 16;
+    while (ftell(blob) % 16) fputc(0, blob);
+    packed_at = (size_t)ftell(blob);
+    if (packed_size) at += (file->text.size + 16) / 16 * 16;
   }
   fprintf(index,
           "};\n"
@@ -140,7 +186,7 @@ static void write_results(const char *index_path, const char *blob_path) {
           "bool cj_embedded_unpacked[%zu];\n"
           "_Alignas(16) char cj_embedded_space[%zu];\n"
           "__asm__(\".section .rodata.cj_embedded, \\\"a\\\"\\n\"\n"
-          "        \".globl cj_embedded_packed\\n.hidden cj_embedded_packed\\n\"\n"
+          "        \".globl cj_embedded_packed\\n.hidden cj_embedded_packed\\n.balign 16\\n\"\n"
           "        \"cj_embedded_packed: .incbin \\\"\" CJ_PACKED_FILE \"\\\"\\n.previous\");\n",
           count, count, at);
   if (ferror(index) || fclose(index)) err(1, "%s", index_path);
@@ -156,15 +202,11 @@ int main(int argc, char **argv) {
   for (int i = 6; i < argc; i++)
     if (!read_entry(argv[i])) err(1, "%s", argv[i]);
   static const unsigned standards[] = {3, 11, 14, 17, 20};
-  for (size_t i = 0; i < CJ_COUNT(standards); i++) {
-    char path[sizeof entries->path];
-    snprintf(path, sizeof path, CJ_PRELUDE_PATH_FORMAT, standards[i]);
-    make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/prelude.h", standards[i], path);
-  }
+  for (size_t i = 0; i < CJ_COUNT(standards); i++) make_headers(standards[i]);
   // The newest standard includes the most, and the oldest a few others.
-  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 20, NULL);
-  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 3, NULL);
-  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "math/library.cu", 17, CJ_LIBRARY_PATH);
+  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 20, NULL, NULL);
+  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 3, NULL, NULL);
+  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "math/library.cu", 17, NULL, CJ_LIBRARY_PATH);
   write_results(argv[1], argv[2]);
   return 0;
 }

@@ -8,10 +8,12 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Pass.h>
+#include <llvm/PassInfo.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -45,30 +47,45 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, const Tripl
   options.AllowFPOpFusion = FPOpFusion::Standard;
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
       triple, job.gpu, "+ptx" + std::to_string(job.ptx), options, std::nullopt, std::nullopt,
-      job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive));
+      job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
 }
 
-void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine) {
-  PassInstrumentationCallbacks callbacks;
-  callbacks.registerShouldRunOptionalPassCallback(
-      [&job](StringRef, const Any &) { return !cancelled(job); });
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager callGraph;
-  ModuleAnalysisManager modules;
-  PipelineTuningOptions tuning;
-  tuning.SLPVectorization = true;
-  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(callGraph);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  ModulePassManager passes = builder.buildPerModuleDefaultPipeline(
-      job.lowering.unoptimized ? OptimizationLevel::O0 : OptimizationLevel::O3);
-  if (job.lowering.unoptimized) passes.addPass(GlobalDCEPass());
-  passes.run(module, modules);
-}
+// LLVM has no switch to leave out a pass that a back end asks for.
+class CodePasses : public legacy::PassManager {
+public:
+  void add(Pass *pass) override {
+    const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
+    if (info && is_contained(needless, info->getPassArgument())) delete pass;
+    else legacy::PassManager::add(pass);
+  }
+
+private:
+  // The first two take long and leave the assembler worse code. The others are for other languages
+  // and processors, or for registers that are allocated.
+  static constexpr StringLiteral needless[] = {"slsr",
+                                               "nary-reassociate",
+                                               "tbaa",
+                                               "mergeicmps",
+                                               "expand-memcmp",
+                                               "gc-lowering",
+                                               "shadow-stack-gc-lowering",
+                                               "consthoist",
+                                               "replace-with-veclib",
+                                               "partially-inline-libcalls",
+                                               "post-inline-ee-instrument",
+                                               "lowerinvoke",
+                                               "objc-arc-contract",
+                                               "safe-stack",
+                                               "stack-protector",
+                                               "machine-scheduler",
+                                               "stack-slot-coloring",
+                                               "fixup-statepoint-caller-saved",
+                                               "gc-analysis",
+                                               "fentry-insert",
+                                               "xray-instrumentation",
+                                               "machine-sanmd",
+                                               "stack-frame-layout"};
+};
 
 // After optimising, so that a call in dead code is no error.
 void reportUndefined(const Module &module, const Reporter &reporter) {
@@ -101,6 +118,13 @@ void stripPrivateNames(Module &module) {
       object.setName("__s");
 }
 
+// The module itself needs its names until what is undefined has been reported.
+std::unique_ptr<Module> strippedCopy(const Module &module) {
+  std::unique_ptr<Module> copy = CloneModule(module);
+  stripPrivateNames(*copy);
+  return copy;
+}
+
 } // namespace
 
 void initializeBackend() {
@@ -108,11 +132,25 @@ void initializeBackend() {
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
+  // These are the same for every compile, and belong to our private copy of LLVM.
+  const char *const settings[] = {"cudajit", "-unroll-threshold-aggressive=1500",
+                                  "-pragma-unroll-threshold=65536", "-unroll-max-upperbound=32"};
+  cl::ParseCommandLineOptions(std::size(settings), settings);
 }
 
 void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
   std::unique_ptr<TargetMachine> machine = makeMachine(job, module.getTargetTriple());
-  optimize(job, module, *machine);
+
+  optimize(job, module, *machine, [&] {
+    if (!job.lowering.keep_ir) return;
+    // A part only passes the wish on to its link.
+    SmallString<0> bitcode;
+    if (!job.lowering.relocatable) {
+      settleRounding(module);
+      bitcode = bitcodeOf(job.lowering.strip ? *strippedCopy(module) : module);
+    }
+    job.host.ir(job.host.context, bitcode.c_str(), bitcode.size());
+  });
   if (cancelled(job)) return;
   if (!job.lowering.relocatable) reportUndefined(module, reporter);
   if (reporter.failed()) return;
@@ -126,7 +164,7 @@ void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter)
   {
     CancelGate gate(job, module.getContext());
     raw_svector_ostream stream(ptx);
-    legacy::PassManager passes;
+    CodePasses passes;
     passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
     machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile);
     passes.run(module);
@@ -138,7 +176,7 @@ void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter)
 
 void emitLibrary(const cj_bridge_job &job, Module &module) {
   // Once here, so that each program that links a function starts from a tidy one.
-  optimize(job, module, *makeMachine(job, module.getTargetTriple()));
+  optimize(job, module, *makeMachine(job, module.getTargetTriple()), [] {});
   // It serves every GPU and takes the module flags of the program that links it.
   for (Function &function : module) {
     function.removeFnAttr("target-cpu");

@@ -17,9 +17,11 @@ extern "C" {
 
 typedef enum {
   CJ_MAKE_PTX,
-  CJ_MAKE_PRECOMPILED_HEADER,
-  CJ_MAKE_LIBRARY, // bitcode
-  CJ_LINK_PTX      // from `parts`, without Clang
+  CJ_MAKE_PRECOMPILED_HEADER, // of our own headers
+  CJ_MAKE_PREAMBLE,           // the same, of the start of a user's source
+  CJ_MAKE_LIBRARY,            // bitcode
+  CJ_LINK_PTX,                // from `parts`, without Clang
+  CJ_SPECIALIZE_PTX           // likewise, with `bindings`
 } cj_bridge_product;
 
 typedef enum { CJ_DIVIDE_IEEE, CJ_DIVIDE_FULL_RANGE, CJ_DIVIDE_APPROXIMATE } cj_division;
@@ -34,6 +36,7 @@ typedef struct {
   bool strip;
   bool relocatable; // all external symbols stay visible, and may be undefined
   bool unoptimized;
+  bool keep_ir;
   unsigned max_registers; // 0: no limit
 } cj_bridge_lowering;
 
@@ -43,6 +46,13 @@ typedef struct {
   size_t size;
   uint64_t id; // the same for two paths of one file
 } cj_bridge_file;
+
+typedef struct {
+  const char *kernel;            // its symbol
+  const uint64_t *const *values; // for each parameter, NULL or the bits of its value
+  size_t count;
+  uint32_t block[3]; // zeros when it is left open
+} cj_bridge_bindings;
 
 // All are called on the thread that runs the compile.
 typedef struct {
@@ -57,6 +67,7 @@ typedef struct {
   void (*global)(void *context, const cudajit_global_info *global);
   void (*name)(void *context, size_t index, const char *symbol);
   void (*bitcode)(void *context, const char *bytes, size_t size); // of relocatable code
+  void (*ir)(void *context, const char *bytes, size_t size);      // for keep_ir
   // Called once, and only if the compile succeeds.
   void (*output)(void *context, const char *bytes, size_t size);
 } cj_bridge_host;
@@ -65,14 +76,20 @@ typedef struct {
   cj_bridge_product product;
   const char *const *args; // for clang -cc1, without the input
   size_t arg_count;
-  const char *path; // the input
-  const char *gpu;  // "sm_90a"
-  unsigned ptx;
+  const char *path;     // the input
+  size_t preamble_size; // the input's bytes that the precompiled header stands for
+  // FOLDER NAME.pch may be loaded for each of the headers, in their order: see baked.cpp.
+  const char *baked_folder;
+  const char *const *baked_headers;
+  size_t baked_header_count;
+  const char *gpu; // "sm_90a"
+  unsigned sm, ptx;
   const char *library_path;    // the bitcode that defines the __nv_ functions
   const cj_bridge_file *parts; // the bitcode to link
   size_t part_count;
   const char *const *exported; // the symbols of their kernels and globals
   size_t exported_count;
+  cj_bridge_bindings bindings;
   cj_bridge_lowering lowering;
   cj_bridge_host host;
 } cj_bridge_job;

@@ -9,6 +9,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/TemplateInstCallback.h>
 #include <clang/Serialization/ASTWriter.h>
@@ -51,13 +52,17 @@ public:
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     if (job.product == CJ_MAKE_PTX)
-      for (Decl *declaration : group) prepare(declaration);
+      for (Decl *declaration : group) {
+        prepareEmission(declaration, job.lowering.relocatable);
+        const auto *function = dyn_cast<FunctionDecl>(declaration);
+        if (function && function->hasBody() && isNameFunction(*function)) takeName(*function);
+      }
     return MultiplexConsumer::HandleTopLevelDecl(group);
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
     if (reporter.failed() || cancelled(job)) return;
-    for (const ValueDecl *declaration : wanted)
+    for (const ValueDecl *declaration : named)
       generator.GetAddrOfGlobal(global(declaration), false);
     MultiplexConsumer::HandleTranslationUnit(context);
     llvm::Module *module = generator.GetModule();
@@ -80,33 +85,11 @@ private:
     return cast<VarDecl>(declaration);
   }
 
-  static bool isNameFunction(const FunctionDecl &function) {
-    return function.getIdentifier() && function.getName().starts_with(CJ_NAME_FUNCTION);
-  }
-
-  void prepare(Decl *declaration) {
-    if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
-      for (Decl *inner : cast<DeclContext>(declaration)->noload_decls()) prepare(inner);
-    } else if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
-      if (!function->doesThisDeclarationHaveABody() || function->hasAttr<CUDAGlobalAttr>()) return;
-      // Only kernels are called from outside. Clang generates code for an inline function only if
-      // it is used, which spares most of the work on a large library of device functions.
-      if (!job.lowering.relocatable || isNameFunction(*function)) function->setImplicitlyInline();
-      if (isNameFunction(*function)) takeName(*function);
-    } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
-      // The host may use a static variable that no kernel does.
-      bool onDevice = variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>();
-      if (onDevice && !job.lowering.relocatable && !variable->isExternallyVisible() &&
-          !variable->isTemplated() && !variable->getType().isConstant(variable->getASTContext()))
-        wanted.push_back(variable);
-    }
-  }
-
   void takeName(const FunctionDecl &function) {
     if (reporter.failed()) return;
     if (const ValueDecl *declaration = namedBy(function)) {
       named.push_back(declaration);
-      wanted.push_back(declaration);
+
     } else {
       reporter.error(function.getBodyRBrace(),
                      "a name expression must name a __global__ function, or a __device__ or "
@@ -118,19 +101,31 @@ private:
   CodeGenerator &generator;
   Reporter reporter;
   std::vector<const ValueDecl *> named;
-  std::vector<const ValueDecl *> wanted;
 };
 
-class PreludeWriter : public PCHGenerator {
+class HeaderWriter : public PCHGenerator {
 public:
-  PreludeWriter(CompilerInstance &compiler, std::shared_ptr<PCHBuffer> buffer)
+  HeaderWriter(const cj_bridge_job &job, CompilerInstance &compiler,
+               std::shared_ptr<PCHBuffer> buffer)
       : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), "prelude", "",
                      std::move(buffer), compiler.getCodeGenOpts(), {},
                      /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
-        compiler(compiler) {}
+        job(job), compiler(compiler) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    if (job.product == CJ_MAKE_PREAMBLE)
+      for (Decl *declaration : group) prepareEmission(declaration, job.lowering.relocatable);
+    return true;
+  }
+
+  void InitializeSema(Sema &sema) override {
+    PCHGenerator::InitializeSema(sema);
+    sema.TemplateInstCallbacks.push_back(std::make_unique<CancelInstantiation>(job));
+  }
 
   // Every compile would load all the functions on these lists, to find nothing to say of them.
   void HandleTranslationUnit(ASTContext &context) override {
+    if (cancelled(job) || compiler.getPreprocessor().SawDateOrTime()) return;
     Sema &sema = compiler.getSema();
     sema.DeclsToCheckForDeferredDiags.clear();
     auto &unused = sema.UnusedFileScopedDecls;
@@ -140,6 +135,7 @@ public:
   }
 
 private:
+  const cj_bridge_job &job;
   CompilerInstance &compiler;
 };
 
@@ -148,13 +144,12 @@ public:
   Action(const cj_bridge_job &job, llvm::LLVMContext &context) : job(job), context(context) {}
 
   TranslationUnitKind getTranslationUnitKind() override {
-    return job.product == CJ_MAKE_PRECOMPILED_HEADER ? TU_Prefix : TU_Complete;
+    return makesHeader() ? TU_Prefix : TU_Complete;
   }
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    if (job.product == CJ_MAKE_PRECOMPILED_HEADER)
-      return std::make_unique<PreludeWriter>(compiler, header);
+    offerBakedHeaders(compiler, job);
 
     // The watcher is handed the parser's own token. Ending the file there lets Clang unwind and
     // free everything.
@@ -164,6 +159,7 @@ protected:
       last.setKind(tok::eof);
       last.setEofData(nullptr);
     });
+    if (makesHeader()) return std::make_unique<HeaderWriter>(job, compiler, header);
     return std::make_unique<Pipeline>(job, compiler.getDiagnostics(),
                                       CreateLLVMCodeGen(compiler, "cudajit", context).release());
   }
@@ -174,16 +170,30 @@ protected:
   }
 
 private:
+  [[nodiscard]] bool makesHeader() const {
+    return job.product == CJ_MAKE_PRECOMPILED_HEADER || job.product == CJ_MAKE_PREAMBLE;
+  }
+
   const cj_bridge_job &job;
   llvm::LLVMContext &context;
   std::shared_ptr<PCHBuffer> header = std::make_shared<PCHBuffer>();
 };
 
+// Clang lets the input differ from the one that a header was made of only if both are buffers.
+void splitAtPreamble(CompilerInstance &compiler, const cj_bridge_job &job) {
+  PreprocessorOptions &options = compiler.getPreprocessorOpts();
+  options.PrecompiledPreambleBytes = {job.preamble_size, true};
+  cj_bridge_file file{};
+  job.host.open(job.host.context, job.path, &file);
+  options.addRemappedFile(
+      job.path, llvm::MemoryBuffer::getMemBuffer({file.text, file.size}, file.name).release());
+}
+
 } // namespace
 
 void compile(const cj_bridge_job &job) {
   llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
+
   CompilerInstance compiler;
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
 
@@ -196,6 +206,8 @@ void compile(const cj_bridge_job &job) {
   // Not among the arguments, where a name that starts with a dash would be a flag.
   auto &inputs = compiler.getFrontendOpts().Inputs;
   inputs.front() = FrontendInputFile(job.path, inputs.front().getKind());
+
+  if (job.preamble_size || job.product == CJ_MAKE_PREAMBLE) splitAtPreamble(compiler, job);
 
   serveFilesFromHost(compiler, job.host);
   compiler.createDiagnostics(

@@ -57,6 +57,7 @@ void *run(void *argument) {
   guard = static_cast<Guard *>(argument);
   if (setjmp(guard->exit)) cj::reportBare(guard->job->host, guard->message);
   else if (guard->job->product == CJ_LINK_PTX) cj::link(*guard->job);
+  else if (guard->job->product == CJ_SPECIALIZE_PTX) cj::specialize(*guard->job);
   else cj::compile(*guard->job);
   return nullptr;
 }

@@ -47,9 +47,18 @@ void useLibraryForBuiltins(Module &module) {
   }
 }
 
-void useFastFunctions(Module &module) {
-  for (StringRef name :
-       {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf", "exp10f", "powf"})
+void useFastFunctions(Module &module, unsigned sm) {
+  constexpr unsigned firstWithTanh = 75;
+  if (Function *tanh = module.getFunction("__nv_tanhf"); tanh && sm >= firstWithTanh)
+    for (User *user : make_early_inc_range(tanh->users()))
+      if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledFunction() == tanh) {
+        call->setCalledFunction(
+            Intrinsic::getOrInsertDeclaration(&module, Intrinsic::tanh, call->getType()));
+        call->setAttributes({});
+        call->setHasApproxFunc(true);
+      }
+  for (StringRef name : {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf",
+                         "exp10f", "powf", "tanhf"})
     redirect(module, libraryPrefix + name, libraryPrefix + "fast_" + name);
 }
 
@@ -106,9 +115,11 @@ void linkLibrary(const cj_bridge_job &job, Module &module, const Reporter &repor
     return;
   }
   auto library = getLazyBitcodeModule({{file.text, file.size}, file.name}, module.getContext());
-  if (library)
-    Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, hideLibrary);
-  else reporter.error({}, toString(library.takeError()));
+  if (!library) {
+    reporter.error({}, toString(library.takeError()));
+    return;
+  }
+  Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, hideLibrary);
 }
 
 void configureKernel(Function &kernel, const cj_bridge_lowering &lowering) {
@@ -140,7 +151,7 @@ void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported
            const Reporter &reporter) {
   const cj_bridge_lowering &lowering = job.lowering;
   useLibraryForBuiltins(module);
-  if (lowering.fast_functions) useFastFunctions(module);
+  if (lowering.fast_functions) useFastFunctions(module, job.sm);
   // Before the library comes in, for it relies on exact division and roots.
   if (lowering.division != CJ_DIVIDE_IEEE || lowering.approximate_sqrt)
     for (Function &function : module) approximate(function, lowering);

@@ -49,8 +49,8 @@ void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, String
     std::string name = job.lowering.strip ? "" : parameter->getNameAsString();
     std::string spelling = type.getAsString(plainSpelling(context));
     TypeInfoChars layout = context.getTypeInfoInChars(type);
-    cudajit_param_info info{name.c_str(), spelling.c_str(), bytes(layout.Width),
-                            bytes(layout.Align), kindOf(type)};
+    cudajit_param_info info{name.c_str(),        spelling.c_str(), bytes(layout.Width),
+                            bytes(layout.Align), kindOf(type),     nullptr};
     job.host.param(job.host.context, &info);
   }
 }

@@ -6,6 +6,7 @@
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 #include <memory>
@@ -24,6 +25,7 @@ class ValueDecl;
 namespace llvm {
 class LLVMContext;
 class Module;
+class TargetMachine;
 } // namespace llvm
 
 namespace cj {
@@ -33,11 +35,15 @@ inline bool cancelled(const cj_bridge_job &job) { return job.host.cancelled(job.
 // frontend.cpp
 void compile(const cj_bridge_job &job);
 
+// emission.cpp
+bool isNameFunction(const clang::FunctionDecl &function);
+void prepareEmission(clang::Decl *declaration, bool relocatable);
+
 // leniency.cpp
 void relaxDiagnostics(clang::DiagnosticsEngine &engine);
 
-// link.cpp
-void link(const cj_bridge_job &job);
+// baked.cpp
+void offerBakedHeaders(clang::CompilerInstance &compiler, const cj_bridge_job &job);
 
 // files.cpp
 void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host);
@@ -67,6 +73,18 @@ private:
   mutable bool failedBare = false;
 };
 
+// link.cpp
+// The job's parts as one module, in which only its exported symbols are visible; or null.
+std::unique_ptr<llvm::Module> readParts(const cj_bridge_job &job, llvm::LLVMContext &context,
+                                        const Reporter &reporter);
+void link(const cj_bridge_job &job);
+
+// specialize.cpp
+// Fuses multiplies with adds now and forbids it later, so that the kernels that are made of this
+// module all round alike.
+void settleRounding(llvm::Module &module);
+void specialize(const cj_bridge_job &job);
+
 // reflect.cpp
 // The kernel or variable that a CJ_NAME_FUNCTION names, or null.
 const clang::ValueDecl *namedBy(const clang::FunctionDecl &function);
@@ -87,6 +105,11 @@ void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);
 // Leaves only `exported` visible, links the library and applies job.lowering.
 void lower(const cj_bridge_job &job, llvm::Module &module, const llvm::StringSet<> &exported,
            const Reporter &reporter);
+
+// optimize.cpp
+// `midway` is called when all is inlined and simplified, but no loop is yet unrolled by a factor.
+void optimize(const cj_bridge_job &job, llvm::Module &module, llvm::TargetMachine &machine,
+              llvm::function_ref<void()> midway);
 
 // stores.cpp
 std::string truncateBeforeStores(llvm::StringRef ptx);

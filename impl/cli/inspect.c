@@ -18,9 +18,12 @@ static void print_text(const cudajit_program *program) {
     for (size_t j = 0; j < kernel->param_count; j++) {
       const cudajit_param_info *param = kernel->params[j];
       bool spaced = *param->name && *param->type && !strchr("*&", strchr(param->type, 0)[-1]);
-      printf("%s%s%s%s", j ? ", " : "", param->type, spaced ? " " : "", param->name);
+      printf("%s%s%s%s%s", j ? ", " : "", param->type, spaced ? " " : "", param->name,
+             param->bound ? " [bound]" : "");
     }
     printf(")\n  symbol %s\n", kernel->symbol);
+    const uint32_t *block = kernel->bound_block;
+    if (block[0]) printf("  bound to a block of %u x %u x %u\n", block[0], block[1], block[2]);
   }
   const cudajit_global_info *global;
   for (size_t i = 0; (global = cudajit_program_global(program, i)); i++)

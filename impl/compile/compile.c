@@ -1,7 +1,7 @@
 #include "base/error.h"
 
+#include "compile/attempt.h"
 #include "compile/findings.h"
-#include "compile/flags.h"
 #include "compile/names.h"
 
 #include <limits.h>
@@ -76,48 +76,27 @@ static cudajit_error *choose_target(const char *name, const cj_options *options,
 static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options,
                                    cj_buffer *source) {
   cj_buffer_append(source, desc->source, desc->source_size);
-  if (options->default_device)
-    cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
+  cj_end_source(options, source);
   for (size_t i = 0; i < desc->name_expression_count; i++)
     CJ_TRY(cj_append_name_expression(source, i, desc->name_expressions[i]));
   return source->failed ? cj_out_of_memory() : NULL;
 }
 
-static cudajit_error *run_bridge(const cudajit_compile_desc *desc, const cj_options *options,
-                                 cj_target target, const cj_buffer *source,
-                                 cudajit_program **program) {
-  cj_strings flags = {0};
-  cj_clang_flags(options, target, &flags);
-  cudajit_error *error = cj_out_of_memory();
-  if (!cj_strings_failed(&flags)) {
-    cj_findings findings = {
-        .files = {desc, desc->name, source, .use_disk = !options->no_file_access},
-        .target = target,
-        .strip = options->strip};
-    cj_findings_begin(&findings);
-    error = cj_findings_run(
-        &findings,
-        (cj_bridge_job){.product = CJ_MAKE_PTX,
-                        .args = cj_strings_items(&flags),
-                        .arg_count = flags.count,
-                        .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER : desc->name,
-                        .lowering = cj_lowering(options)},
-        program);
+static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **program) {
+  cudajit_error *error = cj_attempt_run(attempt, program);
+  // A precompiled header does not see what the source declared before or after it, so only an
+  // error that stands without one counts.
+  attempt->options.parse_all = true;
+  if (cudajit_error_code(error) == CUDAJIT_ERROR_COMPILE && attempt->took_shortcut) {
+    cudajit_error_free(error);
+    error = cj_attempt_run(attempt, program);
   }
-  cj_strings_free(&flags);
-  return error;
-}
-
-// NVRTC lets a template that is never instantiated call std::f where there is no such function.
-// Clang does too if it parses templates only when they are used, but that can change which overload
-// is called, so it is the second try.
-static cudajit_error *compile_leniently(const cudajit_compile_desc *desc, cj_options *options,
-                                        cj_target target, const cj_buffer *source,
-                                        cudajit_program **program) {
-  cudajit_error *error = run_bridge(desc, options, target, source, program);
+  // NVRTC lets a template that is never instantiated call std::f where there is no such function.
+  // Clang does too if it parses templates only when they are used, but that can change which
+  // overload is called, so it is the last try.
   if (!strstr(cudajit_error_message(error), "' in namespace '")) return error;
-  options->late_templates = true;
-  cudajit_error_free(run_bridge(desc, options, target, source, program));
+  attempt->options.late_templates = true;
+  cudajit_error_free(cj_attempt_run(attempt, program));
   if (!*program) return error;
   cudajit_error_free(error);
   return NULL;
@@ -130,14 +109,12 @@ cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program
   CJ_TRY(cj_read_descriptor("cudajit_compile_desc", desc, FIRST_DESC_SIZE, &own, sizeof own));
   CJ_TRY(complete_descriptor(&own));
 
-  cj_options options;
-  cj_target target;
-  cj_buffer source = {0};
-  cudajit_error *error = cj_options_parse(own.options, own.option_count, &options);
-  if (!error) error = choose_target(own.target, &options, &target);
-  if (!error) error = build_source(&own, &options, &source);
-  if (!error) error = compile_leniently(&own, &options, target, &source, program);
-  cj_buffer_free(&source);
-  cj_options_free(&options);
+  cj_attempt attempt = {.desc = &own};
+  cudajit_error *error = cj_options_parse(own.options, own.option_count, &attempt.options);
+  if (!error) error = choose_target(own.target, &attempt.options, &attempt.target);
+  if (!error) error = build_source(&own, &attempt.options, &attempt.source);
+  if (!error) error = compile_leniently(&attempt, program);
+  cj_buffer_free(&attempt.source);
+  cj_options_free(&attempt.options);
   return error;
 }

@@ -4,13 +4,26 @@
 #define CJ_DIALECT_H
 
 #define CJ_EMBEDDED "/__cudajit/"
-#define CJ_PRELUDE_PATH_FORMAT CJ_EMBEDDED "baked/prelude-c++%02u.pch"
+// Precompiled headers, by C++ standard.
+#define CJ_BAKED_FOLDER_FORMAT CJ_EMBEDDED "baked/c++%02u/"
+#define CJ_PRELUDE_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "prelude.pch"
+#define CJ_TIER_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "sm_%u.pch"
+#define CJ_PREAMBLE_PATH CJ_EMBEDDED "preamble.pch"
 #define CJ_LIBRARY_PATH CJ_EMBEDDED "baked/math.bc"
+
+enum { CJ_DEFAULT_STANDARD = 17 };
+
+// The GPUs from which on prelude/per_gpu.h declares more.
+static const unsigned cj_gpu_tiers[] = {0, 60, 61, 70, 80, 90};
+
+// Headers in include/cudajit/ that are precompiled, each on top of the one before it.
+static const char *const cj_baked_headers[] = {"half", "bfloat16", "wmma"};
 
 static const char *const cj_dialect_flags[] = {
     "-x", "cuda", "-triple", "nvptx64-nvidia-cuda", "-fcuda-is-device", "-O3", "-funroll-loops",
     "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-aligned-allocation",
-    "-fno-threadsafe-statics", "-disable-pragma-debug-crash", "-fbfloat16-excess-precision=none",
+    "-fno-threadsafe-statics", "-discard-value-names", "-disable-pragma-debug-crash",
+    "-fbfloat16-excess-precision=none",
     // After the user's folders, so that their copy of a header wins.
     "-internal-isystem", CJ_EMBEDDED "include", "-internal-isystem", CJ_EMBEDDED "libcxx",
     "-internal-isystem", CJ_EMBEDDED "libc", "-internal-isystem", CJ_EMBEDDED "clang",
@@ -22,6 +35,7 @@ static const char *const cj_dialect_flags[] = {
     "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=address-of-temporary",
     "-Wno-error=return-mismatch", "-Wno-error=invalid-constexpr",
     // Warnings about what is usual in CUDA.
-    "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute"};
+    "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute",
+    "-Wno-deprecated-attributes", "-Wno-c++26-extensions"};
 
 #endif

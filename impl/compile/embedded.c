@@ -12,6 +12,10 @@ int cj_embedded_open(const char *path, cj_bridge_file *file) {
   if (i == cj_embedded_count) return ENOENT;
 
   const cj_embedded_file *entry = &cj_embedded_files[i];
+  if (!entry->packed_size) {
+    *file = (cj_bridge_file){entry->path, cj_embedded_packed + entry->packed_at, entry->size, i};
+    return 0;
+  }
   char *text = cj_embedded_space + entry->at;
   pthread_mutex_lock(&lock);
   bool ready = cj_embedded_unpacked[i] ||

@@ -6,7 +6,8 @@
 
 typedef struct {
   const char *path;
-  size_t packed_at, packed_size; // in cj_embedded_packed: one zstd frame
+  size_t packed_at, packed_size; // in cj_embedded_packed: one zstd frame, or with a packed_size of
+                                 // 0 the file itself
   size_t at, size;               // in cj_embedded_space, with a NUL after it
 } cj_embedded_file;
 

@@ -1,5 +1,6 @@
 #include "compile/files.h"
 
+#include "base/hash.h"
 #include "compile/dialect.h"
 #include "compile/embedded.h"
 
@@ -146,7 +147,17 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
                              source_id};
     return 0;
   }
-  if (after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED))) return cj_embedded_open(path, file);
+  if (files->preamble && strcmp(path, CJ_PREAMBLE_PATH) == 0) {
+    *file = (cj_bridge_file){CJ_PREAMBLE_PATH, files->preamble->data, files->preamble->size,
+                             source_id - 1};
+    return 0;
+  }
+  if (after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED))) {
+    const char *name = strrchr(path, '/') + 1;
+    const char *ending = after(name, cj_baked_headers[0], strlen(cj_baked_headers[0]));
+    files->opened_baked_header |= ending && strcmp(ending, ".pch") == 0;
+    return cj_embedded_open(path, file);
+  }
   const char *supplied = after(path, CJ_SUPPLIED "/", strlen(CJ_SUPPLIED "/"));
   if (supplied) return open_supplied(files, supplied, file);
 
@@ -159,13 +170,39 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
   return failure == ENOENT && files->use_disk ? open_on_disk(files, path, file) : failure;
 }
 
+// The name counts too: it is in __FILE__, and tells whether two paths are one file.
+static uint64_t hash_of(int failure, const cj_bridge_file *file) {
+  if (failure) return (uint64_t)failure;
+  const uint64_t parts[] = {cj_hash(file->text, file->size),
+                            cj_hash(file->name, strlen(file->name))};
+  return cj_hash(parts, sizeof parts);
+}
+
 int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file) {
   int failure = find(files, path, file);
   if (failure == ENOMEM || cj_strings_failed(&files->dependencies)) files->out_of_memory = true;
+  bool fixed = after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED)) || (!failure && file->id == source_id);
+  if (files->trail && !fixed) {
+    uint64_t hash = hash_of(failure, file);
+    cj_buffer_append(files->trail, &hash, sizeof hash);
+    cj_buffer_append(files->trail, path, strlen(path) + 1);
+  }
   return failure;
 }
 
-void cj_files_free(cj_files *files) {
+bool cj_files_retrace(cj_files *files, const char *trail, size_t size) {
+  for (size_t at = 0; at < size;) {
+    uint64_t hash;
+    memcpy(&hash, trail + at, sizeof hash);
+    const char *path = trail + at + sizeof hash;
+    cj_bridge_file file;
+    if (hash_of(cj_files_open(files, path, &file), &file) != hash) return false;
+    at += sizeof hash + strlen(path) + 1;
+  }
+  return true;
+}
+
+void cj_files_forget(cj_files *files) {
   while (files->known) {
     cj_file *file = files->known;
     files->known = file->next;

@@ -20,15 +20,22 @@ typedef struct {
   const char *source_name;
   const cj_buffer *source;
   bool use_disk;
+  const cj_buffer *preamble; // served as CJ_PREAMBLE_PATH
+  // If set, each path that is asked for is noted here with a hash of the answer.
+  cj_buffer *trail;
 
   cj_file *known;
   uint64_t known_count;
   cj_strings dependencies; // the files read from disk
+  bool opened_baked_header;
   bool out_of_memory;
 } cj_files;
 
 // Returns 0 or an errno value.
 int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file);
-void cj_files_free(cj_files *files);
+// Asks for the paths of a trail again. True if all get the same answers.
+bool cj_files_retrace(cj_files *files, const char *trail, size_t size);
+// Frees what has been opened; the files can be used again.
+void cj_files_forget(cj_files *files);
 
 #endif

@@ -71,6 +71,16 @@ static void on_bitcode(void *context, const char *bytes, size_t size) {
          (cj_record){CJ_RECORD_BITCODE, {((cj_findings *)context)->strip}, {bytes}, {size}});
 }
 
+static void on_ir(void *context, const char *bytes, size_t size) {
+  record(context, (cj_record){CJ_RECORD_IR, .strings = {bytes}, .sizes = {size}});
+}
+
+static void on_header(void *context, const char *bytes, size_t size) {
+  cj_findings *findings = context;
+  findings->has_output = true;
+  cj_buffer_append(&findings->records, bytes, size);
+}
+
 static void on_output(void *context, const char *bytes, size_t size) {
   static const char directive[] = "\n.version ";
   cj_findings *findings = context;
@@ -145,21 +155,42 @@ static cudajit_error *conclude(cj_findings *findings, cudajit_program **program)
   return NULL;
 }
 
-cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job,
-                               cudajit_program **program) {
+static int run_bridge(cj_findings *findings, cj_bridge_job job) {
+  if (findings->files.out_of_memory) return 0;
   char gpu[CJ_TARGET_NAME_SIZE];
   cj_target_gpu_name(findings->target, gpu);
   job.gpu = gpu;
+  job.sm = findings->target.sm;
   job.ptx = findings->target.ptx;
   job.library_path = CJ_LIBRARY_PATH;
-  job.host = (cj_bridge_host){findings, on_open,   on_cancelled, on_diagnostic, on_kernel,
-                              on_param, on_global, on_name,      on_bitcode,    on_output};
-  int failure = cj_bridge_run(&job);
+  job.host = (cj_bridge_host){findings,
+                              on_open,
+                              on_cancelled,
+                              on_diagnostic,
+                              on_kernel,
+                              on_param,
+                              on_global,
+                              on_name,
+                              on_bitcode,
+                              on_ir,
+                              job.product == CJ_MAKE_PREAMBLE ? on_header : on_output};
+  return cj_bridge_run(&job);
+}
+
+bool cj_findings_precompile(cj_findings *findings, cj_bridge_job job) {
+  run_bridge(findings, job);
+  cj_files_forget(&findings->files);
+  return findings->has_output && !findings->has_error && !findings->files.out_of_memory;
+}
+
+cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job,
+                               cudajit_program **program) {
+  int failure = run_bridge(findings, job);
   cudajit_error *error = failure
                              ? cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY,
                                         "cannot start the compiler's thread: %s", strerror(failure))
                              : conclude(findings, program);
-  cj_files_free(&findings->files);
+  cj_files_forget(&findings->files);
   cj_buffer_free(&findings->records);
   cj_buffer_free(&findings->diagnostics);
   cj_buffer_free(&findings->log);

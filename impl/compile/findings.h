@@ -29,4 +29,8 @@ typedef struct {
 void cj_findings_begin(cj_findings *findings);
 cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job, cudajit_program **program);
 
+// For a job that makes a precompiled header, which is left in `records`. The caller frees that
+// buffer, the diagnostics and the log.
+bool cj_findings_precompile(cj_findings *findings, cj_bridge_job job);
+
 #endif

@@ -8,13 +8,7 @@ static bool is_unoptimized(const cj_options *options) {
   return options->debug && !options->optimize_debug;
 }
 
-static void add_target(cj_target target, cj_strings *flags) {
-  // Clang has no family targets; the back end gets the full name.
-  cj_strings_add(flags, "-target-cpu");
-  cj_strings_add(flags, "sm_%u%s", target.sm, target.variant == 'a' ? "a" : "");
-  cj_strings_add(flags, "-target-feature");
-  cj_strings_add(flags, "+ptx%u", target.ptx);
-
+static void add_target_macros(cj_target target, cj_strings *flags) {
   // The precompiled prelude serves every GPU, so it leaves these undefined.
   cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", target.sm);
   cj_strings_add(flags, "-D__CUDA_ARCH_LIST__=%u0", target.sm);
@@ -40,15 +34,21 @@ static void add_target_conditions(cj_target target, cj_strings *flags) {
   }
 }
 
-static void add_prelude(const cj_options *options, cj_strings *flags) {
-  cj_strings_add(flags, "-fno-validate-pch");
+static void add_prelude(const cj_options *options, cj_target target, cj_strings *flags) {
+  bool move_forward = cj_chosen(options->move_forward, true);
+  bool initializer_list = cj_chosen(options->initializer_list, true);
   cj_strings_add(flags, "-include-pch");
-  cj_strings_add(flags, CJ_PRELUDE_PATH_FORMAT, options->standard);
-  cj_strings_add(flags, "-include");
-  cj_strings_add(flags, CJ_EMBEDDED "prelude/per_compile.h");
-  if (options->standard >= 11 && cj_chosen(options->move_forward, true))
-    cj_strings_add(flags, "-D__NV_BUILTIN_MOVE_FORWARD");
-  if (options->standard >= 11 && cj_chosen(options->initializer_list, true))
+  if (move_forward && initializer_list) {
+    size_t tier = CJ_COUNT(cj_gpu_tiers) - 1;
+    while (cj_gpu_tiers[tier] > target.sm) tier--;
+    cj_strings_add(flags, CJ_TIER_PATH_FORMAT, options->standard, cj_gpu_tiers[tier]);
+  } else {
+    cj_strings_add(flags, CJ_PRELUDE_PATH_FORMAT, options->standard);
+    cj_strings_add(flags, "-include" CJ_EMBEDDED "prelude/per_gpu.h");
+  }
+  cj_strings_add(flags, "-include" CJ_EMBEDDED "prelude/per_compile.h");
+  if (options->standard >= 11 && move_forward) cj_strings_add(flags, "-D__NV_BUILTIN_MOVE_FORWARD");
+  if (options->standard >= 11 && initializer_list)
     cj_strings_add(flags, "-D__NV_BUILTIN_INITIALIZER_LIST");
   if (options->default_device) cj_strings_add(flags, "-D__CUDAJIT_DEFAULT_DEVICE__");
   if (options->strip) cj_strings_add(flags, "-D__CUDAJIT_STRIP__");
@@ -57,7 +57,20 @@ static void add_prelude(const cj_options *options, cj_strings *flags) {
   if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-D__CUDACC_RDC__");
 }
 
-void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *flags) {
+// They come in pairs, but for warnings.
+static void add_users_flags(const cj_options *options, cj_source_part part, cj_strings *flags) {
+  const char *const *given = cj_strings_items(&options->clang);
+  for (size_t i = 0; i < options->clang.count; i++) {
+    bool paired = given[i][1] != 'W';
+    bool in_preamble = paired && given[i][1] != 'I';
+    if (part != CJ_FOR_REST || !in_preamble)
+      for (size_t k = i; k <= i + paired; k++) cj_strings_add(flags, "%s", given[k]);
+    i += paired;
+  }
+}
+
+void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
+                    cj_strings *flags) {
   for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
     cj_strings_add(flags, "%s", cj_dialect_flags[i]);
   cj_strings_add(flags, "-std=c++%02u", options->standard);
@@ -75,13 +88,27 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_strings *fla
   if (options->late_templates) cj_strings_add(flags, "-fdelayed-template-parsing");
   if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
   if (options->no_warnings) cj_strings_add(flags, "-w");
-  add_target(target, flags);
-  add_target_conditions(target, flags);
-  add_prelude(options, flags);
+  // Clang has no family targets; the back end gets the full name.
+  cj_strings_add(flags, "-target-cpu");
+  cj_strings_add(flags, "sm_%u%s", target.sm, target.variant == 'a' ? "a" : "");
+  cj_strings_add(flags, "-target-feature");
+  cj_strings_add(flags, "+ptx%u", target.ptx);
+
+  cj_strings_add(flags, "-fno-validate-pch");
+  if (part == CJ_FOR_PREAMBLE) cj_strings_add(flags, "-fpch-instantiate-templates");
+  if (part == CJ_FOR_REST) {
+    cj_strings_add(flags, "-include-pch");
+    cj_strings_add(flags, CJ_PREAMBLE_PATH);
+    if (options->default_device)
+      cj_strings_add(flags, "-include" CJ_EMBEDDED "prelude/default_device.h");
+  } else {
+    add_target_macros(target, flags);
+    add_target_conditions(target, flags);
+    add_prelude(options, target, flags);
+  }
 
   cj_strings_add(flags, "-I" CJ_SUPPLIED);
-  for (size_t i = 0; i < options->clang.count; i++)
-    cj_strings_add(flags, "%s", cj_strings_items(&options->clang)[i]);
+  add_users_flags(options, part, flags);
 }
 
 cj_bridge_lowering cj_lowering(const cj_options *options) {
@@ -97,6 +124,7 @@ cj_bridge_lowering cj_lowering(const cj_options *options) {
       .strip = options->strip,
       .relocatable = cj_chosen(options->relocatable, false),
       .unoptimized = is_unoptimized(options),
+      .keep_ir = options->keep_ir,
       .max_registers = options->max_registers,
   };
 }

@@ -56,21 +56,24 @@ cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count,
   if (!parts) return cj_out_of_memory();
 
   cj_strings symbols = {0};
+  bool keep_ir = false;
   cj_findings_begin(&findings);
   for (size_t i = 0; i < count; i++) {
     parts[i] = (cj_bridge_file){"part", programs[i]->bitcode, programs[i]->bitcode_size, i};
     findings.strip |= programs[i]->stripped_bitcode;
+    keep_ir |= programs[i]->ir != NULL;
     copy_reflection(programs[i], &findings.records, &symbols);
   }
   findings.files.out_of_memory = cj_strings_failed(&symbols);
-  cudajit_error *error = cj_findings_run(&findings,
-                                         (cj_bridge_job){.product = CJ_LINK_PTX,
-                                                         .parts = parts,
-                                                         .part_count = count,
-                                                         .exported = cj_strings_items(&symbols),
-                                                         .exported_count = symbols.count,
-                                                         .lowering = {.strip = findings.strip}},
-                                         linked);
+  cudajit_error *error =
+      cj_findings_run(&findings,
+                      (cj_bridge_job){.product = CJ_LINK_PTX,
+                                      .parts = parts,
+                                      .part_count = count,
+                                      .exported = cj_strings_items(&symbols),
+                                      .exported_count = symbols.count,
+                                      .lowering = {.strip = findings.strip, .keep_ir = keep_ir}},
+                      linked);
   cj_strings_free(&symbols);
   free(parts);
   return error;

@@ -10,7 +10,7 @@
 #define DOES(action, ...) {{__VA_ARGS__}, action, 0}
 
 #define ONLY_SPEED "accepted: it changes only the speed of NVRTC or of its code"
-#define NO_PCH "accepted: it changes only the speed of a compile, and no file is written or read"
+#define NO_PCH "accepted: --pch works in memory, and no file is written or read"
 #define OTHER_NUMBERS "accepted: Clang's diagnostics have names, not NVRTC's numbers"
 
 // clang-format off
@@ -25,6 +25,7 @@ const cj_option cj_option_table[] = {
   DOES(PATH, "--pre-include", "-include", "HEADER", "include a header before the source"),
   SETS(SWITCH, no_source_include, BOTH("no-source-include"), "", "do not search the source's own folder"),
   SETS(SWITCH, no_file_access, "--no-file-access", "", "", "take headers from memory and the callback, never from disk"),
+  SETS(SWITCH, reuse_headers, BOTH("pch"), "", "parse the #include lines at the source's top once in this process, and reuse them"),
 
   SETS(CHOICE, flush_denormals, BOTH("ftz"), BOOLEAN, "flush denormal floats to zero; false by default"),
   SETS(CHOICE, precise_division, BOTH("prec-div"), BOOLEAN, "round float division exactly; true by default"),
@@ -32,6 +33,7 @@ const cj_option cj_option_table[] = {
   SETS(CHOICE, fuse, BOTH("fmad"), BOOLEAN, "fuse multiplies with adds; true by default"),
   SETS(SWITCH, fast_math, BOTH("use_fast_math"), "", "flush denormals, and approximate division, sqrtf, sinf, expf, logf and their kin"),
 
+  SETS(SWITCH, keep_ir, "--keep-ir", "", "", "keep in the program what cudajit_specialize needs"),
   DOES(REGISTERS, BOTH("maxrregcount"), "N", "the most registers for a kernel without launch bounds"),
   SETS(SWITCH, restrict_pointers, BOTH("restrict"), "", "take all pointer parameters of kernels as __restrict__"),
   SETS(SWITCH, default_device, "--device-as-default-execution-space", "-default-device", "", "take unmarked global variables as __device__; unmarked functions always are"),
@@ -64,7 +66,6 @@ const cj_option cj_option_table[] = {
   DOES(ACCEPTED, BOTH("fdevice-syntax-only"), "", "accepted: the code is generated all the same"),
   DOES(ACCEPTED, BOTH("modify-stack-limit"), BOOLEAN, "accepted: a compile has a stack of its own"),
   DOES(ACCEPTED, BOTH("frandom-seed"), "SEED", "accepted: no name is random"),
-  DOES(ACCEPTED, BOTH("pch"), "", NO_PCH),
   DOES(ACCEPTED, BOTH("create-pch"), "FILE", NO_PCH),
   DOES(ACCEPTED, BOTH("use-pch"), "FILE", NO_PCH),
   DOES(ACCEPTED, BOTH("pch-dir"), "FOLDER", NO_PCH),

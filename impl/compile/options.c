@@ -1,6 +1,7 @@
 #include "compile/options.h"
 
 #include "base/error.h"
+#include "compile/dialect.h"
 #include "compile/option_table.h"
 
 #include <ctype.h>
@@ -159,11 +160,14 @@ static cudajit_error *parse_one(const char *const *words, size_t count, size_t *
 }
 
 cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_options *options) {
-  *options = (cj_options){.standard = 17};
+  *options = (cj_options){.standard = CJ_DEFAULT_STANDARD};
   for (size_t i = 0; i < count; i++)
     if (!words[i]) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "options[%zu] is NULL", i);
   for (size_t next = 0; next < count;) CJ_TRY(parse_one(words, count, &next, options));
   if (options->target.failed || cj_strings_failed(&options->clang)) return cj_out_of_memory();
+  if (options->keep_ir && options->debug && !options->optimize_debug)
+    return cj_error(CUDAJIT_ERROR_OPTION,
+                    "-G forbids the optimising that --keep-ir is for; drop one, or use -lineinfo");
   if (options->strip && (options->line_info || options->debug))
     return cj_error(CUDAJIT_ERROR_OPTION,
                     "-lineinfo and -G record the paths that --strip removes; drop one");

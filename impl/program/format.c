@@ -1,24 +1,23 @@
 #include "program/format.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <endian.h>
 #include <inttypes.h>
 #include <string.h>
 
-// The xxHash inside libzstd.a, which installs no header for it.
-unsigned long long ZSTD_XXH64(const void *bytes, size_t size, unsigned long long seed);
-
-enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, VERSION = 1 };
+enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, NEWEST_VERSION = 2 };
 static const char magic[WORD] = {'\x89', 'c', 'u', 'd', 'a', 'j', 'i', 't'};
 
 static const struct {
   unsigned char numbers, strings;
 } fields[CJ_RECORD_END] = {
-    [CJ_RECORD_TARGET] = {0, 1},     [CJ_RECORD_PTX] = {0, 1},        [CJ_RECORD_CUBIN] = {2, 1},
-    [CJ_RECORD_LOG] = {0, 1},        [CJ_RECORD_DIAGNOSTIC] = {3, 2}, [CJ_RECORD_KERNEL] = {0, 2},
-    [CJ_RECORD_PARAM] = {3, 2},      [CJ_RECORD_GLOBAL] = {3, 3},     [CJ_RECORD_NAME] = {0, 2},
-    [CJ_RECORD_DEPENDENCY] = {0, 1}, [CJ_RECORD_BITCODE] = {1, 1},
+    [CJ_RECORD_TARGET] = {0, 1},      [CJ_RECORD_PTX] = {0, 1},         [CJ_RECORD_CUBIN] = {2, 1},
+    [CJ_RECORD_LOG] = {0, 1},         [CJ_RECORD_DIAGNOSTIC] = {3, 2},  [CJ_RECORD_KERNEL] = {0, 2},
+    [CJ_RECORD_PARAM] = {3, 2},       [CJ_RECORD_GLOBAL] = {3, 3},      [CJ_RECORD_NAME] = {0, 2},
+    [CJ_RECORD_DEPENDENCY] = {0, 1},  [CJ_RECORD_BITCODE] = {1, 1},     [CJ_RECORD_IR] = {0, 1},
+    [CJ_RECORD_BOUND_VALUE] = {0, 1}, [CJ_RECORD_BOUND_BLOCK] = {3, 0},
 };
 
 // After a string: its NUL, and zeros up to the next word.
@@ -37,7 +36,7 @@ static uint64_t word_at(const char *bytes) {
 
 void cj_format_begin(cj_buffer *bytes) {
   cj_buffer_append(bytes, magic, WORD);
-  write_word(bytes, VERSION);
+  write_word(bytes, 0);
   write_word(bytes, 0);
 }
 
@@ -53,11 +52,21 @@ void cj_format_write(cj_buffer *bytes, cj_record record) {
   }
 }
 
+static void set_word(char *bytes, uint64_t word) {
+  word = htole64(word);
+  memcpy(bytes, &word, WORD);
+}
+
 void cj_format_end(cj_buffer *bytes) {
   if (bytes->failed) return;
-  uint64_t size = htole64(bytes->size + WORD);
-  memcpy(bytes->data + SIZE_AT, &size, WORD);
-  write_word(bytes, ZSTD_XXH64(bytes->data, bytes->size, 0));
+  // The oldest version that has its records, so that as many releases as possible open it.
+  uint64_t version = 1;
+  cj_reader reader = cj_format_reader(bytes->data, bytes->size + WORD);
+  for (cj_record record; cj_format_read(&reader, &record);)
+    if (record.tag >= CJ_RECORD_IR) version = 2;
+  set_word(bytes->data + VERSION_AT, version);
+  set_word(bytes->data + SIZE_AT, bytes->size + WORD);
+  write_word(bytes, cj_hash(bytes->data, bytes->size));
 }
 
 cudajit_error *cj_format_verify(const char *bytes, size_t size) {
@@ -65,16 +74,16 @@ cudajit_error *cj_format_verify(const char *bytes, size_t size) {
     return cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "this is not a saved cudajit program");
   if (size < RECORDS_AT + WORD)
     return cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the saved program is cut short at %zu bytes", size);
-  if (word_at(bytes + VERSION_AT) != VERSION)
+  if (!word_at(bytes + VERSION_AT) || word_at(bytes + VERSION_AT) > NEWEST_VERSION)
     return cj_error(CUDAJIT_ERROR_BAD_PROGRAM,
                     "the saved program has format version %" PRIu64 " and cudajit " CUDAJIT_VERSION
-                    " reads version %d; use a later release, or compile it again",
-                    word_at(bytes + VERSION_AT), VERSION);
+                    " reads versions up to %d; use a later release, or compile it again",
+                    word_at(bytes + VERSION_AT), NEWEST_VERSION);
   if (word_at(bytes + SIZE_AT) != size)
     return cj_error(CUDAJIT_ERROR_BAD_PROGRAM,
                     "the saved program is damaged: it has %zu bytes and should have %" PRIu64, size,
                     word_at(bytes + SIZE_AT));
-  if (word_at(bytes + size - WORD) != ZSTD_XXH64(bytes, size - WORD, 0))
+  if (word_at(bytes + size - WORD) != cj_hash(bytes, size - WORD))
     return cj_error(CUDAJIT_ERROR_BAD_PROGRAM,
                     "the saved program is damaged: its checksum does not match");
   return NULL;

@@ -19,6 +19,10 @@ typedef enum {
   CJ_RECORD_NAME = 9,   // strings: name expression, symbol
   CJ_RECORD_DEPENDENCY = 10, // strings: path
   CJ_RECORD_BITCODE = 11,    // of relocatable code; numbers: whether stripped; strings: bytes
+  // From format version 2 on:
+  CJ_RECORD_IR = 12,          // for specialising, and empty in a part to link; strings: bitcode
+  CJ_RECORD_BOUND_VALUE = 13, // of the last parameter; strings: bytes
+  CJ_RECORD_BOUND_BLOCK = 14, // of the last kernel; numbers: x, y, z
   CJ_RECORD_END
 } cj_record_tag;
 

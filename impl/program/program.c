@@ -17,6 +17,7 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
   const uint64_t *number = record->numbers;
   const char *const *string = record->strings;
   size_t kernel_count = program->counts[CJ_RECORD_KERNEL];
+  size_t param_count = program->counts[CJ_RECORD_PARAM];
   switch (record->tag) {
   case CJ_RECORD_TARGET:
     program->target_name = string[0];
@@ -40,14 +41,14 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
                              (cudajit_severity)number[0]};
     return within(number[0], CUDAJIT_SEVERITY_NOTE, CUDAJIT_SEVERITY_ERROR);
   case CJ_RECORD_KERNEL:
-    program->kernels[nth] = (cudajit_kernel_info){
-        string[0], string[1], program->param_pointers + program->counts[CJ_RECORD_PARAM], 0};
+    program->kernels[nth] =
+        (cudajit_kernel_info){string[0], string[1], program->param_pointers + param_count, 0, {0}};
     return true;
   case CJ_RECORD_PARAM:
     if (!kernel_count) return false;
     program->kernels[kernel_count - 1].param_count++;
-    program->params[nth] =
-        (cudajit_param_info){string[0], string[1], number[0], number[1], (cudajit_kind)number[2]};
+    program->params[nth] = (cudajit_param_info){
+        string[0], string[1], number[0], number[1], (cudajit_kind)number[2], NULL};
     program->param_pointers[nth] = &program->params[nth];
     return within(number[2], CUDAJIT_KIND_BYTES, CUDAJIT_KIND_POINTER);
   case CJ_RECORD_GLOBAL:
@@ -65,6 +66,18 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
     program->bitcode_size = record->sizes[0];
     program->stripped_bitcode = number[0];
     return true;
+  case CJ_RECORD_IR:
+    program->ir = string[0];
+    program->ir_size = record->sizes[0];
+    return true;
+  case CJ_RECORD_BOUND_VALUE:
+    if (!param_count) return false;
+    program->params[param_count - 1].bound = string[0];
+    return record->sizes[0] == program->params[param_count - 1].size;
+  case CJ_RECORD_BOUND_BLOCK:
+    for (int axis = 0; kernel_count && axis < 3; axis++)
+      program->kernels[kernel_count - 1].bound_block[axis] = (uint32_t)number[axis];
+    return kernel_count;
   case CJ_RECORD_END:
     break;
   }

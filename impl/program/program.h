@@ -26,6 +26,8 @@ struct cudajit_program {
   const char *bitcode;
   size_t bitcode_size;
   bool stripped_bitcode;
+  const char *ir;
+  size_t ir_size;
 
   size_t counts[CJ_RECORD_END]; // the lengths of these arrays, by their records' tags
   cudajit_diagnostic *diagnostics;
@@ -47,5 +49,21 @@ void cj_program_retain(cudajit_program *program);
 
 // Appends "name(type a, type b)".
 void cj_append_signature(cj_buffer *text, const cudajit_kernel_info *kernel);
+
+static inline bool cj_arg_fits(const cudajit_arg *arg, const cudajit_param_info *param) {
+  if (arg->size != param->size) return false;
+  if (arg->kind == CUDAJIT_KIND_BYTES) return arg->value.pointer != NULL;
+  return arg->kind == param->kind && arg->size <= sizeof arg->value;
+}
+
+static inline const void *cj_arg_bytes(const cudajit_arg *arg) {
+  return arg->kind == CUDAJIT_KIND_BYTES ? arg->value.pointer : &arg->value;
+}
+
+// The kernel's signature followed by `fault`, which is freed.
+cudajit_error *cj_signature_error(const cudajit_kernel_info *kernel, cj_buffer *fault);
+// For an argument that does not fit the parameter of that index.
+cudajit_error *cj_arg_mismatch(const cudajit_kernel_info *kernel, const cudajit_arg *arg,
+                               size_t index);
 
 #endif

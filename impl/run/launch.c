@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FIRST_DESC_SIZE = offsetof(cudajit_launch_desc, cooperative) + sizeof(uint32_t) };
 
@@ -30,6 +31,39 @@ static cudajit_error *check_cluster(const cudajit_kernel *kernel, cudajit_launch
       return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
                       "%s: grid[%d] is %" PRIu32 ", which is no multiple of the cluster's %" PRIu32,
                       kernel->info->name, axis, launch->grid[axis], launch->cluster[axis]);
+  }
+  return NULL;
+}
+
+static void append_number(cj_buffer *text, const cudajit_param_info *param, const void *bytes) {
+  cudajit_arg number = {0};
+  memcpy(&number.value, bytes,
+         param->size < sizeof number.value ? param->size : sizeof number.value);
+  if (param->kind == CUDAJIT_KIND_FLOAT && param->size >= sizeof(float))
+    cj_buffer_printf(text, param->size == sizeof(float) ? "%.9g" : "%.17g",
+                     param->size == sizeof(float) ? number.value.f32 : number.value.f64);
+  else
+    cj_buffer_printf(text, "%" PRId64,
+                     param->size == sizeof(int32_t) ? number.value.i32 : number.value.i64);
+}
+
+static cudajit_error *check_bindings(const cudajit_kernel_info *info, const uint32_t block[3],
+                                     void **args) {
+  const uint32_t *bound = info->bound_block;
+  if (bound[0] && memcmp(bound, block, sizeof info->bound_block) != 0)
+    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
+                    "%s is specialised for a block of %" PRIu32 " x %" PRIu32 " x %" PRIu32
+                    ", not %" PRIu32 " x %" PRIu32 " x %" PRIu32,
+                    info->name, bound[0], bound[1], bound[2], block[0], block[1], block[2]);
+  for (size_t i = 0; i < info->param_count; i++) {
+    const cudajit_param_info *param = info->params[i];
+    if (!param->bound || memcmp(param->bound, args[i], param->size) == 0) continue;
+    cj_buffer fault = {0};
+    cj_buffer_printf(&fault, ": argument %zu is ", i + 1);
+    append_number(&fault, param, args[i]);
+    cj_buffer_printf(&fault, ", and the kernel is specialised for ");
+    append_number(&fault, param, param->bound);
+    return cj_signature_error(info, &fault);
   }
   return NULL;
 }
@@ -68,6 +102,7 @@ cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel, const cudajit_la
   cudajit_device *device = kernel->module->device;
   CJ_TRY(check_extent(kernel, "grid", launch.grid, device->info.max_grid));
   CJ_TRY(check_extent(kernel, "block", launch.block, device->info.max_block));
+  CJ_TRY(check_bindings(kernel->info, launch.block, args));
   uint64_t threads = (uint64_t)launch.block[0] * launch.block[1] * launch.block[2];
   if (threads > kernel->max_threads)
     return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
@@ -84,53 +119,25 @@ cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel, const cudajit_la
   return device->backend->launch(kernel, &launch, stream, args);
 }
 
-static const char *kind_name(uint32_t kind) {
-  static const char *const names[] = {"a struct or raw bytes", "an integer",
-                                      "a floating-point number", "a pointer"};
-  return kind < CJ_COUNT(names) ? names[kind] : "of an unknown kind";
-}
-
-static bool fits(const cudajit_arg *arg, const cudajit_param_info *param) {
-  if (arg->size != param->size) return false;
-  if (arg->kind == CUDAJIT_KIND_BYTES) return arg->value.pointer != NULL;
-  return arg->kind == param->kind && arg->size <= sizeof arg->value;
-}
-
-// An index past the arguments stands for a wrong count.
-static cudajit_error *mismatch(const cudajit_kernel_info *info, const cudajit_arg *args,
-                               size_t count, size_t index) {
-  cj_buffer text = {0};
-  cj_append_signature(&text, info);
-  if (index == count)
-    cj_buffer_printf(&text, " takes %zu arguments and got %zu", info->param_count, count);
-  else if (args[index].kind == CUDAJIT_KIND_BYTES && !args[index].value.pointer)
-    cj_buffer_printf(&text, ": the bytes of argument %zu are at NULL", index + 1);
-  else
-    cj_buffer_printf(&text, ": argument %zu must be %s of %zu bytes (%s), and is %s of %" PRIu32,
-                     index + 1, kind_name(info->params[index]->kind), info->params[index]->size,
-                     info->params[index]->type, kind_name(args[index].kind), args[index].size);
-  cudajit_error *error =
-      text.failed ? cj_out_of_memory() : cj_error(CUDAJIT_ERROR_LAUNCH_ARGUMENT, "%s", text.data);
-  cj_buffer_free(&text);
-  return error;
-}
-
 cudajit_error *cudajit_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
                               const cudajit_arg *args, size_t arg_count) {
   CJ_REQUIRE(kernel);
   CJ_REQUIRE(desc);
   const cudajit_kernel_info *info = kernel->info;
-  if (arg_count != info->param_count) return mismatch(info, args, arg_count, arg_count);
+  if (arg_count != info->param_count) {
+    cj_buffer fault = {0};
+    cj_buffer_printf(&fault, " takes %zu arguments and got %zu", info->param_count, arg_count);
+    return cj_signature_error(info, &fault);
+  }
   if (arg_count) CJ_REQUIRE(args);
 
   void *few[32];
   void **values = arg_count <= CJ_COUNT(few) ? few : (void **)malloc(arg_count * sizeof *values);
   if (!values) return cj_out_of_memory();
   size_t i = 0;
-  for (; i < arg_count && fits(&args[i], info->params[i]); i++)
-    values[i] =
-        (void *)(args[i].kind == CUDAJIT_KIND_BYTES ? args[i].value.pointer : &args[i].value);
-  cudajit_error *error = i < arg_count ? mismatch(info, args, arg_count, i)
+  for (; i < arg_count && cj_arg_fits(&args[i], info->params[i]); i++)
+    values[i] = (void *)cj_arg_bytes(&args[i]);
+  cudajit_error *error = i < arg_count ? cj_arg_mismatch(info, &args[i], i)
                                        : cudajit_launch_unchecked(kernel, desc, values);
   if (values != few) free((void *)values);
   return error;
@@ -141,6 +148,9 @@ cudajit_error *cudajit_kernel_suggest_block(cudajit_kernel *kernel, size_t share
   CJ_RESULT(threads);
   CJ_REQUIRE(kernel);
   CJ_TRY(allow_shared(kernel, shared_bytes));
+  const uint32_t *bound = kernel->info->bound_block;
+  *threads = bound[0] * bound[1] * bound[2];
+  if (*threads) return NULL;
   return kernel->module->device->backend->suggest_block(kernel, shared_bytes, threads);
 }
 

@@ -17,6 +17,7 @@ class Source:
     options: list = field(default_factory=list)
     names: tuple = ()
     path: str = "source.cu"
+    peer_options: list = field(default_factory=list)  # NVRTC has no headers of its own
 
 
 @dataclass

@@ -2,6 +2,7 @@
 measured, both as JSON."""
 
 import ctypes
+import functools
 import json
 import re
 import statistics
@@ -24,9 +25,13 @@ def timed(action):
     return time.perf_counter() - start
 
 
-def driver_call(name, *args, library=[]):  # noqa: B006
-    library += [] if library else [ctypes.CDLL("libcuda.so.1")]
-    if status := getattr(library[0], name)(*args):
+@functools.cache
+def driver():
+    return ctypes.CDLL("libcuda.so.1")
+
+
+def driver_call(name, *args):
+    if status := getattr(driver(), name)(*args):
         raise RuntimeError(f"{name} gave {status}")
 
 
@@ -37,10 +42,14 @@ def open_context():
     driver_call("cuCtxSetCurrent", context)
 
 
-def first_result(built):
-    """Loads saxpy, runs it and reads its result."""
-    module, kernel, memory = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_void_p()
+def load(built):
+    module = ctypes.c_void_p()
     driver_call("cuModuleLoadData", ctypes.byref(module), built.cubin or built.ptx)
+    return module
+
+
+def run_saxpy(module):
+    kernel, memory = ctypes.c_void_p(), ctypes.c_void_p()
     driver_call("cuModuleGetFunction", ctypes.byref(kernel), module, b"_Z5saxpyifPKfPf")
     y, size = ctypes.c_float(3), ctypes.c_size_t(4)
     driver_call("cuMemAlloc_v2", ctypes.byref(memory), size)
@@ -55,30 +64,29 @@ def first_result(built):
 def main():
     job = json.load(sys.stdin)
 
-    def build(text=job["text"], options=job["options"], names=job["names"]):
+    def work(text=job["text"], options=job["options"], names=job["names"]):
         built = compile_with(job["library"], text, options, names, job["path"])
         if built.status:
             sys.exit(built.first_error())
-        return built
+        module = load(built) if job.get("load") else None
+        if job.get("run"):
+            run_saxpy(module)
 
-    def work():
-        return first_result(build()) if job.get("run") else build()
-
-    if job.get("run"):
+    if job.get("load"):
         open_context()
     found = {}
     before = megabytes("VmRSS")
     if job.get("large"):  # too slow to repeat, so something small warms the process
-        build("__global__ void k(int *p) { *p = 1; }", [], [])
+        work("__global__ void k(int *p) { *p = 1; }", job["options"][:2], [])
     found["first"] = timed(work)
     found["megabytes"] = megabytes("VmHWM") - before
-    repeats = 0 if job.get("large") else min(25, 1 + int(job.get("seconds", 0.5) / found["first"]))
+    repeats = 0 if job.get("large") else min(25, 1 + int(0.3 / found["first"]))
     found["warm"] = statistics.median([timed(work) for _ in range(repeats)] or [found["first"]])
 
     def many(count):
         def repeat():
             for _ in range(1 + int(1 / found["warm"])):
-                build()
+                work()
 
         threads = [threading.Thread(target=repeat) for _ in range(count)]
         return timed(lambda: [[t.start() for t in threads], [t.join() for t in threads]])

@@ -23,7 +23,7 @@ HASHCAT_PARAMETERS = """pws rules combs words tmps hooks a1 b1 c1 d1 a2 b2 c2 d2
 def hashcat_launch(kernel, inner=0, loops=0, **buffers):
     buffers["settings"] = np.array([0] * 5 + [loops, inner, 1] + [0] * 6 + [CANDIDATES, 0], u32)
     args = [buffers.get(name, np.uint64(0)) for name in HASHCAT_PARAMETERS]
-    return Launch(CANDIDATES // 256, 256, args, kernel=kernel)
+    return Launch(CANDIDATES // 64, 64, args, kernel=kernel)
 
 
 def passwords(order):
@@ -139,7 +139,9 @@ def lombscargle():
     args = [i32(256), i32(n), times, y, frequencies, out, np.zeros(1, np.float32)]
     angle = frequencies[some, None].astype(float) * times
     angle -= np.arctan2(np.sin(2 * angle).sum(1), np.cos(2 * angle).sum(1))[:, None] / 2
-    expected = sum((wave @ y) ** 2 / (wave**2).sum(1) for wave in (np.cos(angle), np.sin(angle))) / 2
+    expected = (
+        sum((wave @ y) ** 2 / (wave**2).sum(1) for wave in (np.cos(angle), np.sin(angle))) / 2
+    )
     return Work([Launch(n // 512, 512, args)], lambda get: close(get(out)[some], expected, 1e-4))
 
 

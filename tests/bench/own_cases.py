@@ -6,6 +6,7 @@ import numpy as np
 from case import HERE, Case, Launch, Source, Struct, Work, close, poisoned, rng, sample, uniform
 from numpy import float32 as f32
 from numpy import int32 as i32
+from nvrtc import TOOLKIT_HEADERS
 
 CASES = []
 MILLION = 1 << 20
@@ -15,7 +16,9 @@ def case(file=None, kernel=None, options=()):
     def add(work):
         stem = file or work.__name__
         path = next(p for d in (HERE, HERE.parent) if (p := d / f"kernels/{stem}.cu").exists())
-        source = Source(path.read_text(), list(options), (kernel or stem,), path.name)
+        text = path.read_text()
+        folders = TOOLKIT_HEADERS if "#include" in text else []
+        source = Source(text, list(options), (kernel or stem,), path.name, folders)
         CASES.append(Case(work.__name__, source, work))
         return work
 
@@ -121,7 +124,9 @@ def heat():
     z = 1 + sample(n - 2, 8)
     around = u[z - 1] + u[z + 1] + sum(np.roll(u[z], by, axis) for by in (-1, 1) for axis in (1, 2))
     expected = u[z] + 0.1 * (around - 6 * u[z])
-    return Work([launch], lambda get: close(get(out)[z, 1:-1, 1:-1], expected[:, 1:-1, 1:-1], 1e-13))
+    return Work(
+        [launch], lambda get: close(get(out)[z, 1:-1, 1:-1], expected[:, 1:-1, 1:-1], 1e-13)
+    )
 
 
 @case()
@@ -158,7 +163,9 @@ def sparse_by_warp():
 @case()
 def bitonic():
     keys, out = rng().integers(0, 2**32, (4096, 1024), np.uint32), poisoned((4096, 1024), np.uint32)
-    return Work([Launch(4096, 512, [keys, out])], lambda get: np.array_equal(get(out), np.sort(keys)))
+    return Work(
+        [Launch(4096, 512, [keys, out])], lambda get: np.array_equal(get(out), np.sort(keys))
+    )
 
 
 @case()

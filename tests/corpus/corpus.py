@@ -25,7 +25,6 @@ from nvrtc import (  # noqa: E402
     ptxas_complaint,
 )
 
-
 HASHCAT = Path(os.environ.get("CUDAJIT_TEST_HASHCAT", "/usr/share/hashcat/OpenCL"))
 
 

@@ -90,11 +90,20 @@ static size_t resident_bytes(void) {
   return strtoul(strchr(text, ' '), NULL, 10) * (size_t)getpagesize();
 }
 
+static void *compile_counted(void *count) { return compile_many(*(int *)count), NULL; }
+
+// glibc counts as in use what a living thread has freed and holds ready.
+static void compile_on_a_thread(int count) {
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, compile_counted, &count) == 0);
+  pthread_join(thread, NULL);
+}
+
 TEST(guest_memory_stays_flat_over_1000_compiles) {
-  compile_many(60);
+  compile_on_a_thread(60);
   size_t heap = heap_in_use();
   size_t resident = resident_bytes();
-  compile_many(1000);
+  compile_on_a_thread(1000);
   if (heap_in_use() > heap + 16000 || resident_bytes() > resident + (4 << 20))
     FAIL("the heap went from %zu to %zu bytes, resident memory from %zu to %zu", heap,
          heap_in_use(), resident, resident_bytes());

@@ -56,8 +56,8 @@ TEST(saved_programs_refuse_any_damage) {
     copy[i] = ((const char *)bytes)[i];
   }
   FAILS(cudajit_program_restore(copy, size + 1, &program), BAD_PROGRAM, "should have");
-  copy[8] = 2;
-  FAILS(cudajit_program_restore(copy, size, &program), BAD_PROGRAM, "format version 2");
+  copy[8] = 99;
+  FAILS(cudajit_program_restore(copy, size, &program), BAD_PROGRAM, "format version 99");
 }
 
 // PTX spells a string as numbers, so "secret" is looked for both ways.

@@ -1,4 +1,4 @@
-// A 16-bit floating-point type and its pair. cuda_fp16.h and cuda_bf16.h each include this file
+// A 16-bit floating-point type and its pair. half.h and bfloat16.h each include this file
 // after defining, for example:
 //   __CUDAJIT_ONE, __CUDAJIT_TWO     __half, __half2
 //   __CUDAJIT_RAW, __CUDAJIT_RAW2    __half_raw, __half2_raw

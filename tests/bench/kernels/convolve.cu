@@ -7,7 +7,8 @@ __global__ void convolve(const float *in, float *out, int n) {
   int left = blockIdx.x * 32, top = blockIdx.y * 32;
   for (int i = threadIdx.y * 32 + threadIdx.x; i < side * side; i += 256) {
     int y = i / side, x = i % side;
-    tile[y][x] = in[min(max(top + y - radius, 0), n - 1) * n + min(max(left + x - radius, 0), n - 1)];
+    tile[y][x] =
+        in[min(max(top + y - radius, 0), n - 1) * n + min(max(left + x - radius, 0), n - 1)];
   }
   __syncthreads();
   for (int y = threadIdx.y; y < 32; y += 8) {

@@ -25,5 +25,6 @@ __global__ void march(float *image, int n) {
   }
   Vector hit = eye + ray * travelled;
   float light = (scene(hit + Vector{0.03f, 0.04f, 0}) - scene(hit)) / 0.05f;
-  image[y * n + x] = travelled < 20 ? powf(fmaxf(light, 0.05f), 0.45f) * expf(-0.05f * travelled) : 0;
+  image[y * n + x] =
+      travelled < 20 ? powf(fmaxf(light, 0.05f), 0.45f) * expf(-0.05f * travelled) : 0;
 }

@@ -9,5 +9,6 @@ __global__ void softmax(const half *in, half *out, int width) {
   for (int mask = 16; mask; mask /= 2) top = fmaxf(top, __shfl_xor_sync(~0u, top, mask));
   for (int i = lane; i < width; i += 32) sum += expf(__half2float(in[i]) - top);
   for (int mask = 16; mask; mask /= 2) sum += __shfl_xor_sync(~0u, sum, mask);
-  for (int i = lane; i < width; i += 32) out[i] = __float2half(expf(__half2float(in[i]) - top) / sum);
+  for (int i = lane; i < width; i += 32)
+    out[i] = __float2half(expf(__half2float(in[i]) - top) / sum);
 }

@@ -11,6 +11,7 @@ template <int LANES> __global__ void sparse(Sparse matrix, const float *x, float
   float sum = 0;
   for (int i = matrix.starts[row] + lane; i < matrix.starts[row + 1]; i += LANES)
     sum += matrix.values[i] * x[matrix.columns[i]];
-  for (int offset = LANES / 2; offset; offset /= 2) sum += __shfl_down_sync(~0u, sum, offset, LANES);
+  for (int offset = LANES / 2; offset; offset /= 2)
+    sum += __shfl_down_sync(~0u, sum, offset, LANES);
   if (lane == 0) y[row] = sum;
 }

@@ -1,0 +1,98 @@
+// LLVM's back end copies and fills anything of 128 bytes or more one byte at a time.
+#include "bridge/passes.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+constexpr uint64_t smallestSlowSize = 128;
+constexpr Align widestUnit = Align::Constant<16>();
+constexpr uint64_t mostUnitsWithoutLoop = 128;
+constexpr uint64_t unitsInFlight = 8;
+
+class Expansion {
+public:
+  explicit Expansion(MemIntrinsic &call) : call(call), copy(dyn_cast<MemCpyInst>(&call)) {
+    const DataLayout &layout = call.getDataLayout();
+    auto alignment = [&](Value *address, MaybeAlign stated) {
+      return std::max(stated.valueOrOne(), getOrEnforceKnownAlignment(address, {}, layout));
+    };
+    unit = std::min(widestUnit, alignment(call.getRawDest(), call.getDestAlign()));
+    if (copy) unit = std::min(unit, alignment(copy->getRawSource(), copy->getSourceAlign()));
+    type = IntegerType::get(call.getContext(), static_cast<unsigned>(8 * unit.value()));
+  }
+
+  // Leaves the call with the bytes past the last whole unit.
+  void run() {
+    if (unit == Align(1)) return;
+    IRBuilder<> builder(&call);
+    Value *length = call.getLength();
+    Value *count = builder.CreateLShr(length, Log2(unit));
+    const auto *known = dyn_cast<ConstantInt>(count);
+    if (known && known->getZExtValue() <= mostUnitsWithoutLoop) {
+      for (uint64_t first = 0; first < known->getZExtValue(); first += unitsInFlight)
+        move(builder, builder.getInt64(first),
+             std::min(unitsInFlight, known->getZExtValue() - first));
+    } else {
+      Instruction *any = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count), &call, false);
+      auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, any->getIterator());
+      builder.SetInsertPoint(body);
+      move(builder, index, 1);
+      builder.SetInsertPoint(&call);
+    }
+    Value *done = builder.CreateShl(count, Log2(unit));
+    call.setLength(builder.CreateSub(length, done));
+    call.setDest(builder.CreatePtrAdd(call.getRawDest(), done));
+    if (copy) copy->setSource(builder.CreatePtrAdd(copy->getRawSource(), done));
+    call.setAttributes({});
+  }
+
+private:
+  void move(IRBuilder<> &builder, Value *first, uint64_t units) {
+    auto address = [&](Value *base, uint64_t i) {
+      return builder.CreateConstInBoundsGEP1_64(type, builder.CreateInBoundsGEP(type, base, first),
+                                                i);
+    };
+    SmallVector<Value *, unitsInFlight> values;
+    for (uint64_t i = 0; i < units; i++)
+      values.push_back(copy
+                           ? builder.CreateAlignedLoad(type, address(copy->getRawSource(), i), unit)
+                           : filling(builder));
+    for (uint64_t i = 0; i < units; i++)
+      builder.CreateAlignedStore(values[i], address(call.getRawDest(), i), unit);
+  }
+
+  Value *filling(IRBuilder<> &builder) {
+    Value *byte = builder.CreateZExt(cast<MemSetInst>(call).getValue(), type);
+    return builder.CreateMul(byte,
+                             builder.getInt(APInt::getSplat(type->getBitWidth(), APInt(8, 1))));
+  }
+
+  MemIntrinsic &call;
+  MemCpyInst *copy; // null for a fill
+  Align unit;
+  IntegerType *type;
+};
+
+} // namespace
+
+PreservedAnalyses WidenCopies::run(Function &function, FunctionAnalysisManager &) {
+  SmallVector<MemIntrinsic *> slow;
+  for (Instruction &instruction : instructions(function)) {
+    auto *call = dyn_cast<MemIntrinsic>(&instruction);
+    if (call && isa<MemCpyInst, MemSetInst>(call) && !call->isVolatile() &&
+        call->getLengthInBytes().value_or(APInt(64, smallestSlowSize)).uge(smallestSlowSize))
+      slow.push_back(call);
+  }
+  for (MemIntrinsic *call : slow) Expansion(*call).run();
+  return slow.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}
+
+} // namespace cj

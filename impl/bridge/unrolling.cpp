@@ -1,0 +1,106 @@
+// Which loops to unroll. LLVM's passes do the unrolling, and read these choices as pragmas.
+#include "bridge/passes.h"
+
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+// In instructions, after unrolling.
+constexpr size_t largestArrayLoop = 6000;
+constexpr size_t largestInnerLoop = 200;
+constexpr unsigned mostCopies = 4;
+
+size_t sizeOf(const Loop &loop) {
+  size_t size = 0;
+  for (const BasicBlock *block : loop.blocks()) size += block->size();
+  return size;
+}
+
+template <class Test> bool anyInstruction(const Loop &loop, Test test) {
+  return any_of(loop.blocks(), [&](BasicBlock *block) { return any_of(*block, test); });
+}
+
+bool indexesLocalArray(const Loop &loop, ScalarEvolution &evolution) {
+  return anyInstruction(loop, [&](Instruction &instruction) {
+    Value *address = getLoadStorePointerOperand(&instruction);
+    return address && isa<AllocaInst>(getUnderlyingObject(address)) &&
+           !evolution.isLoopInvariant(evolution.getSCEV(address), &loop);
+  });
+}
+
+void addHint(Loop &loop, StringRef name) {
+  LLVMContext &context = loop.getHeader()->getContext();
+  loop.setLoopID(makePostTransformationMetadata(
+      context, loop.getLoopID(), {}, {MDNode::get(context, MDString::get(context, name))}));
+}
+
+bool loadsFromFar(const Instruction &instruction) {
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && load->getPointerAddressSpace() <= NVPTXAS::ADDRESS_SPACE_GLOBAL;
+}
+
+bool mustNotBeCopied(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && (call->isConvergent() || (call->mayWriteToMemory() && !isa<IntrinsicInst>(call)));
+}
+
+// NVIDIA's assembler unrolls a loop that counts in ones, and does it best when it is left alone.
+// One with a stride, whose trip count takes a division, is ours to do.
+unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
+  if (!loop.isInnermost() || hasUnrollTransformation(&loop) != TM_Unspecified ||
+      !loop.getExitingBlock() || !anyInstruction(loop, loadsFromFar) ||
+      anyInstruction(loop, mustNotBeCopied))
+    return 1;
+  const SCEV *trips = evolution.getBackedgeTakenCount(&loop);
+  unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
+  if (isa<SCEVCouldNotCompute>(trips) || !SCEVExprContains(trips, IsaPred<SCEVUDivExpr>) ||
+      (most && most < mostCopies))
+    return 1;
+  unsigned copies = mostCopies;
+  while (copies > 1 && copies * sizeOf(loop) > largestInnerLoop) copies /= 2;
+  return copies;
+}
+
+} // namespace
+
+PreservedAnalyses UnrollArrayLoops::run(Loop &loop, LoopAnalysisManager &,
+                                        LoopStandardAnalysisResults &analyses, LPMUpdater &) {
+  size_t trips = analyses.SE.getSmallConstantTripCount(&loop);
+  if (trips && hasUnrollTransformation(&loop) == TM_Unspecified &&
+      trips * sizeOf(loop) <= largestArrayLoop && indexesLocalArray(loop, analyses.SE))
+    addHint(loop, "llvm.loop.unroll.full");
+  return PreservedAnalyses::all();
+}
+
+PreservedAnalyses UnrollInnerLoops::run(Function &function, FunctionAnalysisManager &analyses) {
+  auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  SmallVector<WeakVH> headers;
+  for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+    unsigned copies = copiesFor(*loop, evolution);
+    if (copies == 1) continue;
+    addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+    headers.push_back(loop->getHeader());
+  }
+
+  PreservedAnalyses preserved =
+      LoopUnrollPass(LoopUnrollOptions(3, /*OnlyWhenForced=*/true)).run(function, analyses);
+  // LLVM marks them as done, which would keep NVIDIA's assembler from unrolling further.
+  auto &loops = analyses.getResult<LoopAnalysis>(function);
+
+  for (Value *header : headers)
+    if (Loop *loop = header ? loops.getLoopFor(cast<BasicBlock>(header)) : nullptr;
+        loop && loop->getHeader() == header)
+      loop->setLoopID(makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
+                                                     {"llvm.loop.unroll."}, {}));
+  return preserved;
+}
+
+} // namespace cj

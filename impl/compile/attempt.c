@@ -1,0 +1,110 @@
+#include "compile/attempt.h"
+
+#include "base/error.h"
+#include "compile/dialect.h"
+#include "compile/findings.h"
+#include "compile/flags.h"
+#include "compile/preamble.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void cj_end_source(const cj_options *options, cj_buffer *source) {
+  if (options->default_device)
+    cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
+}
+
+static cj_findings findings_for(const cj_attempt *attempt, const cj_buffer *source) {
+  return (cj_findings){.files = {attempt->desc, attempt->desc->name, source,
+                                 .use_disk = !attempt->options.no_file_access},
+                       .target = attempt->target,
+                       .strip = attempt->options.strip};
+}
+
+static cj_bridge_job job_for(const cj_attempt *attempt, cj_bridge_product product,
+                             const cj_strings *flags) {
+  const cj_options *options = &attempt->options;
+  return (cj_bridge_job){.product = product,
+                         .args = cj_strings_items(flags),
+                         .arg_count = flags->count,
+                         .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER
+                                                            : attempt->desc->name,
+                         .lowering = cj_lowering(options)};
+}
+
+// NULL if the text does not compile on its own; the whole source then says why.
+static cj_preamble *make_preamble(const cj_attempt *attempt, size_t size, const cj_strings *flags,
+                                  cj_buffer *key) {
+  cj_buffer text = {0};
+  cj_buffer_append(&text, attempt->source.data, size);
+  cj_end_source(&attempt->options, &text);
+  cj_preamble made = {0};
+  cj_findings findings = findings_for(attempt, &text);
+  findings.files.trail = &made.trail;
+  bool succeeded =
+      !text.failed && cj_findings_precompile(&findings, job_for(attempt, CJ_MAKE_PREAMBLE, flags));
+  cj_buffer_free(&text);
+  made.key = *key;
+  *key = (cj_buffer){0};
+  made.header = findings.records;
+  made.header.failed |= !succeeded;
+  made.diagnostics = findings.diagnostics;
+  made.log = findings.log;
+  return cj_preamble_keep(&made);
+}
+
+// Also opens its files in `files`, so that they count among the program's dependencies.
+static cj_preamble *get_preamble(const cj_attempt *attempt, size_t size, cj_files *files) {
+  cj_strings flags = {0};
+  cj_clang_flags(&attempt->options, attempt->target, CJ_FOR_PREAMBLE, &flags);
+  cj_buffer key = {0};
+  key.failed = cj_strings_failed(&flags);
+  for (size_t i = 0; !key.failed && i < flags.count; i++)
+    cj_buffer_printf(&key, "%s%c", cj_strings_items(&flags)[i], '\0');
+  cj_buffer_printf(&key, "%s%c%d", attempt->desc->name, '\0', attempt->options.no_source_include);
+  cj_buffer_append(&key, attempt->source.data, size);
+
+  cj_preamble *preamble = key.failed ? NULL : cj_preamble_find(&key, files);
+  if (!preamble && !key.failed) {
+    cj_files_forget(files);
+    preamble = make_preamble(attempt, size, &flags, &key);
+    if (preamble && !cj_files_retrace(files, preamble->trail.data, preamble->trail.size)) {
+      cj_preamble_release(preamble);
+      preamble = NULL;
+    }
+  }
+  cj_buffer_free(&key);
+  cj_strings_free(&flags);
+  return preamble;
+}
+
+cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
+  const cj_options *options = &attempt->options;
+  cj_findings findings = findings_for(attempt, &attempt->source);
+  bool shortcuts = !options->parse_all;
+  size_t size = shortcuts && options->reuse_headers ? cj_preamble_size(attempt->source.data) : 0;
+  cj_preamble *preamble = size ? get_preamble(attempt, size, &findings.files) : NULL;
+  if (preamble) {
+    findings.files.preamble = &preamble->header;
+    cj_buffer_append(&findings.diagnostics, preamble->diagnostics.data, preamble->diagnostics.size);
+    cj_buffer_append(&findings.log, preamble->log.data, preamble->log.size);
+  }
+
+  cj_strings flags = {0};
+  cj_clang_flags(options, attempt->target, preamble ? CJ_FOR_REST : CJ_FOR_WHOLE, &flags);
+  findings.files.out_of_memory |= cj_strings_failed(&flags);
+  char folder[sizeof CJ_BAKED_FOLDER_FORMAT];
+  snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
+  cj_bridge_job job = job_for(attempt, CJ_MAKE_PTX, &flags);
+  job.preamble_size = preamble ? size : 0;
+  job.baked_folder = folder;
+  job.baked_headers = cj_baked_headers;
+  job.baked_header_count = shortcuts ? CJ_COUNT(cj_baked_headers) : 0;
+
+  cj_findings_begin(&findings);
+  cudajit_error *error = cj_findings_run(&findings, job, program);
+  attempt->took_shortcut = preamble || findings.files.opened_baked_header;
+  cj_strings_free(&flags);
+  cj_preamble_release(preamble);
+  return error;
+}

@@ -1,0 +1,144 @@
+#include "compile/preamble.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_KEPT = 16, MOST_KEPT_BYTES = 256 << 20 };
+
+// The most recently used first. The list holds a reference to each.
+static cj_preamble *kept;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool starts(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// Past the line's end, taking in continued lines and comments. NULL if the text ends first.
+static const char *skip_line(const char *at, bool in_comment) {
+  for (char quote = 0; *at != '\n'; at++) {
+    if (!*at) return NULL;
+    if (*at == '\\') {
+      size_t blanks = strspn(at + 1, " \t\r");
+      if (at[blanks + 1] == '\n') at += blanks + 1;
+      else if (quote && at[1]) at++;
+    } else if (quote) {
+      if (*at == quote) quote = 0;
+    } else if (in_comment || starts(at, "//")) {
+      in_comment = true;
+    } else if (starts(at, "/*")) {
+      if (!(at = strstr(at + 2, "*/"))) return NULL;
+      at++;
+    } else if (*at == '"' || *at == '\'') {
+      quote = *at;
+    }
+  }
+  return at + 1;
+}
+
+size_t cj_preamble_size(const char *source) {
+  const char *end = source;
+  size_t depth = 0;
+  bool included = false;
+  for (const char *at = source + (starts(source, "\xef\xbb\xbf") ? 3 : 0); at;) {
+    while (isspace((unsigned char)*at)) at++;
+    if (starts(at, "/*")) {
+      if ((at = strstr(at + 2, "*/"))) at += 2;
+    } else if (starts(at, "//")) {
+      at = skip_line(at, true);
+    } else if (*at == '#') {
+      const char *word = at + 1 + strspn(at + 1, " \t");
+      if (starts(word, "if")) depth++;
+      if (starts(word, "endif") && depth) depth--;
+      // These last only to the end of the text that they are in.
+      if (starts(word, "line") || starts(word, "pragma") || isdigit((unsigned char)*word)) {
+        if (!starts(word, "pragma once")) break;
+      }
+      included |= starts(word, "include");
+      at = skip_line(at, false);
+      if (at && included && !depth) end = at, included = false;
+    } else {
+      break;
+    }
+  }
+  return (size_t)(end - source);
+}
+
+static void free_buffers(cj_preamble *preamble) {
+  cj_buffer_free(&preamble->key);
+  cj_buffer_free(&preamble->trail);
+  cj_buffer_free(&preamble->header);
+  cj_buffer_free(&preamble->diagnostics);
+  cj_buffer_free(&preamble->log);
+}
+
+// These two need the lock.
+static void drop(cj_preamble *preamble) {
+  if (--preamble->references) return;
+  free_buffers(preamble);
+  free(preamble);
+}
+
+static cj_preamble *take_out(const cj_buffer *key) {
+  for (cj_preamble **link = &kept; *link; link = &(*link)->next) {
+    cj_preamble *found = *link;
+    if (found->key.size != key->size || memcmp(found->key.data, key->data, key->size) != 0)
+      continue;
+    *link = found->next;
+    return found;
+  }
+  return NULL;
+}
+
+cj_preamble *cj_preamble_find(const cj_buffer *key, cj_files *files) {
+  pthread_mutex_lock(&lock);
+  cj_preamble *found = take_out(key);
+  if (found) {
+    found->next = kept;
+    found->references++;
+    kept = found;
+  }
+  pthread_mutex_unlock(&lock);
+  if (!found || cj_files_retrace(files, found->trail.data, found->trail.size)) return found;
+  cj_preamble_release(found);
+  return NULL;
+}
+
+cj_preamble *cj_preamble_keep(cj_preamble *made) {
+  bool whole = !made->key.failed && !made->trail.failed && !made->header.failed &&
+               !made->diagnostics.failed && !made->log.failed;
+  cj_preamble *added = whole ? malloc(sizeof *added) : NULL;
+  if (!added) {
+    free_buffers(made);
+    return NULL;
+  }
+  *added = *made;
+  added->references = 2;
+  pthread_mutex_lock(&lock);
+  cj_preamble *stale = take_out(&added->key);
+  if (stale) drop(stale);
+  added->next = kept;
+  kept = added;
+  size_t count = 0;
+  size_t bytes = 0;
+  for (cj_preamble **link = &kept; *link;) {
+    cj_preamble *each = *link;
+    bytes += each->header.size;
+    if (++count <= MOST_KEPT && bytes <= MOST_KEPT_BYTES) {
+      link = &each->next;
+    } else {
+      *link = each->next;
+      drop(each);
+    }
+  }
+  pthread_mutex_unlock(&lock);
+  return added;
+}
+
+void cj_preamble_release(cj_preamble *preamble) {
+  if (!preamble) return;
+  pthread_mutex_lock(&lock);
+  drop(preamble);
+  pthread_mutex_unlock(&lock);
+}

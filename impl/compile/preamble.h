@@ -1,0 +1,28 @@
+// For --pch: the directives at the top of a source, precompiled and kept in this process's memory.
+#ifndef CJ_PREAMBLE_H
+#define CJ_PREAMBLE_H
+
+#include "compile/files.h"
+
+typedef struct cj_preamble cj_preamble;
+struct cj_preamble {
+  cj_buffer key;   // the text, and all settings that bear on it
+  cj_buffer trail; // see cj_files
+  cj_buffer header;
+  cj_buffer diagnostics, log;
+
+  cj_preamble *next;
+  size_t references;
+};
+
+// The size of the source's comments and directives up to its last #include before any code, or up
+// to the #endif around that; 0 if there is none.
+size_t cj_preamble_size(const char *source);
+
+// One that was made with that key from files that still have the same contents, or NULL.
+cj_preamble *cj_preamble_find(const cj_buffer *key, cj_files *files);
+// Takes over the buffers of `made`, even when it gives NULL for want of memory.
+cj_preamble *cj_preamble_keep(cj_preamble *made);
+void cj_preamble_release(cj_preamble *preamble);
+
+#endif

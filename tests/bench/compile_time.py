@@ -1,0 +1,72 @@
+"""Times compiles. Each measurement is made by compile_worker.py in a new process."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+
+from case import HERE
+from nvrtc import OURS, THEIRS, compile_with
+
+
+def options_for(library, source, arch="compute_90"):
+    own = source.peer_options if library == THEIRS else []
+    return [f"-arch={arch}", "--no-cache", *source.options, *own]
+
+
+def build(library, source, arch="compute_90"):
+    options = options_for(library, source, arch)
+    built = compile_with(library, source.text, options, source.names, source.path)
+    if built.status:
+        raise RuntimeError(built.first_error())
+    return built
+
+
+def measure(library, source, arch="compute_90", **how):
+    job = dict(
+        vars(source), library=str(library), options=options_for(library, source, arch), **how
+    )
+    # NVRTC's --pch writes into the working folder.
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, HERE / "compile_worker.py"]
+        return json.loads(
+            subprocess.check_output(command, input=json.dumps(job).encode(), cwd=folder)
+        )
+
+
+def medians(ways, times=1):
+    """Takes each way, a function that measures, that many times in turn."""
+    rounds = [[way() for way in ways] for _ in range(times)]
+    return [
+        {key: statistics.median(run[key] for run in runs) for key in runs[0]}
+        for runs in zip(*rounds, strict=True)
+    ]
+
+
+def both(source, times=1, **how):
+    """Ours, then NVRTC's."""
+    return medians(
+        [lambda side=side: measure(side, source, **how) for side in (OURS, THEIRS)], times
+    )
+
+
+def with_pch(source):
+    return replace(source, options=[*source.options, "--pch"])
+
+
+def to_result(source, times=1, **how):
+    """Until the kernel is on the GPU: ours, and NVRTC's by the quicker of PTX and cubin."""
+    routes = [(OURS, "compute_90"), (THEIRS, "compute_90"), (THEIRS, "sm_90")]
+    ways = [lambda r=route: measure(r[0], source, r[1], load=True, **how) for route in routes]
+    ours, by_ptx, by_cubin = medians(ways, times)
+    return ours, {key: min(by_ptx[key], by_cubin[key]) for key in ours}
+
+
+def many_kernels(source, count):
+    """Copies of a source, each in a namespace and with a constant of its own."""
+    copies = (
+        f"namespace n{i} {{\n{source.text.replace('0.01f', f'{i + 1}e-2f')}}}" for i in range(count)
+    )
+    return replace(source, text="\n".join(copies), names=())

@@ -1,0 +1,68 @@
+"""Runs a case's kernel as several compilers built it: checks each, then times them in turn."""
+
+import statistics
+
+import numpy as np
+from case import Struct
+
+ROUNDS = 9
+MAX_DYNAMIC_SHARED = 8  # the driver's number for that attribute of a kernel
+
+
+class Runner:
+    def __init__(self, cupy, case):
+        self.cupy, self.case, self.work = cupy, case, case.work()
+        self.copies = {}
+
+    def on_gpu(self, array):
+        if id(array) not in self.copies:
+            self.copies[id(array)] = array, self.cupy.asarray(array)
+        return self.copies[id(array)][1]
+
+    def argument(self, value):
+        if isinstance(value, Struct):
+            members = [
+                np.uint64(self.on_gpu(m).data.ptr) if isinstance(m, np.ndarray) else m
+                for m in value.members
+            ]
+            layout = np.dtype([(f"m{i}", m.dtype) for i, m in enumerate(members)], align=True)
+            return np.array([tuple(members)], layout)
+        return self.on_gpu(value) if isinstance(value, np.ndarray) else value
+
+    def checked(self, code, symbols):
+        """Loads PTX or a cubin and runs the launches on fresh inputs. Returns the last launch."""
+        cuda = self.cupy.cuda
+        module = cuda.function.Module()
+        module.load(code + b"\0")
+        for name, array in self.work.constants.items():
+            address, kind = module.get_global_var(name), cuda.runtime.memcpyHostToDevice
+            cuda.runtime.memcpy(address, array.ctypes.data, array.nbytes, kind)
+        for array, copy in self.copies.values():
+            copy.set(array)
+        for launch in self.work.launches:
+            kernel = module.get_function(launch.kernel or symbols[self.case.source.names[0]])
+            cuda.driver.funcSetAttribute(kernel.ptr, MAX_DYNAMIC_SHARED, launch.shared)
+            sizes = [n if isinstance(n, tuple) else (n,) for n in (launch.grid, launch.block)]
+            call = (*sizes, tuple(map(self.argument, launch.args)), launch.shared)
+            kernel(*call)
+        if not self.work.check(lambda array: self.on_gpu(array).get()):
+            raise ArithmeticError(f"{self.case.name} gives wrong results")
+        return lambda: kernel(*call)
+
+    def seconds(self, launches):
+        """The median time of each. All use the same memory, and take turns."""
+        cuda = self.cupy.cuda
+
+        def once(launch, count):
+            start, end = cuda.Event(), cuda.Event()
+            launch()  # keeps the GPU busy while the others are queued
+            start.record()
+            for _ in range(count):
+                launch()
+            end.record()
+            end.synchronize()
+            return cuda.get_elapsed_time(start, end) / 1000 / count
+
+        count = 1 + int(0.002 / once(launches[0], 1))
+        rounds = [[once(launch, count) for launch in launches] for _ in range(ROUNDS)]
+        return [statistics.median(times) for times in zip(*rounds, strict=True)]

@@ -1,0 +1,86 @@
+// Code at the edges of what the optimiser assumes.
+#include "gpu.h"
+
+// Runs the kernel k(int *data, int *same) of one warp on 0, 1, 2, ..., and gives the data back.
+static const int *after(const char *source) {
+  int data[128];
+  for (int i = 0; i < (int)COUNT(data); i++) data[i] = i;
+  cudajit_module *module = load_source(source, NULL, NULL);
+  void *memory = to_gpu(data, sizeof data);
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 32), ARGS(POINTER(memory), POINTER(memory))));
+  return from_gpu(memory, sizeof data);
+}
+
+TEST(gpu_pointers_in_memory_reach_every_space) {
+  const int *got = after("__constant__ int c[] = {5, 600}; __device__ int *table[32][4];"
+                         "__global__ void k(int *data, int *) {"
+                         "  __shared__ int s[32]; int own[2] = {data[1], 7000}, t = threadIdx.x;"
+                         "  s[t] = 20 * t;"
+                         "  table[t][0] = c + 1, table[t][1] = s + t, table[t][2] = own + data[1],"
+                         "  table[t][3] = data + 3; __syncthreads();"
+                         "  for (int i = 0; i < data[4]; i++) data[32 + t] += *table[t][i]; }");
+  for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], 32 + t + 600 + 20 * t + 7000 + 3);
+}
+
+TEST(gpu_restrict_ends_with_its_function) {
+  const int *got = after("void step(const int *__restrict__ from, int *__restrict__ to) {"
+                         "  to[threadIdx.x] = from[threadIdx.x ^ 1] + 1; }"
+                         "__global__ void k(int *a, int *b) {"
+                         "  for (int i = 0, n = a[69]; i < n; i++) {"
+                         "    step(a + i % 2 * 32, b + (i + 1) % 2 * 32); __syncthreads(); } }");
+  for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], (t ^ 1) + 69);
+}
+
+TEST(gpu_a_copy_of_a_struct_is_its_own) {
+  const int *got =
+      after("struct T { int v[40]; };"
+            "int change(T t, int i) { t.v[i] += 100; return t.v[i] + t.v[0]; }"
+            "__global__ void k(int *data, int *) { T t = *(T *)data; int i = threadIdx.x;"
+            "  data[64 + i] = change(t, i + 1) + change(t, i + 1) + t.v[i + 1]; }");
+  for (int t = 0; t < 32; t++) CHECK_EQUAL(got[64 + t], 3 * (t + 1) + 200);
+}
+
+TEST(gpu_assembly_that_works_on_a_warp_stays_outside_branches) {
+  const int *got =
+      after("__global__ void k(int *data, int *) { unsigned t = threadIdx.x, mask;"
+            "  asm(\"activemask.b32 %0;\" : \"=r\"(mask));"
+            "  if (data[t] % 2) for (int i = 0; i < data[t]; i++) data[32 + t] += __popc(mask); }");
+  for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], 32 + t + t % 2 * 32 * t);
+}
+
+TEST(gpu_recursion_survives_inlining) {
+  const int *got =
+      after("int odd(int); int even(int n) { return n ? odd(n - 1) : 1; }"
+            "int odd(int n) { return n ? even(n - 1) : 0; }"
+            "int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }"
+            "__global__ void k(int *data, int *) { int n = data[threadIdx.x] % 10;"
+            "  data[threadIdx.x] = 100 * even(n) + fibonacci(n); }");
+  static const int fibonacci[] = {0, 1, 1, 2, 3, 5, 8, 13, 21, 34};
+  for (int t = 0; t < 32; t++) CHECK_EQUAL(got[t], 100 * (1 - t % 2) + fibonacci[t % 10]);
+}
+
+TEST(gpu_large_copies_and_fills_move_every_byte) {
+  cudajit_module *module = load_source(
+      "template <class T> __global__ void k(T *data, size_t size, int byte) {"
+      "  T *to = (T *)__builtin_assume_aligned(data, alignof(T)), *from = to + 8192 / sizeof(T);"
+      "  __builtin_memcpy(to, from, 131); __builtin_memcpy((char *)to + 256, from, 2501);"
+      "  __builtin_memcpy((char *)to + 3072, from, size); __builtin_memset((char *)to + 4096, "
+      "byte, 203);"
+      "  __builtin_memset((char *)to + 4608, byte, size); }",
+      NULL, LIST("k<short>", "k<int>", "k<double>", "k<int4>"));
+  static char expected[12288];
+  static const size_t sizes[] = {0, 1, 16, 999};
+  for (const char *const *name = LIST("k<short>", "k<int>", "k<double>", "k<int4>"); *name; name++)
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+      for (size_t at = 0; at < sizeof expected; at++) expected[at] = (char)random_bits();
+      void *memory = to_gpu(expected, sizeof expected);
+      OK(cudajit_launch(kernel_of(module, *name), LINE(1, 1),
+                        ARGS(POINTER(memory), cudajit_arg_u64(sizes[i]), cudajit_arg_i32(0x1a5))));
+      memcpy(expected, expected + 8192, 131);
+      memcpy(expected + 256, expected + 8192, 2501);
+      memcpy(expected + 3072, expected + 8192, sizes[i]);
+      memset(expected + 4096, 0xa5, 203);
+      memset(expected + 4608, 0xa5, sizes[i]);
+      CHECK(memcmp(from_gpu(memory, sizeof expected), expected, sizeof expected) == 0);
+    }
+}

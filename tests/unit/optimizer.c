@@ -1,0 +1,88 @@
+// What makes a kernel fast, as far as its PTX shows it. gpu/optimizer.c checks that it is safe.
+#include "test.h"
+
+static bool has(const char *source, const char *part) { return strstr(ptx_of(source, NULL), part); }
+
+TEST(optimizer_reads_a_struct_parameter_in_place) {
+  CHECK(!has(read_file("cases/no-stack-frame/table_by_value.cu", NULL), ".local"));
+  CHECK(!has(read_file("bench/kernels/large_struct.cu", NULL), ".local"));
+  CHECK(has("struct T { int v[99]; };"
+            "__global__ void k(T t, int *p) { t.v[p[0]] = 1; *p = t.v[p[1]]; }",
+            ".local"));
+}
+
+TEST(optimizer_keeps_an_array_in_registers) {
+  CHECK(!has(read_file("bench/kernels/edit_distance.cu", NULL), ".local"));
+}
+
+TEST(optimizer_inlines_all_but_what_it_must_not) {
+  const char *large = "int f(int x) {";
+  for (int i = 0; i < 1500; i++) large = format("%s x = x * x + %d;", large, i);
+  CHECK(!has(format("%s return x; } __global__ void k(int *p) { *p = f(p[0]) + f(p[1]); }", large),
+             "call"));
+  CHECK(has("__noinline__ int f(int x) { return x * x; } __global__ void k(int *p) { *p = f(*p); }",
+            "call"));
+  CHECK(!has("struct A { virtual int f() { return 1; } }; struct B : A { int f() { return 2; } };"
+             "int g(A &a) { return a.f(); } __global__ void k(int *p) { B b; *p = g(b); }",
+             "call"));
+}
+
+TEST(optimizer_stops_inlining_what_doubles_at_each_level) {
+  const char *source = "int f0(int x) { return x * x + 1; }";
+  for (int i = 1; i <= 40; i++)
+    source = format("%s int f%d(int x) { return f%d(f%d(x)); }", source, i, i - 1, i - 1);
+  CHECK(has(format("%s __global__ void k(int *p) { *p = f40(*p); }", source), "call"));
+}
+
+#define COPY "b[threadIdx.x] = a[threadIdx.x]; b[99] = a[7];"
+
+TEST(optimizer_uses_the_read_only_path_where_restrict_allows) {
+  static const char *const allowed[] = {
+      "__global__ void k(const int *a, int *__restrict__ b) {" COPY "}",
+      "void f(const int *__restrict__ a, int *__restrict__ b) {" COPY "}"
+      "__global__ void k(int *a, int *b) { f(a, b); }",
+      "__global__ void k(const void *x, int *y) { const int *__restrict__ a = (const int *)x + 1;"
+      "  int *__restrict__ b = y;" COPY "}"};
+  for (size_t i = 0; i < COUNT(allowed); i++) CHECK(has(allowed[i], "ld.global.nc"));
+  static const char *const forbidden[] = {
+      "__global__ void k(const int *a, int *b) {" COPY "}",
+      "void f(const int *__restrict__ a, int *__restrict__ b) {" COPY "}"
+      "__global__ void k(int *a, int *b, int *c) { *c = 1; f(a, b); }",
+      "void f(const int *__restrict__ a, int *__restrict__ b) {" COPY "}"
+      "__global__ void k(int *a, int *b, int n) { while (n--) f(a + n, b + n); }",
+      "__global__ void k(const int *x, int *b, int n) { const int *__restrict__ unused = x;"
+      "  const int *a = x + n;" COPY "}",
+      "__global__ void k(const int *a, int *__restrict__ b) { __threadfence();" COPY "}"};
+  for (size_t i = 0; i < COUNT(forbidden); i++) CHECK(!has(forbidden[i], "ld.global.nc"));
+}
+
+TEST(optimizer_takes_a_loaded_pointer_as_global_only_when_it_must_be) {
+  const char *reader = "__global__ void k(int **table, int *out) { *out = table[0][1]; }";
+  CHECK(!has(reader, "ld.b32"));
+  CHECK(has(format("__constant__ int c[2]; __global__ void s(int **t) { *t = c; } %s", reader),
+            "ld.b32"));
+  CHECK(has(format("__constant__ int c[2]; __device__ int *d = c; %s", reader), "ld.b32"));
+  CHECK(strstr(ptx_of(reader, LIST("-dc")), "ld.b32"));
+}
+
+TEST(optimizer_copies_and_fills_in_whole_words) {
+  const char *types = "struct Small { int v[65]; }; struct Large { double v[999]; };";
+  for (const char *const *body =
+           LIST("s[0] = s[n];", "l[0] = l[n];", "s[n] = Small();", "l[n] = {};");
+       *body; body++)
+    CHECK(!has(format("%s __global__ void k(Small *s, Large *l, int n) { %s }", types, *body),
+               ".b8"));
+}
+
+TEST(optimizer_tells_matrix_loads_their_memory) {
+  const char *ptx = ptx_of(read_file("bench/kernels/matmul_tensor.cu", NULL), NULL);
+  CHECK_CONTAINS(ptx, "wmma.load.a.sync.aligned.row.m16n16k16.shared");
+  CHECK_CONTAINS(ptx, "wmma.store.d.sync.aligned.row.m16n16k16.global");
+}
+
+TEST(optimizer_uses_the_tanh_instruction_for_fast_math) {
+  const char *source = "__global__ void k(float *p) { *p = tanhf(*p); }";
+  CHECK_CONTAINS(ptx_of(source, LIST("--use_fast_math")), "tanh.approx.f32");
+  CHECK(!strstr(ptx_of(source, LIST("--use_fast_math", "-arch=sm_70")), "tanh.approx"));
+  CHECK(!has(source, "tanh.approx"));
+}
