@@ -30,6 +30,8 @@ target_include_directories(cudajit_bridge SYSTEM PRIVATE ${cudajit_llvm_includes
 target_compile_options(cudajit_bridge PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
   -fno-sanitize=all $<IF:$<BOOL:${cudajit_rtti}>,-frtti,-fno-rtti>
   $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
+# A wrapped function of the parser takes one of its private types.
+set_source_files_properties(bridge/late.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
 cudajit_seal_llvm("${here}/cudajit_llvm.o")
 if(CUDAJIT_CPU) # for tests/bench/footprint
   file(STRINGS "${PROJECT_SOURCE_DIR}/superbuild/cpu-roots.txt" cpu_roots REGEX "^[^#]")

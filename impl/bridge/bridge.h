@@ -78,6 +78,7 @@ typedef struct {
   size_t arg_count;
   const char *path;     // the input
   size_t preamble_size; // the input's bytes that the precompiled header stands for
+  bool take_shortcuts;  // with the headers of 16-bit floating point; the next three serve it
   // FOLDER NAME.pch may be loaded for each of the headers, in their order: see baked.cpp.
   const char *baked_folder;
   const char *const *baked_headers;

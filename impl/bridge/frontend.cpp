@@ -149,7 +149,10 @@ public:
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    offerBakedHeaders(compiler, job);
+    if (job.take_shortcuts) {
+      offerBakedHeaders(compiler, job);
+      parseNarrowHeadersLate();
+    }
 
     // The watcher is handed the parser's own token. Ending the file there lets Clang unwind and
     // free everything.

@@ -1,6 +1,7 @@
 // What NVRTC accepts and Clang refuses. Clang has no switch or hook for most of it, so the seal
 // sends Clang's own calls of a few of Sema's functions through the wrappers here.
 #include "bridge/stages.h"
+#include "bridge/wrap.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -11,13 +12,6 @@
 #include <clang/Sema/SemaCUDA.h>
 
 using namespace clang;
-
-// Declares `name`, which gets the calls of the member function `symbol`, and `real_name`, which is
-// that function. The object is the first parameter.
-#define WRAP(Result, name, symbol, ...)                                                            \
-  Result real_##name(__VA_ARGS__) __asm__("__real_" symbol);                                       \
-  Result name(__VA_ARGS__) __asm__("__wrap_" symbol);                                              \
-  Result name(__VA_ARGS__)
 
 namespace cj {
 namespace {

@@ -121,15 +121,13 @@ public:
     if (any_of(module, [](Function &f) { return !f.isDeclaration() && f.hasLocalLinkage(); }))
       run(module, IPSCCPPass(IPSCCPOptions(/*AllowFuncSpec=*/false)));
     inferAttributes(module);
-    for (Function &function : module)
-      if (!function.isDeclaration()) simplify(function);
-    inferAttributes(module);
-    for (Function &function : module)
-      if (!function.isDeclaration()) improve(function);
+    onEach(module, [this](Function &function) {
+      simplify(function);
+      improve(function);
+    });
     midway();
-    if (job.lowering.keep_ir) modules.invalidate(module, PreservedAnalyses::none());
-    for (Function &function : module)
-      if (!function.isDeclaration()) finish(function);
+    onEach(module, [this](Function &function) { finish(function); });
+    inferAttributes(module);
     run(module, GlobalDCEPass());
     if (job.product != CJ_MAKE_LIBRARY && !job.lowering.relocatable)
       markLoadedPointersGlobal(module);
@@ -157,6 +155,16 @@ private:
       analyses.invalidate(unit, pass.run(unit, analyses));
     };
     (runOne(passes), ...);
+  }
+
+  // Dropping the analyses keeps the memory of a source with many kernels low.
+  void onEach(Module &module, function_ref<void(Function &)> work) {
+    for (Function &function : module) {
+      if (function.isDeclaration()) continue;
+      work(function);
+      functions.clear(function, "");
+    }
+    modules.invalidate(module, PreservedAnalyses::none());
   }
 
   template <class... Passes> static auto onLoops(bool useMemorySsa, Passes... passes) {

@@ -39,6 +39,9 @@ void compile(const cj_bridge_job &job);
 bool isNameFunction(const clang::FunctionDecl &function);
 void prepareEmission(clang::Decl *declaration, bool relocatable);
 
+// late.cpp
+void parseNarrowHeadersLate();
+
 // leniency.cpp
 void relaxDiagnostics(clang::DiagnosticsEngine &engine);
 

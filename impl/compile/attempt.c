@@ -97,13 +97,14 @@ cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
   snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
   cj_bridge_job job = job_for(attempt, CJ_MAKE_PTX, &flags);
   job.preamble_size = preamble ? size : 0;
+  job.take_shortcuts = shortcuts;
   job.baked_folder = folder;
   job.baked_headers = cj_baked_headers;
-  job.baked_header_count = shortcuts ? CJ_COUNT(cj_baked_headers) : 0;
+  job.baked_header_count = CJ_COUNT(cj_baked_headers);
 
   cj_findings_begin(&findings);
   cudajit_error *error = cj_findings_run(&findings, job, program);
-  attempt->took_shortcut = preamble || findings.files.opened_baked_header;
+  attempt->took_shortcut = preamble || findings.files.opened_half_header;
   cj_strings_free(&flags);
   cj_preamble_release(preamble);
   return error;

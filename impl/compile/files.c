@@ -152,12 +152,7 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
                              source_id - 1};
     return 0;
   }
-  if (after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED))) {
-    const char *name = strrchr(path, '/') + 1;
-    const char *ending = after(name, cj_baked_headers[0], strlen(cj_baked_headers[0]));
-    files->opened_baked_header |= ending && strcmp(ending, ".pch") == 0;
-    return cj_embedded_open(path, file);
-  }
+  if (after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED))) return cj_embedded_open(path, file);
   const char *supplied = after(path, CJ_SUPPLIED "/", strlen(CJ_SUPPLIED "/"));
   if (supplied) return open_supplied(files, supplied, file);
 
@@ -181,6 +176,7 @@ static uint64_t hash_of(int failure, const cj_bridge_file *file) {
 int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file) {
   int failure = find(files, path, file);
   if (failure == ENOMEM || cj_strings_failed(&files->dependencies)) files->out_of_memory = true;
+  files->opened_half_header |= !failure && strstr(path, "cuda_fp16.h");
   bool fixed = after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED)) || (!failure && file->id == source_id);
   if (files->trail && !fixed) {
     uint64_t hash = hash_of(failure, file);

@@ -27,6 +27,15 @@ test_the_libraries_export_nvrtcs_functions_under_its_versions() {
   same "$(comm -23 <(exports "$toolkit/lib64/libnvrtc.so.13") <(exports "$ours/libnvrtc.so.13"))" ""
 }
 
+test_parts_that_include_nvidias_half_header_link() {
+  need_nvrtc
+  for name in first second; do
+    printf '#include <cuda_fp16.h>\n__global__ void %s(half *h) { *h = *h * h[1]; }' $name |
+      "$PACKAGE/bin/cudajit" compile - -dc -I "$toolkit/include" -o $name.cjp
+  done
+  contains "$("$PACKAGE/bin/cudajit" link first.cjp second.cjp)" mul.f16
+}
+
 test_a_cubin_without_a_driver_is_a_clear_error() {
   cc -x c - -I "$PACKAGE/include/cudajit-nvrtc" -x none "$PACKAGE/lib/libcudajit.a" -lm <<'C'
 #include <nvrtc.h>

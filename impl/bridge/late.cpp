@@ -1,0 +1,75 @@
+// NVRTC has the functions of NVIDIA's cuda_fp16.hpp and cuda_bf16.hpp built in, and skips those
+// files. When they are on the include path we need them, and parse only the bodies that are used,
+// by the means that Clang has for Microsoft's templates.
+#include "bridge/stages.h"
+#include "bridge/wrap.h"
+
+#include <clang/Parse/Parser.h>
+#include <clang/Parse/RAIIObjectsForParser.h>
+#include <clang/Sema/Sema.h>
+
+using namespace clang;
+
+namespace cj {
+namespace {
+
+// Each compile has a thread of its own.
+thread_local bool enabled;
+
+bool isInNarrowHeader(const Declarator &declarator, const SourceManager &sources) {
+  StringRef file = sources.getFilename(sources.getExpansionLoc(declarator.getIdentifierLoc()));
+  return file.ends_with("/cuda_fp16.hpp") || file.ends_with("/cuda_bf16.hpp");
+}
+
+bool parseUsedBodies(Sema &sema) {
+  bool any = false;
+  for (auto &[function, late] : sema.LateParsedTemplateMap)
+    if (function->isLateTemplateParsed() && function->isReferenced()) {
+      sema.LateTemplateParser(sema.OpaqueParser, *late);
+      const_cast<FunctionDecl *>(function)->setLateTemplateParsed(false);
+      any = true;
+    }
+  return any;
+}
+
+} // namespace
+
+void parseNarrowHeadersLate() { enabled = true; }
+
+// NOLINTBEGIN(misc-use-internal-linkage)
+
+WRAP(Decl *, functionDefinition,
+     "_ZN5clang6Parser23ParseFunctionDefinitionERNS_17ParsingDeclaratorERKNS0_"
+     "18ParsedTemplateInfoEPNS0_18LateParsedAttrListE",
+     Parser *parser, ParsingDeclarator &declarator, const Parser::ParsedTemplateInfo &templateInfo,
+     void *attributes) {
+  Sema &sema = parser->getActions();
+  if (templateInfo.Kind != ParsedTemplateKind::NonTemplate ||
+      !isInNarrowHeader(declarator, sema.getSourceManager()))
+    return real_functionDefinition(parser, declarator, templateInfo, attributes);
+  Parser::TemplateParameterLists none;
+  auto &language = const_cast<LangOptions &>(sema.getLangOpts());
+  bool before = language.DelayedTemplateParsing;
+  bool late = enabled && attributes;
+  language.DelayedTemplateParsing = late;
+  Decl *function = real_functionDefinition(
+      parser, declarator, late ? Parser::ParsedTemplateInfo(&none, false) : templateInfo,
+      attributes);
+  language.DelayedTemplateParsing = before;
+  // Written for one definition in the compiler, they would clash between the parts of a link.
+  if (auto *defined = dyn_cast_or_null<FunctionDecl>(function)) defined->setImplicitlyInline();
+  return function;
+}
+
+WRAP(void, endOfSource, "_ZN5clang4Sema25ActOnEndOfTranslationUnitEv", Sema *sema) {
+  for (bool more = enabled && !sema->LateParsedTemplateMap.empty(); more;) {
+    more = sema->DefineUsedVTables();
+    sema->PerformPendingInstantiations();
+    more |= parseUsedBodies(*sema);
+  }
+  real_endOfSource(sema);
+}
+
+// NOLINTEND(misc-use-internal-linkage)
+
+} // namespace cj
