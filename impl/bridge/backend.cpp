@@ -152,6 +152,8 @@ void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter)
     job.host.ir(job.host.context, bitcode.c_str(), bitcode.size());
   });
   if (cancelled(job)) return;
+  if (job.product == CJ_SPECIALIZE_PTX || (job.lowering.keep_ir && !job.lowering.relocatable))
+    keepApproximationsOnTheGpu(module);
   if (!job.lowering.relocatable) reportUndefined(module, reporter);
   if (reporter.failed()) return;
   if (job.lowering.strip) stripPrivateNames(module);

@@ -1,4 +1,4 @@
-// LLVM's back end copies and fills anything of 128 bytes or more one byte at a time.
+// LLVM's back end copies and fills at most 8 bytes at a time, and from 128 bytes on only one.
 #include "bridge/passes.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -12,7 +12,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-constexpr uint64_t smallestSlowSize = 128;
+constexpr uint64_t smallestSlowSize = 16;
 constexpr Align widestUnit = Align::Constant<16>();
 constexpr uint64_t mostUnitsWithoutLoop = 128;
 constexpr uint64_t unitsInFlight = 8;

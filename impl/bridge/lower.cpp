@@ -4,6 +4,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -52,10 +53,11 @@ void useFastFunctions(Module &module, unsigned sm) {
   if (Function *tanh = module.getFunction("__nv_tanhf"); tanh && sm >= firstWithTanh)
     for (User *user : make_early_inc_range(tanh->users()))
       if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledFunction() == tanh) {
-        call->setCalledFunction(
-            Intrinsic::getOrInsertDeclaration(&module, Intrinsic::tanh, call->getType()));
+        call->setCalledOperand(
+            InlineAsm::get(call->getFunctionType(), "tanh.approx.f32 $0, $1;", "=f,f", false));
         call->setAttributes({});
-        call->setHasApproxFunc(true);
+        call->setDoesNotAccessMemory();
+        call->setDoesNotThrow();
       }
   for (StringRef name : {"sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf",
                          "exp10f", "powf", "tanhf"})

@@ -218,8 +218,8 @@ private:
   }
 
   void finish(Function &function) {
-    if (job.product != CJ_MAKE_LIBRARY && loopCount(function)) run(function, UnrollInnerLoops());
     run(function, WidenCopies());
+    if (job.product != CJ_MAKE_LIBRARY && loopCount(function)) run(function, UnrollInnerLoops());
     run(function, InstCombinePass(), AlignmentFromAssumptionsPass(), InferAlignmentPass(),
         DivRemPairsPass(), SimplifyCFGPass());
   }

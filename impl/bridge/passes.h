@@ -26,7 +26,7 @@ struct UnrollInnerLoops : llvm::PassInfoMixin<UnrollInnerLoops> {
 };
 
 // copies.cpp
-// Has large copies and fills move as many bytes at a time as their alignment allows.
+// Has copies and fills move as many bytes at a time as their alignment allows.
 struct WidenCopies : llvm::PassInfoMixin<WidenCopies> {
   static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &);
 };

@@ -86,6 +86,8 @@ void link(const cj_bridge_job &job);
 // Fuses multiplies with adds now and forbids it later, so that the kernels that are made of this
 // module all round alike.
 void settleRounding(llvm::Module &module);
+// NVIDIA's assembler works out an approximation of a constant more exactly than the GPU would.
+void keepApproximationsOnTheGpu(llvm::Module &module);
 void specialize(const cj_bridge_job &job);
 
 // reflect.cpp

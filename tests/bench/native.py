@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 
 import numpy as np
-from case import HERE, Case, Launch, Source, Work, close, poisoned, sample, uniform
+from case import HERE, Case, Launch, Source, Work, close, poisoned, rng, sample, uniform
 from numpy import int32 as i32
 from nvrtc import PACKAGE
 
@@ -34,6 +34,19 @@ def small_products_work():
     return Work([launch], lambda get: close(get(c)[..., some], expected))
 
 
+def bloom_work():
+    n, bits = 1 << 24, 100003
+    keys, table = rng().integers(0, 2**64, n, np.uint64), rng().random(bits) < 0.8
+    words, out = np.packbits(np.resize(table, 100032), bitorder="little"), poisoned(n, np.uint8)
+    launch = Launch(n // 256, (256,), [keys, words, out, np.uint64(bits), i32(7)])
+    some = sample(n, 1000)
+    state, expected = keys[some], True
+    for _ in range(7):
+        state = state * np.uint64(6364136223846793005) + np.uint64(1)
+        expected &= table[state % np.uint64(bits)]
+    return Work([launch], lambda get: np.array_equal(get(out)[some], expected))
+
+
 def special(name, work, *bound):
     return Case(name, Source((HERE / f"kernels/{name}.cu").read_text(), names=(name,)), work), bound
 
@@ -41,6 +54,7 @@ def special(name, work, *bound):
 # Each with the indices of the arguments to bind.
 SPECIAL = [
     special("filter", filter_work, 3, 4),
+    special("bloom", bloom_work, 3, 4),
     special("permute", permute_work, 2, 3, 4),
     special("small_products", small_products_work, 4),
 ]

@@ -66,6 +66,7 @@ TEST(optimizer_takes_a_loaded_pointer_as_global_only_when_it_must_be) {
 }
 
 TEST(optimizer_copies_and_fills_in_whole_words) {
+  CHECK(has("__global__ void k(int4 *p, int n) { p[0] = p[n]; }", "ld.global.v2.b64"));
   const char *types = "struct Small { int v[65]; }; struct Large { double v[999]; };";
   for (const char *const *body =
            LIST("s[0] = s[n];", "l[0] = l[n];", "s[n] = Small();", "l[n] = {};");
