@@ -3,7 +3,11 @@
  * impl/bridge/guard.cpp runs them at the first compile instead of the loader at every start. */
 SECTIONS {
   .text.unlikely.cudajit 0 : { *(.text.startup .text.startup.* .text.unlikely .text.unlikely.*) }
-  .text.cudajit 0 : { *(.text .text.*) }
+  .text.cudajit 0 : {
+    cj_code = .;
+    *(.text .text.*)
+    cj_code_end = .;
+  }
   .rodata.str1.1 0 : { *(.rodata.str1.1 .rodata.*.str1.1) }
   .rodata.cudajit 0 : { *(.rodata .rodata.*) }
   .data.rel.ro.cudajit 0 : {

@@ -95,7 +95,7 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
       .gpu = "sm_50", // the library is optimised for the oldest
       .sm = 50,
       .ptx = 70,
-      .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output}};
+      .host = {&output, on_open, on_cancelled, .diagnostic = on_diagnostic, .output = on_output}};
   if (cj_strings_failed(&flags) || cj_bridge_run(&job) || !output.size || output.failed)
     errx(1, "cannot compile %s", source);
   cj_strings_free(&flags);

@@ -17,7 +17,7 @@ namespace {
 class Precompiled : public PragmaHandler {
 public:
   Precompiled(CompilerInstance &compiler, const cj_bridge_job &job)
-      : PragmaHandler("precompiled"), compiler(compiler), folder(job.baked_folder),
+      : PragmaHandler("precompiled"), compiler(compiler), host(job.host), folder(job.baked_folder),
         left(job.baked_headers, job.baked_header_count) {}
 
   void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &token) override {
@@ -26,6 +26,7 @@ public:
     if (left.empty() || !token.is(tok::identifier) ||
         token.getIdentifierInfo()->getName() != left.front())
       return;
+    host.shortcut(host.context);
     // Loading has every name looked up again, which would bring back the prelude's meaning of a
     // macro that has changed since. Declarations are found without that.
     std::vector<IdentifierInfo *> settled;
@@ -40,6 +41,7 @@ public:
 
 private:
   CompilerInstance &compiler;
+  const cj_bridge_host &host;
   StringRef folder;
   ArrayRef<const char *> left;
 };

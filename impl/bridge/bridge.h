@@ -60,6 +60,7 @@ typedef struct {
   // Returns 0 or an errno value.
   int (*open)(void *context, const char *path, cj_bridge_file *file);
   bool (*cancelled)(void *context);
+  void (*shortcut)(void *context); // one was taken
   // `text` is its rendering with source line and caret.
   void (*diagnostic)(void *context, const cudajit_diagnostic *diagnostic, const char *text);
   void (*kernel)(void *context, const char *name, const char *symbol);
@@ -78,7 +79,7 @@ typedef struct {
   size_t arg_count;
   const char *path;     // the input
   size_t preamble_size; // the input's bytes that the precompiled header stands for
-  bool take_shortcuts;  // with the headers of 16-bit floating point; the next three serve it
+  bool take_shortcuts;  // see baked.cpp and late.cpp
   // FOLDER NAME.pch may be loaded for each of the headers, in their order: see baked.cpp.
   const char *baked_folder;
   const char *const *baked_headers;

@@ -151,7 +151,7 @@ protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     if (job.take_shortcuts) {
       offerBakedHeaders(compiler, job);
-      parseNarrowHeadersLate();
+      putOffUnusedFunctions(job.host);
     }
 
     // The watcher is handed the parser's own token. Ending the file there lets Clang unwind and

@@ -4,12 +4,14 @@
 
 #include <llvm/Support/ErrorHandling.h>
 
+#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,modernize-avoid-setjmp-longjmp)
@@ -17,6 +19,7 @@ extern "C" {
 using Constructor = void (*)();
 __attribute__((visibility("hidden"))) extern const Constructor cj_constructors[];
 __attribute__((visibility("hidden"))) extern const Constructor cj_constructors_end[];
+__attribute__((visibility("hidden"))) extern const char cj_code[], cj_code_end[];
 ssize_t __real_write(int file, const void *bytes, size_t size);
 }
 
@@ -38,6 +41,19 @@ thread_local Guard *guard;
   if (!guard) pthread_exit(nullptr);
   std::snprintf(guard->message, sizeof guard->message, "LLVM cannot compile this code: %s", reason);
   std::longjmp(guard->exit, 1);
+}
+
+// A process's first compile spends a third of its time on page faults, most of them in our code.
+// The calling thread has nothing to do meanwhile, and maps it in larger steps. They are small
+// enough not to hold up the compile's own changes to the address space.
+void mapCodeOnce() {
+  constexpr int populateForReading = 22; // Linux 5.14's MADV_POPULATE_READ; before it, refused
+  constexpr uintptr_t step = uintptr_t{256} << 10;
+  static std::atomic_flag done = ATOMIC_FLAG_INIT;
+  if (done.test_and_set()) return;
+  const char *next = cj_code + (step - reinterpret_cast<uintptr_t>(cj_code) % step);
+  while (next + step <= cj_code_end && !madvise(const_cast<char *>(next), step, populateForReading))
+    next += step;
 }
 
 void start() {
@@ -83,6 +99,7 @@ int cj_bridge_run(const cj_bridge_job *job) {
   pthread_sigmask(SIG_SETMASK, &saved, nullptr);
   pthread_attr_destroy(&attributes);
   if (failure) return failure;
+  mapCodeOnce();
 
   // The thread uses this frame, so a pthread_cancel has to wait.
   int cancelState;

@@ -1,11 +1,11 @@
-// NVRTC has the functions of NVIDIA's cuda_fp16.hpp and cuda_bf16.hpp built in, and skips those
-// files. When they are on the include path we need them, and parse only the bodies that are used,
-// by the means that Clang has for Microsoft's templates.
+// Puts off work on functions that may never be used. Either shortcut can make an error of its own,
+// so the host is told, and compiles again without them if there is one.
 #include "bridge/stages.h"
 #include "bridge/wrap.h"
 
 #include <clang/Parse/Parser.h>
 #include <clang/Parse/RAIIObjectsForParser.h>
+#include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 
 using namespace clang;
@@ -14,7 +14,9 @@ namespace cj {
 namespace {
 
 // Each compile has a thread of its own.
-thread_local bool enabled;
+thread_local const cj_bridge_host *enabledFor;
+
+void reportShortcut() { enabledFor->shortcut(enabledFor->context); }
 
 bool isInNarrowHeader(const Declarator &declarator, const SourceManager &sources) {
   StringRef file = sources.getFilename(sources.getExpansionLoc(declarator.getIdentifierLoc()));
@@ -34,10 +36,13 @@ bool parseUsedBodies(Sema &sema) {
 
 } // namespace
 
-void parseNarrowHeadersLate() { enabled = true; }
+void putOffUnusedFunctions(const cj_bridge_host &host) { enabledFor = &host; }
 
 // NOLINTBEGIN(misc-use-internal-linkage)
 
+// NVRTC has the functions of NVIDIA's cuda_fp16.hpp and cuda_bf16.hpp built in, and skips those
+// files. When they are on the include path we need them, and parse only the bodies that are used,
+// by the means that Clang has for Microsoft's templates.
 WRAP(Decl *, functionDefinition,
      "_ZN5clang6Parser23ParseFunctionDefinitionERNS_17ParsingDeclaratorERKNS0_"
      "18ParsedTemplateInfoEPNS0_18LateParsedAttrListE",
@@ -50,7 +55,8 @@ WRAP(Decl *, functionDefinition,
   Parser::TemplateParameterLists none;
   auto &language = const_cast<LangOptions &>(sema.getLangOpts());
   bool before = language.DelayedTemplateParsing;
-  bool late = enabled && attributes;
+  bool late = enabledFor && attributes;
+  if (late) reportShortcut();
   language.DelayedTemplateParsing = late;
   Decl *function = real_functionDefinition(
       parser, declarator, late ? Parser::ParsedTemplateInfo(&none, false) : templateInfo,
@@ -62,12 +68,38 @@ WRAP(Decl *, functionDefinition,
 }
 
 WRAP(void, endOfSource, "_ZN5clang4Sema25ActOnEndOfTranslationUnitEv", Sema *sema) {
-  for (bool more = enabled && !sema->LateParsedTemplateMap.empty(); more;) {
+  for (bool more = enabledFor && !sema->LateParsedTemplateMap.empty(); more;) {
     more = sema->DefineUsedVTables();
     sema->PerformPendingInstantiations();
     more |= parseUsedBodies(*sema);
   }
   real_endOfSource(sema);
+}
+
+// NVRTC lets a template call std::f where there is no such function, until it is instantiated.
+WRAP(ExprResult, nameExpression,
+     "_ZN5clang4Sema17ActOnIdExpressionEPNS_5ScopeERNS_12CXXScopeSpecENS_14SourceLocationERNS_"
+     "13UnqualifiedIdEbbPNS_27CorrectionCandidateCallbackEbPNS_5TokenE",
+     Sema *sema, Scope *scope, CXXScopeSpec &qualifier, SourceLocation templateKeyword,
+     UnqualifiedId &id, bool called, bool addressTaken, CorrectionCandidateCallback *typos,
+     bool inAssembly, Token *keyword) {
+  bool candidate = enabledFor && called && qualifier.isValid() && sema->getCurFunctionDecl() &&
+                   sema->CurContext->isDependentContext() &&
+                   id.getKind() == UnqualifiedIdKind::IK_Identifier;
+  DeclContext *space = candidate ? sema->computeDeclContext(qualifier) : nullptr;
+  if (space && space->isNamespace()) {
+    LookupResult found(*sema, id.Identifier, id.StartLocation, Sema::LookupOrdinaryName);
+    found.suppressDiagnostics();
+    if (!sema->LookupQualifiedName(found, space)) {
+      reportShortcut();
+      return UnresolvedLookupExpr::Create(
+          sema->Context, nullptr, qualifier.getWithLocInContext(sema->Context),
+          found.getLookupNameInfo(), /*RequiresADL=*/false, found.begin(), found.end(),
+          /*KnownDependent=*/true, /*KnownInstantiationDependent=*/true);
+    }
+  }
+  return real_nameExpression(sema, scope, qualifier, templateKeyword, id, called, addressTaken,
+                             typos, inAssembly, keyword);
 }
 
 // NOLINTEND(misc-use-internal-linkage)

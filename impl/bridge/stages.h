@@ -40,7 +40,7 @@ bool isNameFunction(const clang::FunctionDecl &function);
 void prepareEmission(clang::Decl *declaration, bool relocatable);
 
 // late.cpp
-void parseNarrowHeadersLate();
+void putOffUnusedFunctions(const cj_bridge_host &host);
 
 // leniency.cpp
 void relaxDiagnostics(clang::DiagnosticsEngine &engine);

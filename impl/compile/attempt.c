@@ -104,7 +104,7 @@ cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
 
   cj_findings_begin(&findings);
   cudajit_error *error = cj_findings_run(&findings, job, program);
-  attempt->took_shortcut = preamble || findings.files.opened_half_header;
+  attempt->took_shortcut = preamble || findings.took_shortcut;
   cj_strings_free(&flags);
   cj_preamble_release(preamble);
   return error;

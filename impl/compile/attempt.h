@@ -10,7 +10,7 @@ typedef struct {
   cj_options options;
   cj_target target;
   cj_buffer source;   // with what the options and name expressions add
-  bool took_shortcut; // a result: some header that the source includes was not parsed
+  bool took_shortcut; // a result: some of the source or its headers was not looked at in full
 } cj_attempt;
 
 cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program);

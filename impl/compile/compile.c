@@ -84,8 +84,8 @@ static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_op
 
 static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **program) {
   cudajit_error *error = cj_attempt_run(attempt, program);
-  // A precompiled header does not see what the source declared before or after it, so only an
-  // error that stands without one counts.
+  // A shortcut can cause an error: a precompiled header does not see what the source declared
+  // before it. So only an error that stands without one counts.
   attempt->options.parse_all = true;
   if (cudajit_error_code(error) == CUDAJIT_ERROR_COMPILE && attempt->took_shortcut) {
     cudajit_error_free(error);

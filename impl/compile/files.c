@@ -176,7 +176,7 @@ static uint64_t hash_of(int failure, const cj_bridge_file *file) {
 int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file) {
   int failure = find(files, path, file);
   if (failure == ENOMEM || cj_strings_failed(&files->dependencies)) files->out_of_memory = true;
-  files->opened_half_header |= !failure && strstr(path, "cuda_fp16.h");
+
   bool fixed = after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED)) || (!failure && file->id == source_id);
   if (files->trail && !fixed) {
     uint64_t hash = hash_of(failure, file);

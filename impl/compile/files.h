@@ -27,7 +27,7 @@ typedef struct {
   cj_file *known;
   uint64_t known_count;
   cj_strings dependencies; // the files read from disk
-  bool opened_half_header; // ours or NVIDIA's
+
   bool out_of_memory;
 } cj_files;
 

@@ -18,6 +18,8 @@ static bool on_cancelled(void *context) {
   return cancel && atomic_load_explicit(&cancel->requested, memory_order_relaxed);
 }
 
+static void on_shortcut(void *context) { ((cj_findings *)context)->took_shortcut = true; }
+
 static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, const char *text) {
   cj_findings *findings = context;
   // The first error gets in however many warnings came before it.
@@ -163,17 +165,11 @@ static int run_bridge(cj_findings *findings, cj_bridge_job job) {
   job.sm = findings->target.sm;
   job.ptx = findings->target.ptx;
   job.library_path = CJ_LIBRARY_PATH;
-  job.host = (cj_bridge_host){findings,
-                              on_open,
-                              on_cancelled,
-                              on_diagnostic,
-                              on_kernel,
-                              on_param,
-                              on_global,
-                              on_name,
-                              on_bitcode,
-                              on_ir,
-                              job.product == CJ_MAKE_PREAMBLE ? on_header : on_output};
+  job.host = (cj_bridge_host){
+      findings,    on_open,       on_cancelled,
+      on_shortcut, on_diagnostic, on_kernel,
+      on_param,    on_global,     on_name,
+      on_bitcode,  on_ir,         job.product == CJ_MAKE_PREAMBLE ? on_header : on_output};
   return cj_bridge_run(&job);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
   bool log_full;
   bool has_error;
   bool has_output;
+  bool took_shortcut;
 } cj_findings;
 
 // The first three fields must be set, and the rest zero. Completes the job, runs it, and frees the

@@ -5,10 +5,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import replace
+from functools import partial
 
 from case import HERE
-from nvrtc import OURS, THEIRS, compile_with
+from nvrtc import OURS, PACKAGE, THEIRS, TOOLKIT, compile_with
 
 
 def options_for(library, source, arch="compute_90"):
@@ -50,6 +52,25 @@ def both(source, times=1, **how):
     return medians(
         [lambda side=side: measure(side, source, **how) for side in (OURS, THEIRS)], times
     )
+
+
+def from_start(source):
+    """A program's time from its start to its PTX, less that of an empty one; ours, then NVRTC's."""
+    peer = ["-DPEER", f"-I{TOOLKIT}/include", THEIRS, f"-Wl,-rpath,{THEIRS.parent}"]
+    links = [[f"-I{PACKAGE}/include", PACKAGE / "lib/libcudajit.a", "-lm"], peer, ["-DEMPTY"]]
+
+    def run(program):
+        start = time.monotonic()
+        return {"first": float(subprocess.check_output([program, source.text])) - start}
+
+    with tempfile.TemporaryDirectory() as folder:
+        programs = [f"{folder}/{number}" for number in range(len(links))]
+        for program, link in zip(programs, links, strict=True):
+            subprocess.run(
+                ["cc", "-O2", HERE / "first_compile.c", *link, "-o", program], check=True
+            )
+        *sides, empty = medians([partial(run, program) for program in programs], 31)
+    return [{"first": side["first"] - empty["first"]} for side in sides]
 
 
 def with_pch(source):

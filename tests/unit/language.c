@@ -91,3 +91,12 @@ TEST(language_a_users_own_header_wins) {
   write_scratch("cuda_fp16.h", "struct __half { int own; };");
   compile("#include <cuda_fp16.h>\nstatic_assert(sizeof(__half) == 4);", LIST("-I", scratch("")));
 }
+
+TEST(language_lets_an_unused_template_call_what_is_missing) {
+  const char *source =
+      "namespace n {} template <class T> T f(T x) { return n::missing(1) + n::missing(x); }";
+  compile(source, NULL);
+  CHECK_CONTAINS(cudajit_error_message(
+                     refusal(format("%s __global__ void k(int *p) { *p = f(1); }", source), NULL)),
+                 "no member named 'missing'");
+}
