@@ -29,7 +29,7 @@ __CUDAJIT_INLINE void *operator new[](size_t, void *place) throw() { return plac
 __CUDAJIT_INLINE void operator delete(void *, void *) throw() {}
 __CUDAJIT_INLINE void operator delete[](void *, void *) throw() {}
 
-// per_compile.h brings these into std. libc++ uses them in C++03 too, with Clang's extensions.
+// per_gpu.h brings these into std. libc++ uses them in C++03 too, with Clang's extensions.
 namespace __cudajit_std {
 #if __cplusplus >= 201103L
 #define __CUDAJIT_NOEXCEPT noexcept
