@@ -87,9 +87,9 @@ PreservedAnalyses WidenCopies::run(Function &function, FunctionAnalysisManager &
   SmallVector<MemIntrinsic *> slow;
   for (Instruction &instruction : instructions(function)) {
     auto *call = dyn_cast<MemIntrinsic>(&instruction);
-    if (call && isa<MemCpyInst, MemSetInst>(call) && !call->isVolatile() &&
-        call->getLengthInBytes().value_or(APInt(64, smallestSlowSize)).uge(smallestSlowSize))
-      slow.push_back(call);
+    if (!call || !isa<MemCpyInst, MemSetInst>(call) || call->isVolatile()) continue;
+    auto *size = dyn_cast<ConstantInt>(call->getLength());
+    if (!size || size->uge(smallestSlowSize)) slow.push_back(call);
   }
   for (MemIntrinsic *call : slow) Expansion(*call).run();
   return slow.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();

@@ -191,7 +191,7 @@ bool cj_files_retrace(cj_files *files, const char *trail, size_t size) {
     uint64_t hash;
     memcpy(&hash, trail + at, sizeof hash);
     const char *path = trail + at + sizeof hash;
-    cj_bridge_file file;
+    cj_bridge_file file = {0};
     if (hash_of(cj_files_open(files, path, &file), &file) != hash) return false;
     at += sizeof hash + strlen(path) + 1;
   }

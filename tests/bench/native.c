@@ -24,6 +24,7 @@ static cudajit_error *compile(const char *source, const char *option, cudajit_pr
   return cudajit_compile(&desc, program);
 }
 
+// NOLINTBEGIN(misc-use-internal-linkage)
 // `values` are pairs of an index and an integer, up to a negative index. Times specialising, and
 // compiling again with -DBOUND.
 const char *specialize(const char *source, const char *name, const int64_t *values,
@@ -97,3 +98,4 @@ const char *launch_times(const char *saxpy, size_t rounds, double (*seconds)[3])
   make_current(context);
   return NULL;
 }
+// NOLINTEND(misc-use-internal-linkage)

@@ -11,7 +11,7 @@ static const char source[] =
     "  y[8 * i + 3] = sinf(b), y[8 * i + 4] = rsqrtf(a) + logf(b), y[8 * i + 5] = powf(x[i], n);"
     "  y[8 * i + 6] = d * d - x[i] * c + exp(d), y[8 * i + 7] = sqrtf(a) / b; }";
 
-enum { THREADS = 96, BYTES = 8 * THREADS * sizeof(float) };
+enum { THREADS = 96, BYTES = sizeof(float) * 8 * THREADS };
 
 static cudajit_kernel *specialized(const cudajit_module *general, const cudajit_arg *args) {
   cudajit_binding bindings[5];

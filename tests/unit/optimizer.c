@@ -28,10 +28,10 @@ TEST(optimizer_inlines_all_but_what_it_must_not) {
 }
 
 TEST(optimizer_stops_inlining_what_doubles_at_each_level) {
-  const char *source = "int f0(int x) { return x * x + 1; }";
-  for (int i = 1; i <= 40; i++)
+  const char *source = "int f0(int x) { return __brev(x) + 1; }";
+  for (int i = 1; i <= 20; i++)
     source = format("%s int f%d(int x) { return f%d(f%d(x)); }", source, i, i - 1, i - 1);
-  CHECK(has(format("%s __global__ void k(int *p) { *p = f40(*p); }", source), "call"));
+  CHECK(has(format("%s __global__ void k(int *p) { *p = f20(*p); }", source), "call"));
 }
 
 #define COPY "b[threadIdx.x] = a[threadIdx.x]; b[99] = a[7];"

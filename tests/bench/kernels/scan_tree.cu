@@ -13,6 +13,7 @@ __global__ void scan_tree(const int *in, int *out) {
     stride /= 2;
     __syncthreads();
     if (t < active) {
+      // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): stride is at least 1 here
       int left = stride * (2 * t + 1) - 1, right = left + stride, kept = cells[left];
       cells[left] = cells[right];
       cells[right] += kept;

@@ -11,6 +11,7 @@ __global__ void small_products(const float *a, const float *b, float *c, int cou
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       float sum = 0;
+      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): n * n were filled
       for (int k = 0; k < n; k++) sum += left[i * n + k] * right[k * n + j];
       c[(i * n + j) * count + m] = sum;
     }
