@@ -46,6 +46,7 @@ typedef struct cudajit_kernel cudajit_kernel;
 typedef struct cudajit_stream cudajit_stream;
 typedef struct cudajit_event cudajit_event;
 typedef struct cudajit_image cudajit_image;
+typedef struct cudajit_library cudajit_library;
 
 /* ---- The release ---------------------------------------------------------------------------- */
 
@@ -145,8 +146,8 @@ typedef struct cudajit_compile_desc {
   size_t source_size; /* 0: the source ends with a NUL */
   /* The source's path in diagnostics; #include "..." looks in its folder. Default "source.cu". */
   const char *name;
-  /* "sm_90", "sm_90a", "compute_75" (the same as sm_75), "native" (the first GPU), or a device's
-   * own cudajit_device_info.target. "+ptx87" at the end chooses the PTX version. An -arch option
+  /* "sm_90", "sm_90a", "compute_75" (the same as sm_75), "native" (the first GPU), "cpu" (this
+   * processor), or a device's own cudajit_device_info.target. "+ptx87" at the end chooses the PTX version. An -arch option
    * overrides it. Default "sm_75". */
   const char *target;
   /* In NVRTC's spelling: "-DN=4", "-I", "include", "--std=c++20". See cudajit_option_at. */
@@ -232,7 +233,7 @@ typedef struct cudajit_global_info {
 
 /* The GPU and PTX version it was compiled for: "sm_90+ptx78". */
 CUDAJIT_API const char *cudajit_program_target(const cudajit_program *program);
-/* NUL-terminated; size may be NULL. */
+/* NUL-terminated, and empty for the CPU; size may be NULL. */
 CUDAJIT_API const char *cudajit_program_ptx(const cudajit_program *program, size_t *size);
 /* NULL, unless the program comes from cudajit_program_assemble. */
 CUDAJIT_API const void *cudajit_program_cubin(const cudajit_program *program, size_t *size);
@@ -292,10 +293,11 @@ typedef struct cudajit_device_info {
   uint32_t max_shared_bytes; /* for one block, static and dynamic together */
 } cudajit_device_info;
 
-/* How many devices of a kind there are; the one kind is "cuda". Having none is an error that
+/* How many devices of a kind there are; the kinds are "cuda" and "cpu". Having none is an error that
  * says why. */
 CUDAJIT_API cudajit_error *cudajit_device_count(const char *kind, size_t *count);
-/* The id is "cuda:N"; "cuda" and NULL mean the first GPU, "any" the first device of any kind.
+/* The id is "cuda:N"; "cuda" and NULL mean the first GPU, "cpu" this machine's processor, and "any"
+ * the first GPU or, if there is none, the processor. On that a call has done its work when it returns.
  * Work runs in the GPU's primary context, which the CUDA runtime and PyTorch use too; it is made
  * when first needed. */
 CUDAJIT_API cudajit_error *cudajit_device_open(const char *id, cudajit_device **device);
@@ -524,6 +526,34 @@ CUDAJIT_API cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel
 CUDAJIT_API const cudajit_kernel_info *cudajit_kernel_describe(const cudajit_kernel *kernel);
 /* Its CUfunction. */
 CUDAJIT_API void *cudajit_kernel_native(const cudajit_kernel *kernel);
+
+/* ---- Plain C and C++ ------------------------------------------------------------------------ */
+
+/* A source that is compiled for the target "cpu" is plain C or C++ if its name ends in .c, .cpp, .cc
+ * or .cxx, or with the option --language. It is loaded into this process, and needs no device. */
+
+typedef void (*cudajit_function)(void); /* cast it to the function's own type */
+
+/* Something of the host's that the source declares and uses. Set `function` or `data`. */
+typedef struct cudajit_symbol {
+  const char *name; /* in C++, declare it extern "C" */
+  cudajit_function function;
+  const void *data;
+} cudajit_symbol;
+
+/* Resolves names among the symbols, and then among the C library's math, string, formatting and
+ * memory functions; one that is left is a CUDAJIT_ERROR_NOT_FOUND. Runs the static constructors. */
+CUDAJIT_API cudajit_error *cudajit_library_load(cudajit_program *program,
+                                                const cudajit_symbol *symbols, size_t symbol_count,
+                                                cudajit_library **library);
+/* Of what is not static or inline, or is a name expression. Names are as for
+ * cudajit_program_find_kernel. The results live as long as the library; size may be NULL. */
+CUDAJIT_API cudajit_error *cudajit_library_function(cudajit_library *library, const char *name,
+                                                    cudajit_function *function);
+CUDAJIT_API cudajit_error *cudajit_library_variable(cudajit_library *library, const char *name,
+                                                    void **memory, size_t *size);
+/* Runs the static destructors. */
+CUDAJIT_API void cudajit_library_release(cudajit_library *library);
 
 /* ---- Specialising --------------------------------------------------------------------------- */
 

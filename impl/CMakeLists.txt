@@ -1,8 +1,9 @@
-# libcudajit.a has five members, so that a program links only the ones that it calls:
+# libcudajit.a has six members, so that a program links only the ones that it calls:
 #   cudajit_runtime.o    programs, devices and launches
 #   cudajit_compiler.o   options, files and the embedded headers
 #   cudajit_llvm.o       the bridge, Clang, LLVM and the C++ runtime
 #   cudajit_nvrtc.o      NVRTC's functions, for nvrtc/nvrtc.h
+#   cudajit_library.o    the loading of plain C and C++
 #   cudajit_licenses.o   the notices
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -16,6 +17,9 @@ function(cudajit_objects name)
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK)
   target_compile_options(${name} PRIVATE -fvisibility=hidden -ffunction-sections -fdata-sections -fno-lto
     "-DCUDAJIT_API=__attribute__((visibility(\"protected\")))")
+  if(CUDAJIT_CPU)
+    target_compile_definitions(${name} PRIVATE CJ_WITH_CPU)
+  endif()
   if(cudajit_provider_targets)
     add_dependencies(${name} ${cudajit_provider_targets})
   endif()
@@ -23,28 +27,45 @@ endfunction()
 
 cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
 
+function(cudajit_bridge_objects name)
+  cudajit_objects(${name} ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE ${cudajit_llvm_includes})
+  # LLVM's headers must be read as LLVM was built: without assertions.
+  target_compile_options(${name} PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
+    -fno-sanitize=all $<IF:$<BOOL:${cudajit_rtti}>,-frtti,-fno-rtti>
+    $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
+endfunction()
+
 file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
-cudajit_objects(cudajit_bridge ${bridge_sources})
-target_include_directories(cudajit_bridge SYSTEM PRIVATE ${cudajit_llvm_includes})
-# LLVM's headers must be read as LLVM was built: without assertions.
-target_compile_options(cudajit_bridge PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
-  -fno-sanitize=all $<IF:$<BOOL:${cudajit_rtti}>,-frtti,-fno-rtti>
-  $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
+cudajit_bridge_objects(cudajit_bridge ${bridge_sources})
 # A wrapped function of the parser takes one of its private types.
 set_source_files_properties(bridge/late.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
-cudajit_seal_llvm("${here}/cudajit_llvm.o")
-if(CUDAJIT_CPU) # for tests/bench/footprint
-  file(STRINGS "${PROJECT_SOURCE_DIR}/superbuild/cpu-roots.txt" cpu_roots REGEX "^[^#]")
-  cudajit_seal_llvm("${here}/cudajit_llvm_with_cpu.o" ${cpu_roots})
-  add_custom_target(cudajit_cpu_footprint DEPENDS "${here}/cudajit_llvm_with_cpu.o")
+cudajit_bridge_objects(cudajit_bridge_without_cpu bridge/cpu/absent.cpp)
+if(CUDAJIT_CPU)
+  file(GLOB cpu_bridge_sources CONFIGURE_DEPENDS bridge/cpu/*.cpp)
+  list(FILTER cpu_bridge_sources EXCLUDE REGEX "/absent\\.cpp$")
+  cudajit_bridge_objects(cudajit_bridge_cpu ${cpu_bridge_sources})
+  cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_cpu)
+  # For tests/bench/footprint.
+  cudajit_seal_llvm("${here}/cudajit_llvm_without_cpu.o" cudajit_bridge_without_cpu)
+  add_custom_target(cudajit_gpu_footprint DEPENDS "${here}/cudajit_llvm_without_cpu.o")
+  set(cpu_sources cpu/allocations.c cpu/backend.c cpu/check.c cpu/image.c cpu/launch.c cpu/pool.c cpu/print.c
+    cpu/runtime.c)
+else()
+  cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_without_cpu)
 endif()
 
 cudajit_objects(cudajit_buffer base/buffer.c)
-cudajit_objects(cudajit_runtime base/error.c base/version.c target/target.c
+cudajit_objects(cudajit_runtime base/error.c base/version.c target/processor.c target/target.c
+  cpu/debugger.c cpu/helpers.c cpu/object.c ${cpu_sources}
   program/arguments.c program/format.c program/program.c program/reflect.c
   run/device.c run/image.c run/launch.c run/memory.c run/module.c run/stream.c
   cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c cuda/image.c)
-cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer OTHERS "${cudajit_zstd_archive}")
+cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer
+  OTHERS "${cudajit_zstd_archive}" ${cudajit_cxx_runtime})
+
+cudajit_objects(cudajit_library cpu/library.c)
+cudajit_seal("${here}/cudajit_library.o" OURS cudajit_library)
 
 # The bake step compiles the prelude and the math library with the bridge that was just sealed.
 cudajit_objects(cudajit_bake_objects bake/bake.c)
@@ -55,11 +76,11 @@ set_target_properties(cudajit_bake PROPERTIES LINKER_LANGUAGE C)
 
 set(headers "${PROJECT_SOURCE_DIR}/embedded_headers")
 file(GLOB_RECURSE ours RELATIVE "${headers}" CONFIGURE_DEPENDS "${headers}/include/*" "${headers}/libc/*"
-  "${headers}/prelude/*" "${headers}/math/*.h" "${headers}/math/*.cu")
+  "${headers}/prelude/*" "${headers}/math/*.h" "${headers}/math/*.cu" "${headers}/cpu/*" "${headers}/host/*")
 list(TRANSFORM ours PREPEND "${headers}/" OUTPUT_VARIABLE our_paths)
 add_custom_command(OUTPUT embedded_files.c embedded_files.bin
   COMMAND cudajit_bake embedded_files.c embedded_files.bin "${cudajit_clang_headers}" "${cudajit_libcxx_headers}" "${headers}" ${ours}
-  DEPENDS cudajit_bake ${our_paths} "${headers}/standard-headers.h" COMMENT "Baking the embedded headers" VERBATIM)
+  DEPENDS cudajit_bake ${our_paths} "${headers}/standard-headers.h" "${headers}/plain-headers.h" COMMENT "Baking the embedded headers" VERBATIM)
 set_source_files_properties("${here}/embedded_files.c" PROPERTIES
   COMPILE_DEFINITIONS "CJ_PACKED_FILE=\"${here}/embedded_files.bin\"")
 
@@ -76,7 +97,8 @@ set_source_files_properties(base/licenses.c PROPERTIES
   COMPILE_DEFINITIONS "CJ_NOTICES_FILE=\"${notices}\"" OBJECT_DEPENDS "${notices}")
 cudajit_seal("${here}/cudajit_licenses.o" OURS cudajit_licenses)
 
-add_library(cudajit STATIC "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_runtime.o"
+add_library(cudajit STATIC "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_library.o"
+  "${here}/cudajit_runtime.o"
   "${here}/cudajit_llvm.o" "${here}/cudajit_licenses.o")
 add_library(cudajit::cudajit ALIAS cudajit)
 add_dependencies(cudajit cudajit_bake)
@@ -115,6 +137,6 @@ target_link_libraries(cudajit_command PRIVATE cudajit)
 set_target_properties(cudajit_command PROPERTIES OUTPUT_NAME cudajit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # cudajit_detect_architectures builds these at configure time, when the command does not exist yet.
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
-  cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c target/target.c program/format.c
+  cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c target/processor.c target/target.c program/format.c
   program/program.c program/reflect.c run/device.c cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c
   cuda/image.c)

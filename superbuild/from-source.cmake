@@ -58,7 +58,7 @@ list(REMOVE_DUPLICATES toolchain)
 
 set(targets NVPTX)
 if(CUDAJIT_CPU)
-  string(APPEND targets "|${CUDAJIT_HOST_TARGET}")
+  string(APPEND targets "|X86")
 endif()
 set(settings ${toolchain}
   -DLLVM_ENABLE_PROJECTS=clang -DLLVM_TARGETS_TO_BUILD=${targets} -DLLVM_ENABLE_PIC=ON

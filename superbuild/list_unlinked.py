@@ -4,8 +4,7 @@
 usage: list_unlinked.py LLVM_LIB_DIR BRIDGE_OBJECT... > llvm-unlinked.txt
 
 LLVM_LIB_DIR holds the complete static libraries of an installed LLVM. A file is needed when code
-of it can be reached from the bridge, from cpu-roots.txt or from a needed file's static
-constructors.
+of it can be reached from the bridge or from a needed file's static constructors.
 """
 
 import re
@@ -16,7 +15,6 @@ import textwrap
 from pathlib import Path
 
 HERE = Path(__file__).parent
-GPU_ROOTS = [f"LLVMInitializeNVPTX{p}" for p in ("Target", "TargetInfo", "TargetMC", "AsmPrinter")]
 
 
 def output(*command: str | Path) -> str:
@@ -25,8 +23,7 @@ def output(*command: str | Path) -> str:
 
 def libraries() -> list[str]:
     text = (HERE / "llvm-libraries.cmake").read_text()
-    names = set(re.findall(r"\b(?:clang[A-Z]|LLVM[A-Za-z])\w*", text))
-    return sorted(names | {f"LLVMX86{part}" for part in ("CodeGen", "Desc", "Info", "AsmParser")})
+    return sorted(set(re.findall(r"\b(?:clang[A-Z]|LLVM[A-Za-z])\w*", text)))
 
 
 def unpack(archive: Path, folder: Path) -> list[Path]:
@@ -53,8 +50,7 @@ def needed_objects(objects: list[Path], bridge: list[Path], scratch: Path) -> se
     for path, name, kind, *_ in symbols("--defined-only", *objects):
         if kind not in "WVu" or name not in definer:
             definer[name] = Path(path)
-    roots = GPU_ROOTS + re.findall(r"^\w+", (HERE / "cpu-roots.txt").read_text(), re.MULTILINE)
-    roots += [name for _, name, kind, *_ in symbols("--defined-only", *bridge) if kind == "T"]
+    roots = [name for _, name, kind, *_ in symbols("--defined-only", *bridge) if kind == "T"]
     needed = {definer[root] for root in roots if root in definer}
     linked = scratch / "linked.o"
     while True:

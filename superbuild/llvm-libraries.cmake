@@ -18,16 +18,5 @@ set(CUDAJIT_LLVM_LIBRARIES ${CUDAJIT_LLVM_HOT}
   LLVMObjCARCOpts LLVMObject LLVMOption LLVMPasses LLVMProfileData LLVMRemarks
   LLVMTarget LLVMTargetParser LLVMipo)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  set(CUDAJIT_HOST_TARGET AArch64)
-  set(host_parts CodeGen Desc Info AsmParser Utils)
-else()
-  set(CUDAJIT_HOST_TARGET X86)
-  set(host_parts CodeGen Desc Info AsmParser)
-endif()
-
-# What CUDAJIT_CPU adds: the host's back end and ORC.
-list(TRANSFORM host_parts PREPEND LLVM${CUDAJIT_HOST_TARGET} OUTPUT_VARIABLE CUDAJIT_LLVM_CPU_LIBRARIES)
-list(APPEND CUDAJIT_LLVM_CPU_LIBRARIES
-  LLVMOrcJIT LLVMOrcShared LLVMOrcTargetProcess LLVMJITLink LLVMExecutionEngine LLVMRuntimeDyld
-  LLVMMCDisassembler)
+# What CUDAJIT_CPU adds.
+set(CUDAJIT_LLVM_CPU_LIBRARIES LLVMX86CodeGen LLVMX86Desc LLVMX86Info LLVMX86AsmParser LLVMMCDisassembler)

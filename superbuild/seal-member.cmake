@@ -1,4 +1,4 @@
-# cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=] [-DROOTS=]
+# cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=]
 #       [-DPRUNE=<llvm-pruned.txt>] -P seal-member.cmake
 #
 # Makes one member of libcudajit.a: links OURS with what they need of OTHERS, and makes every symbol
@@ -13,7 +13,7 @@ endfunction()
 run(defined "${NM}" -P --extern-only --defined-only ${OURS})
 string(REGEX MATCHALL "\n(cj|cudajit)_[A-Za-z0-9_]+ " exports "${defined}")
 list(TRANSFORM exports STRIP)
-list(APPEND ROOTS ${exports})
+set(roots ${exports})
 
 # A function of ours named __wrap_X receives the others' calls of X.
 string(REGEX MATCHALL "\n__wrap_[A-Za-z0-9_]+" wrappers "${defined}")
@@ -40,8 +40,8 @@ if(PRUNE)
   list(APPEND FLAGS "${OUT}.ld")
 endif()
 
-list(TRANSFORM ROOTS PREPEND --undefined=)
-run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${ROOTS} -o "${OUT}.linked"
+list(TRANSFORM roots PREPEND --undefined=)
+run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${roots} -o "${OUT}.linked"
   ${OURS} --start-group ${OTHERS} --end-group)
 
 # GNU ld keeps the names that only discarded code referred to.

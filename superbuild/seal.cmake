@@ -35,29 +35,29 @@ endforeach()
 get_filename_component(cudajit_gcc_version "${path}" DIRECTORY)
 get_filename_component(cudajit_gcc_version "${cudajit_gcc_version}" NAME)
 
-# cudajit_seal(<member.o> OURS <object libraries> OTHERS <archives> [FLAGS ...] [ROOTS ...]
+# cudajit_seal(<member.o> OURS <object libraries> OTHERS <archives> [FLAGS ...]
 #              [PRUNE <file>] [DEPENDS ...])
 function(cudajit_seal member)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRUNE" "OURS;OTHERS;FLAGS;ROOTS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRUNE" "OURS;OTHERS;FLAGS;DEPENDS")
   list(TRANSFORM arg_OURS REPLACE "^(.+)$" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/seal-member.cmake")
   get_filename_component(name "${member}" NAME)
   add_custom_command(OUTPUT "${member}"
     COMMAND "${CMAKE_COMMAND}" "-DLINKER=${CUDAJIT_LINKER}" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}"
       "-DOUT=${member}" "-DOURS=${objects}" "-DOTHERS=${arg_OTHERS}" "-DFLAGS=${arg_FLAGS}"
-      "-DROOTS=${arg_ROOTS}" "-DPRUNE=${arg_PRUNE}" -P "${script}"
+      "-DPRUNE=${arg_PRUNE}" -P "${script}"
     DEPENDS ${arg_OURS} ${objects} ${arg_OTHERS} ${arg_DEPENDS} ${arg_PRUNE} "${script}"
     COMMENT "Sealing ${name}" VERBATIM)
 endfunction()
 
 # The bridge with LLVM and the C++ runtime.
-function(cudajit_seal_llvm member)
+function(cudajit_seal_llvm member cpu_objects)
   set(layout "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm.ld")
   set(prune)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set(prune PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt")
   endif()
-  cudajit_seal("${member}" OURS cudajit_bridge cudajit_zstd_hooks ${prune}
-    OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} ROOTS ${ARGN} DEPENDS "${layout}"
+  cudajit_seal("${member}" OURS cudajit_bridge ${cpu_objects} cudajit_zstd_hooks ${prune}
+    OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} DEPENDS "${layout}"
     FLAGS -T "${layout}")
 endfunction()

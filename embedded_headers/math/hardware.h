@@ -6,7 +6,7 @@
 // infinity and NaN. Those not named `full_range` may take a denormal operand or result for 0.
 #pragma once
 
-#ifdef __NVPTX__
+#if defined(__NVPTX__) && !defined(CJ_PORTABLE_MATH)
 
 INLINE float approximate_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
 INLINE float approximate_log2(float x) { return __nvvm_lg2_approx_ftz_f(x); }

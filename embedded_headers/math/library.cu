@@ -23,7 +23,7 @@
 #include "error_function.h"
 #include "gamma.h"
 
-#ifdef __NVPTX__
+#if defined(__NVPTX__) && !defined(CJ_PORTABLE_MATH)
 #include "fast.h"
 #include "heap.h"
 #endif

@@ -2,8 +2,8 @@
 // compiles the math library, then packs them with the headers for compile/embedded.c.
 //
 // usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...
-// Each NAME is one of our headers. Those in math/ are compiled and not embedded. Of the headers of
-// Clang and libc++, those are embedded that the prelude and standard-headers.h turn out to read.
+// Each NAME is one of our headers. Those in math/ and cpu/ are compiled and not embedded. Of the headers of
+// Clang and libc++, those are embedded that the prelude, standard-headers.h and plain-headers.h turn out to read.
 #include "base/buffer.h"
 #include "base/error.h"
 #include "bridge/bridge.h"
@@ -71,21 +71,12 @@ static void on_output(void *context, const char *bytes, size_t size) {
   cj_buffer_append(context, bytes, size);
 }
 
-// With a NULL path the result is dropped. `more` is NULL, or further flags up to a NULL.
-static void make(cj_bridge_product product, const char *source, unsigned standard,
-                 const char *const *more, const char *path) {
-  cj_strings flags = {0};
-  for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
-    cj_strings_add(&flags, "%s", cj_dialect_flags[i]);
-  // The newest GPU, so that Clang declares every builtin.
-  static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
-                                      "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
-  for (size_t i = 0; i < CJ_COUNT(extra); i++) cj_strings_add(&flags, "%s", extra[i]);
-  cj_strings_add(&flags, "-std=c++%02u", standard);
-  cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
+static void add_all(cj_strings *flags, const char *const *given, size_t count) {
+  for (size_t i = 0; i < count; i++) cj_strings_add(flags, "%s", given[i]);
+}
 
-  for (; more && *more; more++) cj_strings_add(&flags, "%s", *more);
-
+// Frees the flags. With a NULL path the result is dropped.
+static void run(cj_bridge_product product, const char *source, cj_strings flags, const char *path) {
   cj_buffer output = {0};
   cj_bridge_job job = {
       .product = product,
@@ -106,6 +97,33 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
   entry *added = add_entry();
   snprintf(added->path, sizeof added->path, "%s", path);
   added->text = output;
+}
+
+// Reads the headers that plain C, or C++ of that standard, can include.
+static void survey_plain(const char *standard) {
+  cj_strings flags = {0};
+  if (strchr(standard, '+')) add_all(&flags, cj_plain_cxx_flags, CJ_COUNT(cj_plain_cxx_flags));
+  else cj_strings_add(&flags, "-xc");
+  add_all(&flags, cj_plain_flags, CJ_COUNT(cj_plain_flags));
+  cj_strings_add(&flags, "-std=%s", standard);
+  run(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "plain-headers.h", flags, NULL);
+}
+
+// `more` is NULL, or further flags up to a NULL.
+static void make(cj_bridge_product product, const char *source, unsigned standard,
+                 const char *const *more, const char *path) {
+  cj_strings flags = {0};
+  add_all(&flags, cj_dialect_flags, CJ_COUNT(cj_dialect_flags));
+  // The newest GPU, so that Clang declares every builtin.
+  static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
+                                      "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
+  add_all(&flags, extra, CJ_COUNT(extra));
+  cj_strings_add(&flags, "-std=c++%02u", standard);
+  cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
+
+  for (; more && *more; more++) cj_strings_add(&flags, "%s", *more);
+
+  run(product, source, flags, path);
 }
 
 static void make_headers(unsigned standard) {
@@ -169,7 +187,7 @@ static void write_results(const char *index_path, const char *blob_path) {
   size_t packed_at = 0;
   size_t at = 0;
   for (const entry *file = entries; file < entries + entry_count; file++) {
-    if (strstr(file->path, CJ_EMBEDDED "math/") || strcmp(file->path, survey) == 0) continue;
+    if (strstr(file->path, CJ_EMBEDDED "math/") || strstr(file->path, CJ_EMBEDDED "cpu/") || strstr(file->path, "-headers.h")) continue;
     size_t packed_size = 0;
     if (stays_unpacked(file->path)) fwrite(file->text.data, 1, file->text.size + 1, blob);
     else packed_size = write_packed(&file->text, blob);
@@ -207,6 +225,9 @@ int main(int argc, char **argv) {
   make(CJ_MAKE_PRECOMPILED_HEADER, survey, 20, NULL, NULL);
   make(CJ_MAKE_PRECOMPILED_HEADER, survey, 3, NULL, NULL);
   make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "math/library.cu", 17, NULL, CJ_LIBRARY_PATH);
+  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "cpu/library.cu", 20, NULL, CJ_CPU_LIBRARY_PATH);
+  static const char *const plain_standards[] = {"gnu17", "gnu23", "gnu++03", "gnu++20"};
+  for (size_t i = 0; i < CJ_COUNT(plain_standards); i++) survey_plain(plain_standards[i]);
   write_results(argv[1], argv[2]);
   return 0;
 }

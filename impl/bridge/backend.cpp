@@ -96,8 +96,8 @@ void reportUndefined(const Module &module, const Reporter &reporter) {
     if (!object.isDeclaration() || object.use_empty()) continue;
     const auto *function = dyn_cast<Function>(&object);
     bool provided = function ? function->getIntrinsicID() != Intrinsic::not_intrinsic ||
-                                   is_contained({"vprintf", "malloc", "free", "__assertfail"}, name)
-                             : object.getAddressSpace() == sharedSpace;
+                                   is_contained({"vprintf", "malloc", "free", "__assertfail"}, name) || name.starts_with("__cpu_") || name.starts_with("cj_cpu_")
+ : object.getAddressSpace() == sharedSpace;
     if (!provided)
       reporter.error(reporter.locate(name), Twine(function ? "function '" : "variable '") +
                                                 demangle(name) + "' is used but never defined");
@@ -138,7 +138,7 @@ void initializeBackend() {
   cl::ParseCommandLineOptions(std::size(settings), settings);
 }
 
-void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
+void emitKernels(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
   std::unique_ptr<TargetMachine> machine = makeMachine(job, module.getTargetTriple());
 
   optimize(job, module, *machine, [&] {
@@ -162,6 +162,11 @@ void emitPtx(const cj_bridge_job &job, Module &module, const Reporter &reporter)
     job.host.bitcode(job.host.context, bitcode.data(), bitcode.size());
   }
 
+  if (job.cpu) {
+    if (job.lowering.relocatable) job.host.output(job.host.context, "", 0);
+    else emitCpuKernels(job, module, reporter);
+    return;
+  }
   SmallString<0> ptx;
   {
     CancelGate gate(job, module.getContext());

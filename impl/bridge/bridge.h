@@ -11,12 +11,17 @@
 extern "C" {
 #endif
 
+// Where the embedded files appear.
+#define CJ_EMBEDDED "/__cudajit/"
+#define CJ_CPU_TRIPLE "x86_64-unknown-linux-gnu"
+
 // The source ends with one function for each name expression: this prefix and the expression's
 // index name it, and its body is the expression cast to void.
 #define CJ_NAME_FUNCTION "__cudajit_name_"
 
 typedef enum {
-  CJ_MAKE_PTX,
+  CJ_MAKE_PTX, // this and the last two give an ELF object if `cpu` is set
+  CJ_MAKE_PLAIN_CODE, // an ELF object
   CJ_MAKE_PRECOMPILED_HEADER, // of our own headers
   CJ_MAKE_PREAMBLE,           // the same, of the start of a user's source
   CJ_MAKE_LIBRARY,            // bitcode
@@ -37,6 +42,7 @@ typedef struct {
   bool relocatable; // all external symbols stay visible, and may be undefined
   bool unoptimized;
   bool keep_ir;
+  bool check, keep_lines; // for kernels on the CPU
   unsigned max_registers; // 0: no limit
 } cj_bridge_lowering;
 
@@ -63,6 +69,7 @@ typedef struct {
   void (*shortcut)(void *context); // one was taken
   // `text` is its rendering with source line and caret.
   void (*diagnostic)(void *context, const cudajit_diagnostic *diagnostic, const char *text);
+  void (*function)(void *context, const char *name, const char *symbol); // of plain code
   void (*kernel)(void *context, const char *name, const char *symbol);
   void (*param)(void *context, const cudajit_param_info *param); // of the last kernel
   void (*global)(void *context, const cudajit_global_info *global);
@@ -86,6 +93,7 @@ typedef struct {
   size_t baked_header_count;
   const char *gpu; // "sm_90a"
   unsigned sm, ptx;
+  const char *cpu; // "x86-64-v3", or NULL for a GPU
   const char *library_path;    // the bitcode that defines the __nv_ functions
   const cj_bridge_file *parts; // the bitcode to link
   size_t part_count;

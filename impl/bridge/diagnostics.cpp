@@ -5,6 +5,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -110,6 +111,28 @@ void Reporter::error(SourceLocation at, const llvm::Twine &message) const {
 SourceLocation Reporter::locate(llvm::StringRef symbol) const {
   const Decl *declaration = generator ? generator->GetDeclForMangledName(symbol) : nullptr;
   return declaration ? declaration->getLocation() : SourceLocation();
+}
+
+const llvm::DILocation *usersLine(const llvm::Instruction &instruction) {
+  const llvm::DILocation *line = instruction.getDebugLoc();
+  while (line && (line->getFilename().starts_with(CJ_EMBEDDED) || !line->getLine())) line = line->getInlinedAt();
+  return line;
+}
+
+SourceLocation Reporter::locate(const llvm::Instruction &instruction) const {
+  const llvm::DILocation *line = usersLine(instruction);
+  if (line && engine) {
+    SourceManager &sources = engine->getSourceManager();
+    if (auto file = sources.getFileManager().getOptionalFileRef(line->getFilename()))
+      return sources.translateFileLineCol(*file, line->getLine(), std::max(line->getColumn(), 1U));
+  }
+  return locate(instruction.getFunction()->getName());
+}
+
+bool Reporter::isInOurHeaders(SourceLocation at) const {
+  if (!engine || at.isInvalid()) return false;
+  const SourceManager &sources = engine->getSourceManager();
+  return sources.getFilename(sources.getExpansionLoc(at)).starts_with(CJ_EMBEDDED);
 }
 
 bool Reporter::failed() const { return engine ? engine->hasErrorOccurred() : failedBare; }

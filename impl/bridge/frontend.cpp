@@ -51,10 +51,10 @@ public:
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
-    if (job.product == CJ_MAKE_PTX)
-      for (Decl *declaration : group) {
-        prepareEmission(declaration, job.lowering.relocatable);
-        const auto *function = dyn_cast<FunctionDecl>(declaration);
+    if (job.product != CJ_MAKE_LIBRARY)
+ for (Decl *declaration : group) {
+ if (job.product == CJ_MAKE_PTX) prepareEmission(declaration, job.lowering.relocatable);
+ const auto *function = dyn_cast<FunctionDecl>(declaration);
         if (function && function->hasBody() && isNameFunction(*function)) takeName(*function);
       }
     return MultiplexConsumer::HandleTopLevelDecl(group);
@@ -75,8 +75,13 @@ public:
     }
     for (size_t i = 0; i < named.size(); i++)
       job.host.name(job.host.context, i, generator.GetMangledName(global(named[i])).str().c_str());
+    if (job.product == CJ_MAKE_PLAIN_CODE) {
+      reflectPlainCode(job, *module, generator, named);
+      emitPlainCode(job, *module, reporter);
+      return;
+    }
     lower(job, *module, reflect(job, *module, generator, named), reporter);
-    if (!reporter.failed()) emitPtx(job, *module, reporter);
+    if (!reporter.failed()) emitKernels(job, *module, reporter);
   }
 
 private:
@@ -92,7 +97,7 @@ private:
 
     } else {
       reporter.error(function.getBodyRBrace(),
-                     "a name expression must name a __global__ function, or a __device__ or "
+                     job.product == CJ_MAKE_PLAIN_CODE ? "a name expression must name a function or a variable" : "a name expression must name a __global__ function, or a __device__ or "
                      "__constant__ variable");
     }
   }
@@ -215,7 +220,7 @@ void compile(const cj_bridge_job &job) {
   serveFilesFromHost(compiler, job.host);
   compiler.createDiagnostics(
       makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
-  relaxDiagnostics(compiler.getDiagnostics());
+  if (compiler.getLangOpts().CUDA) relaxDiagnostics(compiler.getDiagnostics());
   Action action(job, context);
   compiler.ExecuteAction(action);
 }

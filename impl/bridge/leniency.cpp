@@ -40,7 +40,7 @@ WRAP(StmtResult, assembly,
      unsigned inputs, IdentifierInfo **names, MultiExprArg constraints, MultiExprArg operands,
      Expr *text, MultiExprArg clobbers, unsigned labels, SourceLocation end) {
   const auto *literal = dyn_cast<StringLiteral>(text);
-  if (!simple && literal && literal->isOrdinary()) {
+  if (sema->getLangOpts().CUDA && !simple && literal && literal->isOrdinary()) {
     std::string escaped = escapeRegisters(literal->getString());
     ASTContext &context = sema->getASTContext();
     if (escaped != literal->getString())
@@ -113,9 +113,10 @@ WRAP(
 // a declaration in the source then clashes with one of the two.
 WRAP(void, allocationFunctions, "_ZN5clang4Sema22DeclareGlobalNewDeleteEv", Sema *sema) {
   auto &language = const_cast<LangOptions &>(sema->getLangOpts());
+  bool cuda = language.CUDA;
   language.CUDA = false;
   real_allocationFunctions(sema);
-  language.CUDA = true;
+  language.CUDA = cuda;
 }
 
 WRAP(ExprResult, kernelLaunch,

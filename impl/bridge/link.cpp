@@ -31,7 +31,7 @@ void link(const cj_bridge_job &job) {
   LLVMContext context;
   reporter.listenTo(context);
   if (std::unique_ptr<Module> whole = readParts(job, context, reporter))
-    emitPtx(job, *whole, reporter);
+    emitKernels(job, *whole, reporter);
 }
 
 } // namespace cj

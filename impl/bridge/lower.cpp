@@ -105,23 +105,11 @@ bool isOperatorNewOrDelete(StringRef symbol) {
   return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, symbol.take_front(4));
 }
 
-void linkLibrary(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
-  if (none_of(module, [](const Function &function) {
-        return function.isDeclaration() && (function.getName().starts_with(libraryPrefix) ||
-                                            isOperatorNewOrDelete(function.getName()));
-      }))
-    return;
-  cj_bridge_file file{};
-  if (job.host.open(job.host.context, job.library_path, &file)) {
-    reporter.error({}, "cannot unpack the math library");
-    return;
-  }
-  auto library = getLazyBitcodeModule({{file.text, file.size}, file.name}, module.getContext());
-  if (!library) {
-    reporter.error({}, toString(library.takeError()));
-    return;
-  }
-  Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, hideLibrary);
+bool needsLibrary(const Module &module) {
+  return any_of(module, [](const Function &function) {
+    return function.isDeclaration() && (function.getName().starts_with(libraryPrefix) ||
+                                        isOperatorNewOrDelete(function.getName()));
+  });
 }
 
 void configureKernel(Function &kernel, const cj_bridge_lowering &lowering) {
@@ -136,6 +124,22 @@ void configureKernel(Function &kernel, const cj_bridge_lowering &lowering) {
 }
 
 } // namespace
+
+std::unique_ptr<Module> openLibrary(const cj_bridge_job &job, LLVMContext &context, const Reporter &reporter) {
+  cj_bridge_file file{};
+  if (job.host.open(job.host.context, job.library_path, &file)) {
+    reporter.error({}, "cannot unpack the math library");
+    return nullptr;
+  }
+  auto library = getLazyBitcodeModule({{file.text, file.size}, file.name}, context);
+  if (library) return std::move(*library);
+  reporter.error({}, toString(library.takeError()));
+  return nullptr;
+}
+
+void linkLibrary(Module &module, std::unique_ptr<Module> library) {
+  if (library) Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, hideLibrary);
+}
 
 void keepOnly(Module &module, const StringSet<> &exported) {
   for (GlobalObject &object : module.global_objects()) {
@@ -157,8 +161,11 @@ void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported
   // Before the library comes in, for it relies on exact division and roots.
   if (lowering.division != CJ_DIVIDE_IEEE || lowering.approximate_sqrt)
     for (Function &function : module) approximate(function, lowering);
-  linkLibrary(job, module, reporter);
   lowerBuiltinVariables(module);
+  if (job.cpu) translateForCpu(job, module, reporter);
+  else if (needsLibrary(module)) linkLibrary(module, openLibrary(job, module.getContext(), reporter));
+  if (lowering.check) module.addModuleFlag(Module::Max, checkFlag, 1);
+  if (lowering.keep_lines) module.addModuleFlag(Module::Max, linesFlag, 1);
   for (GlobalObject &object : module.global_objects()) {
     object.setComdat(nullptr);
     if (object.hasLinkOnceLinkage() && exported.contains(object.getName()))

@@ -126,11 +126,11 @@ public:
       improve(function);
     });
     midway();
-    onEach(module, [this](Function &function) { finish(function); });
+    if (!job.cpu) onEach(module, [this](Function &function) { finish(function); });
     inferAttributes(module);
     run(module, GlobalDCEPass());
-    if (job.product != CJ_MAKE_LIBRARY && !job.lowering.relocatable)
-      markLoadedPointersGlobal(module);
+    if (job.product != CJ_MAKE_LIBRARY && !job.lowering.relocatable && !job.cpu)
+ markLoadedPointersGlobal(module);
   }
 
 private:
@@ -206,7 +206,8 @@ private:
   void improve(Function &function) {
     if (job.product != CJ_MAKE_LIBRARY)
       run(function, LowerConstantIntrinsicsPass(), MarkReadOnlyLoads());
-    run(function, PlaceMatrixAccesses(), InferAddressSpacesPass(), ReassociatePass());
+    if (!job.cpu) run(function, PlaceMatrixAccesses(), InferAddressSpacesPass());
+    run(function, ReassociatePass());
     run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass(), GVNPass(),
         CorrelatedValuePropagationPass(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
         AggressiveInstCombinePass(), SROAPass(SROAOptions::ModifyCFG));

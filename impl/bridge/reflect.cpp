@@ -123,6 +123,7 @@ const ValueDecl *namedBy(const FunctionDecl &function) {
   const auto *reference = dyn_cast<DeclRefExpr>(expression);
   if (!reference) return nullptr;
   const ValueDecl *named = reference->getDecl();
+  if (!function.getLangOpts().CUDA) return isa<FunctionDecl, VarDecl>(named) && !isa<CXXConstructorDecl>(named) ? named : nullptr;
   bool loadable = isa<VarDecl>(named)
                       ? !named->hasAttr<CUDASharedAttr>() &&
                             (named->hasAttr<CUDADeviceAttr>() || named->hasAttr<CUDAConstantAttr>())
@@ -142,6 +143,25 @@ void placeConstants(llvm::Module &module, CodeGenerator &generator) {
     moved->takeName(&global);
     global.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(moved, global.getType()));
     global.eraseFromParent();
+  }
+}
+
+void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module, CodeGenerator &generator,
+                      ArrayRef<const ValueDecl *> named) {
+  for (llvm::GlobalObject &object : module.global_objects()) {
+    const Decl *declaration = generator.GetDeclForMangledName(object.getName());
+    if (object.isDeclaration() || !declaration) continue;
+    if (llvm::any_of(named, [&](const ValueDecl *other) { return declaresSameEntity(other, declaration); })) {
+      object.setComdat(nullptr);
+      object.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    }
+    if (object.isDiscardableIfUnused()) continue;
+    const auto *function = dyn_cast<FunctionDecl>(declaration);
+    const auto *variable = dyn_cast<VarDecl>(declaration);
+    if (function && !isNameFunction(*function))
+      job.host.function(job.host.context, sourceName(*function).c_str(), object.getName().str().c_str());
+    if (variable && variable->getMostRecentDecl()->getType()->isObjectType() && !variable->getMostRecentDecl()->getType()->isIncompleteType())
+      describeGlobal(job, *variable->getMostRecentDecl(), cast<llvm::GlobalVariable>(object));
   }
 }
 

@@ -23,6 +23,8 @@ class ValueDecl;
 } // namespace clang
 
 namespace llvm {
+class DILocation;
+class Instruction;
 class LLVMContext;
 class Module;
 class TargetMachine;
@@ -57,6 +59,9 @@ makeDiagnosticConsumer(const cj_bridge_host &host, clang::DiagnosticOptions &opt
 // Reports an error that has no place in the source.
 void reportBare(const cj_bridge_host &host, const char *message);
 
+// The instruction's line outside our headers, or null.
+const llvm::DILocation *usersLine(const llvm::Instruction &instruction);
+
 // Reports what is found after Clang is done, at the places that Clang still knows.
 class Reporter {
 public:
@@ -65,6 +70,8 @@ public:
       : host(host), engine(engine), generator(generator) {}
   void error(clang::SourceLocation at, const llvm::Twine &message) const;
   [[nodiscard]] clang::SourceLocation locate(llvm::StringRef symbol) const;
+  [[nodiscard]] clang::SourceLocation locate(const llvm::Instruction &instruction) const;
+  [[nodiscard]] bool isInOurHeaders(clang::SourceLocation at) const;
   [[nodiscard]] bool failed() const;
   // Takes over LLVM's own diagnostics, which would otherwise print and exit.
   void listenTo(llvm::LLVMContext &context) const;
@@ -101,11 +108,20 @@ llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module,
                           clang::CodeGenerator &generator,
                           llvm::ArrayRef<const clang::ValueDecl *> named);
 
+// The same for the functions and variables of plain C and C++.
+void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module, clang::CodeGenerator &generator,
+                      llvm::ArrayRef<const clang::ValueDecl *> named);
+
 // builtins.cpp
 // Gives threadIdx and its kin their values.
 void lowerBuiltinVariables(llvm::Module &module);
 
 // lower.cpp
+// Module flags for kernels on the CPU, which last through a link or a specialisation.
+constexpr llvm::StringLiteral checkFlag = "cudajit.check", linesFlag = "cudajit.lines";
+std::unique_ptr<llvm::Module> openLibrary(const cj_bridge_job &job, llvm::LLVMContext &context, const Reporter &reporter);
+// Takes what the module uses.
+void linkLibrary(llvm::Module &module, std::unique_ptr<llvm::Module> library);
 void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);
 // Leaves only `exported` visible, links the library and applies job.lowering.
 void lower(const cj_bridge_job &job, llvm::Module &module, const llvm::StringSet<> &exported,
@@ -121,8 +137,13 @@ std::string truncateBeforeStores(llvm::StringRef ptx);
 
 // backend.cpp
 void initializeBackend();
-void emitPtx(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
+void emitKernels(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
 void emitLibrary(const cj_bridge_job &job, llvm::Module &module);
+
+// cpu/
+void translateForCpu(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
+void emitCpuKernels(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
+void emitPlainCode(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
 
 } // namespace cj
 

@@ -80,6 +80,10 @@ static form choose_form(const char *name, const char *path) {
 
 static void write_program(const cudajit_program *program, form form, bool with_cubin,
                           const char *path) {
+  if (strncmp(cudajit_program_target(program), "cpu", 3) == 0) {
+    if (form == CUBIN || with_cubin) fail(EXIT_USAGE, "a program for the CPU has no cubin");
+    form = PROGRAM;
+  }
   if (form == CUBIN || with_cubin) {
     cudajit_device *device;
     cudajit_program *assembled;

@@ -29,7 +29,7 @@ static cj_bridge_job job_for(const cj_attempt *attempt, cj_bridge_product produc
                          .arg_count = flags->count,
                          .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER
                                                             : attempt->desc->name,
-                         .lowering = cj_lowering(options)};
+                         .lowering = cj_lowering(options, attempt->target)};
 }
 
 // NULL if the text does not compile on its own; the whole source then says why.
@@ -95,7 +95,7 @@ cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
   findings.files.out_of_memory |= cj_strings_failed(&flags);
   char folder[sizeof CJ_BAKED_FOLDER_FORMAT];
   snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
-  cj_bridge_job job = job_for(attempt, CJ_MAKE_PTX, &flags);
+  cj_bridge_job job = job_for(attempt, cj_is_plain(options) ? CJ_MAKE_PLAIN_CODE : CJ_MAKE_PTX, &flags);
   job.preamble_size = preamble ? size : 0;
   job.take_shortcuts = shortcuts;
   job.baked_folder = folder;

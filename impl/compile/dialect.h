@@ -3,13 +3,16 @@
 #ifndef CJ_DIALECT_H
 #define CJ_DIALECT_H
 
-#define CJ_EMBEDDED "/__cudajit/"
+#include "bridge/bridge.h"
+
+
 // Precompiled headers, by C++ standard.
 #define CJ_BAKED_FOLDER_FORMAT CJ_EMBEDDED "baked/c++%02u/"
 #define CJ_PRELUDE_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "prelude.pch"
 #define CJ_TIER_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "sm_%u.pch"
 #define CJ_PREAMBLE_PATH CJ_EMBEDDED "preamble.pch"
 #define CJ_LIBRARY_PATH CJ_EMBEDDED "baked/math.bc"
+#define CJ_CPU_LIBRARY_PATH CJ_EMBEDDED "baked/cpu.bc"
 
 enum { CJ_DEFAULT_STANDARD = 17 };
 
@@ -37,5 +40,13 @@ static const char *const cj_dialect_flags[] = {
     // Warnings about what is usual in CUDA.
     "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute",
     "-Wno-deprecated-attributes", "-Wno-c++26-extensions"};
+
+// For plain C and C++. Those of C++ come first, for libc++'s headers wrap the C library's.
+static const char *const cj_plain_cxx_flags[] = {
+    "-xc++", "-fno-rtti", "-internal-isystem", CJ_EMBEDDED "host/c++", "-internal-isystem", CJ_EMBEDDED "libcxx"};
+static const char *const cj_plain_flags[] = {
+    "-triple", CJ_CPU_TRIPLE, "-pic-level", "2", "-pic-is-pie", "-fno-plt", "-fgnuc-version=4.2.1",
+    "-D__CUDAJIT__", "-funroll-loops", "-nostdsysteminc", "-nobuiltininc", "-discard-value-names", "-disable-pragma-debug-crash",
+    "-internal-isystem", CJ_EMBEDDED "host/c", "-internal-isystem", CJ_EMBEDDED "libc", "-internal-isystem", CJ_EMBEDDED "clang"};
 
 #endif

@@ -55,6 +55,10 @@ static void on_param(void *context, const cudajit_param_info *param) {
                               .strings = {param->name, param->type}});
 }
 
+static void on_function(void *context, const char *name, const char *symbol) {
+  record(context, (cj_record){CJ_RECORD_FUNCTION, .strings = {name, symbol}});
+}
+
 static void on_global(void *context, const cudajit_global_info *global) {
   record(context, (cj_record){CJ_RECORD_GLOBAL,
                               {global->size, global->alignment, global->space},
@@ -81,6 +85,11 @@ static void on_header(void *context, const char *bytes, size_t size) {
   cj_findings *findings = context;
   findings->has_output = true;
   cj_buffer_append(&findings->records, bytes, size);
+}
+
+static void on_object(void *context, const char *bytes, size_t size) {
+  ((cj_findings *)context)->has_output = true;
+  record(context, (cj_record){CJ_RECORD_OBJECT, .strings = {bytes}, .sizes = {size}});
 }
 
 static void on_output(void *context, const char *bytes, size_t size) {
@@ -164,12 +173,13 @@ static int run_bridge(cj_findings *findings, cj_bridge_job job) {
   job.gpu = gpu;
   job.sm = findings->target.sm;
   job.ptx = findings->target.ptx;
-  job.library_path = CJ_LIBRARY_PATH;
+  job.cpu = cj_cpu_name(findings->target);
+  job.library_path = job.cpu ? CJ_CPU_LIBRARY_PATH : CJ_LIBRARY_PATH;
   job.host = (cj_bridge_host){
       findings,    on_open,       on_cancelled,
-      on_shortcut, on_diagnostic, on_kernel,
+      on_shortcut, on_diagnostic, on_function, on_kernel,
       on_param,    on_global,     on_name,
-      on_bitcode,  on_ir,         job.product == CJ_MAKE_PREAMBLE ? on_header : on_output};
+      on_bitcode,  on_ir,         job.product == CJ_MAKE_PREAMBLE ? on_header : job.cpu ? on_object : on_output};
   return cj_bridge_run(&job);
 }
 

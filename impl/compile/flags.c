@@ -12,6 +12,7 @@ static void add_target_macros(cj_target target, cj_strings *flags) {
   // The precompiled prelude serves every GPU, so it leaves these undefined.
   cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", target.sm);
   cj_strings_add(flags, "-D__CUDA_ARCH_LIST__=%u0", target.sm);
+  if (target.cpu) cj_strings_add(flags, "-D__CUDAJIT_CPU__");
   if (target.variant) cj_strings_add(flags, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=%u0", target.sm);
   if (target.variant == 'a') {
     cj_strings_add(flags, "-D__CUDA_ARCH_SPECIFIC__=%u0", target.sm);
@@ -69,31 +70,55 @@ static void add_users_flags(const cj_options *options, cj_source_part part, cj_s
   }
 }
 
-void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
-                    cj_strings *flags) {
-  for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
-    cj_strings_add(flags, "%s", cj_dialect_flags[i]);
-  cj_strings_add(flags, "-std=c++%02u", options->standard);
-  cj_strings_add(flags, "-ferror-limit");
-  cj_strings_add(flags, "100");
-  cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
-  if (is_unoptimized(options)) {
+static void add_all(const char *const *given, size_t count, cj_strings *flags) {
+  for (size_t i = 0; i < count; i++) cj_strings_add(flags, "%s", given[i]);
+}
 
+static void add_plain_language(const cj_options *options, cj_target target, cj_strings *flags) {
+  if (options->language == CJ_C) {
+    cj_strings_add(flags, "-xc");
+    cj_strings_add(flags, "-std=gnu%u", options->c_standard ? options->c_standard : 17);
+  } else {
+    add_all(cj_plain_cxx_flags, CJ_COUNT(cj_plain_cxx_flags), flags);
+    cj_strings_add(flags, "-std=gnu++%02u", options->standard);
+  }
+  add_all(cj_plain_flags, CJ_COUNT(cj_plain_flags), flags);
+  cj_strings_add(flags, "-target-cpu");
+  cj_strings_add(flags, "%s", cj_cpu_name(target));
+  cj_strings_add(flags, is_unoptimized(options) ? "-O0" : "-O2");
+  cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "on" : "off");
+  if (!options->line_info && !options->debug) return;
+  cj_strings_add(flags, "-debug-info-kind=%s", options->debug ? "constructor" : "line-tables-only");
+  cj_strings_add(flags, "-dwarf-version=4");
+}
+
+static void add_cuda_language(const cj_options *options, cj_target target, cj_strings *flags) {
+  add_all(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
+  cj_strings_add(flags, "-std=c++%02u", options->standard);
+  cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
+  // On the CPU, errors and the reports of --check need the lines too.
+  if (target.cpu) {
+    if (!options->strip) cj_strings_add(flags, "-debug-info-kind=line-tables-only");
+    cj_strings_add(flags, "-dwarf-version=4");
+  } else if (is_unoptimized(options)) {
     cj_strings_add(flags, "-debug-info-kind=constructor");
     cj_strings_add(flags, "-dwarf-version=2");
   } else if (options->line_info || options->debug) {
     cj_strings_add(flags, "-debug-info-kind=line-directives-only");
   }
-  if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
+  
   if (options->late_templates) cj_strings_add(flags, "-fdelayed-template-parsing");
   if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
-  if (options->no_warnings) cj_strings_add(flags, "-w");
+  
   // Clang has no family targets; the back end gets the full name.
   cj_strings_add(flags, "-target-cpu");
   cj_strings_add(flags, "sm_%u%s", target.sm, target.variant == 'a' ? "a" : "");
   cj_strings_add(flags, "-target-feature");
   cj_strings_add(flags, "+ptx%u", target.ptx);
 
+  }
+
+static void add_precompiled(const cj_options *options, cj_target target, cj_source_part part, cj_strings *flags) {
   cj_strings_add(flags, "-fno-validate-pch");
   if (part == CJ_FOR_PREAMBLE) cj_strings_add(flags, "-fpch-instantiate-templates");
   if (part == CJ_FOR_REST) {
@@ -107,11 +132,33 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
     add_prelude(options, target, flags);
   }
 
+  }
+
+void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part, cj_strings *flags) {
+  if (cj_is_plain(options)) {
+    add_plain_language(options, target, flags);
+  } else {
+    add_cuda_language(options, target, flags);
+    add_precompiled(options, target, part, flags);
+  }
+  cj_strings_add(flags, "-ferror-limit");
+  cj_strings_add(flags, "100");
+  if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
+  if (options->no_warnings) cj_strings_add(flags, "-w");
   cj_strings_add(flags, "-I" CJ_SUPPLIED);
   add_users_flags(options, part, flags);
 }
 
-cj_bridge_lowering cj_lowering(const cj_options *options) {
+cj_bridge_lowering cj_lowering(const cj_options *options, cj_target target) {
+  // The CPU's exact instructions are its fast ones.
+  if (target.cpu)
+    return (cj_bridge_lowering){.restrict_pointers = options->restrict_pointers,
+                                .strip = options->strip,
+                                .relocatable = cj_chosen(options->relocatable, false),
+                                .unoptimized = cj_is_plain(options) && is_unoptimized(options),
+                                .keep_ir = options->keep_ir,
+                                .check = options->check,
+                                .keep_lines = options->line_info || options->debug};
   bool fast = options->fast_math;
   return (cj_bridge_lowering){
       .flush_denormals = cj_chosen(options->flush_denormals, fast),

@@ -11,6 +11,6 @@ typedef enum { CJ_FOR_WHOLE, CJ_FOR_PREAMBLE, CJ_FOR_REST } cj_source_part;
 
 void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
                     cj_strings *flags);
-cj_bridge_lowering cj_lowering(const cj_options *options);
+cj_bridge_lowering cj_lowering(const cj_options *options, cj_target target);
 
 #endif

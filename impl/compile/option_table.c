@@ -15,9 +15,10 @@
 
 // clang-format off
 const cj_option cj_option_table[] = {
-  DOES(TARGET, "--gpu-architecture", "-arch", "TARGET", "the GPU: sm_90, sm_90a, compute_75, native"),
+  DOES(TARGET, "--gpu-architecture", "-arch", "TARGET", "sm_90, sm_90a, compute_75, native (the first GPU), or cpu"),
   DOES(PTX_VERSION, "--ptx-version", "", "X.Y", "the PTX version; by default the oldest that serves"),
-  DOES(STANDARD, BOTH("std"), "c++NN", "c++03, c++11, c++14, c++17 (the default) or c++20"),
+  DOES(STANDARD, BOTH("std"), "STANDARD", "c++03, c++11, c++14, c++17 (the default) or c++20; for C, c99, c11, c17 (the default) or c23"),
+  DOES(LANGUAGE, "--language", "-x", "cuda|c|c++", "for the CPU, where by default a name that ends in .c is C, and one in .cpp, .cc or .cxx is C++"),
 
   DOES(MACRO, "--define-macro", "-D", "NAME[=TEXT]", "define a macro"),
   DOES(MACRO, "--undefine-macro", "-U", "NAME", "undefine a macro"),
@@ -48,6 +49,7 @@ const cj_option cj_option_table[] = {
   SETS(SWITCH, line_info, "--generate-line-info", "-lineinfo", "", "record source lines for profilers"),
   SETS(SWITCH, debug, "--device-debug", "-G", "", "record debug information, and do not optimise"),
   SETS(SWITCH, optimize_debug, BOTH("dopt"), "on", "with -G, optimise and record only lines"),
+  SETS(SWITCH, check, "--check", "", "", "on the CPU, report accesses out of bounds, misaligned ones, and races in shared memory"),
   SETS(SWITCH, strip, "--strip", "", "", "keep source text, paths and parameter names out of the program"),
 
   SETS(SWITCH, no_warnings, "--disable-warnings", "-w", "", "report no warnings"),

@@ -8,16 +8,20 @@
 // A setting that --use_fast_math changes unless it was given itself.
 typedef enum { CJ_UNSET, CJ_FALSE, CJ_TRUE } cj_choice;
 
+typedef enum { CJ_BY_NAME, CJ_CUDA, CJ_C, CJ_CXX } cj_language;
+
 typedef struct {
   cj_buffer target;  // empty when not given
   unsigned ptx;      // 0 when not given
   unsigned standard; // 3, 11, 14, 17 or 20
+  unsigned c_standard; // 99, 11, 17 or 23; 0 when not given
+  cj_language language;
   unsigned max_registers;
   cj_choice flush_denormals, precise_division, precise_sqrt, fuse;
   cj_choice move_forward, initializer_list, relocatable, brief;
   bool debug, optimize_debug, no_source_include, int128;
   bool fast_math, restrict_pointers, default_device, line_info, no_warnings, strip, no_file_access;
-  bool reuse_headers, keep_ir;
+  bool reuse_headers, keep_ir, check;
   bool late_templates, parse_all; // no options: see compile_leniently
   cj_strings clang; // Clang's flags for macros, includes and warnings, in the user's order
 } cj_options;
@@ -29,5 +33,7 @@ void cj_options_free(cj_options *options);
 static inline bool cj_chosen(cj_choice choice, bool otherwise) {
   return choice == CJ_UNSET ? otherwise : choice == CJ_TRUE;
 }
+
+static inline bool cj_is_plain(const cj_options *options) { return options->language > CJ_CUDA; }
 
 #endif

@@ -78,6 +78,14 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
     for (int axis = 0; kernel_count && axis < 3; axis++)
       program->kernels[kernel_count - 1].bound_block[axis] = (uint32_t)number[axis];
     return kernel_count;
+  case CJ_RECORD_OBJECT:
+    program->object = string[0];
+    program->object_size = record->sizes[0];
+    program->ptx = "";
+    return true;
+  case CJ_RECORD_FUNCTION:
+    program->functions[nth] = (cj_name){string[0], string[1]};
+    return true;
   case CJ_RECORD_END:
     break;
   }
@@ -96,7 +104,7 @@ static cudajit_error *index_records(cudajit_program *program) {
   (program->array = (__typeof__(program->array))calloc(counts[tag] + 1, sizeof *program->array))
   if (!ALLOCATE(diagnostics, CJ_RECORD_DIAGNOSTIC) || !ALLOCATE(kernels, CJ_RECORD_KERNEL) ||
       !ALLOCATE(params, CJ_RECORD_PARAM) || !ALLOCATE(param_pointers, CJ_RECORD_PARAM) ||
-      !ALLOCATE(globals, CJ_RECORD_GLOBAL) || !ALLOCATE(names, CJ_RECORD_NAME) ||
+      !ALLOCATE(globals, CJ_RECORD_GLOBAL) || !ALLOCATE(names, CJ_RECORD_NAME) || !ALLOCATE(functions, CJ_RECORD_FUNCTION) ||
       !ALLOCATE(dependencies, CJ_RECORD_DEPENDENCY))
     return cj_out_of_memory();
 #undef ALLOCATE
@@ -160,6 +168,7 @@ void cudajit_program_release(cudajit_program *program) {
   free((void *)program->param_pointers);
   free(program->globals);
   free(program->names);
+  free(program->functions);
   free((void *)program->dependencies);
   cj_buffer_free(&program->bytes);
   free(program);

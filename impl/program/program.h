@@ -28,6 +28,8 @@ struct cudajit_program {
   bool stripped_bitcode;
   const char *ir;
   size_t ir_size;
+  const char *object;
+  size_t object_size;
 
   size_t counts[CJ_RECORD_END]; // the lengths of these arrays, by their records' tags
   cudajit_diagnostic *diagnostics;
@@ -35,7 +37,7 @@ struct cudajit_program {
   cudajit_param_info *params;
   const cudajit_param_info **param_pointers;
   cudajit_global_info *globals;
-  cj_name *names;
+  cj_name *names, *functions;
   const char **dependencies;
 };
 
@@ -46,6 +48,8 @@ cudajit_error *cj_program_with_cubin(const cudajit_program *program, const cj_bu
                                      unsigned sm, unsigned driver, cudajit_program **result);
 
 void cj_program_retain(cudajit_program *program);
+
+cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name, const char **symbol);
 
 // Appends "name(type a, type b)".
 void cj_append_signature(cj_buffer *text, const cudajit_kernel_info *kernel);

@@ -94,6 +94,7 @@ static bool same_tokens(const char *a, const char *b) {
 }
 
 static cj_name entry(const cudajit_program *program, cj_record_tag tag, size_t index) {
+  if (tag == CJ_RECORD_FUNCTION) return program->functions[index];
   if (tag == CJ_RECORD_KERNEL)
     return (cj_name){program->kernels[index].name, program->kernels[index].symbol};
   return (cj_name){program->globals[index].name, program->globals[index].symbol};
@@ -103,7 +104,7 @@ static cj_name entry(const cudajit_program *program, cj_record_tag tag, size_t i
 static cudajit_error *not_found(const cudajit_program *program, cj_record_tag tag, const char *name,
                                 bool overloaded) {
   enum { MOST_LISTED = 8 };
-  const char *what = tag == CJ_RECORD_KERNEL ? "kernel" : "global";
+  const char *what = tag == CJ_RECORD_KERNEL ? "kernel" : tag == CJ_RECORD_GLOBAL ? "global" : "function";
   cj_buffer text = {0};
   cj_buffer_printf(&text,
                    overloaded ? "more than one %s is named '%s'; use the symbol of one:"
@@ -167,5 +168,12 @@ cudajit_error *cudajit_program_find_global(const cudajit_program *program, const
   size_t index;
   CJ_TRY(find(program, CJ_RECORD_GLOBAL, name, &index));
   *global = &program->globals[index];
+  return NULL;
+}
+
+cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name, const char **symbol) {
+  size_t index;
+  CJ_TRY(find(program, CJ_RECORD_FUNCTION, name, &index));
+  *symbol = program->functions[index].symbol;
   return NULL;
 }

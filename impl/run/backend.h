@@ -121,7 +121,7 @@ struct cj_backend {
                            void **args);
 };
 
-extern const cj_backend cj_cuda_backend;
+extern const cj_backend cj_cuda_backend, cj_cpu_backend;
 // As cj_backend.open, for the device that a context of the host's is on.
 cudajit_error *cj_cuda_wrap(cudajit_device *device, void *context, size_t *index);
 

@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cj_backend *const backends[] = {&cj_cuda_backend};
+static const cj_backend *const backends[] = {&cj_cuda_backend,
+#ifdef CJ_WITH_CPU
+&cj_cpu_backend
+#endif
+};
 
 // The kind is the first `length` bytes of the id.
 static cudajit_error *find_backend(const char *id, size_t length, const cj_backend **backend) {
@@ -15,7 +19,7 @@ static cudajit_error *find_backend(const char *id, size_t length, const cj_backe
       return NULL;
   }
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
-                  "'%s' names no kind of device; the one kind is cuda", id);
+                  "'%s' names no kind of device; this build has cuda%s", id, CJ_COUNT(backends) > 1 ? " and cpu" : " only");
 }
 
 cudajit_error *cudajit_device_count(const char *kind, size_t *count) {
@@ -44,9 +48,20 @@ static cudajit_error *finish_opening(cudajit_error *error, cudajit_device *made,
   return NULL;
 }
 
+// With none, the first kind says why.
+static const char *first_kind_present(void) {
+  for (size_t i = 0; i < CJ_COUNT(backends); i++) {
+    size_t count = 0;
+    cudajit_error_free(backends[i]->count(&count));
+    if (count) return backends[i]->kind;
+  }
+  return backends[0]->kind;
+}
+
 cudajit_error *cudajit_device_open(const char *id, cudajit_device **device) {
   CJ_RESULT(device);
-  if (!id || strcmp(id, "any") == 0) id = backends[0]->kind;
+  if (!id) id = backends[0]->kind;
+  if (strcmp(id, "any") == 0) id = first_kind_present();
   size_t length = strcspn(id, ":");
   const cj_backend *backend;
   CJ_TRY(find_backend(id, length, &backend));

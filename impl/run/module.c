@@ -29,7 +29,7 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
 // Newer GPUs first, then code for one GPU, for a family, for any; then the newer PTX.
 static unsigned rank(cj_target target) {
   unsigned variant = target.variant == 'a' ? 2 : target.variant == 'f';
-  return (target.sm * 3 + variant) * 1000 + target.ptx;
+  return (target.sm * 3 + variant) * 1000 + target.ptx + target.cpu;
 }
 
 cudajit_error *cudajit_module_load_best(cudajit_device *device, cudajit_program *const *programs,

@@ -71,14 +71,21 @@ static cudajit_error *unknown_target(const char *text) {
                                      : "");
   cudajit_error *error =
       cj_error(CUDAJIT_ERROR_TARGET,
-               "unknown target '%s'; use native, or sm_N or compute_N where N is one of%s", text,
+               "unknown target '%s'; use native, cpu, cpu+v1 to cpu+v4, or sm_N or compute_N where N is one of%s", text,
                cj_buffer_text(&known));
   cj_buffer_free(&known);
   return error;
 }
 
+static cudajit_error *parse_cpu(const char *text, const char *rest, cj_target *target) {
+  *target = (cj_target){.sm = CJ_CPU_SM, .ptx = versions[0].ptx};
+  target->cpu = skip(&rest, "+v") ? read_number(&rest) : cj_processor_level();
+  return *rest || !target->cpu || target->cpu > CJ_HIGHEST_LEVEL ? unknown_target(text) : NULL;
+}
+
 cudajit_error *cj_target_parse(const char *text, cj_target *target) {
   const char *rest = text;
+  if (skip(&rest, "cpu")) return parse_cpu(text, rest, target);
   if (!skip(&rest, "sm_") && !skip(&rest, "compute_")) return unknown_target(text);
   *target = (cj_target){.sm = read_number(&rest)};
   if (*rest == 'a' || *rest == 'f') target->variant = *rest++;
@@ -109,7 +116,13 @@ void cj_target_gpu_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
 }
 
 void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
-  snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s+ptx%u", target.sm, &target.variant, target.ptx);
+  if (target.cpu) snprintf(name, CJ_TARGET_NAME_SIZE, "cpu+v%u", target.cpu);
+  else snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s+ptx%u", target.sm, &target.variant, target.ptx);
+}
+
+const char *cj_cpu_name(cj_target target) {
+  static const char *const names[] = {NULL, "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
+  return names[target.cpu];
 }
 
 cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *target) {
@@ -191,6 +204,7 @@ void cj_target_raise_for(cj_target *target, const char *ptx) {
 }
 
 bool cj_target_fits_gpu(cj_target target, unsigned sm) {
+  if (target.cpu) return false;
   if (target.variant == 'a' || (target.variant && (sm == RENAMED_SM || target.sm == RENAMED_SM)))
     return sm == target.sm;
   return sm >= target.sm && (!target.variant || sm / 10 == target.sm / 10);

@@ -8,7 +8,10 @@
 
 enum {
   CJ_OLDEST_DRIVER = 11000, // CUDA 11.0, driver release 450
-  CJ_TARGET_NAME_SIZE = 24
+  CJ_TARGET_NAME_SIZE = 24,
+  CJ_CPU_SM = 75, // the GPU that a kernel on the CPU takes itself to be on
+  CJ_KERNEL_LEVEL = 3, // of x86-64, that kernels need
+  CJ_HIGHEST_LEVEL = 4
 };
 
 typedef struct {
@@ -16,9 +19,10 @@ typedef struct {
   char variant;    // 'a': for this GPU alone; 'f': for its family; 0: for it and all later ones
   unsigned ptx;    // 78 for PTX 7.8
   bool ptx_chosen; // by the user, rather than by default
+unsigned cpu; // the level of x86-64, or 0 for a GPU
 } cj_target;
 
-// Reads "sm_90", "compute_90a" or "sm_90+ptx87". Without "+ptx" the version is the oldest that
+// Reads "sm_90", "compute_90a", "sm_90+ptx87", "cpu" or "cpu+v3". Without "+ptx" the version is the oldest that
 // knows the GPU and that a supported driver reads.
 cudajit_error *cj_target_parse(const char *text, cj_target *target);
 cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx);
@@ -26,6 +30,9 @@ cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx);
 // "sm_90a", and "sm_90a+ptx80".
 void cj_target_gpu_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]);
 void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]);
+
+// LLVM's name for the level of x86-64.
+const char *cj_cpu_name(cj_target target);
 
 // The newest target that a GPU and its driver can run.
 cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *target);
@@ -39,5 +46,8 @@ unsigned cj_target_known_sm(size_t index);
 bool cj_target_fits_gpu(cj_target target, unsigned sm);
 // The first CUDA version whose driver reads the PTX version, as 1000 * major + 10 * minor.
 unsigned cj_target_first_driver(cj_target target);
+
+// From 1 to CJ_HIGHEST_LEVEL, or 0 if this is no x86-64 processor.
+unsigned cj_processor_level(void);
 
 #endif

@@ -46,7 +46,7 @@ test_rtti_without_exceptions_or_the_cpu() {
   contains "$command" " -fno-exceptions "
   lacks "$command" -fno-rtti
   grep -q '^LLVM_TARGETS_TO_BUILD:.*=NVPTX$' "$(llvm_folder)/CMakeCache.txt"
-  lacks "$(cat build/build.ninja)" LLVMOrcJIT
+  lacks "$(cat build/build.ninja)" LLVMX86CodeGen
 }
 
 test_a_parents_toolchain_rtti_and_exceptions() {

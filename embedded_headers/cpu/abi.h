@@ -1,0 +1,98 @@
+// What a kernel that was compiled for the CPU and the CPU device agree on. Saved programs depend on
+// it: add only at the end of a struct or an enum.
+#ifndef CJ_CPU_ABI_H
+#define CJ_CPU_ABI_H
+
+enum { CJ_CPU_MAX_THREADS = 1024, CJ_CPU_WARP = 32, CJ_CPU_ALIGNMENT = 256 };
+
+// Where the numbers of cj_cpu_block.sizes start; each has three.
+enum { CJ_CPU_BLOCK_INDEX = 0, CJ_CPU_BLOCK_SIZE = 3, CJ_CPU_GRID_SIZE = 6, CJ_CPU_SIZES = 9 };
+
+// The block that one of the device's threads is running.
+typedef struct {
+  unsigned sizes[CJ_CPU_SIZES];
+  unsigned thread; // within the block, of the one that makes a call
+  unsigned phase;  // how many barriers the block has passed
+  unsigned count;  // for the barriers that count
+  char *shared;
+  char *frames;
+  void **arguments;
+  const unsigned *indices[3]; // threadIdx of each thread, and of a warp more
+  unsigned *grid_words;       // NULL unless the launch is cooperative
+  unsigned long long shared_bytes;
+} cj_cpu_block;
+
+// The object has one for each kernel, under the kernel's symbol with this ending.
+#define CJ_CPU_KERNEL_SUFFIX ".cpu"
+typedef struct {
+  void (*run)(cj_cpu_block *block);
+  unsigned long long shared_bytes; // the dynamic memory follows
+  unsigned long long frame_bytes;  // of each group of threads
+  unsigned long long width;        // of a group
+  unsigned long long max_threads;
+} cj_cpu_kernel;
+
+// A group of threads starts in state 0 and returns to it when all have ended. Otherwise its state
+// names where it goes on: after a barrier, or in an odd state after giving way in a loop.
+enum { CJ_CPU_DIFFERENT_BARRIERS = 2, CJ_CPU_FIRST_STATE = 4 };
+typedef struct {
+  unsigned state, mask;
+} cj_cpu_frame;
+
+
+
+// The flags of cj_cpu_check; the alignment is in the bits from CJ_CPU_ALIGNMENT_SHIFT up.
+enum { CJ_CPU_WRITES = 1, CJ_CPU_SYNCHRONIZED = 2, CJ_CPU_ALIGNMENT_SHIFT = 8 };
+
+typedef enum {
+  CJ_CPU_ADD,
+  CJ_CPU_MULTIPLY,
+  CJ_CPU_DIVIDE,
+  CJ_CPU_FUSE,
+  CJ_CPU_ROOT,
+  CJ_CPU_FROM_SIGNED,
+  CJ_CPU_FROM_UNSIGNED,
+  CJ_CPU_FROM_DOUBLE
+} cj_cpu_operation;
+// As in the processor's control register.
+typedef enum { CJ_CPU_NEAREST, CJ_CPU_DOWN, CJ_CPU_UP, CJ_CPU_TO_ZERO } cj_cpu_rounding;
+
+// How a texture or surface is addressed.
+enum {
+  CJ_CPU_DIMENSIONS = 3, // a mask
+  CJ_CPU_LAYERED = 4,
+  CJ_CPU_CUBE = 8,
+  CJ_CPU_BY_INTEGER = 16,
+  CJ_CPU_GATHER = 32, // with the channel in the two bits from CJ_CPU_CHANNEL_SHIFT
+  CJ_CPU_STORE = 64,
+  CJ_CPU_CLAMP = 128,
+  CJ_CPU_ZERO = 256,
+  CJ_CPU_CHANNEL_SHIFT = 9
+};
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+// The device provides these to kernels.
+cj_cpu_block *cj_cpu_current(void);
+__attribute__((noreturn)) void cj_cpu_trap(void);
+__attribute__((noreturn)) void cj_cpu_barriers_differ(void);
+unsigned long long cj_cpu_clock(void);
+// Floats are passed and returned as their bits.
+unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding,
+                                  int in_double, unsigned long long a, unsigned long long b,
+                                  unsigned long long c);
+// `place` has the layer, if there is one, before the coordinates.
+void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned place[4],
+                    unsigned texel[4]);
+void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel,
+                    unsigned bytes);
+// For --check. The address derives from `base`, an object of `extent` bytes or 0 if not known.
+void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags, const char *base,
+                  unsigned long long extent, const char *site);
+void cj_cpu_warp_met(unsigned mask);
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+// What a kernel needs on the CPU: the math, and the GPU's instructions as plain C++. The build
+// compiles it to bitcode, which is inlined into a kernel before that is made to run on vectors.
+#define CJ_PORTABLE_MATH
+#include "/__cudajit/math/library.cu"
+
+#include "/__cudajit/math/heap.h"
+
+#include "operation.h"
+
+#include "floats.h"
+#include "images.h"
+#include "integers.h"
+#include "memory.h"
+#include "schedule.h"
+#include "threads.h"

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "__functions.h"
+#include <stddef.h>
+
+__CUDAJIT_STRING(__CUDAJIT_DECLARE)

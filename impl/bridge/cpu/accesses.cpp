@@ -1,0 +1,143 @@
+// Loads and stores. Where the lanes' addresses lie side by side, one access serves them all; what
+// cannot be proved of that is tested as the kernel runs.
+#include "bridge/cpu/lanes.h"
+
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Operator.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+constexpr unsigned deepest = 8;
+constexpr int64_t longestStride = 1 << 20;
+
+} // namespace
+
+std::optional<Lanes::Progression> Lanes::derive(Instruction &original, Value *&guard, int64_t hoped, unsigned depth) {
+  Primitive kind = primitiveOf(&original);
+  if (kind == Primitive::thread) return {{group.getArg(firstAt), 1}};
+  if (kind == Primitive::index && plan.byRows) return {{group.getArg(indexAt), 1}};
+  if (auto *local = dyn_cast<AllocaInst>(&original))
+    return {{inFrame(locals[local].first), static_cast<int64_t>(locals[local].second)}};
+  // The operands of anything else may not have been saved at a barrier.
+  if (waits && !plan.cheap.contains(&original) && original.getParent() != current) return {};
+
+  SmallVector<int64_t> factors(original.getNumOperands(), 0);
+  const auto *constant = dyn_cast<ConstantInt>(original.getOperand(original.getNumOperands() - 1));
+  int64_t number = constant && constant->getValue().isIntN(20) ? constant->getSExtValue() : -1;
+  const auto *disjoint = dyn_cast<PossiblyDisjointInst>(&original);
+  if (const auto *address = dyn_cast<GEPOperator>(&original)) {
+    factors[0] = 1;
+    unsigned i = 1;
+    for (auto step = gep_type_begin(address); step != gep_type_end(address); ++step, i++) {
+      if (step.isStruct()) continue;
+      if (!step.getOperand()->getType()->isIntegerTy(64) && plan.varying.contains(step.getOperand())) return {};
+      factors[i] = static_cast<int64_t>(step.getSequentialElementStride(group.getDataLayout()).getFixedValue());
+    }
+  } else if (isa<AddrSpaceCastInst, SExtInst, ZExtInst, TruncInst, IntToPtrInst, PtrToIntInst, FreezeInst>(original)) {
+    if (original.getOperand(0)->getType()->getScalarSizeInBits() < 32 && original.getOperand(0)->getType()->isIntegerTy()) return {};
+    factors[0] = 1;
+  } else if (original.getOpcode() == Instruction::Add || (disjoint && disjoint->isDisjoint())) {
+    factors = {1, 1};
+  } else if (original.getOpcode() == Instruction::Sub) {
+    factors = {1, -1};
+  } else if (original.getOpcode() == Instruction::Mul && number >= 0) {
+    factors[0] = number;
+  } else if (original.getOpcode() == Instruction::Shl && number >= 0 && number < 20) {
+    factors[0] = int64_t{1} << number;
+  } else if (original.getOpcode() != Instruction::Mul) {
+    return {};
+  }
+
+  SmallVector<Value *> firsts;
+  int64_t stride = 0;
+  for (auto [operand, factor] : zip(original.operands(), factors)) {
+    // One operand is hoped to bring the stride, and the others to be the same in all lanes.
+    int64_t wanted = hoped - stride;
+    bool lastVarying = none_of(drop_begin(original.operands(), operand.getOperandNo() + 1),
+                               [&](Value *later) { return plan.varying.contains(later); });
+    bool brings = factor && wanted == factor && (lastVarying || !operand->getType()->isPointerTy()) ;
+    int64_t own = operand->getType()->isPointerTy() ? (lastVarying ? wanted : 0) : brings && !isa<MulOperator>(operand) ? 1 : factor == 1 && lastVarying ? wanted : 0;
+    std::optional<Progression> part = progression(operand, guard, own, depth + 1);
+    if (!part || (!factor && part->stride) || std::abs(factor) > longestStride) return {};
+    firsts.push_back(part->first);
+    stride += factor * part->stride;
+    if (std::abs(stride) > longestStride) return {};
+  }
+  if (isa<SExtInst, ZExtInst>(original) && stride) {
+    if (stride < 0) return {};
+    unsigned bits = firsts[0]->getType()->getScalarSizeInBits();
+    bool isSigned = isa<SExtInst>(original);
+    APInt limit = (isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)) - static_cast<uint64_t>(stride * (plan.width - 1));
+    guard = builder.CreateAnd(guard, builder.CreateICmp(isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, firsts[0], builder.getInt(limit)));
+  }
+  if (disjoint) return {{builder.CreateAdd(firsts[0], firsts[1]), stride}};
+  return {{copy(original, firsts), stride}};
+}
+
+std::optional<Lanes::Progression> Lanes::progression(Value *original, Value *&guard, int64_t hoped, unsigned depth) {
+  if (!plan.varying.contains(original)) return {{get(original), 0}};
+  if (!original->getType()->isIntOrPtrTy()) return {};
+  auto &instruction = *cast<Instruction>(original);
+  Value *narrower = guard;
+  if (depth < deepest && instruction.getNumOperands())
+    if (std::optional<Progression> derived = derive(instruction, narrower, hoped, depth)) {
+      guard = narrower;
+      return derived;
+    }
+  // A quotient tends to be the same in neighbouring lanes.
+  if (is_contained({Instruction::LShr, Instruction::AShr, Instruction::UDiv, Instruction::SDiv}, instruction.getOpcode()))
+    hoped = 0;
+  Value *all = builder.CreateFreeze(get(original));
+  Value *first = builder.CreateExtractElement(all, uint64_t{0});
+  guard = builder.CreateAnd(guard, builder.CreateIsNull(toMask(builder.CreateICmpNE(all, counting(first, hoped)))));
+  return {{first, hoped}};
+}
+
+Value *Lanes::access(Instruction &original) {
+  Type *type = getLoadStoreType(&original);
+  uint64_t bits = type->isAggregateType() ? 0 : group.getDataLayout().getTypeSizeInBits(type).getFixedValue();
+  if (original.isVolatile() || original.isAtomic() || bits < 8 || !isPowerOf2_64(bits) || plan.width == 1)
+    return laneByLane(original);
+  auto *store = dyn_cast<StoreInst>(&original);
+  Value *address = getLoadStorePointerOperand(&original);
+  Align alignment = std::min(getLoadStoreAlignment(&original), Align(bits / 8));
+  auto scattered = [&]() -> Value * {
+    if (store || (bits != 32 && bits != 64)) return laneByLane(original);
+    return builder.CreateMaskedGather(wideType(type), wide(address), alignment, toCondition(mask));
+  };
+
+  // Only when all lanes run is the first one's address sure to be a good one.
+  Value *guard = builder.CreateICmpEQ(mask, builder.getInt32(~0U >> (32 - plan.width)));
+  auto size = static_cast<int64_t>(bits / 8);
+  std::optional<Progression> lanes = progression(address, guard, size, 0);
+  if (!lanes || (lanes->stride != size && (lanes->stride || store))) return scattered();
+
+  LLVMContext &context = builder.getContext();
+  BasicBlock *together = BasicBlock::Create(context, "", &group);
+  BasicBlock *apart = BasicBlock::Create(context, "", &group);
+  BasicBlock *after = BasicBlock::Create(context, "", &group);
+  builder.CreateCondBr(guard, together, apart, MDBuilder(context).createLikelyBranchWeights());
+  builder.SetInsertPoint(together);
+  Value *quick = nullptr;
+  if (store) builder.CreateAlignedStore(wide(store->getValueOperand()), lanes->first, alignment);
+  else if (lanes->stride) quick = builder.CreateAlignedLoad(wideType(type), lanes->first, alignment);
+  else quick = splat(builder.CreateAlignedLoad(type, lanes->first, alignment));
+  together = builder.GetInsertBlock();
+  builder.CreateBr(after);
+  builder.SetInsertPoint(apart);
+  Value *slow = scattered();
+  apart = builder.GetInsertBlock();
+  builder.CreateBr(after);
+  builder.SetInsertPoint(after);
+  if (store) return nullptr;
+  PHINode *loaded = builder.CreatePHI(quick->getType(), 2);
+  loaded->addIncoming(quick, together);
+  loaded->addIncoming(slow, apart);
+  return loaded;
+}
+
+} // namespace cj

@@ -1,0 +1,98 @@
+// Optimises for the host's processor, and writes an ELF object.
+#include "bridge/cpu/cpu.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/IR/Verifier.h> //DEV
+
+#include <pthread.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKernels) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+  });
+  Triple triple(CJ_CPU_TRIPLE);
+  TargetOptions options;
+  options.UseInitArray = true;
+  std::string error;
+  // Without the gather instruction, each lane of a load would get a branch of its own.
+  return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(triple, error)->createTargetMachine(
+      triple, job.cpu, forKernels ? "+fast-gather,-prefer-256-bit" : "", options, Reloc::PIC_, CodeModel::Small,
+      job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
+}
+
+// The code was made for a GPU.
+void retarget(Module &module, const TargetMachine &machine) {
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  for (Function &function : module)
+    for (StringRef name : {"target-cpu", "target-features", "frame-pointer"}) function.removeFnAttr(name);
+  for (GlobalValue &value : module.global_values()) value.setDSOLocal(!value.isDeclaration());
+}
+
+void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, bool forKernels) {
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerShouldRunOptionalPassCallback([&job](StringRef, const Any &) { return !cancelled(job); });
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraph;
+  ModuleAnalysisManager modules;
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = tuning.LoopVectorization = tuning.LoopUnrolling = !forKernels;
+  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  // Kernels have no C library, and a function named like one of its own is the user's.
+  TargetLibraryInfoImpl library(machine.getTargetTriple());
+  if (forKernels) library.disableAllFunctions();
+  functions.registerPass([&] { return TargetLibraryAnalysis(library); });
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  bool plainDebug = job.lowering.unoptimized && !forKernels;
+  builder.buildPerModuleDefaultPipeline(plainDebug ? OptimizationLevel::O0 : OptimizationLevel::O2).run(module, modules);
+}
+
+} // namespace
+
+void emitObject(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
+  bool forKernels = module.getTargetTriple().isNVPTX();
+  std::unique_ptr<TargetMachine> machine = makeMachine(job, forKernels);
+  if (forKernels) retarget(module, *machine);
+  { std::string s; raw_string_ostream o(s); if (verifyModule(module, &o)) { reporter.error({}, s); return; } } //DEV
+  optimize(job, module, *machine, forKernels);
+  if (const char *p = getenv("CJ_IR")) { std::error_code e; raw_fd_ostream o(p, e); module.print(o, nullptr); } //DEV
+  if (cancelled(job)) return;
+
+  SmallString<0> object;
+  raw_svector_ostream stream(object);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
+  passes.run(module);
+  if (!reporter.failed()) job.host.output(job.host.context, object.data(), object.size());
+}
+
+void emitPlainCode(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
+  for (const GlobalVariable &variable : module.globals())
+    if (variable.isThreadLocal())
+      reporter.error(reporter.locate(variable.getName()), "a thread-local variable is not supported");
+  if (!reporter.failed()) emitObject(job, module, reporter);
+}
+
+} // namespace cj

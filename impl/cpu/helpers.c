@@ -1,0 +1,54 @@
+// What LLVM's code generator calls where the processor has no instruction.
+#include "base/error.h"
+#include "cpu/object.h"
+
+#include <string.h>
+
+uintptr_t cj_import_find(const cj_import *table, size_t count, const char *name) {
+  for (size_t i = 0; i < count; i++)
+    if (strcmp(table[i].name, name) == 0) return (uintptr_t)table[i].address;
+  return 0;
+}
+
+// Rounds to nearest in a 16-bit format with that many bits of fraction. The result is in the low
+// bits of a floating-point register, as that of a float would be.
+static float narrow(double x, int fraction_bits) {
+  const uint32_t infinity = 0x7fffU >> fraction_bits << fraction_bits;
+  const int least_exponent = 1 - (int)(infinity >> (fraction_bits + 1));
+  uint64_t bits;
+  memcpy(&bits, &x, sizeof bits);
+  int exponent = (int)(bits >> 52 & 0x7ff) - 1023;
+  int below = exponent < least_exponent ? least_exponent - exponent : 0;
+  int dropped = 52 - fraction_bits + below;
+  uint64_t digits = (bits & ((UINT64_C(1) << 52) - 1)) | UINT64_C(1) << 52;
+  uint64_t size = 0;
+  if (dropped < 64)
+    size = (digits + (UINT64_C(1) << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped;
+  size += (uint64_t)(exponent + below - least_exponent) << fraction_bits;
+  uint32_t result = x != x ? 0x7fffU : (uint32_t)(size < infinity ? size : infinity) | (uint32_t)(bits >> 63 << 15);
+  float in_register;
+  memcpy(&in_register, &result, sizeof result);
+  return in_register;
+}
+
+static float half_of_double(double x) { return narrow(x, 10); }
+static float bfloat16_of_double(double x) { return narrow(x, 7); }
+static float bfloat16_of_float(float x) { return narrow(x, 7); }
+
+// libgcc's.
+#define FROM_LIBGCC(F)                                                                             \
+  F(__divti3) F(__udivti3) F(__modti3) F(__umodti3) F(__fixsfti) F(__fixdfti) F(__fixunssfti)      \
+  F(__fixunsdfti) F(__floattisf) F(__floattidf) F(__floatuntisf) F(__floatuntidf) F(__powisf2)     \
+  F(__powidf2) F(__mulsc3) F(__muldc3) F(__divsc3) F(__divdc3)
+#define DECLARE(name) void libgcc##name(void) __asm__(#name);
+#define ENTRY(name) {#name, libgcc##name},
+FROM_LIBGCC(DECLARE)
+
+uintptr_t cj_import_helper(const char *name) {
+  static const cj_import table[] = {
+      {"__truncdfhf2", (void (*)(void))half_of_double},
+      {"__truncdfbf2", (void (*)(void))bfloat16_of_double},
+      {"__truncsfbf2", (void (*)(void))bfloat16_of_float},
+      CJ_IMPORT(memcpy) CJ_IMPORT(memmove) CJ_IMPORT(memset) FROM_LIBGCC(ENTRY)};
+  return cj_import_find(table, CJ_COUNT(table), name);
+}
