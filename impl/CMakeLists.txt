@@ -50,7 +50,7 @@ if(CUDAJIT_CPU)
   cudajit_seal_llvm("${here}/cudajit_llvm_without_cpu.o" cudajit_bridge_without_cpu)
   add_custom_target(cudajit_gpu_footprint DEPENDS "${here}/cudajit_llvm_without_cpu.o")
   set(cpu_sources cpu/allocations.c cpu/backend.c cpu/check.c cpu/image.c cpu/launch.c cpu/pool.c cpu/print.c
-    cpu/runtime.c)
+    cpu/runtime.c cpu/warp.c)
 else()
   cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_without_cpu)
 endif()
@@ -130,7 +130,7 @@ if(CUDAJIT_NVRTC)
 endif()
 
 add_executable(cudajit_command cli/arguments.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
-  cli/io.c cli/main.c)
+  cli/io.c cli/main.c cli/npy.c cli/run.c)
 add_executable(cudajit::command ALIAS cudajit_command)
 target_compile_definitions(cudajit_command PRIVATE _GNU_SOURCE)
 target_link_libraries(cudajit_command PRIVATE cudajit)

@@ -14,15 +14,15 @@ add_library(cpu_math MODULE ../embedded_headers/math/library.cu)
 set_source_files_properties(../embedded_headers/math/library.cu PROPERTIES LANGUAGE CXX)
 target_compile_options(cpu_math PRIVATE -ffp-contract=off -Wdouble-promotion)
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.c gpu/*.c math/*.c)
+file(GLOB sources CONFIGURE_DEPENDS unit/*.c device/*.c cpu/*.c math/*.c)
 # Tests start in link order. The longest go first, so that none runs alone at the end.
 list(PREPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/unit/guest.c)
 list(REMOVE_DUPLICATES sources)
-add_executable(cudajit-tests support/main.c support/helpers.c support/gpu.c ${sources})
+add_executable(cudajit-tests support/main.c support/helpers.c support/device.c ${sources})
 target_include_directories(cudajit-tests PRIVATE support)
 target_compile_definitions(cudajit-tests PRIVATE
   MOCK_DRIVER="$ORIGIN/libmock_driver.so" CPU_MATH_LIBRARY="$ORIGIN/libcpu_math.so")
-set_source_files_properties(gpu/intrinsics.c PROPERTIES COMPILE_OPTIONS "-frounding-math;-ffp-contract=off")
+set_source_files_properties(device/intrinsics.c PROPERTIES COMPILE_OPTIONS "-frounding-math;-ffp-contract=off")
 # The references are linked statically, so that the binary can be carried to a machine with a GPU.
 target_link_libraries(cudajit-tests PRIVATE cudajit::cudajit libmpfr.a libgmp.a libcrypto.a)
 

@@ -74,6 +74,7 @@ test_devices_and_arch() {
   same "$(arch --min 9.0)" 90
   exits 1 "has compute capability 7.5, and 8.6 or later is needed" arch --min 8.6 --format=cmake
   exits 2 "like 7.5" arch --min seven
+  contains "$(with_mock_gpus 90 cudajit devices)" $'\ncpu:0  '
   for command in arch devices; do
     CUDAJIT_DRIVER=$PWD/none exits 1 "no NVIDIA driver" cudajit $command
   done
@@ -101,9 +102,60 @@ test_examples_report_a_missing_driver() {
   export CUDAJIT_DRIVER=$PWD/none
   exits 1 "no NVIDIA driver" "$BUILD/examples/hello"
   exits 1 "no NVIDIA driver" "$BUILD/examples/embedded"
-  shown=$("$BUILD/examples/demo")
-  contains "$shown" ".entry _Z4axpyIfE"
-  contains "$shown" "It did not run: no NVIDIA driver"
+  }
+
+test_the_demo_uses_the_cpu_where_there_is_no_gpu() {
+  shown=$(CUDAJIT_DRIVER=$PWD/none "$BUILD/examples/demo")
+  contains "$shown" "There is no GPU, so this uses the CPU: no NVIDIA driver"
+  contains "$shown" "1048576 of 1048576 results are right"
+  contains "$shown" "the sum is right"
+  /usr/bin/python3 -c 'import sys, numpy, PIL.Image as image
+ours, shown = (numpy.asarray(image.open(path).convert("RGB"), float) for path in sys.argv[1:])
+assert abs(ours - shown).mean() < 0.1' demo.bmp "$root/docs/demo.png"
+}
+
+numpy() { /usr/bin/python3 -c "from numpy import *; $1"; }
+
+test_run_takes_and_gives_arrays() {
+  numpy 'save("x é.npy", arange(1000, dtype=float32).reshape(10, 100)); save("y.npy", ones(1000, float32))'
+  cudajit compile "$saxpy" -arch=cpu -o saxpy.cjp
+  for program in "$saxpy" saxpy.cjp; do
+    contains "$(cudajit run "$program" --device cpu --grid 4 --block 256 --repeat 3 -- 999 -2.5 "x é.npy" out.npy=y.npy)" " ms, the median of 3"
+    numpy 'assert array_equal(load("out.npy"), append(1 - 2.5 * arange(999), 1)) and (load("y.npy") == 1).all()'
+    rm out.npy
+  done
+  numpy 'save("pair.npy", array([3, 4], int32)); save("offset.npy", array(0.5))'
+  cudajit run - --grid 1 --block 3,2 --kernel 'k<double>' --global offset=offset.npy -- pair.npy 0xffffffffff true 'out.npy=float64[2,4]' <<<'
+    __constant__ double offset; __global__ void other() {}
+    template <class T> __global__ void k(int2 step, long big, bool on, T *out) {
+      out[4 * threadIdx.y + threadIdx.x] = step.x * threadIdx.x + step.y * threadIdx.y + (big >> 36) + on + offset; }'
+  numpy 'assert array_equal(load("out.npy"), [[16.5, 19.5, 22.5, 0], [20.5, 23.5, 26.5, 0]])'
+}
+
+test_run_refuses_what_does_not_fit() {
+  numpy 'save("x.npy", ones(8, float32)); save("wide.npy", ones(8)); save("big.npy", ones(8, ">f4")); save("f.npy", ones((2, 4), float32, "F"))'
+  head -c 140 x.npy >cut.npy
+  run() { cudajit run "$saxpy" --device cpu --grid 1 --block 8 "$@"; }
+  exits 2 "takes 4 arguments" run -- 8 1 x.npy
+  exits 2 "argument 1 (int n) cannot be '1.5'" run -- 1.5 1 x.npy x.npy
+  exits 2 "cannot be '4294967296'" run -- 4294967296 1 x.npy x.npy
+  exits 1 "holds float64" run -- 8 1 wide.npy x.npy
+  exits 1 "byte order" run -- 8 1 big.npy x.npy
+  exits 1 "ascontiguousarray" run -- 8 1 f.npy x.npy
+  exits 1 "cut.npy: its size" run -- 8 1 cut.npy x.npy
+  exits 2 "like float32[480,640]" run -- 8 1 x.npy 'out.npy=real[8]'
+  exits 2 "--block" cudajit run "$saxpy" --grid 1 -- 8 1 x.npy x.npy
+  exits 1 "out of bounds" run --check -- 8 1 x.npy 'out.npy=float32[7]'
+  exits 1 "bad pointer" run -- 8 1 null 'out.npy=float32[8]'
+  [ ! -e out.npy ]
+}
+
+test_gdb_stops_at_a_kernels_line() {
+  "${CC:-clang-22}" -I "$PACKAGE/include" "$root/tests/consumers/hosts/debugged.c" "$PACKAGE/lib/libcudajit.a" -fuse-ld=lld -lm -o debugged
+  shown=$(gdb -batch -ex 'set breakpoint pending on' -ex 'break kernel.cu:3' -ex run -ex backtrace -ex delete -ex continue ./debugged 2>&1)
+  contains "$shown" "Breakpoint 1, "
+  contains "$shown" "twice () at kernel.cu:3"
+  contains "$shown" "exited normally"
 }
 
 test_the_specialize_example_drops_the_division() {

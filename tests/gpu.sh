@@ -5,7 +5,9 @@
 test_the_examples_run() {
   need_gpu
   same "$("$BUILD/examples/hello")" "7 * 7 = 49"
-  contains "$("$BUILD/examples/demo")" "1048576 of 1048576 results are right"
+  shown=$("$BUILD/examples/demo")
+  contains "$shown" "This uses the GPU"
+  contains "$shown" "1048576 of 1048576 results are right"
   contains "$("$BUILD/examples/embedded")" "4 * 10 = 40"
 }
 

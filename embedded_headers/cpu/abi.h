@@ -90,7 +90,13 @@ void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned pla
 // For --check. The address derives from `base`, an object of `extent` bytes or 0 if not known.
 void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags, const char *base,
                   unsigned long long extent, const char *site);
-void cj_cpu_warp_met(unsigned mask);
+void cj_cpu_warp_met(void);
+// For threads that run one at a time. Once all `members` have made an offer, each can take the value
+// of the lane `source`, or for CJ_CPU_WARP a bit for each value that is not 0. Without members it
+// takes a bit for each that offered the same value in the same turn. Until then it takes -1.
+void cj_cpu_offer(unsigned members, unsigned value, unsigned source);
+long long cj_cpu_take(void);
+void cj_cpu_exchange(void); // after each thread has had a turn
 #ifdef __cplusplus
 }
 #endif

@@ -26,16 +26,16 @@ ARITHMETIC(fma, CJ_CPU_FUSE, as<Real>(in[0]), as<Real>(in[1]), fused(a, b, c))
 OPERATION(rsqrt) { *out = raw(approximate_rsqrt(as<float>(*in))); }
 OPERATION(ex2) { *out = raw(full_range_exp2(as<float>(*in))); }
 OPERATION(lg2) { *out = raw(full_range_log2(as<float>(*in))); }
-OPERATION(tanh) { *out = raw(in_float::__nv_tanhf(as<float>(*in))); }
+OPERATION(tanh) { *out = raw(__nv_tanhf(as<float>(*in))); }
 OPERATION(saturate) { *out = raw(saturated_fused(as<float>(*in), 1, 0)); }
 OPERATION(lohi) { *out = in[0] | in[1] << 32; }
 
 #define FAST(name, ...)                                                                            \
   EXPORT float __nv_fast_##name(float x) { return __VA_ARGS__; }
-FAST(sinf, in_float::__nv_sinf(x))
-FAST(cosf, in_float::__nv_cosf(x))
-FAST(tanf, in_float::__nv_tanf(x))
-FAST(tanhf, in_float::__nv_tanhf(x))
+FAST(sinf, __nv_sinf(x))
+FAST(cosf, __nv_cosf(x))
+FAST(tanf, __nv_tanf(x))
+FAST(tanhf, __nv_tanhf(x))
 FAST(log2f, full_range_log2(x))
 FAST(logf, full_range_log2(x) * float(ln2.high))
 FAST(log10f, full_range_log2(x) * float(log10_2.high))

@@ -34,9 +34,10 @@ FIXED unsigned __cpu_size(unsigned which); // of cj_cpu_block.sizes
 FIXED unsigned __cpu_index(unsigned axis);
 FIXED unsigned __cpu_thread();
 EXPORT void __cpu_barrier();
-// These three involve the threads of the warp that are at the same place.
-EXPORT void __cpu_meet(unsigned mask);
-EXPORT unsigned __cpu_ballot(bool vote);
-EXPORT unsigned __cpu_permute(unsigned value, unsigned lane);
+// The threads of the warp that are at the same place.
+EXPORT unsigned __cpu_active();
+EXPORT void __cpu_meet(unsigned members);
+EXPORT unsigned __cpu_ballot(unsigned members, bool vote);
+EXPORT unsigned __cpu_permute(unsigned members, unsigned value, unsigned lane);
 // A call that is left after optimising is a compile error.
 EXPORT void __cpu_unsupported();

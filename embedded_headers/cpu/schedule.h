@@ -36,7 +36,9 @@ EXPORT __attribute__((always_inline)) void __cpu_schedule(cj_cpu_block *block, g
             barrier = !barrier || barrier == state ? state : unsigned(CJ_CPU_DIFFERENT_BARRIERS);
         }
     released = !gave_way;
-    if (gave_way) continue;
+    if (gave_way) {
+ cj_cpu_exchange();
+ continue; }
     if (!barrier) return;
     if (barrier == CJ_CPU_DIFFERENT_BARRIERS) cj_cpu_barriers_differ();
     block->phase++;

@@ -35,17 +35,17 @@ OPERATION(barrier) {
 
 OPERATION(bar) { __cpu_meet(unsigned(in[0])); }
 OPERATION(nanosleep) {}
-OPERATION(activemask) { *out = __cpu_ballot(true); }
+OPERATION(activemask) { *out = __cpu_active(); }
 
 OPERATION(vote) {
-  unsigned members = HAS(sync) ? unsigned(*in++) : ~0U;
-  unsigned yes = __cpu_ballot(*in) & members;
-  unsigned no = __cpu_ballot(!*in) & members;
+  unsigned members = HAS(sync) ? unsigned(*in++) : __cpu_active();
+ unsigned yes = HAS(all) ? 0 : __cpu_ballot(members, *in);
+ unsigned no = HAS(all) || HAS(uni) ? __cpu_ballot(members, !*in) : 0;
   *out = HAS(ballot) ? yes : HAS(all) ? !no : HAS(any) ? !!yes : !yes || !no;
 }
 
 OPERATION(shfl) {
-  in += HAS(sync);
+  unsigned members = HAS(sync) ? unsigned(*in++) : __cpu_active();
   int self = int(lane());
   int offset = int(in[1] & 31);
   int segment = int(in[2] >> 8 & 31);
@@ -55,17 +55,17 @@ OPERATION(shfl) {
                : HAS(bfly) ? self ^ offset
                            : (self & segment) | (offset & ~segment);
   bool inside = HAS(up) ? source >= limit : source <= limit;
-  out[0] = __cpu_permute(unsigned(in[0]), unsigned(inside ? source : self));
+  out[0] = __cpu_permute(members, unsigned(in[0]), unsigned(inside ? source : self));
   out[1] = inside;
 }
 
 OPERATION(match) {
-  unsigned members = unsigned(in[0]) & __cpu_ballot(true);
+  unsigned members = __cpu_ballot(unsigned(in[0]), true);
   unsigned same = 0;
 #pragma nounroll
   for (unsigned other = 0; other < CJ_CPU_WARP; other++) {
-    u64 theirs = __cpu_permute(unsigned(in[1]), other);
-    if (HAS(i64) || HAS(i64p)) theirs |= u64(__cpu_permute(unsigned(in[1] >> 32), other)) << 32;
+    u64 theirs = __cpu_permute(members, unsigned(in[1]), other);
+    if (HAS(i64) || HAS(i64p)) theirs |= u64(__cpu_permute(members, unsigned(in[1] >> 32), other)) << 32;
     same |= unsigned(theirs == in[1]) << other;
   }
   same &= members;

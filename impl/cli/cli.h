@@ -14,6 +14,7 @@ void run_compile(char **words);
 void run_link(char **words);
 void run_embed(char **words);
 void run_inspect(char **words);
+void run_kernel(char **words);
 void run_devices(char **words);
 void run_arch(char **words);
 
@@ -65,6 +66,8 @@ contents read_source(const request *request);
 // The target may be NULL.
 cudajit_error *compile(const request *request, contents source, const char *target,
                        cudajit_program **program);
+// Opens a saved program, or else compiles the source.
+cudajit_program *restore_or_compile(const request *request, const char *target);
 // Every header that one of the programs read, once; NULL ends the list.
 const char **dependencies(cudajit_program *const *programs, size_t count);
 void write_depfile(const request *request, const char *const *headers);

@@ -20,6 +20,16 @@ cudajit_error *compile(const request *request, contents source, const char *targ
   return cudajit_compile(&desc, program);
 }
 
+cudajit_program *restore_or_compile(const request *request, const char *target) {
+  contents input = read_source(request);
+  cudajit_program *program;
+  // No text starts with the first byte of a saved program.
+  if (input.bytes[0] == '\x89') check(cudajit_program_restore(input.bytes, input.size, &program));
+  else check(compile(request, input, target, &program));
+  free(input.bytes);
+  return program;
+}
+
 const char **dependencies(cudajit_program *const *programs, size_t count) {
   size_t most = 1;
   for (size_t i = 0; i < count; i++) most += cudajit_program_dependency_count(programs[i]);

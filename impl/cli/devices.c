@@ -17,7 +17,7 @@ static const cudajit_device_info *describe_gpu(size_t index) {
 void run_devices(char **words) {
   if (*words) unexpected(*words);
   size_t count;
-  check(cudajit_device_count("cuda", &count));
+  cudajit_error *no_gpu = cudajit_device_count("cuda", &count);
   for (size_t i = 0; i < count; i++) {
     const cudajit_device_info *gpu = describe_gpu(i);
     printf("%s  %s  target %s  compute capability %" PRIu32 ".%" PRIu32 "  %" PRIu32
@@ -26,6 +26,14 @@ void run_devices(char **words) {
            gpu->multiprocessors, gpu->memory_bytes >> 20, gpu->driver_version / 1000,
            gpu->driver_version % 1000 / 10);
   }
+  cudajit_device *device;
+  cudajit_error_free(cudajit_device_open("cpu", &device));
+  const cudajit_device_info *cpu = cudajit_device_describe(device);
+  if (cpu)
+    printf("%s  %s  target %s  %" PRIu32 " cores  %" PRIu64 " MiB\n", cpu->id, cpu->name, cpu->target, cpu->multiprocessors, cpu->memory_bytes >> 20);
+  fflush(stdout);
+  // Scripts take the status to say whether there is a GPU.
+  check(no_gpu);
 }
 
 // In `pattern`, # stands for the number. Without a separator only the first GPU is printed.

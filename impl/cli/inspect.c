@@ -72,11 +72,7 @@ void run_inspect(char **words) {
     if (take_flag(&words, "--json")) json = true;
     else take_compile_word(&words, &request);
 
-  contents input = read_source(&request);
-  cudajit_program *program;
-  // No text starts with the first byte of a saved program.
-  if (input.bytes[0] == '\x89') check(cudajit_program_restore(input.bytes, input.size, &program));
-  else check(compile(&request, input, NULL, &program));
-  if (json) print_json(program);
+  cudajit_program *program = restore_or_compile(&request, NULL);
+if (json) print_json(program);
   else print_text(program);
 }

@@ -13,6 +13,8 @@ static const char usage[] =
     "       cudajit inspect FILE [--json] [-e NAME]... [options]\n"
     "       cudajit embed FILE --symbol NAME (--source | --targets=LIST) [-o OUT.c]\n"
     "                     [--header OUT.h] [-MD] [-MF PATH] [-e NAME]... [options]\n"
+    "       cudajit run FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] [--kernel NAME]\n"
+    "                   [--device ID] [--global NAME=IN.npy]... [--repeat N] [options] -- ARGUMENT...\n"
     "       cudajit link PART.cjp... [-o OUT] [--emit=FORM]\n"
     "       cudajit devices\n"
     "       cudajit arch [--format=number|sm|compute|nvcc|cmake] [--min X.Y]\n"
@@ -22,10 +24,11 @@ static const char manual[] =
     "\n"
     "  compile   CUDA source to PTX, on standard output without -o. A FILE of - is standard "
     "input.\n"
+    "  run       launches a kernel of a source file or a saved program, and times it\n"
     "  link      joins programs that were compiled with -dc\n"
     "  inspect   the kernels and globals of a source file or a saved program\n"
     "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
-    "  devices   this machine's GPUs\n"
+    "  devices   this machine's GPUs and its CPU; fails where there is no GPU\n"
     "  arch      the first GPU's architecture, or for nvcc and cmake those of all the GPUs\n"
     "  options   the compile options as a Markdown table\n"
     "  licenses  the notices of all that is inside\n"
@@ -34,6 +37,9 @@ static const char manual[] =
     "  --assemble   put this machine's cubin into the saved program too\n"
     "  -e NAME      or --name-expression: instantiate a template, as in 'reduce<float, 256>'\n"
     "  -MD          write the headers read as a Makefile rule, to OUT.d or the PATH of -MF\n"
+    "  --device ID  cuda, cuda:N, cpu, or any (the default)\n"
+    "  ARGUMENT     a number; IN.npy; OUT.npy=float32[480,640], which starts as zeros; or\n"
+    "               OUT.npy=IN.npy, which starts as that file\n"
     "\n"
     "Exit status: 0 done, 1 the input or the device was at fault, 2 wrong usage.\n"
     "\n"
@@ -66,7 +72,7 @@ static void print_option_table(void) {
 }
 
 // Returns in a child process. The parent turns a crash of the compiler into an exit status.
-static void continue_in_child(void) {
+static void continue_in_child(bool launches) {
   signal(SIGCHLD, SIG_DFL);
   pid_t child = fork();
   if (child < 0) fail(EXIT_FAULT, "cannot start the compiler: %s", strerror(errno));
@@ -77,8 +83,8 @@ static void continue_in_child(void) {
   int status;
   if (waitpid(child, &status, 0) < 0) fail(EXIT_FAULT, "lost the compiler: %s", strerror(errno));
   if (WIFEXITED(status)) exit(WEXITSTATUS(status));
-  fail(EXIT_FAULT, "the compiler crashed (%s); the source may nest too deeply or need more memory",
-       strsignal(WTERMSIG(status)));
+  fail(EXIT_FAULT, "the compiler crashed (%s); the source may nest too deeply or need more memory%s",
+       strsignal(WTERMSIG(status)), launches ? ". Or a kernel on the CPU used a bad pointer, which --check finds" : "");
 }
 
 static void run(const char *name, char **words) {
@@ -88,10 +94,10 @@ static void run(const char *name, char **words) {
     bool compiles;
   } commands[] = {{"compile", run_compile, true},  {"link", run_link, true},
                   {"inspect", run_inspect, true},  {"embed", run_embed, true},
-                  {"devices", run_devices, false}, {"arch", run_arch, false}};
+                  {"run", run_kernel, true}, {"devices", run_devices, false}, {"arch", run_arch, false}};
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
-    if (commands[i].compiles) continue_in_child();
+    if (commands[i].compiles) continue_in_child(commands[i].run == run_kernel);
     commands[i].run(words);
     return;
   }

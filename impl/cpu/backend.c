@@ -122,9 +122,9 @@ static cudajit_error *event_finish(cudajit_event *event, int *done) {
 
 static cudajit_error *event_elapsed(cudajit_event *start, cudajit_event *end, double *milliseconds) {
   int64_t from = atomic_load((event_time *)start->native);
-  int64_t to = end->device->backend == start->device->backend ? atomic_load((event_time *)end->native) : 0;
+  int64_t to = atomic_load((event_time *)end->native);
   if (!from || !to)
-    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cannot time the events. Record both first, on one device");
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cannot time the events. Record both first");
   *milliseconds = (double)(to - from) / 1e6;
   return NULL;
 }

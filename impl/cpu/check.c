@@ -17,7 +17,7 @@ struct cj_shadow {
   } bytes[];
 };
 
-void cj_cpu_forget_accesses(cj_worker *worker) { free(worker->shadow); }
+
 
 static struct cj_shadow *shadow_of(cj_worker *worker) {
   if (!worker->shadow)
@@ -26,8 +26,7 @@ static struct cj_shadow *shadow_of(cj_worker *worker) {
   return worker->shadow;
 }
 
-void cj_cpu_warp_met(unsigned mask) {
-  (void)mask;
+void cj_cpu_warp_met(void) {
   shadow_of(cj_this_worker)->meetings[cj_this_worker->block.thread]++;
 }
 

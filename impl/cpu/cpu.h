@@ -59,7 +59,8 @@ typedef struct {
   cj_range frames, arguments;
   const char *stack_top;
   struct cj_shadow *shadow; // for --check
-  cj_range last_allocation;
+  struct cj_offer *offers;
+cj_range last_allocation;
   jmp_buf exit;
 } cj_worker;
 
@@ -68,10 +69,6 @@ extern _Thread_local cj_worker *cj_this_worker;
 cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream, void **args);
 // Ends the launch. The message follows the names of the kernel, the block and the calling thread.
 __attribute__((format(printf, 2, 3), noreturn)) void cj_cpu_fail(bool by_thread, const char *format, ...);
-
-// ---- check.c
-
-void cj_cpu_forget_accesses(cj_worker *worker);
 
 // ---- runtime.c
 

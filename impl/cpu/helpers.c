@@ -32,8 +32,23 @@ static float narrow(double x, int fraction_bits) {
 }
 
 static float half_of_double(double x) { return narrow(x, 10); }
+static float half_of_float(float x) { return narrow(x, 10); }
 static float bfloat16_of_double(double x) { return narrow(x, 7); }
 static float bfloat16_of_float(float x) { return narrow(x, 7); }
+
+float cj_float_of_half(uint16_t half) {
+  // Its exponent and fraction, read as a float's, are too small by the difference of the biases.
+  uint32_t bits = (half & 0x7fffU) << 13 | ((half & 0x7c00) == 0x7c00 ? 0x7f800000U : 0);
+  float size;
+  memcpy(&size, &bits, sizeof size);
+  return size * (half >> 15 ? -0x1p112F : 0x1p112F);
+}
+
+static float float_of_half(float in_register) {
+  uint16_t half;
+  memcpy(&half, &in_register, sizeof half);
+  return cj_float_of_half(half);
+}
 
 // libgcc's.
 #define FROM_LIBGCC(F)                                                                             \
@@ -46,7 +61,9 @@ FROM_LIBGCC(DECLARE)
 
 uintptr_t cj_import_helper(const char *name) {
   static const cj_import table[] = {
-      {"__truncdfhf2", (void (*)(void))half_of_double},
+      {"__truncsfhf2", (void (*)(void))half_of_float},
+{"__extendhfsf2", (void (*)(void))float_of_half},
+{"__truncdfhf2", (void (*)(void))half_of_double},
       {"__truncdfbf2", (void (*)(void))bfloat16_of_double},
       {"__truncsfbf2", (void (*)(void))bfloat16_of_float},
       CJ_IMPORT(memcpy) CJ_IMPORT(memmove) CJ_IMPORT(memset) FROM_LIBGCC(ENTRY)};

@@ -74,13 +74,8 @@ static channel decode(const view *from, const char *bytes) {
   const cudajit_image *image = from->image;
   memcpy(&stored, bytes, image->texel_bytes / image->desc.channels);
   uint32_t format = image->desc.format;
-  if (format == CUDAJIT_FORMAT_F16) {
-    // Its exponent and fraction, read as a float's, are too small by the difference of the biases.
-    bool special = (stored.u16 & 0x7c00) == 0x7c00;
-    channel size = {.whole = (stored.u16 & 0x7fff) << 13 | (special ? 0x7f800000 : 0)};
-    return (channel){size.real * (stored.i16 < 0 ? -0x1p112F : 0x1p112F)};
-  }
-  const struct {
+  if (format == CUDAJIT_FORMAT_F16) return (channel){cj_float_of_half(stored.u16)};
+const struct {
     int32_t value, most;
   } integers[] = {[CUDAJIT_FORMAT_U8] = {stored.u8, UINT8_MAX}, [CUDAJIT_FORMAT_U16] = {stored.u16, UINT16_MAX},
                   [CUDAJIT_FORMAT_I8] = {stored.i8, INT8_MAX}, [CUDAJIT_FORMAT_I16] = {stored.i16, INT16_MAX},

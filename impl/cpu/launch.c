@@ -96,7 +96,8 @@ static void work(void *context) {
   run_guarded(all, &worker);
   cj_this_worker = NULL;
   _mm_setcsr(hosts_mode);
-  cj_cpu_forget_accesses(&worker);
+  free(worker.shadow);
+  free(worker.offers);
   free(memory);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
 uintptr_t cj_import_find(const cj_import *table, size_t count, const char *name);
 // The functions that the code generator calls by itself.
 uintptr_t cj_import_helper(const char *name);
+float cj_float_of_half(uint16_t half);
 
 typedef struct {
   // Gives the address for a name that the object uses and does not define, or 0.

@@ -74,7 +74,8 @@ uintptr_t cj_cpu_resolve(const void *unused, const char *name) {
       {"free", (void (*)(void))release},
       CJ_IMPORT(cj_cpu_current) CJ_IMPORT(cj_cpu_clock) CJ_IMPORT(cj_cpu_trap)
       CJ_IMPORT(cj_cpu_barriers_differ) CJ_IMPORT(cj_cpu_rounded) CJ_IMPORT(cj_cpu_texture)
-      CJ_IMPORT(cj_cpu_surface) CJ_IMPORT(cj_cpu_check) CJ_IMPORT(cj_cpu_warp_met)};
+      CJ_IMPORT(cj_cpu_surface) CJ_IMPORT(cj_cpu_check) CJ_IMPORT(cj_cpu_warp_met)
+      CJ_IMPORT(cj_cpu_offer) CJ_IMPORT(cj_cpu_take) CJ_IMPORT(cj_cpu_exchange)};
   // clang-format on
   uintptr_t address = cj_import_find(table, CJ_COUNT(table), name);
   return address ? address : cj_import_helper(name);

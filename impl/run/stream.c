@@ -41,9 +41,15 @@ cudajit_error *cudajit_stream_synchronize(cudajit_stream *stream) {
   return stream->device->backend->stream_synchronize(stream->device, stream->native);
 }
 
+static cudajit_error *of_one_kind(const cudajit_device *device, const cudajit_event *event) {
+  if (device->backend == event->device->backend) return NULL;
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the event belongs to %s, not to %s", event->device->id, device->id);
+}
+
 cudajit_error *cudajit_stream_wait(cudajit_stream *stream, cudajit_event *event) {
   CJ_REQUIRE(stream);
   CJ_REQUIRE(event);
+  CJ_TRY(of_one_kind(stream->device, event));
   return stream->device->backend->stream_wait(stream, event);
 }
 
@@ -91,6 +97,7 @@ cudajit_error *cudajit_event_elapsed(cudajit_event *start, cudajit_event *end,
   CJ_RESULT(milliseconds);
   CJ_REQUIRE(start);
   CJ_REQUIRE(end);
+  CJ_TRY(of_one_kind(start->device, end));
   CJ_TRY(cudajit_event_synchronize(start));
   CJ_TRY(cudajit_event_synchronize(end));
   return start->device->backend->event_elapsed(start, end, milliseconds);

@@ -2,7 +2,12 @@
 
 __global__ void warp(const int *in, int *out) {
   int value = in[threadIdx.x], lane;
+  
+#ifdef __CUDAJIT_CPU__
+  lane = threadIdx.x % warpSize;
+#else
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+#endif
   int results[] = {
       lane,
       __shfl_sync(~0u, value, 5),

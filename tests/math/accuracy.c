@@ -1,6 +1,6 @@
-// The math library against MPFR: on the GPU, and built for the CPU so that CI checks it too.
+// The math library against MPFR: on each device, and as the host's compiler builds it.
 // CUDAJIT_TEST_SAMPLES sets how many inputs each function gets, and prints the worst errors.
-#include "gpu.h"
+#include "device.h"
 #include "inputs.h"
 #include "judge.h"
 
@@ -14,8 +14,8 @@ enum { BATCH = 1 << 16, BLOCK = 64, UNSCREENED = 127 };
 typedef struct {
   trial trial;
   size_t samples;
-  void *on_cpu;
-  cudajit_kernel *on_gpu;
+  void *plain;
+  cudajit_kernel *kernel;
 } subject;
 
 typedef struct {
@@ -46,19 +46,19 @@ CALLER(float)
 CALLER(double)
 
 static void evaluate(const subject *s, row *in, size_t count, double *got) {
-  if (s->on_cpu) {
+  if (s->plain) {
     for (size_t i = 0; i < count; i++)
       got[i] = (s->trial.single ? call_in_float
-                                : call_in_double)(s->on_cpu, s->trial.function->signature, in[i]);
+                                : call_in_double)(s->plain, s->trial.function->signature, in[i]);
     return;
   }
   static _Thread_local void *operands, *results;
   if (!operands) operands = poisoned(BATCH * sizeof *in), results = poisoned(BATCH * sizeof *got);
-  OK(cudajit_upload(gpu, operands, in, count * sizeof *in, NULL));
-  OK(cudajit_fill(gpu, results, 0x7f, count * sizeof *got, NULL));
-  OK(cudajit_launch(s->on_gpu, LINE((uint32_t)(count + BLOCK - 1) / BLOCK, BLOCK),
+  OK(cudajit_upload(device, operands, in, count * sizeof *in, NULL));
+  OK(cudajit_fill(device, results, 0x7f, count * sizeof *got, NULL));
+  OK(cudajit_launch(s->kernel, LINE((uint32_t)(count + BLOCK - 1) / BLOCK, BLOCK),
                     ARGS(POINTER(operands), POINTER(results), cudajit_arg_i32((int32_t)count))));
-  OK(cudajit_download(gpu, got, results, count * sizeof *got, NULL));
+  OK(cudajit_download(device, got, results, count * sizeof *got, NULL));
 }
 
 static void try_batch(void *context, size_t job) {
@@ -95,7 +95,7 @@ static void check(subject *subjects, size_t count) {
   CHECK_EQUAL(right, count);
 }
 
-static void check_on_cpu(bool single) {
+static void check_as_plain_code(bool single) {
   void *library = dlopen(CPU_MATH_LIBRARY, RTLD_NOW);
   CHECK(library);
   subject *subjects = allocate(math_function_count, sizeof *subjects);
@@ -103,13 +103,13 @@ static void check_on_cpu(bool single) {
   for (const math_function *f = math_functions; f < math_functions + math_function_count; f++) {
     void *code = dlsym(library, format("__nv_%s%s", f->name, single ? "f" : ""));
     if (f->call || !code) continue; // the prelude defines it
-    subjects[count++] = (subject){{f, single}, asked_samples(), .on_cpu = code};
+    subjects[count++] = (subject){{f, single}, asked_samples(), .plain = code};
   }
   check(subjects, count);
 }
 
-TEST(math_in_double_on_the_cpu) { check_on_cpu(false); }
-TEST(math_in_float_on_the_cpu) { check_on_cpu(true); }
+TEST(math_in_double_built_as_plain_code) { check_as_plain_code(false); }
+TEST(math_in_float_built_as_plain_code) { check_as_plain_code(true); }
 
 static const char *kernels_source(bool single) {
   const char *source = single ? "#define T float\n#define F(name) name##f\n"
@@ -126,7 +126,7 @@ static const char *kernels_source(bool single) {
   return source;
 }
 
-static void check_on_gpu(trial mode, const char *const *options) {
+static void check_on_device(trial mode, const char *const *options) {
   cudajit_module *module = load_source(kernels_source(mode.single), options, NULL);
   subject *subjects = allocate(math_function_count, sizeof *subjects);
   size_t count = 0;
@@ -137,17 +137,17 @@ static void check_on_gpu(trial mode, const char *const *options) {
     bool brief = (mode.single && f->signature == X) || options;
     size_t samples = usual_samples() + (asked_samples() - usual_samples()) / (brief ? 50 : 1);
     subjects[count++] =
-        (subject){mode, samples, .on_gpu = kernel_of(module, format("try_%s", f->name))};
+        (subject){mode, samples, .kernel = kernel_of(module, format("try_%s", f->name))};
   }
   check(subjects, count);
 }
 
-TEST(gpu_math_in_double) { check_on_gpu((trial){.single = false}, NULL); }
-TEST(gpu_math_in_float) { check_on_gpu((trial){.single = true}, NULL); }
+DEVICE_TEST(math_in_double) { check_on_device((trial){.single = false}, NULL); }
+DEVICE_TEST(math_in_float) { check_on_device((trial){.single = true}, NULL); }
 
 TEST(gpu_math_in_float_under_the_loosest_options) {
-  need_gpu();
-  check_on_gpu((trial){.single = true, .flushing = true, .approximate = true},
+  need_device();
+  check_on_device((trial){.single = true, .flushing = true, .approximate = true},
                LIST("--ftz=true", "--fmad=false", "--prec-div=false", "--prec-sqrt=false"));
 }
 
@@ -160,7 +160,7 @@ TEST(math_powers_with_small_constant_exponents_need_no_logarithm) {
   CHECK_CONTAINS(ptx_of(format(KERNEL, "powf(*f, n)", "pow(10, *d)"), NULL), "lg2.approx");
 }
 
-TEST(gpu_math_nextafter_matches_the_c_library) {
+DEVICE_TEST(math_nextafter_matches_the_c_library) {
   cudajit_module *module = load_source("__global__ void k(double x, double y, double *out) {"
                                        "  out[0] = nextafter(x, y); out[1] = nextafterf(x, y); }",
                                        NULL, NULL);
@@ -170,7 +170,7 @@ TEST(gpu_math_nextafter_matches_the_c_library) {
     double y = specials[i / COUNT(specials)];
     OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1),
                       ARGS(cudajit_arg_f64(x), cudajit_arg_f64(y), POINTER(out))));
-    const double *got = from_gpu(out, 2 * sizeof(double));
+    const double *got = from_device(out, 2 * sizeof(double));
     const double expected[] = {nextafter(x, y), nextafterf((float)x, (float)y)};
     for (size_t k = 0; k < 2; k++)
       CHECK(isnan(expected[k])

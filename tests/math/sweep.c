@@ -1,6 +1,6 @@
 // Every float function of one operand, on all 2^32 inputs. The GPU compares it with the double
 // function, which accuracy.c checks, and MPFR then judges the worst input of each run of 2^22.
-#include "gpu.h"
+#include "device.h"
 #include "judge.h"
 
 enum { RUNS = 1024, THREADS = 512 };
@@ -64,7 +64,7 @@ static void sweep_all(bool flushing) {
     if (f->signature != X) continue;
     OK(cudajit_launch(kernel_of(module, format("sweep_%s", f->name)), LINE(RUNS, THREADS),
                       ARGS(POINTER(worst))));
-    all[count++] = (swept){{f, true, flushing}, from_gpu(worst, size)};
+    all[count++] = (swept){{f, true, flushing}, from_device(worst, size)};
   }
   for_each_in_parallel(count, confirm, all);
   size_t right = 0;

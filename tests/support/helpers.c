@@ -1,6 +1,7 @@
 #include "test.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -53,6 +54,14 @@ size_t list_length(const char *const *list) {
   return length;
 }
 
+size_t memory_in_use(void) {
+  char text[128] = "";
+  int file = open("/proc/self/statm", O_RDONLY);
+  CHECK(file >= 0 && read(file, text, sizeof text - 1) > 0);
+  close(file);
+  return strtoul(text, NULL, 10) * (size_t)getpagesize() - mallinfo2().fordblks;
+}
+
 // The seed is fixed, so that a failure repeats; CUDAJIT_TEST_SEED changes it.
 uint64_t random_bits(void) {
   static bool seeded;
@@ -80,7 +89,7 @@ cudajit_error *try_compile(cudajit_compile_desc desc, const char *const *options
   desc.option_count = list_length(options);
   cudajit_error *error = cudajit_compile(&desc, program);
   const char *folder = getenv("CUDAJIT_TEST_PTX");
-  if (!error && folder) {
+  if (!error && folder && *cudajit_program_ptx(*program, NULL)) {
     char *path = format("%s/%d-%d.ptx", folder, (int)getpid(), written++);
     write_text(path, cudajit_program_ptx(*program, NULL));
     free(path);

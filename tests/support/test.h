@@ -50,6 +50,9 @@ char *scratch(const char *name);
 char *write_scratch(const char *name, const char *text);
 size_t list_length(const char *const *list);
 
+// The bytes that malloc has given out, and those that are mapped besides.
+size_t memory_in_use(void);
+
 uint64_t random_bits(void);
 double random_between(double low, double high);
 float *random_floats(size_t count, double low, double high);

@@ -1,5 +1,5 @@
 // What the run-time API says when the driver is missing, old or failing.
-#include "gpu.h"
+#include "device.h"
 
 static void use_mock(const char *gpus, const char *version) {
   setenv("CUDAJIT_DRIVER", MOCK_DRIVER, 1);
@@ -52,8 +52,8 @@ TEST(driver_stub_of_the_toolkit) {
 static void check_targets(const char *version, const char *gpus, const char *const *expected) {
   use_mock(gpus, version);
   for (size_t i = 0; expected[i]; i++) {
-    OK(cudajit_device_open(format("cuda:%zu", i), &gpu));
-    CHECK_TEXT(cudajit_device_describe(gpu)->target, expected[i]);
+    OK(cudajit_device_open(format("cuda:%zu", i), &device));
+    CHECK_TEXT(cudajit_device_describe(device)->target, expected[i]);
   }
   CHECK_TEXT(cudajit_program_target(compile("", LIST("-arch=native"))), expected[0]);
 }
@@ -78,13 +78,13 @@ TEST(driver_loads_the_best_program_that_it_can) {
   const char *const best[] = {"sm_90a+ptx80", "sm_80+ptx70", "sm_90+ptx78"};
   cudajit_module *module;
   for (size_t i = 0; i < COUNT(best); i++) {
-    OK(cudajit_device_open(format("cuda:%zu", i), &gpu));
-    OK(cudajit_module_load_best(gpu, programs, COUNT(programs), &module));
+    OK(cudajit_device_open(format("cuda:%zu", i), &device));
+    OK(cudajit_module_load_best(device, programs, COUNT(programs), &module));
     CHECK_TEXT(cudajit_program_target(cudajit_module_program(module)), best[i]);
   }
-  FAILS(cudajit_module_load(gpu, programs[5], &module), DRIVER_TOO_OLD, "CUDA 12.9");
-  OK(cudajit_device_open("cuda:3", &gpu));
-  FAILS(cudajit_module_load_best(gpu, programs, COUNT(programs), &module), TARGET,
+  FAILS(cudajit_module_load(device, programs[5], &module), DRIVER_TOO_OLD, "CUDA 12.9");
+  OK(cudajit_device_open("cuda:3", &device));
+  FAILS(cudajit_module_load_best(device, programs, COUNT(programs), &module), TARGET,
         "compile it for sm_61+ptx82");
 }
 
@@ -131,25 +131,25 @@ TEST(driver_failures_keep_their_kind) {
   mock_kernel();
   void *memory;
   setenv("MOCK_FAIL", "cuMemAlloc_v2 2", 1);
-  FAILS(cudajit_alloc(gpu, 1234, &memory), OUT_OF_MEMORY, "1234 bytes of device memory");
+  FAILS(cudajit_alloc(device, 1234, &memory), OUT_OF_MEMORY, "1234 bytes of device memory");
   setenv("MOCK_FAIL", "cuCtxSynchronize 716", 1);
-  FAILS(cudajit_device_synchronize(gpu), KERNEL_FAULT, "The context is lost");
+  FAILS(cudajit_device_synchronize(device), KERNEL_FAULT, "The context is lost");
   setenv("MOCK_FAIL", "cuStreamCreate 999", 1);
   cudajit_stream *stream;
-  FAILS(cudajit_stream_create(gpu, &stream), DRIVER, "cannot create a stream");
+  FAILS(cudajit_stream_create(device, &stream), DRIVER, "cannot create a stream");
   CHECK(!memory && !stream);
-  FAILS(cudajit_upload(gpu, NULL, "x", 1, NULL), INVALID_ARGUMENT, "to is NULL");
+  FAILS(cudajit_upload(device, NULL, "x", 1, NULL), INVALID_ARGUMENT, "to is NULL");
 }
 
 TEST(driver_never_sees_a_bad_image) {
   mock_kernel();
   cudajit_image *image;
-  FAILS(cudajit_image_create(gpu, &(cudajit_image_desc){.width = 4, .channels = 3}, &image),
+  FAILS(cudajit_image_create(device, &(cudajit_image_desc){.width = 4, .channels = 3}, &image),
         INVALID_ARGUMENT, "1, 2 or 4");
-  FAILS(cudajit_image_create(gpu, &(cudajit_image_desc){.width = 4, .depth = 2}, &image),
+  FAILS(cudajit_image_create(device, &(cudajit_image_desc){.width = 4, .depth = 2}, &image),
         INVALID_ARGUMENT, "no height");
   OK(cudajit_image_create(
-      gpu, &(cudajit_image_desc){.width = 4, .memory = &image, .format = CUDAJIT_FORMAT_I32},
+      device, &(cudajit_image_desc){.width = 4, .memory = &image, .format = CUDAJIT_FORMAT_I32},
       &image));
   uint64_t handle;
   FAILS(cudajit_image_surface(image, &handle), INVALID_ARGUMENT, "a view");

@@ -1,5 +1,5 @@
 /* The C library's functions that plain C and C++ may call. It makes their declarations, and the
- * table in impl/cpu/imports.c. Each list calls F(result, name, parameters). */
+ * table in impl/cpu/library.c. Each list calls F(result, name, parameters). */
 #ifndef __CUDAJIT_FUNCTIONS_H
 #define __CUDAJIT_FUNCTIONS_H
 

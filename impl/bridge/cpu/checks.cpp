@@ -59,12 +59,9 @@ void insertChecks(Function &function) {
       check(access, copy->getRawSource(), copy->getLength(), copy->getSourceAlign(), 0);
     if (auto *fill = dyn_cast<MemIntrinsic>(&access))
       check(access, fill->getRawDest(), fill->getLength(), fill->getDestAlign(), CJ_CPU_WRITES);
-    if (primitiveOf(&access) == Primitive::meet) {
-      IRBuilder<> builder(&access);
-      builder.CreateCall(function.getParent()->getOrInsertFunction("cj_cpu_warp_met", builder.getVoidTy(), builder.getInt32Ty()),
-                         access.getOperand(0));
-    }
-  }
+    if (primitiveOf(&access) == Primitive::meet)
+IRBuilder<>(&access).CreateCall(function.getParent()->getOrInsertFunction("cj_cpu_warp_met", Type::getVoidTy(function.getContext())));
+}
 }
 
 } // namespace cj

@@ -8,6 +8,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PassManager.h>
 
@@ -23,7 +24,8 @@ enum class Primitive : uint8_t {
   thread,
   barrier,
   yield,
-  meet,
+  active,
+ meet,
   ballot,
   permute
 };
@@ -67,10 +69,15 @@ struct Plan {
   [[nodiscard]] llvm::SmallVector<llvm::Instruction *> liveAt(llvm::BasicBlock &block) const;
 
 private:
-  void findPending();
+  void arrange(llvm::Function &kernel, llvm::FunctionAnalysisManager &analyses);
+void findPending();
   bool findVarying();
   void findCheap();
 };
+
+// turns.cpp
+bool mustTakeTurns(const Plan &plan, const llvm::LoopInfo &loops);
+void makeTakeTurns(llvm::Function &kernel, const llvm::LoopInfo &loops);
 
 // widen.cpp
 // Makes the function that runs one group of the kernel's threads, and says what frame it needs.

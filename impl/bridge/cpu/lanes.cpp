@@ -153,12 +153,16 @@ Value *Lanes::primitive(CallInst &call) {
     Value *table = field(offsetof(cj_cpu_block, indices) + which() * sizeof(void *), builder.getPtrTy());
     return builder.CreateAlignedLoad(wideType(number), builder.CreateGEP(number, table, group.getArg(firstAt)), Align(4));
   }
-  case Primitive::ballot:
-    return builder.CreateAnd(toMask(wide(call.getOperand(0))), mask);
+  case Primitive::active:
+ return mask;
+ case Primitive::ballot: {
+ Value *votes = builder.CreateAnd(toMask(wide(call.getOperand(1))), mask);
+ return builder.CreateAnd(plan.varying.contains(&call) ? splat(votes) : votes, get(call.getOperand(0)));
+ }
   case Primitive::permute: {
     AllocaInst *values = variable(wideType(number));
-    builder.CreateStore(builder.CreateFreeze(wide(call.getOperand(0))), values);
-    Value *sources = builder.CreateAnd(builder.CreateFreeze(wide(call.getOperand(1))), plan.width - 1);
+    builder.CreateStore(builder.CreateFreeze(wide(call.getOperand(1))), values);
+    Value *sources = builder.CreateAnd(builder.CreateFreeze(wide(call.getOperand(2))), plan.width - 1);
     return builder.CreateMaskedGather(wideType(number), builder.CreateGEP(number, values, sources), Align(4));
   }
   default:

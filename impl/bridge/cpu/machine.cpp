@@ -42,7 +42,9 @@ void retarget(Module &module, const TargetMachine &machine) {
   module.setDataLayout(machine.createDataLayout());
   for (Function &function : module)
     for (StringRef name : {"target-cpu", "target-features", "frame-pointer"}) function.removeFnAttr(name);
-  for (GlobalValue &value : module.global_values()) value.setDSOLocal(!value.isDeclaration());
+  // The host writes to these.
+for (GlobalVariable &variable : module.globals()) if (variable.isExternallyInitialized()) variable.setConstant(false);
+for (GlobalValue &value : module.global_values()) value.setDSOLocal(!value.isDeclaration());
 }
 
 void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, bool forKernels) {

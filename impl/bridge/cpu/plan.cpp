@@ -3,7 +3,8 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/IRBuilder.h>
+
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
@@ -22,28 +23,6 @@ namespace {
 // Two of AVX2's registers hide more latency than one, and halve the cost of each branch.
 constexpr unsigned usualWidth = 16;
 constexpr unsigned mostCheapSteps = 12;
-
-bool needsWholeWarp(const Instruction &instruction) {
-  return primitiveOf(&instruction) >= Primitive::meet;
-}
-
-// Whether another thread can end the loop, by writing what it polls.
-bool spins(const Loop &loop) {
-  SmallSetVector<const Instruction *, 16> polled;
-  for (const BasicBlock *block : loop.blocks())
-    for (const Instruction &instruction : *block)
-      if (instruction.isAtomic() || instruction.isVolatile()) polled.insert(&instruction);
-  for (size_t next = 0; next < polled.size(); next++) {
-    if (polled[next]->isTerminator() && loop.isLoopExiting(polled[next]->getParent())) return true;
-    for (const User *user : polled[next]->users())
-      if (loop.contains(cast<Instruction>(user))) polled.insert(cast<Instruction>(user));
-    // What a branch decides shows in the phis after it.
-    if (polled[next]->isTerminator())
-      for (const BasicBlock *after : successors(polled[next]))
-        for (const PHINode &phi : after->phis()) polled.insert(&phi);
-  }
-  return false;
-}
 
 // A topological order in which each loop's blocks are together.
 void appendInOrder(ArrayRef<BasicBlock *> all, const Loop *loop, const LoopInfo &loops,
@@ -72,19 +51,21 @@ Plan::Plan(Function &kernel, FunctionAnalysisManager &analyses) {
   scalars.ScalarizeLoadStore = true;
   run(kernel, analyses, ScalarizerPass(scalars), LowerSwitchPass(), FixIrreduciblePass(), LoopSimplifyPass());
 
-  byRows = none_of(instructions(kernel), needsWholeWarp);
-  width = byRows ? usualWidth : unsigned{CJ_CPU_WARP};
-  // Threads that wait for each other outside barriers run one at a time, and take turns.
-  for (Loop *loop : analyses.getResult<LoopAnalysis>(kernel).getLoopsInPreorder())
-    if (byRows && spins(*loop)) {
-      width = 1;
-      IRBuilder<> builder(SplitEdge(loop->getLoopLatch(), loop->getHeader())->getTerminator());
-      builder.CreateCall(kernel.getParent()->getOrInsertFunction("__cpu_yield", builder.getVoidTy()));
-    }
   // Code that counts on a warp running in step says so with volatile.
-  if (width == usualWidth && any_of(instructions(kernel), [](Instruction &each) { return each.isVolatile(); }))
-    width = CJ_CPU_WARP, byRows = false;
+  byRows = none_of(instructions(kernel), [](Instruction &each) { return primitiveOf(&each) >= Primitive::active || each.isVolatile(); });
+  width = byRows ? usualWidth : unsigned{CJ_CPU_WARP};
+  arrange(kernel, analyses);
+  const LoopInfo &loops = analyses.getResult<LoopAnalysis>(kernel);
+  if (mustTakeTurns(*this, loops)) {
+    makeTakeTurns(kernel, loops);
+    width = 1, byRows = true;
+    order.clear(), position.clear(), varying.clear();
+    arrange(kernel, analyses);
+  }
+  findCheap();
+}
 
+void Plan::arrange(Function &kernel, FunctionAnalysisManager &analyses) {
   SmallVector<Instruction *> stops;
   for (Instruction &instruction : instructions(kernel))
     if (is_contained({Primitive::barrier, Primitive::yield}, primitiveOf(&instruction)))
@@ -100,7 +81,6 @@ Plan::Plan(Function &kernel, FunctionAnalysisManager &analyses) {
   pending.assign(order.size(), BitVector(static_cast<unsigned>(order.size())));
   do findPending();
   while (findVarying());
-  findCheap();
 }
 
 CallInst *Plan::suspension(BasicBlock &block) {
@@ -153,7 +133,8 @@ bool Plan::findVarying() {
         if (primitive == Primitive::index)
           varies = !byRows || !cast<ConstantInt>(instruction.getOperand(0))->getZExtValue();
         else if (primitive != Primitive::none)
-          varies = primitive == Primitive::thread || primitive == Primitive::permute;
+          varies = primitive == Primitive::thread || primitive == Primitive::permute ||
+ (primitive == Primitive::ballot && varying.contains(instruction.getOperand(0)));
         else if (isa<PHINode>(instruction)) varies |= joins;
         else if (const auto *call = dyn_cast<CallInst>(&instruction))
           varies |= !call->getIntrinsicID() || call->isVolatile();

@@ -96,7 +96,8 @@ Primitive primitiveOf(const Value *value) {
       .Case("thread", Primitive::thread)
       .Case("barrier", Primitive::barrier)
       .Case("yield", Primitive::yield)
-      .Case("meet", Primitive::meet)
+      .Case("active", Primitive::active)
+.Case("meet", Primitive::meet)
       .Case("ballot", Primitive::ballot)
       .Case("permute", Primitive::permute)
       .Default(Primitive::none);
@@ -119,7 +120,8 @@ void translateForCpu(const cj_bridge_job &job, Module &module, const Reporter &r
 }
 
 void reportUntranslated(const Module &module, const Reporter &reporter) {
-  for (const Function &function : module)
+  DenseSet<clang::SourceLocation> reported;
+for (const Function &function : module)
     for (const Instruction &instruction : instructions(function)) {
       const auto *call = dyn_cast<CallInst>(&instruction);
       const auto *variable = dyn_cast<AllocaInst>(&instruction);
@@ -132,7 +134,8 @@ void reportUntranslated(const Module &module, const Reporter &reporter) {
       else if (name.consume_front("llvm.nvvm.")) what = ("the GPU's instruction " + name).str();
       else if (name == "__cpu_unsupported") what = "this instruction of the GPU's";
       else continue;
-      reporter.error(reporter.locate(instruction), what + " cannot run on the CPU");
+      clang::SourceLocation at = reporter.locate(instruction);
+ if (reported.insert(at).second) reporter.error(at, what + " cannot run on the CPU");
     }
 }
 

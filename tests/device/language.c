@@ -1,5 +1,5 @@
 // The device language: warps, atomics, shared memory, printf and assert.
-#include "gpu.h"
+#include "device.h"
 
 static int *random_integers(size_t count) {
   int *values = allocate(count, sizeof *values);
@@ -7,14 +7,14 @@ static int *random_integers(size_t count) {
   return values;
 }
 
-TEST(gpu_warp_shuffles_and_votes) {
+DEVICE_TEST(warp_shuffles_and_votes) {
   enum { THREADS = 64, RESULTS = 11 };
   cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "warp");
   const int *in = random_integers(THREADS);
   void *out = poisoned(sizeof(int[THREADS][RESULTS]));
   OK(cudajit_launch(kernel, LINE(1, THREADS),
-                    ARGS(POINTER(to_gpu(in, THREADS * sizeof *in)), POINTER(out))));
-  const int (*got)[RESULTS] = from_gpu(out, sizeof(int[THREADS][RESULTS]));
+                    ARGS(POINTER(to_device(in, THREADS * sizeof *in)), POINTER(out))));
+  const int (*got)[RESULTS] = from_device(out, sizeof(int[THREADS][RESULTS]));
   uint64_t odd = 0;
   for (int i = 0; i < THREADS; i++) odd |= (uint64_t)(in[i] & 1) << i;
   for (int i = 0; i < THREADS; i++) {
@@ -43,14 +43,14 @@ typedef struct {
   int seen_by_last_block;
 } tally;
 
-TEST(gpu_atomics_and_fences) {
+DEVICE_TEST(atomics_and_fences) {
   enum { BLOCKS = 21, N = BLOCKS * 64 };
   cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "atomics");
   const int *in = random_integers(N);
   tally t = {.all = ~0U};
-  void *out = to_gpu(&t, sizeof t);
+  void *out = to_device(&t, sizeof t);
   OK(cudajit_launch(kernel, LINE(BLOCKS, 64),
-                    ARGS(POINTER(to_gpu(in, N * sizeof *in)), POINTER(out))));
+                    ARGS(POINTER(to_device(in, N * sizeof *in)), POINTER(out))));
   for (int i = 0; i < N; i++) {
     unsigned bits = (unsigned)in[i];
     t.sum += in[i];
@@ -71,36 +71,36 @@ TEST(gpu_atomics_and_fences) {
   t.wide_least = t.least * (INT64_C(1) << 30);
   uint32_t expected[sizeof t / sizeof(uint32_t)];
   memcpy(expected, &t, sizeof t);
-  const uint32_t *got = from_gpu(out, sizeof t);
+  const uint32_t *got = from_device(out, sizeof t);
   for (size_t i = 0; i < COUNT(expected); i++)
     if (got[i] != expected[i]) FAIL("word %zu is %u, expected %u", i, got[i], expected[i]);
 }
 
-TEST(gpu_all_of_its_dynamic_shared_memory) {
+DEVICE_TEST(all_of_its_dynamic_shared_memory) {
   cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "reverse");
-  const size_t sizes[] = {1024, cudajit_device_describe(gpu)->max_shared_bytes, 40000};
+  const size_t sizes[] = {1024, cudajit_device_describe(device)->max_shared_bytes, 40000};
   for (size_t s = 0; s < COUNT(sizes); s++) {
     int n = (int)(sizes[s] / sizeof(int));
     const int *in = random_integers((size_t)n);
-    void *values = to_gpu(in, sizes[s]);
+    void *values = to_device(in, sizes[s]);
     OK(cudajit_launch(kernel, SHAPE(.grid = {1}, .block = {64}, .shared_bytes = sizes[s]),
                       ARGS(POINTER(values), cudajit_arg_i32(n))));
-    const int *got = from_gpu(values, sizes[s]);
+    const int *got = from_device(values, sizes[s]);
     for (int i = 0; i < n; i++) CHECK_EQUAL(got[i], in[n - 1 - i]);
   }
 }
 
-TEST(gpu_indices_in_three_dimensions) {
+DEVICE_TEST(indices_in_three_dimensions) {
   enum { X = 3 * 8, Y = 5 * 4, Z = 7 * 2 };
   cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "indices");
   void *out = poisoned(sizeof(int[Z][Y][X][3]));
   OK(cudajit_launch(kernel, SHAPE(.grid = {3, 5, 7}, .block = {8, 4, 2}), ARGS(POINTER(out))));
-  const int (*got)[3] = from_gpu(out, sizeof(int[Z][Y][X][3]));
+  const int (*got)[3] = from_device(out, sizeof(int[Z][Y][X][3]));
   for (int i = 0; i < X * Y * Z; i++)
     CHECK(got[i][0] == i % X && got[i][1] == i / X % Y && got[i][2] == i / (X * Y));
 }
 
-TEST(gpu_printf_shows_every_kind_of_argument) {
+DEVICE_TEST(printf_shows_every_kind_of_argument) {
   cudajit_module *module = load_source(
       "struct Empty {}; struct Odd { char tag; double value; };"
       "__global__ void k(bool b, char c, short s, Empty, long long l, float f, double d, Odd o) {"
@@ -117,7 +117,7 @@ TEST(gpu_printf_shows_every_kind_of_argument) {
       ARGS(cudajit_arg_u8(1), cudajit_arg_i8('c'), cudajit_arg_i16(-3), cudajit_arg_bytes("", 1),
            cudajit_arg_i64(-5000000000), cudajit_arg_f32(1.25F), cudajit_arg_f64(1e100),
            cudajit_arg_bytes(&odd, sizeof odd)));
-  if (!error) error = cudajit_device_synchronize(gpu);
+  if (!error) error = cudajit_device_synchronize(device);
   const char *printed = end_capture(stdout);
   OK(error);
   CHECK_TEXT(printed, "1 c -3 -5000000000 1.25 1e+100 t 6.5 text 0xff\n");
@@ -125,22 +125,23 @@ TEST(gpu_printf_shows_every_kind_of_argument) {
 
 static const char asserting[] = "__global__ void k(int n) {\n  assert(n < 3);\n}";
 
-TEST(gpu_assert_that_holds_or_is_off) {
+DEVICE_TEST(assert_that_holds_or_is_off) {
   cudajit_kernel *on = kernel_of(load_source(asserting, NULL, NULL), "k");
   cudajit_kernel *off = kernel_of(load_source(asserting, LIST("-DNDEBUG"), NULL), "k");
   OK(cudajit_launch(on, LINE(1, 1), ARGS(cudajit_arg_i32(2))));
   OK(cudajit_launch(off, LINE(1, 1), ARGS(cudajit_arg_i32(3))));
-  OK(cudajit_device_synchronize(gpu));
+  OK(cudajit_device_synchronize(device));
 }
 
-TEST(gpu_error_of_a_failing_assert) {
+DEVICE_TEST(error_of_a_failing_assert) {
   cudajit_kernel *kernel = kernel_of(load_source(asserting, NULL, NULL), "k");
   start_capture(stderr);
   OK(cudajit_launch(kernel, LINE(1, 1), ARGS(cudajit_arg_i32(3))));
-  cudajit_error *error = cudajit_device_synchronize(gpu);
+  cudajit_error *error = cudajit_device_synchronize(device);
   const char *printed = end_capture(stderr);
+  if (on_cpu) printed = format("%s", cudajit_error_message(error));
   FAILS(error, KERNEL_FAULT, "assert");
-  CHECK_CONTAINS(printed, "kernel.cu:2: void k(int)");
+  CHECK_CONTAINS(printed, on_cpu ? "kernel.cu:2" : "kernel.cu:2: void k(int)");
   CHECK_CONTAINS(printed, "n < 3");
 }
 
@@ -149,38 +150,39 @@ static void check_library(const char *const *options) {
   cudajit_kernel *kernel = kernel_of(load("library.cu", options, NULL), "library");
   void *out = poisoned(sizeof expected);
   OK(cudajit_launch(kernel, LINE(1, 1), ARGS(cudajit_arg_i32(3), POINTER(out))));
-  const double *got = from_gpu(out, sizeof expected);
+  const double *got = from_device(out, sizeof expected);
   for (size_t i = 0; i < COUNT(expected); i++) CHECK_NEAR(got[i], expected[i], 1e-6);
 }
 
-TEST(gpu_standard_library) { check_library(LIST("-std=c++20")); }
-TEST(gpu_standard_library_unoptimised) { check_library(LIST("-std=c++20", "-G")); }
+DEVICE_TEST(standard_library) { check_library(LIST("-std=c++20")); }
+DEVICE_TEST(standard_library_unoptimised) { check_library(LIST("-std=c++20", "-G")); }
 
-TEST(gpu_managed_variable) {
+DEVICE_TEST(managed_variable) {
   cudajit_module *module =
       load_source("__managed__ int count = 5; __global__ void k() { count *= 3; }", NULL, NULL);
   void *count;
   OK(cudajit_module_global(module, "count", &count, NULL));
   *(int *)count += 2;
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1), NULL, 0));
-  OK(cudajit_device_synchronize(gpu));
+  OK(cudajit_device_synchronize(device));
   CHECK_EQUAL(*(int *)count, 21);
 }
 
-TEST(gpu_linked_parts) {
-  need_gpu();
+DEVICE_TEST(linked_parts) {
+  need_device();
+  const char *target = format("-arch=%s", cudajit_device_describe(device)->target);
   cudajit_program *parts[] = {
       compile("__constant__ int step = 4; __device__ int next(int x) { return x + step; }",
-              LIST("-dc")),
+              LIST("-dc", target)),
       compile("__device__ int next(int); __global__ void k(int *p) { *p = next(*p); }",
-              LIST("-dc"))};
+              LIST("-dc", target))};
   cudajit_program *linked;
   cudajit_module *module;
   OK(cudajit_link(parts, 2, &linked));
-  OK(cudajit_module_load(gpu, linked, &module));
+  OK(cudajit_module_load(device, linked, &module));
   void *value = poisoned(sizeof(int));
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1), ARGS(POINTER(value))));
-  CHECK_EQUAL(*(int *)from_gpu(value, sizeof(int)), 3);
+  CHECK_EQUAL(*(int *)from_device(value, sizeof(int)), 3);
 }
 
 // In each round a block takes its neighbour's value, which only a barrier across blocks makes safe.
@@ -196,21 +198,21 @@ static void check_rotation(cudajit_kernel *kernel, const cudajit_launch_desc *sh
                            uint32_t ring) {
   size_t size = shape->grid[0] * sizeof(int);
   const int *in = random_integers(shape->grid[0]);
-  void *values = to_gpu(in, size);
+  void *values = to_device(in, size);
   OK(cudajit_launch(kernel, shape, ARGS(POINTER(values))));
-  const int *got = from_gpu(values, size);
+  const int *got = from_device(values, size);
   for (uint32_t i = 0; i < shape->grid[0]; i++)
     CHECK_EQUAL(got[i], in[i - i % ring + (i + 50) % ring]);
 }
 
-TEST(gpu_grid_synchronises_in_a_cooperative_launch) {
+DEVICE_TEST(grid_synchronises_in_a_cooperative_launch) {
   cudajit_kernel *kernel = kernel_of(load_source(ROTATION("this_grid"), NULL, NULL), "k");
   uint32_t blocks;
   OK(cudajit_kernel_resident_blocks(kernel, 128, 0, &blocks));
   check_rotation(kernel, SHAPE(.grid = {blocks}, .block = {128}, .cooperative = 1), blocks);
 }
 
-TEST(gpu_error_of_a_cooperative_grid_that_is_too_large) {
+DEVICE_TEST(error_of_a_cooperative_grid_that_is_too_large) {
   cudajit_kernel *kernel = kernel_of(load_source(ROTATION("this_grid"), NULL, NULL), "k");
   FAILS(cudajit_launch(kernel, SHAPE(.grid = {1000000}, .block = {128}, .cooperative = 1),
                        ARGS(POINTER(NULL))),
@@ -226,7 +228,7 @@ TEST(gpu_clusters) {
   check_rotation(kernel, SHAPE(.grid = {400}, .block = {64}, .cluster = {4}), 4);
 }
 
-TEST(gpu_part_of_a_float_moves_as_bits) {
+DEVICE_TEST(part_of_a_float_moves_as_bits) {
   cudajit_module *module = load_source(
       "__global__ void k(char *out, const unsigned *in, double d, float f) {"
       "  double sum = d + 1; memcpy(out, &sum, 8);"
@@ -243,8 +245,8 @@ TEST(gpu_part_of_a_float_moves_as_bits) {
   void *out = poisoned(40);
   OK(cudajit_launch(
       kernel_of(module, "k"), LINE(1, 1),
-      ARGS(POINTER(out), POINTER(to_gpu(in, sizeof in)), cudajit_arg_f64(d), cudajit_arg_f32(f))));
-  const char *got = from_gpu(out, 40);
+      ARGS(POINTER(out), POINTER(to_device(in, sizeof in)), cudajit_arg_f64(d), cudajit_arg_f32(f))));
+  const char *got = from_device(out, 40);
   const struct {
     size_t at, size;
     const void *value;

@@ -1,15 +1,23 @@
 // For the tests that run kernels.
-#ifndef GPU_H
-#define GPU_H
+#ifndef DEVICE_H
+#define DEVICE_H
 
 #include "test.h"
 
-// The first GPU, once a function below has opened it.
-extern cudajit_device *gpu;
+// The first GPU, or the CPU if `on_cpu` is set, once a function below has opened it.
+extern cudajit_device *device;
+extern bool on_cpu;
+
+// Two tests, gpu_NAME and cpu_NAME, that hold both devices to the same expected values.
+#define DEVICE_TEST(name) \
+  static void on_either_##name(void); \
+  TEST(gpu_##name) { on_either_##name(); } \
+  TEST(cpu_##name) { on_cpu = true, on_either_##name(); } \
+  static void on_either_##name(void)
 
 // Skips the test where there is no GPU, or fails it if CUDAJIT_TEST_NEED_GPU is set.
-void need_gpu(void);
-// Compiles for the GPU and loads. Without one it compiles for each target in CUDAJIT_TEST_TARGETS
+void need_device(void);
+// Compiles for the device and loads. Without a GPU it compiles for each target in CUDAJIT_TEST_TARGETS
 // (default sm_75) before it skips.
 cudajit_module *load_source(const char *source, const char *const *options,
                             const char *const *names);
@@ -17,10 +25,10 @@ cudajit_module *load_source(const char *source, const char *const *options,
 cudajit_module *load(const char *file, const char *const *options, const char *const *names);
 cudajit_kernel *kernel_of(cudajit_module *module, const char *name);
 
-void *to_gpu(const void *from, size_t size);
+void *to_device(const void *from, size_t size);
 // Filled with 0xff, so that an element that nobody writes shows.
 void *poisoned(size_t size);
-void *from_gpu(const void *from, size_t size);
+void *from_device(const void *from, size_t size);
 
 #define ARGS(...)                                                                                  \
   (cudajit_arg[]){__VA_ARGS__}, sizeof((cudajit_arg[]){__VA_ARGS__}) / sizeof(cudajit_arg)

@@ -1,5 +1,5 @@
 // A host that calls the driver itself.
-#include "gpu.h"
+#include "device.h"
 
 #include <dlfcn.h>
 
@@ -27,14 +27,14 @@ static void *current_context(void) {
 
 static const char counting[] = "__global__ void count(int *total, int step) { *total += step; }";
 
-static int total_at(const void *memory) { return *(int *)from_gpu(memory, sizeof(int)); }
+static int total_at(const void *memory) { return *(int *)from_device(memory, sizeof(int)); }
 
 TEST(gpu_uses_the_primary_context_and_leaves_the_current_one) {
   cudajit_kernel *kernel = kernel_of(load_source(counting, NULL, NULL), "count");
   void *total = poisoned(sizeof(int));
   CHECK(current_context() == NULL);
   void *ours, *primary = NULL, *other = NULL;
-  OK(cudajit_device_native(gpu, &ours));
+  OK(cudajit_device_native(device, &ours));
   DRIVER("cuDevicePrimaryCtxRetain", W(&primary), 0);
   CHECK(ours == primary);
 
@@ -45,21 +45,21 @@ TEST(gpu_uses_the_primary_context_and_leaves_the_current_one) {
 }
 
 TEST(gpu_works_in_the_hosts_context_and_stream) {
-  need_gpu();
+  need_device();
   void *context = NULL, *native = NULL, *total = NULL, *wrapped;
   DRIVER("cuCtxCreate_v2", W(&context), 0, 0);
   DRIVER("cuStreamCreate", W(&native), 1);
   DRIVER("cuMemAlloc_v2", W(&total), sizeof(int));
-  OK(cudajit_device_wrap_cuda(NULL, &gpu));
-  OK(cudajit_device_native(gpu, &wrapped));
+  OK(cudajit_device_wrap_cuda(NULL, &device));
+  OK(cudajit_device_native(device, &wrapped));
   CHECK(wrapped == context);
-  CHECK_TEXT(cudajit_device_describe(gpu)->id, "cuda:0");
+  CHECK_TEXT(cudajit_device_describe(device)->id, "cuda:0");
   cudajit_stream *stream;
-  OK(cudajit_stream_wrap(gpu, native, &stream));
+  OK(cudajit_stream_wrap(device, native, &stream));
   cudajit_module *module = load_source(counting, NULL, NULL);
   cudajit_kernel *kernel = kernel_of(module, "count");
 
-  OK(cudajit_fill(gpu, total, 0, sizeof(int), stream));
+  OK(cudajit_fill(device, total, 0, sizeof(int), stream));
   OK(cudajit_launch(kernel, SHAPE(.grid = {1}, .block = {1}, .stream = stream),
                     ARGS(POINTER(total), cudajit_arg_i32(30))));
   int step = 12;
@@ -73,7 +73,7 @@ TEST(gpu_works_in_the_hosts_context_and_stream) {
 
   // What the host lent outlives our handles.
   cudajit_stream_release(stream);
-  cudajit_device_release(gpu);
+  cudajit_device_release(device);
   DRIVER("cuStreamSynchronize", W(native));
   cudajit_module_release(module);
   int result = 0;
@@ -85,13 +85,13 @@ TEST(gpu_launches_are_captured_into_a_graph) {
   cudajit_kernel *kernel = kernel_of(load_source(counting, NULL, NULL), "count");
   void *total = poisoned(sizeof(int)), *context, *graph = NULL, *runnable = NULL;
   cudajit_stream *stream;
-  OK(cudajit_stream_create(gpu, &stream));
-  OK(cudajit_device_native(gpu, &context));
+  OK(cudajit_stream_create(device, &stream));
+  OK(cudajit_device_native(device, &context));
   DRIVER("cuCtxSetCurrent", W(context));
   void *native = cudajit_stream_native(stream);
 
   DRIVER("cuStreamBeginCapture_v2", W(native), 0);
-  size_t most_shared = cudajit_device_describe(gpu)->max_shared_bytes;
+  size_t most_shared = cudajit_device_describe(device)->max_shared_bytes;
   for (int step = 1; step <= 4; step++)
     OK(cudajit_launch(
         kernel, SHAPE(.grid = {1}, .block = {1}, .shared_bytes = most_shared, .stream = stream),

@@ -1,4 +1,4 @@
-#include "gpu.h"
+#include "device.h"
 
 // Once a and b are known, an optimiser could round their product before the sum, and work out the
 // functions more exactly than the GPU does.
@@ -20,13 +20,13 @@ static cudajit_kernel *specialized(const cudajit_module *general, const cudajit_
   cudajit_program *program;
   cudajit_module *module;
   OK(cudajit_specialize(cudajit_module_program(general), &desc, &program));
-  OK(cudajit_module_load(gpu, program, &module));
+  OK(cudajit_module_load(device, program, &module));
   return kernel_of(module, "k");
 }
 
 static void check_same_bits(const char *const *options) {
   cudajit_module *general = load_source(source, options, NULL);
-  void *x = to_gpu(random_floats(THREADS, 0.1, 2), THREADS * sizeof(float));
+  void *x = to_device(random_floats(THREADS, 0.1, 2), THREADS * sizeof(float));
   for (int round = 0; round < 12; round++) {
     const float *ab = random_floats(2, 0.1, 2);
     cudajit_arg args[] = {POINTER(x),
@@ -37,22 +37,22 @@ static void check_same_bits(const char *const *options) {
                           cudajit_arg_f64(random_between(-1, 1)),
                           cudajit_arg_i8(-3)};
     OK(cudajit_launch(kernel_of(general, "k"), LINE(1, THREADS), args, COUNT(args)));
-    const uint32_t *expected = from_gpu(args[1].value.pointer, BYTES);
+    const uint32_t *expected = from_device(args[1].value.pointer, BYTES);
     args[1] = POINTER(poisoned(BYTES));
     OK(cudajit_launch(specialized(general, args), LINE(1, THREADS), args, COUNT(args)));
-    const uint32_t *got = from_gpu(args[1].value.pointer, BYTES);
+    const uint32_t *got = from_device(args[1].value.pointer, BYTES);
     for (size_t i = 0; i < BYTES / sizeof *got; i++)
       if (got[i] != expected[i] || got[i] == UINT32_MAX)
         FAIL("result %zu in round %d is %08x, and %08x unbound", i % 8, round, got[i], expected[i]);
   }
 }
 
-TEST(gpu_specialised_kernels_give_the_same_bits) { check_same_bits(LIST("--keep-ir")); }
-TEST(gpu_specialised_fast_math_gives_the_same_bits) {
+DEVICE_TEST(specialised_kernels_give_the_same_bits) { check_same_bits(LIST("--keep-ir")); }
+DEVICE_TEST(specialised_fast_math_gives_the_same_bits) {
   check_same_bits(LIST("--keep-ir", "--use_fast_math"));
 }
 
-TEST(gpu_specialised_kernels_refuse_other_values) {
+DEVICE_TEST(specialised_kernels_refuse_other_values) {
   cudajit_module *general = load_source(source, LIST("--keep-ir"), NULL);
   cudajit_arg args[] = {POINTER(poisoned(BYTES)), POINTER(poisoned(BYTES)), cudajit_arg_f32(1.5F),
                         cudajit_arg_f32(0),       cudajit_arg_i32(3),       cudajit_arg_f64(1),

@@ -1,11 +1,12 @@
-#include "gpu.h"
+#include "device.h"
 
 #include <math.h>
 
-cudajit_device *gpu;
+cudajit_device *device;
+bool on_cpu;
 
-static bool open_gpu(void) {
-  cudajit_error *error = gpu ? NULL : cudajit_device_open(NULL, &gpu);
+static bool open_device(void) {
+  cudajit_error *error = device ? NULL : cudajit_device_open(on_cpu ? "cpu" : NULL, &device);
   cudajit_code code = cudajit_error_code(error);
   bool absent = code == CUDAJIT_ERROR_NO_DRIVER || code == CUDAJIT_ERROR_STUB_DRIVER ||
                 code == CUDAJIT_ERROR_NO_DEVICE;
@@ -14,8 +15,8 @@ static bool open_gpu(void) {
   return !absent;
 }
 
-void need_gpu(void) {
-  if (!open_gpu()) skip("NO GPU");
+void need_device(void) {
+  if (!open_device()) skip(on_cpu ? "this processor has no AVX2" : "NO GPU");
 }
 
 static cudajit_module *load_named(const char *path, const char *source, const char *const *options,
@@ -25,16 +26,17 @@ static cudajit_module *load_named(const char *path, const char *source, const ch
                                .name_expressions = names,
                                .name_expression_count = list_length(names)};
   cudajit_program *program;
-  if (!open_gpu()) {
+  if (on_cpu) need_device();
+  if (!open_device()) {
     const char *targets = getenv("CUDAJIT_TEST_TARGETS");
     char *rest = format("%s", targets ? targets : "sm_75");
     while ((desc.target = strsep(&rest, " "))) OK(try_compile(desc, options, &program));
     skip("NO GPU; it compiles");
   }
-  desc.target = cudajit_device_describe(gpu)->target;
+  desc.target = cudajit_device_describe(device)->target;
   OK(try_compile(desc, options, &program));
   cudajit_module *module;
-  OK(cudajit_module_load(gpu, program, &module));
+  OK(cudajit_module_load(device, program, &module));
   cudajit_program_release(program);
   return module;
 }
@@ -57,20 +59,20 @@ cudajit_kernel *kernel_of(cudajit_module *module, const char *name) {
 
 void *poisoned(size_t size) {
   void *memory;
-  OK(cudajit_alloc(gpu, size, &memory));
-  OK(cudajit_fill(gpu, memory, 0xff, size, NULL));
+  OK(cudajit_alloc(device, size, &memory));
+  OK(cudajit_fill(device, memory, 0xff, size, NULL));
   return memory;
 }
 
-void *to_gpu(const void *from, size_t size) {
+void *to_device(const void *from, size_t size) {
   void *memory = poisoned(size);
-  OK(cudajit_upload(gpu, memory, from, size, NULL));
+  OK(cudajit_upload(device, memory, from, size, NULL));
   return memory;
 }
 
-void *from_gpu(const void *from, size_t size) {
+void *from_device(const void *from, size_t size) {
   void *copy = allocate(size, 1);
-  OK(cudajit_download(gpu, copy, from, size, NULL));
+  OK(cudajit_download(device, copy, from, size, NULL));
   return copy;
 }
 

@@ -1,17 +1,17 @@
 // Code at the edges of what the optimiser assumes.
-#include "gpu.h"
+#include "device.h"
 
 // Runs the kernel k(int *data, int *same) of one warp on 0, 1, 2, ..., and gives the data back.
 static const int *after(const char *source) {
   int data[128];
   for (int i = 0; i < (int)COUNT(data); i++) data[i] = i;
   cudajit_module *module = load_source(source, NULL, NULL);
-  void *memory = to_gpu(data, sizeof data);
+  void *memory = to_device(data, sizeof data);
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 32), ARGS(POINTER(memory), POINTER(memory))));
-  return from_gpu(memory, sizeof data);
+  return from_device(memory, sizeof data);
 }
 
-TEST(gpu_pointers_in_memory_reach_every_space) {
+DEVICE_TEST(pointers_in_memory_reach_every_space) {
   const int *got = after("__constant__ int c[] = {5, 600}; __device__ int *table[32][4];"
                          "__global__ void k(int *data, int *) {"
                          "  __shared__ int s[32]; int own[2] = {data[1], 7000}, t = threadIdx.x;"
@@ -22,7 +22,7 @@ TEST(gpu_pointers_in_memory_reach_every_space) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], 32 + t + 600 + 20 * t + 7000 + 3);
 }
 
-TEST(gpu_restrict_ends_with_its_function) {
+DEVICE_TEST(restrict_ends_with_its_function) {
   const int *got = after("void step(const int *__restrict__ from, int *__restrict__ to) {"
                          "  to[threadIdx.x] = from[threadIdx.x ^ 1] + 1; }"
                          "__global__ void k(int *a, int *b) {"
@@ -31,7 +31,7 @@ TEST(gpu_restrict_ends_with_its_function) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], (t ^ 1) + 69);
 }
 
-TEST(gpu_a_copy_of_a_struct_is_its_own) {
+DEVICE_TEST(a_copy_of_a_struct_is_its_own) {
   const int *got =
       after("struct T { int v[40]; };"
             "int change(T t, int i) { t.v[i] += 100; return t.v[i] + t.v[0]; }"
@@ -48,7 +48,7 @@ TEST(gpu_assembly_that_works_on_a_warp_stays_outside_branches) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], 32 + t + t % 2 * 32 * t);
 }
 
-TEST(gpu_recursion_survives_inlining) {
+DEVICE_TEST(recursion_survives_inlining) {
   const int *got =
       after("int odd(int); int even(int n) { return n ? odd(n - 1) : 1; }"
             "int odd(int n) { return n ? even(n - 1) : 0; }"
@@ -59,7 +59,7 @@ TEST(gpu_recursion_survives_inlining) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[t], 100 * (1 - t % 2) + fibonacci[t % 10]);
 }
 
-TEST(gpu_large_copies_and_fills_move_every_byte) {
+DEVICE_TEST(large_copies_and_fills_move_every_byte) {
   cudajit_module *module = load_source(
       "template <class T> __global__ void k(T *data, size_t size, int byte) {"
       "  T *to = (T *)__builtin_assume_aligned(data, alignof(T)), *from = to + 8192 / sizeof(T);"
@@ -73,7 +73,7 @@ TEST(gpu_large_copies_and_fills_move_every_byte) {
   for (const char *const *name = LIST("k<short>", "k<int>", "k<double>", "k<int4>"); *name; name++)
     for (size_t i = 0; i < COUNT(sizes); i++) {
       for (size_t at = 0; at < sizeof expected; at++) expected[at] = (char)random_bits();
-      void *memory = to_gpu(expected, sizeof expected);
+      void *memory = to_device(expected, sizeof expected);
       OK(cudajit_launch(kernel_of(module, *name), LINE(1, 1),
                         ARGS(POINTER(memory), cudajit_arg_u64(sizes[i]), cudajit_arg_i32(0x1a5))));
       memcpy(expected, expected + 8192, 131);
@@ -81,6 +81,6 @@ TEST(gpu_large_copies_and_fills_move_every_byte) {
       memcpy(expected + 3072, expected + 8192, sizes[i]);
       memset(expected + 4096, 0xa5, 203);
       memset(expected + 4608, 0xa5, sizes[i]);
-      CHECK(memcmp(from_gpu(memory, sizeof expected), expected, sizeof expected) == 0);
+      CHECK(memcmp(from_device(memory, sizeof expected), expected, sizeof expected) == 0);
     }
 }

@@ -1,5 +1,5 @@
 // Integer and float intrinsics, bit for bit against C on the CPU.
-#include "gpu.h"
+#include "device.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -131,7 +131,7 @@ static void compute(uint64_t a, uint64_t b, uint64_t c, volatile uint64_t *out) 
   CASES(ON_CPU)
 }
 
-TEST(gpu_intrinsics_match_the_cpu) {
+DEVICE_TEST(intrinsics_match_the_cpu) {
   char *source =
       format("#define float_bits __float_as_uint\n#define double_bits __double_as_longlong\n"
              "__global__ void k(const ulonglong3 *in, unsigned long long *out) {"
@@ -148,8 +148,8 @@ TEST(gpu_intrinsics_match_the_cpu) {
     for (size_t k = 0; k < 3; k++) in[row][k] = row < 512 ? edges[row >> 3 * k & 7] : random_bits();
   void *out = poisoned(sizeof(uint64_t[ROWS][WIDTH]));
   OK(cudajit_launch(kernel, LINE(ROWS / 64, 64),
-                    ARGS(POINTER(to_gpu(in, sizeof in)), POINTER(out))));
-  const uint64_t (*got)[WIDTH] = from_gpu(out, sizeof(uint64_t[ROWS][WIDTH]));
+                    ARGS(POINTER(to_device(in, sizeof in)), POINTER(out))));
+  const uint64_t (*got)[WIDTH] = from_device(out, sizeof(uint64_t[ROWS][WIDTH]));
   bool wrong[WIDTH] = {false};
   for (size_t row = 0; row < ROWS; row++) {
     uint64_t expected[WIDTH];
