@@ -25,7 +25,7 @@ typedef struct {
 // The object has one for each kernel, under the kernel's symbol with this ending.
 #define CJ_CPU_KERNEL_SUFFIX ".cpu"
 typedef struct {
-  void (*run)(cj_cpu_block *block);
+  void (*run)(cj_cpu_block *block, unsigned count); // that block, and the next along x
   unsigned long long shared_bytes; // the dynamic memory follows
   unsigned long long frame_bytes;  // of each group of threads
   unsigned long long width;        // of a group

@@ -1,15 +1,22 @@
-// Runs the groups of threads of one block, each until it ends or has to wait.
+// Runs the groups of threads of some blocks, each until it ends or has to wait.
 #pragma once
 
 // The bridge makes one of each kernel. It returns the group's new state.
 using group_function = unsigned(cj_cpu_block *block, cj_cpu_frame *frame, unsigned first,
                                 unsigned x, unsigned y, unsigned z, unsigned mask, unsigned state);
 
-// All but the block are constants. With `by_rows` no group spans two values of threadIdx.y or z.
-EXPORT __attribute__((always_inline)) void __cpu_schedule(cj_cpu_block *block, group_function *group,
-                                                          unsigned width, bool by_rows, bool waits,
-                                                          u64 frame_bytes) {
-  const unsigned *size = block->sizes + CJ_CPU_BLOCK_SIZE;
+struct schedule {
+  group_function *group;
+  unsigned width;
+  bool by_rows; // no group spans two values of threadIdx.y or z
+  bool waits;
+  u64 frame_bytes;
+};
+
+// Several blocks at once go row by row, which is the order of most kernels' arrays.
+INLINE void run_blocks(schedule how, cj_cpu_block *block, unsigned first, unsigned count) {
+  const auto [group, width, by_rows, waits, frame_bytes] = how;
+const unsigned *size = block->sizes + CJ_CPU_BLOCK_SIZE;
   const unsigned length = by_rows ? size[0] : size[0] * size[1] * size[2];
   const unsigned height = by_rows ? size[1] : 1;
   const unsigned depth = by_rows ? size[2] : 1;
@@ -20,7 +27,9 @@ EXPORT __attribute__((always_inline)) void __cpu_schedule(cj_cpu_block *block, g
     char *next_frame = frames;
     for (unsigned z = 0, row = 0; z < depth; z++)
       for (unsigned y = 0; y < height; y++, row += length)
-        for (unsigned x = 0; x < length; x += width) {
+        for (unsigned index = first; index < first + count; index++)
+for (unsigned x = 0; x < length; x += width) {
+block->sizes[CJ_CPU_BLOCK_INDEX] = index;
           auto *frame = reinterpret_cast<cj_cpu_frame *>(next_frame);
           unsigned state = starting ? 0 : frame->state;
           if (starting || state % 2 || (state && released)) {
@@ -41,6 +50,15 @@ EXPORT __attribute__((always_inline)) void __cpu_schedule(cj_cpu_block *block, g
  continue; }
     if (!barrier) return;
     if (barrier == CJ_CPU_DIFFERENT_BARRIERS) cj_cpu_barriers_differ();
+    block->phase++;
+  }
+}
+
+// All after `count` are constants.
+EXPORT __attribute__((always_inline)) void __cpu_schedule(cj_cpu_block *block, unsigned count, group_function *group, unsigned width, bool by_rows, bool waits, bool shares, u64 frame_bytes) {
+  const unsigned at_once = waits || shares ? 1 : count;
+  for (unsigned next = block->sizes[CJ_CPU_BLOCK_INDEX], end = next + count; next < end; next += at_once) {
+    run_blocks({group, width, by_rows, waits, frame_bytes}, block, next, at_once);
     block->phase++;
   }
 }

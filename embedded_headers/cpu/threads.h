@@ -72,3 +72,17 @@ OPERATION(match) {
   out[0] = HAS(any) ? same : same == members ? in[0] : 0;
   out[1] = same == members;
 }
+
+OPERATION(redux) {
+  unsigned members = __cpu_ballot(unsigned(in[1]), true);
+  unsigned all = 0;
+#pragma nounroll
+  for (unsigned other = 0; other < CJ_CPU_WARP; other++) {
+    unsigned theirs = __cpu_permute(members, unsigned(in[0]), other);
+    bool less = HAS(min) || HAS(max) ? int(theirs) < int(all) : theirs < all;
+    unsigned both = HAS(add) ? all + theirs : HAS(and) ? all & theirs : HAS(or) ? all | theirs : HAS(xor) ? all ^ theirs
+                    : less == (HAS(min) || HAS(umin)) ? theirs : all;
+    all = !(members >> other & 1) ? all : members & ((1U << other) - 1) ? both : theirs;
+  }
+  *out = all;
+}

@@ -7,7 +7,7 @@ typedef unsigned long long __mbarrier_token_t;
 
 __CUDAJIT_INLINE unsigned __mbarrier_maximum_count() { return (1U << 14) - 1; }
 
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
 __CUDAJIT_INLINE void __mbarrier_init(__mbarrier_t *__barrier, unsigned __count) {
   __asm__ volatile("mbarrier.init.b64 [%0], %1;" ::"l"(__barrier), "r"(__count) : "memory");
 }

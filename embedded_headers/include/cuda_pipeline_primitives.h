@@ -8,7 +8,7 @@
 __CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to,
                                               const void *__restrict__ __from, size_t __size,
                                               size_t __zeros = 0) {
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
   if (__size == 4) __nv_memcpy_async_shared_global_4(__to, __from, __size - __zeros);
   else if (__size == 8) __nv_memcpy_async_shared_global_8(__to, __from, __size - __zeros);
   else __nv_memcpy_async_shared_global_16(__to, __from, __size - __zeros);
@@ -19,7 +19,7 @@ __CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to,
 }
 
 __CUDAJIT_INLINE void __pipeline_commit() {
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
   __asm__ volatile("cp.async.commit_group;" ::: "memory");
 #endif
 }
@@ -27,7 +27,7 @@ __CUDAJIT_INLINE void __pipeline_commit() {
 // Waits for all but the latest batches. The instruction takes a constant, and waiting for more is
 // safe.
 __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
 #define __CUDAJIT_WAIT(n)                                                                          \
   if (__batches >= n) __asm__ volatile("cp.async.wait_group " #n ";" ::: "memory");
   __CUDAJIT_WAIT(7)
@@ -40,7 +40,7 @@ __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
 #if __CUDA_ARCH__ >= 700
 // The barrier's phase also waits for this thread's copies so far.
 __CUDAJIT_INLINE void __pipeline_arrive_on(__mbarrier_t *__barrier) {
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
   __asm__ volatile("cp.async.mbarrier.arrive.b64 [%0];" ::"l"(__barrier) : "memory");
 #endif
 }

@@ -45,7 +45,7 @@ static const char *const cj_dialect_flags[] = {
 static const char *const cj_plain_cxx_flags[] = {
     "-xc++", "-fno-rtti", "-internal-isystem", CJ_EMBEDDED "host/c++", "-internal-isystem", CJ_EMBEDDED "libcxx"};
 static const char *const cj_plain_flags[] = {
-    "-triple", CJ_CPU_TRIPLE, "-pic-level", "2", "-pic-is-pie", "-fno-plt", "-fgnuc-version=4.2.1",
+    "-triple", CJ_CPU_TRIPLE, "-tune-cpu", "generic", "-pic-level", "2", "-pic-is-pie", "-fno-plt", "-fgnuc-version=4.2.1",
     "-D__CUDAJIT__", "-funroll-loops", "-nostdsysteminc", "-nobuiltininc", "-discard-value-names", "-disable-pragma-debug-crash",
     "-internal-isystem", CJ_EMBEDDED "host/c", "-internal-isystem", CJ_EMBEDDED "libc", "-internal-isystem", CJ_EMBEDDED "clang"};
 

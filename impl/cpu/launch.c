@@ -49,13 +49,13 @@ static void run_blocks(launch *all, cj_worker *worker) {
   const uint32_t *grid = all->desc->grid;
   unsigned *index = worker->block.sizes + CJ_CPU_BLOCK_INDEX;
   for (uint64_t first; !atomic_load(&worker->cpu->fault) && (first = atomic_fetch_add(&all->next, all->turn)) < all->blocks;) {
-    index[0] = (unsigned)(first % grid[0]);
-    index[1] = (unsigned)(first / grid[0] % grid[1]);
-    index[2] = (unsigned)(first / grid[0] / grid[1]);
-    for (uint64_t i = first; i < first + all->turn && i < all->blocks; i++) {
-      code->run(&worker->block);
-      worker->block.phase++;
-      for (int axis = 0; axis < 3 && ++index[axis] == grid[axis]; axis++) index[axis] = 0;
+    uint64_t end = all->blocks - first < all->turn ? all->blocks : first + all->turn;
+    for (uint64_t count; first < end; first += count) {
+      index[0] = (unsigned)(first % grid[0]);
+      index[1] = (unsigned)(first / grid[0] % grid[1]);
+      index[2] = (unsigned)(first / grid[0] / grid[1]);
+      count = end - first < grid[0] - index[0] ? end - first : grid[0] - index[0];
+      code->run(&worker->block, (unsigned)count);
     }
   }
 }

@@ -9,7 +9,7 @@
 enum {
   CJ_OLDEST_DRIVER = 11000, // CUDA 11.0, driver release 450
   CJ_TARGET_NAME_SIZE = 24,
-  CJ_CPU_SM = 75, // the GPU that a kernel on the CPU takes itself to be on
+  CJ_CPU_SM = 80, // the GPU that a kernel on the CPU takes itself to be on
   CJ_KERNEL_LEVEL = 3, // of x86-64, that kernels need
   CJ_HIGHEST_LEVEL = 4
 };

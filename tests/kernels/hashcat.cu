@@ -1,6 +1,10 @@
 // Hashes messages with hashcat's device code, which is on the include path.
 #include "inc_vendor.h"
 
+#ifdef __CUDAJIT_CPU__ // without its inline PTX, this would have it call OpenCL's functions
+#undef USE_BITSELECT
+#endif
+
 #include "inc_types.h"
 
 #include "inc_platform.cl"

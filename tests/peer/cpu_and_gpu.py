@@ -22,9 +22,9 @@ from nvrtc import PACKAGE
 COMMAND = PACKAGE / "bin/cudajit"
 # The command passes no textures; tests/device/images.c compares those.
 LEFT_OUT = ("clusters", "matrices", "images")
-# What needs a GPU after sm_75, or tells constant and local memory from global.
+# What needs a GPU after sm_80, or tells constant and local memory from global.
 ONLY_ON_A_GPU = re.compile(
-    r"__reduce_|__is(Constant|Local)|__isGlobal\(&constant|atomic\w+\(\((float[24]|ulonglong2) "
+    r"__is(Constant|Local)|__isGlobal\(&constant|atomic\w+\(\((float[24]|ulonglong2) "
 )
 
 
@@ -32,7 +32,7 @@ def results_on(device, group, folder):
     columns = len(group.exact) + len(group.close)
     command = [COMMAND, "run", "-", f"--device={device}", f"--grid={ROWS // 128}", "--block=128"]
     command += ["-default-device", f"-I{Path(__file__).resolve().parent}", "-w"]
-    command += ["-arch=sm_75"] * (device == "cuda") + ["--", "in.npy"]
+    command += ["-arch=sm_80"] * (device == "cuda") + ["--", "in.npy"]
     command += [f"cells.npy=uint64[{2 * ROWS}]", f"out.npy=uint64[{ROWS},{columns},2]"]
     subprocess.run(
         [*command, "null", "null"],
@@ -51,7 +51,8 @@ def main():
     inputs, failed = make_inputs(np), 0
     for whole in (group for group in GROUPS if group.name in names):
         exact = [each for each in whole.exact if not ONLY_ON_A_GPU.search(each)]
-        group = dataclasses.replace(whole, exact=exact)
+        setup = whole.setup.replace("auto cluster = cg::this_cluster();", "")
+        group = dataclasses.replace(whole, exact=exact, setup=setup)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             np.save(folder / "in.npy", inputs)

@@ -93,14 +93,32 @@ std::optional<Lanes::Progression> Lanes::progression(Value *original, Value *&gu
     hoped = 0;
   Value *all = builder.CreateFreeze(get(original));
   Value *first = builder.CreateExtractElement(all, uint64_t{0});
-  guard = builder.CreateAnd(guard, builder.CreateIsNull(toMask(builder.CreateICmpNE(all, counting(first, hoped)))));
+  guard = builder.CreateAnd(guard, builder.CreateIsNull(builder.CreateAnd(mask, toMask(builder.CreateICmpNE(all, counting(first, hoped))))));
   return {{first, hoped}};
+}
+
+// Both give a value, or both null.
+Value *Lanes::either(Value *condition, function_ref<Value *()> usual, function_ref<Value *()> rare) {
+  LLVMContext &context = builder.getContext();
+  BasicBlock *ways[] = {BasicBlock::Create(context, "", &group), BasicBlock::Create(context, "", &group)};
+  BasicBlock *after = BasicBlock::Create(context, "", &group);
+  builder.CreateCondBr(condition, ways[0], ways[1], MDBuilder(context).createLikelyBranchWeights());
+  PHINode *result = nullptr;
+  for (BasicBlock *way : ways) {
+    builder.SetInsertPoint(way);
+    Value *value = way == ways[0] ? usual() : rare();
+    if (value && !result) result = PHINode::Create(value->getType(), 2, "", after);
+    if (value) result->addIncoming(value, builder.GetInsertBlock());
+    builder.CreateBr(after);
+  }
+  builder.SetInsertPoint(after);
+  return result;
 }
 
 Value *Lanes::access(Instruction &original) {
   Type *type = getLoadStoreType(&original);
   uint64_t bits = type->isAggregateType() ? 0 : group.getDataLayout().getTypeSizeInBits(type).getFixedValue();
-  if (original.isVolatile() || original.isAtomic() || bits < 8 || !isPowerOf2_64(bits) || plan.width == 1)
+  if (original.isVolatile() || original.isAtomic() || bits < 8 || !isPowerOf2_64(bits) )
     return laneByLane(original);
   auto *store = dyn_cast<StoreInst>(&original);
   Value *address = getLoadStorePointerOperand(&original);
@@ -110,34 +128,27 @@ Value *Lanes::access(Instruction &original) {
     return builder.CreateMaskedGather(wideType(type), wide(address), alignment, toCondition(mask));
   };
 
-  // Only when all lanes run is the first one's address sure to be a good one.
-  Value *guard = builder.CreateICmpEQ(mask, builder.getInt32(~0U >> (32 - plan.width)));
+  Value *guard = builder.getTrue();
   auto size = static_cast<int64_t>(bits / 8);
   std::optional<Progression> lanes = progression(address, guard, size, 0);
   if (!lanes || (lanes->stride != size && (lanes->stride || store))) return scattered();
+  Value *first = lanes->first;
+  if (!lanes->stride) return either(guard, [&] { return splat(builder.CreateAlignedLoad(type, first, alignment)); }, scattered);
 
-  LLVMContext &context = builder.getContext();
-  BasicBlock *together = BasicBlock::Create(context, "", &group);
-  BasicBlock *apart = BasicBlock::Create(context, "", &group);
-  BasicBlock *after = BasicBlock::Create(context, "", &group);
-  builder.CreateCondBr(guard, together, apart, MDBuilder(context).createLikelyBranchWeights());
-  builder.SetInsertPoint(together);
-  Value *quick = nullptr;
-  if (store) builder.CreateAlignedStore(wide(store->getValueOperand()), lanes->first, alignment);
-  else if (lanes->stride) quick = builder.CreateAlignedLoad(wideType(type), lanes->first, alignment);
-  else quick = splat(builder.CreateAlignedLoad(type, lanes->first, alignment));
-  together = builder.GetInsertBlock();
-  builder.CreateBr(after);
-  builder.SetInsertPoint(apart);
-  Value *slow = scattered();
-  apart = builder.GetInsertBlock();
-  builder.CreateBr(after);
-  builder.SetInsertPoint(after);
-  if (store) return nullptr;
-  PHINode *loaded = builder.CreatePHI(quick->getType(), 2);
-  loaded->addIncoming(quick, together);
-  loaded->addIncoming(slow, apart);
-  return loaded;
+  auto all = [&]() -> Value * {
+    if (!store) return builder.CreateAlignedLoad(wideType(type), first, alignment);
+    builder.CreateAlignedStore(wide(store->getValueOperand()), first, alignment);
+    return nullptr;
+  };
+  auto some = [&]() -> Value * {
+    if (!store) return builder.CreateMaskedLoad(wideType(type), first, alignment, toCondition(mask));
+    builder.CreateMaskedStore(wide(store->getValueOperand()), first, alignment, toCondition(mask));
+    return nullptr;
+  };
+  Value *full = builder.CreateICmpEQ(mask, builder.getInt32(~0U >> (32 - plan.width)));
+  // AVX2 has masks only for these sizes.
+  if (bits != 32 && bits != 64) return either(builder.CreateAnd(guard, full), all, scattered);
+  return either(guard, [&] { return either(full, all, some); }, scattered);
 }
 
 } // namespace cj

@@ -62,17 +62,18 @@ struct Plan {
   // What is computed again at each use, and so is not saved at a barrier.
   llvm::DenseMap<const llvm::Value *, unsigned> cheap;
 
-  // The barrier or yield that ends a block, or null.
+  // What must be saved for the threads that go on at a block after a barrier or a yield.
+  llvm::DenseMap<llvm::BasicBlock *, llvm::SmallVector<llvm::Instruction *>> saved;
+
+// The barrier or yield that ends a block, or null.
   static llvm::CallInst *suspension(llvm::BasicBlock &block);
   [[nodiscard]] bool waits() const;
-  // What must be saved for the threads that go on at that block.
-  [[nodiscard]] llvm::SmallVector<llvm::Instruction *> liveAt(llvm::BasicBlock &block) const;
-
-private:
+  private:
   void arrange(llvm::Function &kernel, llvm::FunctionAnalysisManager &analyses);
 void findPending();
   bool findVarying();
   void findCheap();
+ void findSaved(llvm::Instruction &value);
 };
 
 // turns.cpp

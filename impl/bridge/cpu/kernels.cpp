@@ -39,22 +39,25 @@ void prepare(Function &function) {
 // Replaces the kernel with its cj_cpu_kernel.
 void describe(Function &kernel, uint64_t sharedBytes, FunctionAnalysisManager &analyses) {
   Module &module = *kernel.getParent();
-  Plan plan(kernel, analyses);
+  const Function *shared = module.getFunction("__cpu_shared");
+ bool shares = sharedBytes || (shared && any_of(shared->users(), [&](const User *call) { return cast<Instruction>(call)->getFunction() == &kernel; })) || module.getFunction("cj_cpu_current");
+Plan plan(kernel, analyses);
   uint64_t frameBytes = 0;
   Function *group = widen(kernel, plan, frameBytes);
 
   IRBuilder<> builder(module.getContext());
   Type *pointer = builder.getPtrTy();
-  Function *run = Function::Create(FunctionType::get(builder.getVoidTy(), pointer, false),
+  Function *run = Function::Create(FunctionType::get(builder.getVoidTy(), {pointer, builder.getInt32Ty()}, false),
                                    GlobalValue::InternalLinkage, kernel.getName() + ".block", module);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", run));
-  Value *operands[] = {run->getArg(0), group, builder.getInt32(plan.width), builder.getInt1(plan.byRows),
-                       builder.getInt1(plan.waits()), builder.getInt64(frameBytes)};
+  Value *operands[] = {run->getArg(0), run->getArg(1), group, builder.getInt32(plan.width), builder.getInt1(plan.byRows),
+                       builder.getInt1(plan.waits()), builder.getInt1(shares), builder.getInt64(frameBytes)};
   auto types = map_to_vector(operands, [](Value *operand) { return operand->getType(); });
   builder.CreateCall(module.getOrInsertFunction("__cpu_schedule", FunctionType::get(builder.getVoidTy(), types, false)), operands);
   builder.CreateRetVoid();
   // A debugger needs the function that has the lines, and resuming costs less through a call.
   if (group->getSubprogram() || plan.waits()) group->addFnAttr(Attribute::NoInline);
+ else group->addFnAttr(Attribute::AlwaysInline);
 
   uint64_t mostThreads = CJ_CPU_MAX_THREADS;
   kernel.getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(10, mostThreads);

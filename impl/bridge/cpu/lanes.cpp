@@ -12,6 +12,12 @@ namespace {
 
 bool isScalar(Type *type) { return type->isIntOrPtrTy() || type->isFloatingPointTy(); }
 
+// What it loads does not change while a row of blocks runs.
+Value *fixed(LoadInst *load) {
+  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+  return load;
+}
+
 unsigned memberCount(Type *type) {
   return static_cast<unsigned>(type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements());
 }
@@ -22,13 +28,13 @@ Lanes::Lanes(const Plan &plan, Function &kernel, Function &group)
     : builder(BasicBlock::Create(group.getContext(), "", &group)), plan(plan), group(group), waits(plan.waits()) {
   // A placeholder, before which the variables and the block's fields are put.
   builder.SetInsertPoint(builder.CreateUnreachable());
-  Value *all = field(offsetof(cj_cpu_block, arguments), builder.getPtrTy());
+  if (plan.width == 1) setThread(builder.getInt32(0));
+Value *all = field(offsetof(cj_cpu_block, arguments), builder.getPtrTy());
   for (Argument &argument : kernel.args()) {
-    Value *at = builder.CreateLoad(builder.getPtrTy(),
-                                   builder.CreateConstGEP1_32(builder.getPtrTy(), all, argument.getArgNo()));
-    arguments[&argument] = argument.hasByValAttr() ? at : builder.CreateLoad(argument.getType(), at);
+    Value *at = fixed(builder.CreateLoad(builder.getPtrTy(), builder.CreateConstGEP1_32(builder.getPtrTy(), all, argument.getArgNo())));
+    arguments[&argument] = argument.hasByValAttr() ? at : fixed(builder.CreateLoad(argument.getType(), at));
   }
-  for (Instruction &instruction : instructions(kernel))
+for (Instruction &instruction : instructions(kernel))
     if (auto *local = dyn_cast<AllocaInst>(&instruction)) {
       uint64_t stride = alignTo(local->getAllocationSize(kernel.getDataLayout()).value_or(TypeSize::getZero()).getFixedValue(), local->getAlign());
       locals[local] = {reserveInFrame(stride * plan.width, local->getAlign()), stride};
@@ -65,6 +71,11 @@ uint64_t Lanes::reserveInFrame(uint64_t bytes, Align alignment) {
   return offset;
 }
 
+void Lanes::setThread(Value *lane) {
+  builder.CreateStore(builder.CreateAdd(group.getArg(firstAt), lane),
+                      builder.CreatePtrAdd(group.getArg(blockAt), builder.getInt64(offsetof(cj_cpu_block, thread))));
+}
+
 Value *Lanes::inFrame(uint64_t offset) {
   return builder.CreateInBoundsPtrAdd(group.getArg(frameAt), builder.getInt64(offset));
 }
@@ -72,8 +83,9 @@ Value *Lanes::inFrame(uint64_t offset) {
 Value *Lanes::field(size_t offset, Type *type) {
   IRBuilder<> entry(group.getEntryBlock().getTerminator());
   Value *&found = fields[offset];
-  if (!found) found = entry.CreateLoad(type, entry.CreatePtrAdd(group.getArg(blockAt), entry.getInt64(offset)));
-  return found;
+  if (found) return found;
+  LoadInst *load = entry.CreateLoad(type, entry.CreatePtrAdd(group.getArg(blockAt), entry.getInt64(offset)));
+  return found = offset == offsetof(cj_cpu_block, sizes[CJ_CPU_BLOCK_INDEX]) ? load : fixed(load);
 }
 
 Value *Lanes::get(Value *original) {
@@ -99,7 +111,8 @@ Value *Lanes::wide(Value *original) {
 }
 
 Value *Lanes::counting(Value *first, int64_t stride) {
-  bool pointer = first->getType()->isPointerTy();
+  if (plan.width == 1) return first;
+bool pointer = first->getType()->isPointerTy();
   SmallVector<Constant *> steps;
   for (int64_t lane = 0; lane < plan.width; lane++)
     steps.push_back(ConstantInt::getSigned(pointer ? builder.getInt64Ty() : first->getType(), lane * stride, true));
@@ -174,8 +187,6 @@ Value *Lanes::primitive(CallInst &call) {
 Value *Lanes::onVectors(Instruction &original) {
   Type *type = typeFor(&original);
   auto operand = [&](unsigned i) { return wide(original.getOperand(i)); };
-  if (auto *local = dyn_cast<AllocaInst>(&original))
-    return counting(inFrame(locals[local].first), static_cast<int64_t>(locals[local].second));
   if (auto *part = dyn_cast<ExtractValueInst>(&original)) return builder.CreateExtractValue(operand(0), part->getIndices());
   if (auto *part = dyn_cast<InsertValueInst>(&original))
     return builder.CreateInsertValue(operand(0), operand(1), part->getIndices());
@@ -213,6 +224,8 @@ Value *Lanes::onVectors(Instruction &original) {
 
 Value *Lanes::compute(Instruction &original) {
   if (primitiveOf(&original) != Primitive::none) return primitive(cast<CallInst>(original));
+  if (auto *local = dyn_cast<AllocaInst>(&original))
+    return counting(inFrame(locals[local].first), static_cast<int64_t>(locals[local].second));
   if (!plan.varying.contains(&original))
     return copy(original, map_to_vector(original.operands(), [&](Value *each) { return get(each); }));
   if (isa<LoadInst, StoreInst>(original)) return access(original);

@@ -41,7 +41,8 @@ private:
   llvm::Type *wideType(llvm::Type *type) const;
   llvm::Value *splat(llvm::Value *value);
   llvm::Value *counting(llvm::Value *first, int64_t stride);
-  llvm::Value *field(size_t offset, llvm::Type *type);
+  void setThread(llvm::Value *lane); // for what is called
+llvm::Value *field(size_t offset, llvm::Type *type);
   llvm::Value *compute(llvm::Instruction &original);
   llvm::Value *primitive(llvm::CallInst &call);
   llvm::Value *onVectors(llvm::Instruction &original);
@@ -58,7 +59,8 @@ private:
   };
   std::optional<Progression> progression(llvm::Value *original, llvm::Value *&guard, int64_t hoped, unsigned depth);
   std::optional<Progression> derive(llvm::Instruction &original, llvm::Value *&guard, int64_t hoped, unsigned depth);
-  llvm::Value *access(llvm::Instruction &original);
+  llvm::Value *either(llvm::Value *condition, llvm::function_ref<llvm::Value *()> usual, llvm::function_ref<llvm::Value *()> rare);
+llvm::Value *access(llvm::Instruction &original);
 
   const Plan &plan;
   llvm::Function &group;

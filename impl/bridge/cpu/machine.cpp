@@ -29,6 +29,7 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKer
   Triple triple(CJ_CPU_TRIPLE);
   TargetOptions options;
   options.UseInitArray = true;
+ options.LoopAlignment = 32; // so that no short loop spans two lines of the cache
   std::string error;
   // Without the gather instruction, each lane of a load would get a branch of its own.
   return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(triple, error)->createTargetMachine(

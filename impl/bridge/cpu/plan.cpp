@@ -63,6 +63,9 @@ Plan::Plan(Function &kernel, FunctionAnalysisManager &analyses) {
     arrange(kernel, analyses);
   }
   findCheap();
+  if (waits())
+    for (Instruction &value : instructions(kernel))
+      if (!cheap.contains(&value)) findSaved(value);
 }
 
 void Plan::arrange(Function &kernel, FunctionAnalysisManager &analyses) {
@@ -80,7 +83,7 @@ void Plan::arrange(Function &kernel, FunctionAnalysisManager &analyses) {
   for (auto [i, block] : enumerate(order)) position[block] = static_cast<unsigned>(i);
   pending.assign(order.size(), BitVector(static_cast<unsigned>(order.size())));
   do findPending();
-  while (findVarying());
+  while (width > 1 && findVarying());
 }
 
 CallInst *Plan::suspension(BasicBlock &block) {
@@ -166,30 +169,24 @@ void Plan::findCheap() {
     }
 }
 
-SmallVector<Instruction *> Plan::liveAt(BasicBlock &block) const {
-  SmallVector<Instruction *> live;
-  for (BasicBlock *home : order) {
-    // The blocks that can be reached without passing this one, whose values would then be new.
-    DenseSet<BasicBlock *> reached;
-    for (SmallVector<BasicBlock *> left{&block}; !left.empty();)
-      if (BasicBlock *next = left.pop_back_val(); next != home && reached.insert(next).second)
-        append_range(left, successors(next));
-    for (Instruction &value : *home) {
-      if (cheap.contains(&value)) continue;
-      bool needed = false;
-      SmallSetVector<Value *, 8> carriers;
-      carriers.insert(&value);
-      for (size_t next = 0; next < carriers.size() && !needed; next++)
-        for (Use &use : carriers[next]->uses()) {
-          auto *user = cast<Instruction>(use.getUser());
-          auto *phi = dyn_cast<PHINode>(user);
-          if (cheap.contains(user)) carriers.insert(user);
-          else needed |= reached.contains(phi ? phi->getIncomingBlock(use) : user->getParent());
-        }
-      if (needed) live.push_back(&value);
+// Walks back from the value's uses, and from those of what is computed again from it.
+void Plan::findSaved(Instruction &value) {
+  SmallSetVector<Value *, 8> carriers;
+  SmallSetVector<BasicBlock *, 16> live;
+  auto liveIn = [&](BasicBlock *block) { if (block != value.getParent()) live.insert(block); };
+  carriers.insert(&value);
+  for (size_t next = 0; next < carriers.size(); next++)
+    for (Use &use : carriers[next]->uses()) {
+      auto *user = cast<Instruction>(use.getUser());
+      auto *phi = dyn_cast<PHINode>(user);
+      if (cheap.contains(user)) carriers.insert(user);
+      else liveIn(phi ? phi->getIncomingBlock(use) : user->getParent());
     }
-  }
-  return live;
+  for (size_t next = 0; next < live.size(); next++)
+    for (BasicBlock *before : predecessors(live[next])) {
+      if (suspension(*before)) saved[live[next]].push_back(&value);
+      liveIn(before);
+    }
 }
 
 } // namespace cj

@@ -85,9 +85,8 @@ Value *Lanes::laneByLane(Instruction &original) {
   Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder.getTrue());
   for (auto &[index, values] : spilled) operands[index] = values.get(lane);
   if (isa<CallInst>(original) && !isa<IntrinsicInst>(original))
-    builder.CreateStore(builder.CreateAdd(group.getArg(firstAt), lane),
-                        builder.CreatePtrAdd(group.getArg(blockAt), builder.getInt64(offsetof(cj_cpu_block, thread))));
-  Instruction *made = copy(original, operands);
+    setThread(lane);
+Instruction *made = copy(original, operands);
   if (result) result->set(lane, made);
   Value *rest = builder.CreateAnd(left, builder.CreateSub(left, builder.getInt32(1)));
   left->addIncoming(rest, loop);

@@ -130,7 +130,7 @@ private:
     BasicBlock &next = *plan.order[from]->getSingleSuccessor();
     ConstantInt *id = builder.getInt32(CJ_CPU_FIRST_STATE + 2 * resumptions->getNumCases() + yields);
     SmallVector<std::pair<Instruction *, uint64_t>> saved;
-    for (Instruction *value : plan.liveAt(next)) {
+    for (Instruction *value : plan.saved.lookup(&next)) {
       auto [place, isNew] = places.try_emplace(value);
       if (isNew) place->second = lanes.reserveInFrame(group.getDataLayout().getTypeAllocSize(lanes.typeFor(value)), savedAlignment);
       builder.CreateAlignedStore(lanes.get(value), lanes.inFrame(place->second), savedAlignment);
