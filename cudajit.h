@@ -95,7 +95,7 @@ typedef enum cudajit_code {
 
   CUDAJIT_ERROR_LAUNCH_SIZE = 60,     /* a grid, block or shared memory that does not fit */
   CUDAJIT_ERROR_LAUNCH_ARGUMENT = 61, /* arguments that do not match the kernel's signature */
-  CUDAJIT_ERROR_KERNEL_FAULT = 62     /* a crash or a failed assert; the context is lost */
+  CUDAJIT_ERROR_KERNEL_FAULT = 62     /* a crash or a failed assert; a GPU's context is lost */
 } cudajit_code;
 
 typedef enum cudajit_severity {
@@ -147,8 +147,8 @@ typedef struct cudajit_compile_desc {
   /* The source's path in diagnostics; #include "..." looks in its folder. Default "source.cu". */
   const char *name;
   /* "sm_90", "sm_90a", "compute_75" (the same as sm_75), "native" (the first GPU), "cpu" (this
-   * processor), or a device's own cudajit_device_info.target. "+ptx87" at the end chooses the PTX version. An -arch option
-   * overrides it. Default "sm_75". */
+   * processor), or a device's own cudajit_device_info.target. "+ptx87" at the end chooses the PTX
+   * version. An -arch option overrides it. Default "sm_75". */
   const char *target;
   /* In NVRTC's spelling: "-DN=4", "-I", "include", "--std=c++20". See cudajit_option_at. */
   const char *const *options;
@@ -293,13 +293,14 @@ typedef struct cudajit_device_info {
   uint32_t max_shared_bytes; /* for one block, static and dynamic together */
 } cudajit_device_info;
 
-/* How many devices of a kind there are; the kinds are "cuda" and "cpu". Having none is an error that
- * says why. */
+/* How many devices of a kind there are; the kinds are "cuda" and "cpu". Having none is an error
+ * that says why. */
 CUDAJIT_API cudajit_error *cudajit_device_count(const char *kind, size_t *count);
 /* The id is "cuda:N"; "cuda" and NULL mean the first GPU, "cpu" this machine's processor, and "any"
- * the first GPU or, if there is none, the processor. On that a call has done its work when it returns.
- * Work runs in the GPU's primary context, which the CUDA runtime and PyTorch use too; it is made
- * when first needed. */
+ * the first GPU or, if there is none, the processor. On the processor each call has done its work
+ * when it returns, and a bad pointer in a kernel crashes the host unless it was compiled with
+ * --check. Work runs in the GPU's primary context, which the CUDA runtime and PyTorch use too; it
+ * is made when first needed. */
 CUDAJIT_API cudajit_error *cudajit_device_open(const char *id, cudajit_device **device);
 /* Works in the host's CUcontext, or for NULL in the thread's current one. The host keeps that
  * context alive until the device and all that was made on it are released. */
@@ -529,8 +530,9 @@ CUDAJIT_API void *cudajit_kernel_native(const cudajit_kernel *kernel);
 
 /* ---- Plain C and C++ ------------------------------------------------------------------------ */
 
-/* A source that is compiled for the target "cpu" is plain C or C++ if its name ends in .c, .cpp, .cc
- * or .cxx, or with the option --language. It is loaded into this process, and needs no device. */
+/* A source that is compiled for the target "cpu" is plain C or C++ if its name ends in .c, .cpp,
+ * .cc or .cxx, or with the option --language. It is loaded into this process, and needs no device.
+ */
 
 typedef void (*cudajit_function)(void); /* cast it to the function's own type */
 

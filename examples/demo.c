@@ -1,6 +1,6 @@
 // usage: demo [PICTURE.bmp]
-// Compiles three kernels and runs them on the GPU or, where there is none, on the CPU. It checks the
-// results of two, writes the picture that the third draws, and times each step.
+// Compiles three kernels and runs them on the GPU or, where there is none, on the CPU. It checks
+// the results of two, writes the picture that the third draws, and times each step.
 #include "cudajit.h"
 
 #include <stdio.h>
@@ -38,11 +38,13 @@ static const char source[] =
     "}\n"
     "__global__ void draw(uchar3 *pixels, int width, int height) {\n"
     "  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;\n"
-    "  V p = {1.2f, 2.6f, -1.4f}, sun = unit({-.6f, .7f, -.4f}), sky = {.6f, .72f, .9f}, sum = {};\n"
+    "  V p = {1.2f, 2.6f, -1.4f}, sun = unit({-.6f, .7f, -.4f}), sky = {.6f, .72f, .9f}, sum = "
+    "{};\n"
     "  V ray = unit({(x - .3f * width) / height, (y - .85f * height) / height, 1});\n"
     "  for (float share = 1; share > .05f;) {\n"
     "    float far = 0, step = 1, lit = 1;\n"
-    "    for (int i = 0; i < 160 && far < 60 && step > .001f; i++) far += step = distance(p + ray * far);\n"
+    "    for (int i = 0; i < 160 && far < 60 && step > .001f; i++) far += step = fminf(distance(p "
+    "+ ray * far), .7f);\n"
     "    p = p + ray * far;\n"
     "    float here = distance(p), clear = expf(-far * far / 600);\n"
     "    V normal = unit({distance(p + V{.002f}) - here, distance(p + V{0, .002f}) - here,\n"
@@ -50,7 +52,8 @@ static const char source[] =
     "    for (float t = .05f; t < 4 && lit > 0; t += fmaxf(step, .03f))\n"
     "      lit = fminf(lit, 12 * (step = distance(p + sun * t)) / t);\n"
     "    float hue = 1.3f * rintf(p.x / 3) + 2.1f * rintf(p.z / 3);\n"
-    "    V paint = p.y < .02f ? V{.6f, .58f, .55f} : V{.5f, .5f, .5f} + V{cosf(hue), cosf(hue + 2), cosf(hue + 4)} * .48f;\n"
+    "    V paint = p.y < .02f ? V{.6f, .58f, .55f} : V{.5f, .5f, .5f} + V{cosf(hue), cosf(hue + "
+    "2), cosf(hue + 4)} * .48f;\n"
     "    float light = .12f + fmaxf(lit, 0) * fmaxf(dot(normal, sun), 0);\n"
     "    sum = sum + (paint * (.8f * light * clear) + sky * (1 - clear)) * share;\n"
     "    share *= .25f * clear;\n"
@@ -93,7 +96,8 @@ static void take_back(void *data, void *memory, size_t size) {
   check(cudajit_free(device, memory));
 }
 
-static void launch(const char *name, cudajit_launch_desc shape, const cudajit_arg *args, size_t count) {
+static void launch(const char *name, cudajit_launch_desc shape, const cudajit_arg *args,
+                   size_t count) {
   cudajit_kernel *kernel;
   shape.struct_size = sizeof shape;
   lap(NULL);
@@ -113,8 +117,12 @@ static int compute(void) {
   void *device_y = to_device(y, sizeof y);
   void *device_total = to_device(&total, sizeof total);
   cudajit_launch_desc line = {.grid = {N / THREADS}, .block = {THREADS}};
-  launch(instance, line, (cudajit_arg[]){cudajit_arg_i32(N), cudajit_arg_f32(3), cudajit_arg_pointer(device_x), cudajit_arg_pointer(device_y)}, 4);
-  launch("add_up", line, (cudajit_arg[]){cudajit_arg_pointer(device_x), cudajit_arg_pointer(device_total)}, 2);
+  launch(instance, line,
+         (cudajit_arg[]){cudajit_arg_i32(N), cudajit_arg_f32(3), cudajit_arg_pointer(device_x),
+                         cudajit_arg_pointer(device_y)},
+         4);
+  launch("add_up", line,
+         (cudajit_arg[]){cudajit_arg_pointer(device_x), cudajit_arg_pointer(device_total)}, 2);
   check(cudajit_free(device, device_x));
   take_back(y, device_y, sizeof y);
   take_back(&total, device_total, sizeof total);
@@ -130,13 +138,16 @@ static int compute(void) {
 static int draw(const char *path) {
   static uint8_t pixels[HEIGHT][WIDTH][3];
   void *memory = to_device(pixels, sizeof pixels);
-  launch("draw", (cudajit_launch_desc){.grid = {WIDTH / 16, HEIGHT / 8}, .block = {16, 8}},
-         (cudajit_arg[]){cudajit_arg_pointer(memory), cudajit_arg_i32(WIDTH), cudajit_arg_i32(HEIGHT)}, 3);
+  launch(
+      "draw", (cudajit_launch_desc){.grid = {WIDTH / 16, HEIGHT / 8}, .block = {16, 8}},
+      (cudajit_arg[]){cudajit_arg_pointer(memory), cudajit_arg_i32(WIDTH), cudajit_arg_i32(HEIGHT)},
+      3);
   take_back(pixels, memory, sizeof pixels);
 
   const uint32_t header[13] = {54 + sizeof pixels, 0, 54, 40, WIDTH, HEIGHT, 24 << 16 | 1};
   FILE *file = fopen(path, "wb");
-  int written = file && fputs("BM", file) >= 0 && fwrite(header, sizeof header, 1, file) && fwrite(pixels, sizeof pixels, 1, file);
+  int written = file && fputs("BM", file) >= 0 && fwrite(header, sizeof header, 1, file) &&
+                fwrite(pixels, sizeof pixels, 1, file);
   if (file && fclose(file)) written = 0;
   if (written) printf("The picture is in %s.\n", path);
   else perror(path);

@@ -56,11 +56,19 @@ else()
 endif()
 
 cudajit_objects(cudajit_buffer base/buffer.c)
-cudajit_objects(cudajit_runtime base/error.c base/version.c target/processor.c target/target.c
+cudajit_objects(cudajit_runtime base/error.c base/process.c base/version.c target/processor.c target/target.c
   cpu/debugger.c cpu/helpers.c cpu/object.c ${cpu_sources}
   program/arguments.c program/format.c program/program.c program/reflect.c
   run/device.c run/image.c run/launch.c run/memory.c run/module.c run/stream.c
   cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c cuda/image.c)
+add_library(cudajit_debugger_hook MODULE cpu/debugger_hook.c)
+target_include_directories(cudajit_debugger_hook PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(cudajit_debugger_hook PRIVATE -fno-sanitize=all -fno-lto)
+target_link_options(cudajit_debugger_hook PRIVATE -nostdlib -fno-sanitize=all -s)
+set_target_properties(cudajit_debugger_hook PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "$<1:${here}>")
+set(hook "${here}/cudajit_debugger_hook.so")
+set_source_files_properties(cpu/debugger.c PROPERTIES COMPILE_DEFINITIONS "CJ_DEBUGGER_HOOK_FILE=\"${hook}\"" OBJECT_DEPENDS "${hook}")
+add_dependencies(cudajit_runtime cudajit_debugger_hook)
 cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer
   OTHERS "${cudajit_zstd_archive}" ${cudajit_cxx_runtime})
 
@@ -137,6 +145,6 @@ target_link_libraries(cudajit_command PRIVATE cudajit)
 set_target_properties(cudajit_command PROPERTIES OUTPUT_NAME cudajit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # cudajit_detect_architectures builds these at configure time, when the command does not exist yet.
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
-  cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c target/processor.c target/target.c program/format.c
+  cli/devices.c cli/io.c base/buffer.c base/error.c base/process.c base/version.c target/processor.c target/target.c program/format.c
   program/program.c program/reflect.c run/device.c cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c
   cuda/image.c)

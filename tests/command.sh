@@ -154,7 +154,8 @@ test_gdb_stops_at_a_kernels_line() {
   "${CC:-clang-22}" -I "$PACKAGE/include" "$root/tests/consumers/hosts/debugged.c" "$PACKAGE/lib/libcudajit.a" -fuse-ld=lld -lm -o debugged
   shown=$(gdb -batch -ex 'set breakpoint pending on' -ex 'break kernel.cu:3' -ex run -ex backtrace -ex delete -ex continue ./debugged 2>&1)
   contains "$shown" "Breakpoint 1, "
-  contains "$shown" "twice () at kernel.cu:3"
+  contains "$(grep "^#0" <<<"$shown")" "twice"
+  contains "$shown" "at kernel.cu:3"
   contains "$shown" "exited normally"
 }
 

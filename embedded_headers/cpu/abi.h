@@ -26,9 +26,9 @@ typedef struct {
 #define CJ_CPU_KERNEL_SUFFIX ".cpu"
 typedef struct {
   void (*run)(cj_cpu_block *block, unsigned count); // that block, and the next along x
-  unsigned long long shared_bytes; // the dynamic memory follows
-  unsigned long long frame_bytes;  // of each group of threads
-  unsigned long long width;        // of a group
+  unsigned long long shared_bytes;                  // the dynamic memory follows
+  unsigned long long frame_bytes;                   // of each group of threads
+  unsigned long long width;                         // of a group
   unsigned long long max_threads;
 } cj_cpu_kernel;
 
@@ -38,8 +38,6 @@ enum { CJ_CPU_DIFFERENT_BARRIERS = 2, CJ_CPU_FIRST_STATE = 4 };
 typedef struct {
   unsigned state, mask;
 } cj_cpu_frame;
-
-
 
 // The flags of cj_cpu_check; the alignment is in the bits from CJ_CPU_ALIGNMENT_SHIFT up.
 enum { CJ_CPU_WRITES = 1, CJ_CPU_SYNCHRONIZED = 2, CJ_CPU_ALIGNMENT_SHIFT = 8 };
@@ -91,9 +89,10 @@ void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned pla
 void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags, const char *base,
                   unsigned long long extent, const char *site);
 void cj_cpu_warp_met(void);
-// For threads that run one at a time. Once all `members` have made an offer, each can take the value
-// of the lane `source`, or for CJ_CPU_WARP a bit for each value that is not 0. Without members it
-// takes a bit for each that offered the same value in the same turn. Until then it takes -1.
+// For threads that run one at a time. Once all `members` have made an offer, each can take the
+// value of the lane `source`, or for CJ_CPU_WARP a bit for each value that is not 0. Without
+// members it takes a bit for each that offered the same value in the same turn. Until then it takes
+// -1.
 void cj_cpu_offer(unsigned members, unsigned value, unsigned source);
 long long cj_cpu_take(void);
 void cj_cpu_exchange(void); // after each thread has had a turn

@@ -51,7 +51,8 @@ INLINE int part(u64 word, int index, int bits, bool is_signed) {
 
 OPERATION(dp4a) {
   *out = in[2];
-  for (int i = 0; i < 4; i++) *out += u64(part(in[0], i, 8, HAS(s32)) * part(in[1], i, 8, HAS(s32)));
+  for (int i = 0; i < 4; i++)
+    *out += u64(part(in[0], i, 8, HAS(s32)) * part(in[1], i, 8, HAS(s32)));
 }
 
 OPERATION(dp2a) {

@@ -7,6 +7,7 @@
 
 #include "operation.h"
 
+#include "bfloat16.h"
 #include "floats.h"
 #include "images.h"
 #include "integers.h"

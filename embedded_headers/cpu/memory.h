@@ -1,4 +1,5 @@
-// Loads and stores with hints, atomics with scopes, and fences. The CPU has neither hints nor scopes.
+// Loads and stores with hints, atomics with scopes, and fences. The CPU has neither hints nor
+// scopes.
 #pragma once
 
 OPERATION(membar) {
@@ -43,7 +44,8 @@ template <class T> INLINE u64 add_atomically(u64 address, u64 bits) {
 
 OPERATION(atom) {
   if (HAS(f16x2))
-    *out = add_atomically<_Float16>(in[0], in[1]) | add_atomically<_Float16>(in[0] + 2, in[1] >> 16) << 16;
+    *out = add_atomically<_Float16>(in[0], in[1]) | add_atomically<_Float16>(in[0] + 2, in[1] >> 16)
+                                                        << 16;
   else if (HAS(f32)) *out = add_atomically<float>(in[0], in[1]);
   else if (HAS(f64)) *out = add_atomically<double>(in[0], in[1]);
   else
@@ -57,8 +59,10 @@ OPERATION(atom) {
       else if (HAS(and)) value = __atomic_fetch_and(at, value, order);
       else if (HAS(or)) value = __atomic_fetch_or(at, value, order);
       else if (HAS(xor)) value = __atomic_fetch_xor(at, value, order);
-      else if (HAS(inc)) value = __scoped_atomic_fetch_uinc(at, value, order, __MEMORY_SCOPE_SYSTEM);
-      else if (HAS(dec)) value = __scoped_atomic_fetch_udec(at, value, order, __MEMORY_SCOPE_SYSTEM);
+      else if (HAS(inc))
+        value = __scoped_atomic_fetch_uinc(at, value, order, __MEMORY_SCOPE_SYSTEM);
+      else if (HAS(dec))
+        value = __scoped_atomic_fetch_udec(at, value, order, __MEMORY_SCOPE_SYSTEM);
       else value = __atomic_exchange_n(at, value, order);
       *out = u64(value);
     });

@@ -39,8 +39,8 @@ OPERATION(activemask) { *out = __cpu_active(); }
 
 OPERATION(vote) {
   unsigned members = HAS(sync) ? unsigned(*in++) : __cpu_active();
- unsigned yes = HAS(all) ? 0 : __cpu_ballot(members, *in);
- unsigned no = HAS(all) || HAS(uni) ? __cpu_ballot(members, !*in) : 0;
+  unsigned yes = HAS(all) ? 0 : __cpu_ballot(members, *in);
+  unsigned no = HAS(all) || HAS(uni) ? __cpu_ballot(members, !*in) : 0;
   *out = HAS(ballot) ? yes : HAS(all) ? !no : HAS(any) ? !!yes : !yes || !no;
 }
 
@@ -65,7 +65,8 @@ OPERATION(match) {
 #pragma nounroll
   for (unsigned other = 0; other < CJ_CPU_WARP; other++) {
     u64 theirs = __cpu_permute(members, unsigned(in[1]), other);
-    if (HAS(i64) || HAS(i64p)) theirs |= u64(__cpu_permute(members, unsigned(in[1] >> 32), other)) << 32;
+    if (HAS(i64) || HAS(i64p))
+      theirs |= u64(__cpu_permute(members, unsigned(in[1] >> 32), other)) << 32;
     same |= unsigned(theirs == in[1]) << other;
   }
   same &= members;
@@ -80,8 +81,12 @@ OPERATION(redux) {
   for (unsigned other = 0; other < CJ_CPU_WARP; other++) {
     unsigned theirs = __cpu_permute(members, unsigned(in[0]), other);
     bool less = HAS(min) || HAS(max) ? int(theirs) < int(all) : theirs < all;
-    unsigned both = HAS(add) ? all + theirs : HAS(and) ? all & theirs : HAS(or) ? all | theirs : HAS(xor) ? all ^ theirs
-                    : less == (HAS(min) || HAS(umin)) ? theirs : all;
+    unsigned both = HAS(add)                          ? all + theirs
+                    : HAS(and)                        ? all & theirs
+                    : HAS(or)                         ? all | theirs
+                    : HAS(xor)                        ? all ^ theirs
+                    : less == (HAS(min) || HAS(umin)) ? theirs
+                                                      : all;
     all = !(members >> other & 1) ? all : members & ((1U << other) - 1) ? both : theirs;
   }
   *out = all;

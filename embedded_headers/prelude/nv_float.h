@@ -70,7 +70,7 @@ __CUDAJIT_DEFINE(double, uint2double_rn, (unsigned x), x)
   __CUDAJIT_DEFINE(float, int2float_##cuda, (int x), __nvvm_i2f_##ptx(x))                          \
   __CUDAJIT_DEFINE(float, uint2float_##cuda, (unsigned x), __nvvm_ui2f_##ptx(x))                   \
   __CUDAJIT_INLINE float __nv_fmaf_ieee_##cuda(float x, float y, float z) {                        \
-    __asm__("fma." #ptx ".f32 %0, %1, %2, %3;" : "=f"(x) : "f"(x), "f"(y), "f"(z));                        \
+    __asm__("fma." #ptx ".f32 %0, %1, %2, %3;" : "=f"(x) : "f"(x), "f"(y), "f"(z));                \
     return x;                                                                                      \
   }
 __CUDAJIT_ROUNDED(rn, rn)

@@ -2,8 +2,9 @@
 // compiles the math library, then packs them with the headers for compile/embedded.c.
 //
 // usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...
-// Each NAME is one of our headers. Those in math/ and cpu/ are compiled and not embedded. Of the headers of
-// Clang and libc++, those are embedded that the prelude, standard-headers.h and plain-headers.h turn out to read.
+// Each NAME is one of our headers. Those in math/ and cpu/ are compiled and not embedded. Of the
+// headers of Clang and libc++, those are embedded that the prelude, standard-headers.h and
+// plain-headers.h turn out to read.
 #include "base/buffer.h"
 #include "base/error.h"
 #include "bridge/bridge.h"
@@ -187,7 +188,9 @@ static void write_results(const char *index_path, const char *blob_path) {
   size_t packed_at = 0;
   size_t at = 0;
   for (const entry *file = entries; file < entries + entry_count; file++) {
-    if (strstr(file->path, CJ_EMBEDDED "math/") || strstr(file->path, CJ_EMBEDDED "cpu/") || strstr(file->path, "-headers.h")) continue;
+    if (strstr(file->path, CJ_EMBEDDED "math/") || strstr(file->path, CJ_EMBEDDED "cpu/") ||
+        strstr(file->path, "-headers.h"))
+      continue;
     size_t packed_size = 0;
     if (stays_unpacked(file->path)) fwrite(file->text.data, 1, file->text.size + 1, blob);
     else packed_size = write_packed(&file->text, blob);

@@ -95,9 +95,11 @@ void reportUndefined(const Module &module, const Reporter &reporter) {
     object.removeDeadConstantUsers();
     if (!object.isDeclaration() || object.use_empty()) continue;
     const auto *function = dyn_cast<Function>(&object);
-    bool provided = function ? function->getIntrinsicID() != Intrinsic::not_intrinsic ||
-                                   is_contained({"vprintf", "malloc", "free", "__assertfail"}, name) || name.starts_with("__cpu_") || name.starts_with("cj_cpu_")
- : object.getAddressSpace() == sharedSpace;
+    bool provided = function
+                        ? function->getIntrinsicID() != Intrinsic::not_intrinsic ||
+                              is_contained({"vprintf", "malloc", "free", "__assertfail"}, name) ||
+                              name.starts_with("__cpu_") || name.starts_with("cj_cpu_")
+                        : object.getAddressSpace() == sharedSpace;
     if (!provided)
       reporter.error(reporter.locate(name), Twine(function ? "function '" : "variable '") +
                                                 demangle(name) + "' is used but never defined");

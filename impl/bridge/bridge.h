@@ -20,8 +20,8 @@ extern "C" {
 #define CJ_NAME_FUNCTION "__cudajit_name_"
 
 typedef enum {
-  CJ_MAKE_PTX, // this and the last two give an ELF object if `cpu` is set
-  CJ_MAKE_PLAIN_CODE, // an ELF object
+  CJ_MAKE_PTX,                // this and the last two give an ELF object if `cpu` is set
+  CJ_MAKE_PLAIN_CODE,         // an ELF object
   CJ_MAKE_PRECOMPILED_HEADER, // of our own headers
   CJ_MAKE_PREAMBLE,           // the same, of the start of a user's source
   CJ_MAKE_LIBRARY,            // bitcode
@@ -93,7 +93,7 @@ typedef struct {
   size_t baked_header_count;
   const char *gpu; // "sm_90a"
   unsigned sm, ptx;
-  const char *cpu; // "x86-64-v3", or NULL for a GPU
+  const char *cpu;             // "x86-64-v3", or NULL for a GPU
   const char *library_path;    // the bitcode that defines the __nv_ functions
   const cj_bridge_file *parts; // the bitcode to link
   size_t part_count;

@@ -115,7 +115,8 @@ SourceLocation Reporter::locate(llvm::StringRef symbol) const {
 
 const llvm::DILocation *usersLine(const llvm::Instruction &instruction) {
   const llvm::DILocation *line = instruction.getDebugLoc();
-  while (line && (line->getFilename().starts_with(CJ_EMBEDDED) || !line->getLine())) line = line->getInlinedAt();
+  while (line && (line->getFilename().starts_with(CJ_EMBEDDED) || !line->getLine()))
+    line = line->getInlinedAt();
   return line;
 }
 

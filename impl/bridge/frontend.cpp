@@ -52,9 +52,9 @@ public:
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     if (job.product != CJ_MAKE_LIBRARY)
- for (Decl *declaration : group) {
- if (job.product == CJ_MAKE_PTX) prepareEmission(declaration, job.lowering.relocatable);
- const auto *function = dyn_cast<FunctionDecl>(declaration);
+      for (Decl *declaration : group) {
+        if (job.product == CJ_MAKE_PTX) prepareEmission(declaration, job.lowering.relocatable);
+        const auto *function = dyn_cast<FunctionDecl>(declaration);
         if (function && function->hasBody() && isNameFunction(*function)) takeName(*function);
       }
     return MultiplexConsumer::HandleTopLevelDecl(group);
@@ -97,8 +97,10 @@ private:
 
     } else {
       reporter.error(function.getBodyRBrace(),
-                     job.product == CJ_MAKE_PLAIN_CODE ? "a name expression must name a function or a variable" : "a name expression must name a __global__ function, or a __device__ or "
-                     "__constant__ variable");
+                     job.product == CJ_MAKE_PLAIN_CODE
+                         ? "a name expression must name a function or a variable"
+                         : "a name expression must name a __global__ function, or a __device__ or "
+                           "__constant__ variable");
     }
   }
 

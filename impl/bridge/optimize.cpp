@@ -130,7 +130,7 @@ public:
     inferAttributes(module);
     run(module, GlobalDCEPass());
     if (job.product != CJ_MAKE_LIBRARY && !job.lowering.relocatable && !job.cpu)
- markLoadedPointersGlobal(module);
+      markLoadedPointersGlobal(module);
   }
 
 private:

@@ -123,7 +123,8 @@ const ValueDecl *namedBy(const FunctionDecl &function) {
   const auto *reference = dyn_cast<DeclRefExpr>(expression);
   if (!reference) return nullptr;
   const ValueDecl *named = reference->getDecl();
-  if (!function.getLangOpts().CUDA) return isa<FunctionDecl, VarDecl>(named) && !isa<CXXConstructorDecl>(named) ? named : nullptr;
+  if (!function.getLangOpts().CUDA)
+    return isa<FunctionDecl, VarDecl>(named) && !isa<CXXConstructorDecl>(named) ? named : nullptr;
   bool loadable = isa<VarDecl>(named)
                       ? !named->hasAttr<CUDASharedAttr>() &&
                             (named->hasAttr<CUDADeviceAttr>() || named->hasAttr<CUDAConstantAttr>())
@@ -151,7 +152,9 @@ void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module, CodeGenera
   for (llvm::GlobalObject &object : module.global_objects()) {
     const Decl *declaration = generator.GetDeclForMangledName(object.getName());
     if (object.isDeclaration() || !declaration) continue;
-    if (llvm::any_of(named, [&](const ValueDecl *other) { return declaresSameEntity(other, declaration); })) {
+    if (llvm::any_of(named, [&](const ValueDecl *other) {
+          return declaresSameEntity(other, declaration);
+        })) {
       object.setComdat(nullptr);
       object.setLinkage(llvm::GlobalValue::ExternalLinkage);
     }
@@ -159,8 +162,10 @@ void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module, CodeGenera
     const auto *function = dyn_cast<FunctionDecl>(declaration);
     const auto *variable = dyn_cast<VarDecl>(declaration);
     if (function && !isNameFunction(*function))
-      job.host.function(job.host.context, sourceName(*function).c_str(), object.getName().str().c_str());
-    if (variable && variable->getMostRecentDecl()->getType()->isObjectType() && !variable->getMostRecentDecl()->getType()->isIncompleteType())
+      job.host.function(job.host.context, sourceName(*function).c_str(),
+                        object.getName().str().c_str());
+    if (variable && variable->getMostRecentDecl()->getType()->isObjectType() &&
+        !variable->getMostRecentDecl()->getType()->isIncompleteType())
       describeGlobal(job, *variable->getMostRecentDecl(), cast<llvm::GlobalVariable>(object));
   }
 }

@@ -109,7 +109,8 @@ llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module,
                           llvm::ArrayRef<const clang::ValueDecl *> named);
 
 // The same for the functions and variables of plain C and C++.
-void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module, clang::CodeGenerator &generator,
+void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module,
+                      clang::CodeGenerator &generator,
                       llvm::ArrayRef<const clang::ValueDecl *> named);
 
 // builtins.cpp
@@ -119,7 +120,8 @@ void lowerBuiltinVariables(llvm::Module &module);
 // lower.cpp
 // Module flags for kernels on the CPU, which last through a link or a specialisation.
 constexpr llvm::StringLiteral checkFlag = "cudajit.check", linesFlag = "cudajit.lines";
-std::unique_ptr<llvm::Module> openLibrary(const cj_bridge_job &job, llvm::LLVMContext &context, const Reporter &reporter);
+std::unique_ptr<llvm::Module> openLibrary(const cj_bridge_job &job, llvm::LLVMContext &context,
+                                          const Reporter &reporter);
 // Takes what the module uses.
 void linkLibrary(llvm::Module &module, std::unique_ptr<llvm::Module> library);
 void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);

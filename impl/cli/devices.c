@@ -30,7 +30,8 @@ void run_devices(char **words) {
   cudajit_error_free(cudajit_device_open("cpu", &device));
   const cudajit_device_info *cpu = cudajit_device_describe(device);
   if (cpu)
-    printf("%s  %s  target %s  %" PRIu32 " cores  %" PRIu64 " MiB\n", cpu->id, cpu->name, cpu->target, cpu->multiprocessors, cpu->memory_bytes >> 20);
+    printf("%s  %s  target %s  %" PRIu32 " cores  %" PRIu64 " MiB\n", cpu->id, cpu->name,
+           cpu->target, cpu->multiprocessors, cpu->memory_bytes >> 20);
   fflush(stdout);
   // Scripts take the status to say whether there is a GPU.
   check(no_gpu);

@@ -73,6 +73,6 @@ void run_inspect(char **words) {
     else take_compile_word(&words, &request);
 
   cudajit_program *program = restore_or_compile(&request, NULL);
-if (json) print_json(program);
+  if (json) print_json(program);
   else print_text(program);
 }

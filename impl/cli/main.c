@@ -14,7 +14,8 @@ static const char usage[] =
     "       cudajit embed FILE --symbol NAME (--source | --targets=LIST) [-o OUT.c]\n"
     "                     [--header OUT.h] [-MD] [-MF PATH] [-e NAME]... [options]\n"
     "       cudajit run FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] [--kernel NAME]\n"
-    "                   [--device ID] [--global NAME=IN.npy]... [--repeat N] [options] -- ARGUMENT...\n"
+    "                   [--device ID] [--global NAME=IN.npy]... [--repeat N] [options] -- "
+    "ARGUMENT...\n"
     "       cudajit link PART.cjp... [-o OUT] [--emit=FORM]\n"
     "       cudajit devices\n"
     "       cudajit arch [--format=number|sm|compute|nvcc|cmake] [--min X.Y]\n"
@@ -83,8 +84,10 @@ static void continue_in_child(bool launches) {
   int status;
   if (waitpid(child, &status, 0) < 0) fail(EXIT_FAULT, "lost the compiler: %s", strerror(errno));
   if (WIFEXITED(status)) exit(WEXITSTATUS(status));
-  fail(EXIT_FAULT, "the compiler crashed (%s); the source may nest too deeply or need more memory%s",
-       strsignal(WTERMSIG(status)), launches ? ". Or a kernel on the CPU used a bad pointer, which --check finds" : "");
+  fail(EXIT_FAULT,
+       "the compiler crashed (%s); the source may nest too deeply or need more memory%s",
+       strsignal(WTERMSIG(status)),
+       launches ? ". Or a kernel on the CPU used a bad pointer, which --check finds" : "");
 }
 
 static void run(const char *name, char **words) {
@@ -92,9 +95,10 @@ static void run(const char *name, char **words) {
     const char *name;
     void (*run)(char **words);
     bool compiles;
-  } commands[] = {{"compile", run_compile, true},  {"link", run_link, true},
-                  {"inspect", run_inspect, true},  {"embed", run_embed, true},
-                  {"run", run_kernel, true}, {"devices", run_devices, false}, {"arch", run_arch, false}};
+  } commands[] = {{"compile", run_compile, true}, {"link", run_link, true},
+                  {"inspect", run_inspect, true}, {"embed", run_embed, true},
+                  {"run", run_kernel, true},      {"devices", run_devices, false},
+                  {"arch", run_arch, false}};
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
     if (commands[i].compiles) continue_in_child(commands[i].run == run_kernel);

@@ -26,7 +26,8 @@ static void parse_counts(const char *option, const char *text, uint32_t *counts,
     if (count > UINT32_MAX || *end != ',') break;
     next = end + 1;
   }
-  fail(EXIT_USAGE, "%s takes %s, not '%s'", option, most > 1 ? "sizes like 256 or 16,16" : "a number", text);
+  fail(EXIT_USAGE, "%s takes %s, not '%s'", option,
+       most > 1 ? "sizes like 256 or 16,16" : "a number", text);
 }
 
 static npy_array read_array(const char *path) {
@@ -39,7 +40,8 @@ static npy_array read_array(const char *path) {
 
 static npy_array read_value(const char *path, const char *name, size_t size) {
   npy_array array = read_array(path);
-  if (array.size != size) fail(EXIT_FAULT, "%s holds %zu bytes, and %s has %zu", path, array.size, name, size);
+  if (array.size != size)
+    fail(EXIT_FAULT, "%s holds %zu bytes, and %s has %zu", path, array.size, name, size);
   return array;
 }
 
@@ -49,33 +51,39 @@ static bool names_array(const char *word) {
 }
 
 // NumPy's default types are twice as wide as most kernels', which would go unnoticed.
-static void check_element(const cudajit_param_info *param, const npy_array *array, const char *word) {
+static void check_element(const cudajit_param_info *param, const npy_array *array,
+                          const char *word) {
   static const struct {
     const char *pointer, *kinds;
     size_t size;
-  } known[] = {{"float *", "fc", 4}, {"double *", "fc", 8},   {"short *", "iu", 2},
-               {"int *", "iu", 4},   {"long *", "iu", 8},     {"long long *", "iu", 8}};
+  } known[] = {{"float *", "fc", 4}, {"double *", "fc", 8}, {"short *", "iu", 2},
+               {"int *", "iu", 4},   {"long *", "iu", 8},   {"long long *", "iu", 8}};
   const char *type = param->type;
-  for (const char *const *prefix = (const char *const[]){"const ", "volatile ", "unsigned ", NULL}; *prefix; prefix++)
+  for (const char *const *prefix = (const char *const[]){"const ", "volatile ", "unsigned ", NULL};
+       *prefix; prefix++)
     if (strncmp(type, *prefix, strlen(*prefix)) == 0) type += strlen(*prefix);
   size_t size = array->type->size / (array->type->kind == 'c' ? 2 : 1);
   for (size_t i = 0; i < sizeof known / sizeof *known; i++)
     if (strncmp(type, known[i].pointer, strlen(known[i].pointer)) == 0 &&
         (size != known[i].size || !strchr(known[i].kinds, array->type->kind)))
-      fail(EXIT_FAULT, "%s holds %s, and the parameter %s is %s", word, array->type->name, param->name, param->type);
+      fail(EXIT_FAULT, "%s holds %s, and the parameter %s is %s", word, array->type->name,
+           param->name, param->type);
 }
 
-static void prepare_array(cudajit_device *device, const cudajit_param_info *param, char *word, argument *made) {
+static void prepare_array(cudajit_device *device, const cudajit_param_info *param, char *word,
+                          argument *made) {
   char *split = strstr(word, ".npy=");
   const char *source = split ? split + strlen(".npy=") : word;
   if (!split || names_array(source)) made->array = read_array(source);
   else if (!npy_parse_layout(source, &made->array))
-    fail(EXIT_USAGE, "a result starts as a .npy file or as zeros like float32[480,640], not as '%s'", source);
+    fail(EXIT_USAGE,
+         "a result starts as a .npy file or as zeros like float32[480,640], not as '%s'", source);
   check_element(param, &made->array, source);
   if (split) split[strlen(".npy")] = '\0', made->output = word;
   check(cudajit_alloc(device, made->array.size, &made->memory));
-  check(made->array.data ? cudajit_upload(device, made->memory, made->array.data, made->array.size, NULL)
-                         : cudajit_fill(device, made->memory, 0, made->array.size, NULL));
+  check(made->array.data
+            ? cudajit_upload(device, made->memory, made->array.data, made->array.size, NULL)
+            : cudajit_fill(device, made->memory, 0, made->array.size, NULL));
 }
 
 // An integer may be given signed or unsigned, as the launch does not tell them apart.
@@ -97,13 +105,18 @@ static bool parse_number(const char *word, cudajit_arg *arg) {
   return !errno && !*end && size <= (negative ? most / 2 + 1 : most);
 }
 
-static cudajit_arg prepare(cudajit_device *device, const cudajit_kernel_info *kernel, size_t index, char *word, argument *made) {
+static cudajit_arg prepare(cudajit_device *device, const cudajit_kernel_info *kernel, size_t index,
+                           char *word, argument *made) {
   const cudajit_param_info *param = kernel->params[index];
   cudajit_arg arg = {.kind = param->kind, .size = (uint32_t)param->size};
-  if (param->kind == CUDAJIT_KIND_POINTER && strstr(word, ".npy")) prepare_array(device, param, word, made);
-  else if (names_array(word)) return cudajit_arg_bytes(read_value(word, param->type, param->size).data, arg.size);
-  else if (param->kind == CUDAJIT_KIND_POINTER ? strcmp(word, "null") != 0 : !parse_number(word, &arg))
-    fail(EXIT_USAGE, "argument %zu (%s %s) cannot be '%s'; see cudajit --help", index + 1, param->type, param->name, word);
+  if (param->kind == CUDAJIT_KIND_POINTER && strstr(word, ".npy"))
+    prepare_array(device, param, word, made);
+  else if (names_array(word))
+    return cudajit_arg_bytes(read_value(word, param->type, param->size).data, arg.size);
+  else if (param->kind == CUDAJIT_KIND_POINTER ? strcmp(word, "null") != 0
+                                               : !parse_number(word, &arg))
+    fail(EXIT_USAGE, "argument %zu (%s %s) cannot be '%s'; see cudajit --help", index + 1,
+         param->type, param->name, word);
   return param->kind == CUDAJIT_KIND_POINTER ? cudajit_arg_pointer(made->memory) : arg;
 }
 
@@ -114,7 +127,8 @@ static void set_global(cudajit_device *device, cudajit_module *module, const cha
   void *memory;
   size_t size;
   check(cudajit_module_global(module, name, &memory, &size));
-  check(cudajit_upload(device, memory, read_value(setting + length + 1, name, size).data, size, NULL));
+  check(cudajit_upload(device, memory, read_value(setting + length + 1, name, size).data, size,
+                       NULL));
   free(name);
 }
 
@@ -134,12 +148,14 @@ static int compare_times(const void *a, const void *b) {
 }
 
 // The results are those of the first launch.
-static void launch_and_time(cudajit_device *device, cudajit_kernel *kernel, const cudajit_launch_desc *launch, char **words, uint32_t repeats) {
+static void launch_and_time(cudajit_device *device, cudajit_kernel *kernel,
+                            const cudajit_launch_desc *launch, char **words, uint32_t repeats) {
   const cudajit_kernel_info *info = cudajit_kernel_describe(kernel);
   size_t count = 0;
   while (words[count]) count++;
   if (count != info->param_count)
-    fail(EXIT_USAGE, "%s takes %zu arguments after --, and got %zu", info->name, info->param_count, count);
+    fail(EXIT_USAGE, "%s takes %zu arguments after --, and got %zu", info->name, info->param_count,
+         count);
   argument *made = allocate(count + 1, sizeof *made);
   cudajit_arg *args = allocate(count + 1, sizeof *args);
   for (size_t i = 0; i < count; i++) args[i] = prepare(device, info, i, words[i], &made[i]);
@@ -181,14 +197,17 @@ void run_kernel(char **words) {
   while (*words && !take_flag(&words, "--")) {
     if (take_value(&words, "--grid", &value)) parse_counts("--grid", value, launch.grid, 3);
     else if (take_value(&words, "--block", &value)) parse_counts("--block", value, launch.block, 3);
-    else if (take_value(&words, "--shared", &value)) parse_counts("--shared", value, &shared_bytes, 1);
+    else if (take_value(&words, "--shared", &value))
+      parse_counts("--shared", value, &shared_bytes, 1);
     else if (take_value(&words, "--repeat", &value)) parse_counts("--repeat", value, &repeats, 1);
     else if (take_value(&words, "--global", &value)) globals[global_count++] = value;
     else if (!take_value(&words, "--device", &id) && !take_value(&words, "--kernel", &name))
       take_compile_word(&words, &request);
   }
-  if (!launch.grid[0] || !launch.block[0]) fail(EXIT_USAGE, "run needs --grid and --block; see cudajit --help");
-  if (!repeats || repeats > MOST_REPEATS) fail(EXIT_USAGE, "--repeat takes from 1 to %d", MOST_REPEATS);
+  if (!launch.grid[0] || !launch.block[0])
+    fail(EXIT_USAGE, "run needs --grid and --block; see cudajit --help");
+  if (!repeats || repeats > MOST_REPEATS)
+    fail(EXIT_USAGE, "--repeat takes from 1 to %d", MOST_REPEATS);
   launch.shared_bytes = shared_bytes;
   if (name && strchr(name, '<')) request.names[request.name_count++] = name;
 
@@ -197,11 +216,13 @@ void run_kernel(char **words) {
   cudajit_program *program = restore_or_compile(&request, cudajit_device_describe(device)->target);
   fputs(cudajit_program_log(program), stderr);
   if (!name && cudajit_program_kernel_count(program) != 1)
-    fail(EXIT_USAGE, "%s has %zu kernels; name one with --kernel", request.path, cudajit_program_kernel_count(program));
+    fail(EXIT_USAGE, "%s has %zu kernels; name one with --kernel", request.path,
+         cudajit_program_kernel_count(program));
   cudajit_module *module;
   cudajit_kernel *kernel;
   check(cudajit_module_load(device, program, &module));
-  check(cudajit_module_kernel(module, name ? name : cudajit_program_kernel(program, 0)->symbol, &kernel));
+  check(cudajit_module_kernel(module, name ? name : cudajit_program_kernel(program, 0)->symbol,
+                              &kernel));
   for (size_t i = 0; i < global_count; i++) set_global(device, module, globals[i]);
   launch_and_time(device, kernel, &launch, words, repeats);
 }

@@ -95,7 +95,8 @@ cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
   findings.files.out_of_memory |= cj_strings_failed(&flags);
   char folder[sizeof CJ_BAKED_FOLDER_FORMAT];
   snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
-  cj_bridge_job job = job_for(attempt, cj_is_plain(options) ? CJ_MAKE_PLAIN_CODE : CJ_MAKE_PTX, &flags);
+  cj_bridge_job job =
+      job_for(attempt, cj_is_plain(options) ? CJ_MAKE_PLAIN_CODE : CJ_MAKE_PTX, &flags);
   job.preamble_size = preamble ? size : 0;
   job.take_shortcuts = shortcuts;
   job.baked_folder = folder;

@@ -77,25 +77,31 @@ static cj_language language_of(const char *name) {
   const char *ending = strrchr(name, '.');
   if (!ending) return CJ_CUDA;
   if (strcmp(ending, ".c") == 0) return CJ_C;
-  bool is_cxx = strcmp(ending, ".cpp") == 0 || strcmp(ending, ".cc") == 0 || strcmp(ending, ".cxx") == 0;
+  bool is_cxx =
+      strcmp(ending, ".cpp") == 0 || strcmp(ending, ".cc") == 0 || strcmp(ending, ".cxx") == 0;
   return is_cxx ? CJ_CXX : CJ_CUDA;
 }
 
 static cudajit_error *choose_language(const char *name, cj_target target, cj_options *options) {
 #ifndef CJ_WITH_CPU
-  if (target.cpu) return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "this cudajit was built without CUDAJIT_CPU");
+  if (target.cpu)
+    return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "this cudajit was built without CUDAJIT_CPU");
 #endif
   if (!options->language) options->language = target.cpu ? language_of(name) : CJ_CUDA;
   bool plain = cj_is_plain(options);
   if (options->c_standard && options->language != CJ_C)
-    return cj_error(CUDAJIT_ERROR_OPTION, "'c%u' is no value for --std here; it is for plain C", options->c_standard);
-  if (plain && !target.cpu) return cj_error(CUDAJIT_ERROR_TARGET, "plain C and C++ need the target cpu");
+    return cj_error(CUDAJIT_ERROR_OPTION, "'c%u' is no value for --std here; it is for plain C",
+                    options->c_standard);
+  if (plain && !target.cpu)
+    return cj_error(CUDAJIT_ERROR_TARGET, "plain C and C++ need the target cpu");
   if (options->check && (plain || !target.cpu))
-    return cj_error(CUDAJIT_ERROR_OPTION, "--check is for CUDA on the target cpu; a GPU has compute-sanitizer");
+    return cj_error(CUDAJIT_ERROR_OPTION,
+                    "--check is for CUDA on the target cpu; a GPU has compute-sanitizer");
   if (plain && (options->keep_ir || cj_chosen(options->relocatable, false)))
     return cj_error(CUDAJIT_ERROR_OPTION, "plain C and C++ cannot be linked or specialised");
   if (!plain && target.cpu && target.cpu < CJ_KERNEL_LEVEL)
-    return cj_error(CUDAJIT_ERROR_TARGET, "kernels need cpu+v%d, which has AVX2 and FMA, or later", CJ_KERNEL_LEVEL);
+    return cj_error(CUDAJIT_ERROR_TARGET, "kernels need cpu+v%d, which has AVX2 and FMA, or later",
+                    CJ_KERNEL_LEVEL);
   if (plain) options->default_device = false, options->parse_all = true;
   return NULL;
 }
@@ -121,7 +127,8 @@ static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **p
   // NVRTC lets a template that is never instantiated call std::f where there is no such function.
   // Clang does too if it parses templates only when they are used, but that can change which
   // overload is called, so it is the last try.
-  if (cj_is_plain(&attempt->options) || !strstr(cudajit_error_message(error), "' in namespace '")) return error;
+  if (cj_is_plain(&attempt->options) || !strstr(cudajit_error_message(error), "' in namespace '"))
+    return error;
   attempt->options.late_templates = true;
   cudajit_error_free(cj_attempt_run(attempt, program));
   if (!*program) return error;

@@ -5,7 +5,6 @@
 
 #include "bridge/bridge.h"
 
-
 // Precompiled headers, by C++ standard.
 #define CJ_BAKED_FOLDER_FORMAT CJ_EMBEDDED "baked/c++%02u/"
 #define CJ_PRELUDE_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "prelude.pch"
@@ -42,11 +41,32 @@ static const char *const cj_dialect_flags[] = {
     "-Wno-deprecated-attributes", "-Wno-c++26-extensions"};
 
 // For plain C and C++. Those of C++ come first, for libc++'s headers wrap the C library's.
-static const char *const cj_plain_cxx_flags[] = {
-    "-xc++", "-fno-rtti", "-internal-isystem", CJ_EMBEDDED "host/c++", "-internal-isystem", CJ_EMBEDDED "libcxx"};
-static const char *const cj_plain_flags[] = {
-    "-triple", CJ_CPU_TRIPLE, "-tune-cpu", "generic", "-pic-level", "2", "-pic-is-pie", "-fno-plt", "-fgnuc-version=4.2.1",
-    "-D__CUDAJIT__", "-funroll-loops", "-nostdsysteminc", "-nobuiltininc", "-discard-value-names", "-disable-pragma-debug-crash",
-    "-internal-isystem", CJ_EMBEDDED "host/c", "-internal-isystem", CJ_EMBEDDED "libc", "-internal-isystem", CJ_EMBEDDED "clang"};
+static const char *const cj_plain_cxx_flags[] = {"-xc++",
+                                                 "-fno-rtti",
+                                                 "-internal-isystem",
+                                                 CJ_EMBEDDED "host/c++",
+                                                 "-internal-isystem",
+                                                 CJ_EMBEDDED "libcxx"};
+static const char *const cj_plain_flags[] = {"-triple",
+                                             CJ_CPU_TRIPLE,
+                                             "-tune-cpu",
+                                             "generic",
+                                             "-pic-level",
+                                             "2",
+                                             "-pic-is-pie",
+                                             "-fno-plt",
+                                             "-fgnuc-version=4.2.1",
+                                             "-D__CUDAJIT__",
+                                             "-funroll-loops",
+                                             "-nostdsysteminc",
+                                             "-nobuiltininc",
+                                             "-discard-value-names",
+                                             "-disable-pragma-debug-crash",
+                                             "-internal-isystem",
+                                             CJ_EMBEDDED "host/c",
+                                             "-internal-isystem",
+                                             CJ_EMBEDDED "libc",
+                                             "-internal-isystem",
+                                             CJ_EMBEDDED "clang"};
 
 #endif

@@ -175,11 +175,21 @@ static int run_bridge(cj_findings *findings, cj_bridge_job job) {
   job.ptx = findings->target.ptx;
   job.cpu = cj_cpu_name(findings->target);
   job.library_path = job.cpu ? CJ_CPU_LIBRARY_PATH : CJ_LIBRARY_PATH;
-  job.host = (cj_bridge_host){
-      findings,    on_open,       on_cancelled,
-      on_shortcut, on_diagnostic, on_function, on_kernel,
-      on_param,    on_global,     on_name,
-      on_bitcode,  on_ir,         job.product == CJ_MAKE_PREAMBLE ? on_header : job.cpu ? on_object : on_output};
+  job.host = (cj_bridge_host){findings,
+                              on_open,
+                              on_cancelled,
+                              on_shortcut,
+                              on_diagnostic,
+                              on_function,
+                              on_kernel,
+                              on_param,
+                              on_global,
+                              on_name,
+                              on_bitcode,
+                              on_ir,
+                              job.product == CJ_MAKE_PREAMBLE ? on_header
+                              : job.cpu                       ? on_object
+                                                              : on_output};
   return cj_bridge_run(&job);
 }
 

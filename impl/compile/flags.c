@@ -106,19 +106,19 @@ static void add_cuda_language(const cj_options *options, cj_target target, cj_st
   } else if (options->line_info || options->debug) {
     cj_strings_add(flags, "-debug-info-kind=line-directives-only");
   }
-  
+
   if (options->late_templates) cj_strings_add(flags, "-fdelayed-template-parsing");
   if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
-  
+
   // Clang has no family targets; the back end gets the full name.
   cj_strings_add(flags, "-target-cpu");
   cj_strings_add(flags, "sm_%u%s", target.sm, target.variant == 'a' ? "a" : "");
   cj_strings_add(flags, "-target-feature");
   cj_strings_add(flags, "+ptx%u", target.ptx);
+}
 
-  }
-
-static void add_precompiled(const cj_options *options, cj_target target, cj_source_part part, cj_strings *flags) {
+static void add_precompiled(const cj_options *options, cj_target target, cj_source_part part,
+                            cj_strings *flags) {
   cj_strings_add(flags, "-fno-validate-pch");
   if (part == CJ_FOR_PREAMBLE) cj_strings_add(flags, "-fpch-instantiate-templates");
   if (part == CJ_FOR_REST) {
@@ -131,10 +131,10 @@ static void add_precompiled(const cj_options *options, cj_target target, cj_sour
     add_target_conditions(target, flags);
     add_prelude(options, target, flags);
   }
+}
 
-  }
-
-void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part, cj_strings *flags) {
+void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
+                    cj_strings *flags) {
   if (cj_is_plain(options)) {
     add_plain_language(options, target, flags);
   } else {

@@ -16,7 +16,8 @@ static cudajit_error *common_target(cudajit_program *const *programs, size_t cou
           CUDAJIT_ERROR_INVALID_ARGUMENT,
           "program %zu cannot be linked; compile it with --relocatable-device-code=true", i + 1);
     if (!i) *target = part->target;
-    if (part->target.sm != target->sm || part->target.variant != target->variant || part->target.cpu != target->cpu)
+    if (part->target.sm != target->sm || part->target.variant != target->variant ||
+        part->target.cpu != target->cpu)
       return cj_error(CUDAJIT_ERROR_TARGET,
                       "program %zu is for %s and the first for %s; compile all for one GPU", i + 1,
                       part->target_name, programs[0]->target_name);

@@ -99,11 +99,15 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
     if (valid) options->standard = (unsigned)strtoul(value + 3, NULL, 10);
     static const char *const of_c[] = {"c99", "c11", "c17", "c23"};
     for (size_t i = 0; i < CJ_COUNT(of_c); i++)
-      if (strcmp(value, of_c[i]) == 0) options->c_standard = (unsigned)strtoul(value + 1, NULL, 10), valid = true;
+      if (strcmp(value, of_c[i]) == 0)
+        options->c_standard = (unsigned)strtoul(value + 1, NULL, 10), valid = true;
     break;
   }
   case LANGUAGE:
-    options->language = strcmp(value, "cuda") == 0 ? CJ_CUDA : strcmp(value, "c") == 0 ? CJ_C : strcmp(value, "c++") == 0 ? CJ_CXX : CJ_BY_NAME;
+    options->language = strcmp(value, "cuda") == 0  ? CJ_CUDA
+                        : strcmp(value, "c") == 0   ? CJ_C
+                        : strcmp(value, "c++") == 0 ? CJ_CXX
+                                                    : CJ_BY_NAME;
     valid = options->language != CJ_BY_NAME;
     break;
   case REGISTERS: {

@@ -11,9 +11,9 @@ typedef enum { CJ_UNSET, CJ_FALSE, CJ_TRUE } cj_choice;
 typedef enum { CJ_BY_NAME, CJ_CUDA, CJ_C, CJ_CXX } cj_language;
 
 typedef struct {
-  cj_buffer target;  // empty when not given
-  unsigned ptx;      // 0 when not given
-  unsigned standard; // 3, 11, 14, 17 or 20
+  cj_buffer target;    // empty when not given
+  unsigned ptx;        // 0 when not given
+  unsigned standard;   // 3, 11, 14, 17 or 20
   unsigned c_standard; // 99, 11, 17 or 23; 0 when not given
   cj_language language;
   unsigned max_registers;

@@ -38,7 +38,9 @@ bool cj_allocations_remove(cj_allocations *all, void *memory) {
   pthread_mutex_lock(&all->lock);
   size_t after = count_up_to(all, memory);
   bool found = after && all->sorted[after - 1].start == memory;
-  if (found) memmove(all->sorted + after - 1, all->sorted + after, (all->count-- - after) * sizeof *all->sorted);
+  if (found)
+    memmove(all->sorted + after - 1, all->sorted + after,
+            (all->count-- - after) * sizeof *all->sorted);
   pthread_mutex_unlock(&all->lock);
   if (found) free(memory);
   return found;

@@ -1,4 +1,5 @@
-// The CPU's back end. Each call has done its work when it returns, so streams have nothing to order.
+// The CPU's back end. Each call has done its work when it returns, so streams have nothing to
+// order.
 #include "base/error.h"
 #include "cpu/cpu.h"
 
@@ -13,7 +14,9 @@ enum { MOST_SHARED_BYTES = 227 << 10 }; // an H100's
 
 static cudajit_error *count_devices(size_t *count) {
   *count = cj_processor_level() >= CJ_KERNEL_LEVEL;
-  return *count ? NULL : cj_error(CUDAJIT_ERROR_NO_DEVICE, "the CPU device needs an x86-64 processor with AVX2 and FMA");
+  return *count ? NULL
+                : cj_error(CUDAJIT_ERROR_NO_DEVICE,
+                           "the CPU device needs an x86-64 processor with AVX2 and FMA");
 }
 
 static cudajit_error *open_device(cudajit_device *device, size_t index) {
@@ -26,16 +29,16 @@ static cudajit_error *open_device(cudajit_device *device, size_t index) {
   while (length && name[length - 1] == ' ') length--;
   snprintf(device->name, sizeof device->name, "%.*s", length ? length : 3, length ? name : "CPU");
   cj_target_name((cj_target){.cpu = cj_processor_level()}, device->target);
-  device->info = (cudajit_device_info){
-      .memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE),
-      .compute_major = CJ_CPU_SM / 10,
-      .compute_minor = CJ_CPU_SM % 10,
-      .multiprocessors = (uint32_t)cj_core_count(),
-      .warp_size = CJ_CPU_WARP,
-      .max_threads_per_block = CJ_CPU_MAX_THREADS,
-      .max_block = {CJ_CPU_MAX_THREADS, CJ_CPU_MAX_THREADS, 64},
-      .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
-      .max_shared_bytes = MOST_SHARED_BYTES};
+  device->info = (cudajit_device_info){.memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) *
+                                                       (uint64_t)sysconf(_SC_PAGESIZE),
+                                       .compute_major = CJ_CPU_SM / 10,
+                                       .compute_minor = CJ_CPU_SM % 10,
+                                       .multiprocessors = (uint32_t)cj_core_count(),
+                                       .warp_size = CJ_CPU_WARP,
+                                       .max_threads_per_block = CJ_CPU_MAX_THREADS,
+                                       .max_block = {CJ_CPU_MAX_THREADS, CJ_CPU_MAX_THREADS, 64},
+                                       .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+                                       .max_shared_bytes = MOST_SHARED_BYTES};
 
   cj_cpu *cpu = calloc(1, sizeof *cpu);
   if (!cpu || !(cpu->pool = cj_pool_create(device->info.multiprocessors))) {
@@ -73,10 +76,12 @@ static cudajit_error *alloc(cudajit_device *device, bool pinned, size_t size, vo
 static cudajit_error *release(cudajit_device *device, bool pinned, void *memory) {
   (void)pinned;
   if (cj_allocations_remove(&((cj_cpu *)device->state)->allocations, memory)) return NULL;
-  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cannot free %p, which this device did not allocate", memory);
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                  "cannot free %p, which this device did not allocate", memory);
 }
 
-// The host's own memory is the device's too, so only a copy that starts in an allocation is checked.
+// The host's own memory is the device's too, so only a copy that starts in an allocation is
+// checked.
 static bool overruns(cudajit_device *device, const void *memory, size_t size) {
   cj_range range = cj_allocations_find(&((cj_cpu *)device->state)->allocations, memory);
   return cj_range_holds(range, memory, 1) && !cj_range_holds(range, memory, size);
@@ -85,7 +90,8 @@ static bool overruns(cudajit_device *device, const void *memory, size_t size) {
 static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
   (void)stream;
   if (overruns(device, what->to, what->size) || overruns(device, what->from, what->size))
-    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%zu bytes do not lie within one allocation", what->size);
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%zu bytes do not lie within one allocation",
+                    what->size);
   if (what->kind == CJ_FILL) memset(what->to, what->byte, what->size);
   else memmove(what->to, what->from, what->size);
   return NULL;
@@ -93,8 +99,12 @@ static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, 
 
 static cudajit_error *stream_create(cudajit_stream *stream) { return (void)stream, NULL; }
 static void stream_destroy(cudajit_stream *stream) { (void)stream; }
-static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) { return (void)stream, (void)event, NULL; }
-static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) { return (void)stream, synchronize(device); }
+static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
+  return (void)stream, (void)event, NULL;
+}
+static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
+  return (void)stream, synchronize(device);
+}
 
 // The nanoseconds at which it was recorded, or 0.
 typedef _Atomic int64_t event_time;
@@ -120,7 +130,8 @@ static cudajit_error *event_finish(cudajit_event *event, int *done) {
   return NULL;
 }
 
-static cudajit_error *event_elapsed(cudajit_event *start, cudajit_event *end, double *milliseconds) {
+static cudajit_error *event_elapsed(cudajit_event *start, cudajit_event *end,
+                                    double *milliseconds) {
   int64_t from = atomic_load((event_time *)start->native);
   int64_t to = atomic_load((event_time *)end->native);
   if (!from || !to)
@@ -133,7 +144,8 @@ static cudajit_error *accepts(const cudajit_device *device, const cudajit_progra
   return (void)device, cj_object_accepts(program);
 }
 
-static cudajit_error *assemble(cudajit_device *device, const cudajit_program *program, cudajit_program **assembled) {
+static cudajit_error *assemble(cudajit_device *device, const cudajit_program *program,
+                               cudajit_program **assembled) {
   (void)device;
   return cudajit_program_restore(program->bytes.data, program->bytes.size, assembled);
 }
@@ -149,19 +161,23 @@ static void module_unload(cudajit_module *module) { cj_object_free(module->nativ
 
 static cudajit_error *global_find(cudajit_module *module, const char *symbol, void **memory) {
   *memory = cj_object_symbol(module->native, symbol);
-  return *memory ? NULL : cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the program's machine code lacks '%s'", symbol);
+  return *memory
+             ? NULL
+             : cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the program's machine code lacks '%s'", symbol);
 }
 
 static cudajit_error *kernel_open(cudajit_kernel *kernel) {
   cj_buffer symbol = {0};
   cj_buffer_printf(&symbol, "%s" CJ_CPU_KERNEL_SUFFIX, kernel->info->symbol);
   void *found = NULL;
-  cudajit_error *error = symbol.failed ? cj_out_of_memory() : global_find(kernel->module, symbol.data, &found);
+  cudajit_error *error =
+      symbol.failed ? cj_out_of_memory() : global_find(kernel->module, symbol.data, &found);
   cj_buffer_free(&symbol);
   const cj_cpu_kernel *code = found;
   if (!code) return error;
   if (code->shared_bytes > MOST_SHARED_BYTES)
-    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE, "%s has %llu bytes of static shared memory, and a block gets %d",
+    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
+                    "%s has %llu bytes of static shared memory, and a block gets %d",
                     kernel->info->name, code->shared_bytes, MOST_SHARED_BYTES);
   kernel->native = found;
   kernel->max_threads = (uint32_t)code->max_threads;
@@ -169,16 +185,20 @@ static cudajit_error *kernel_open(cudajit_kernel *kernel) {
   return NULL;
 }
 
-static cudajit_error *kernel_allow_shared(cudajit_kernel *kernel, size_t bytes) { return (void)kernel, (void)bytes, NULL; }
+static cudajit_error *kernel_allow_shared(cudajit_kernel *kernel, size_t bytes) {
+  return (void)kernel, (void)bytes, NULL;
+}
 
-static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes, uint32_t *threads) {
+static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
+                                    uint32_t *threads) {
   enum { GOOD_SIZE = 256 };
   (void)shared_bytes;
   *threads = kernel->max_threads < GOOD_SIZE ? kernel->max_threads : GOOD_SIZE;
   return NULL;
 }
 
-static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes, uint32_t *blocks) {
+static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
+                                      uint32_t *blocks) {
   (void)threads, (void)shared_bytes;
   *blocks = kernel->module->device->info.multiprocessors;
   return NULL;

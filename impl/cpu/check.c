@@ -17,31 +17,33 @@ struct cj_shadow {
   } bytes[];
 };
 
-
-
 static struct cj_shadow *shadow_of(cj_worker *worker) {
   if (!worker->shadow)
-    worker->shadow = calloc(1, sizeof *worker->shadow + worker->block.shared_bytes * sizeof worker->shadow->bytes[0]);
+    worker->shadow = calloc(1, sizeof *worker->shadow +
+                                   worker->block.shared_bytes * sizeof worker->shadow->bytes[0]);
   if (!worker->shadow) cj_cpu_fail(false, "there is no memory for the check of shared memory");
   return worker->shadow;
 }
 
-void cj_cpu_warp_met(void) {
-  shadow_of(cj_this_worker)->meetings[cj_this_worker->block.thread]++;
-}
+void cj_cpu_warp_met(void) { shadow_of(cj_this_worker)->meetings[cj_this_worker->block.thread]++; }
 
-static void refuse_race(const cj_worker *worker, const mark *earlier, const mark *now, bool wrote, bool writes, size_t offset) {
+static void refuse_race(const cj_worker *worker, const mark *earlier, const mark *now, bool wrote,
+                        bool writes, size_t offset) {
   const unsigned *const *indices = worker->block.indices;
   const unsigned *meetings = worker->shadow->meetings;
   unsigned other = earlier->thread;
   if (!earlier->site || earlier->phase != now->phase || other == now->thread) return;
-  if (other / CJ_CPU_WARP == now->thread / CJ_CPU_WARP && meetings[other] != earlier->meetings) return;
-  cj_cpu_fail(true, "a race: it %s byte %zu of shared memory at %s, which thread (%u, %u, %u) %s at %s with no barrier between",
-              writes ? "writes" : "reads", offset, now->site, indices[0][other], indices[1][other], indices[2][other],
-              wrote ? "wrote" : "read", earlier->site);
+  if (other / CJ_CPU_WARP == now->thread / CJ_CPU_WARP && meetings[other] != earlier->meetings)
+    return;
+  cj_cpu_fail(true,
+              "a race: it %s byte %zu of shared memory at %s, which thread (%u, %u, %u) %s at %s "
+              "with no barrier between",
+              writes ? "writes" : "reads", offset, now->site, indices[0][other], indices[1][other],
+              indices[2][other], wrote ? "wrote" : "read", earlier->site);
 }
 
-static void look_for_races(cj_worker *worker, size_t offset, size_t size, bool writes, const char *site) {
+static void look_for_races(cj_worker *worker, size_t offset, size_t size, bool writes,
+                           const char *site) {
   struct cj_shadow *shadow = shadow_of(worker);
   unsigned thread = worker->block.thread;
   const mark now = {site, thread, worker->block.phase, shadow->meetings[thread]};
@@ -80,17 +82,19 @@ void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags,
   // A pointer that a loop has moved may have left its object, and come back by an offset.
   if (!object.start) object = region_of(worker, address);
   if (!object.start && !cj_object_contains(worker->kernel->module->native, address, bytes))
-    cj_cpu_fail(true, "a %s of %llu bytes at %s is out of bounds: %p is not the device's memory", verb, bytes, site,
-                (const void *)address);
+    cj_cpu_fail(true, "a %s of %llu bytes at %s is out of bounds: %p is not the device's memory",
+                verb, bytes, site, (const void *)address);
   if (object.start && !cj_range_holds(object, address, bytes))
-    cj_cpu_fail(true, "a %s of %llu bytes at %s is out of bounds: at byte %lld of %zu bytes of %s memory", verb, bytes, site,
-                (long long)((uintptr_t)address - (uintptr_t)object.start), object.size,
-                cj_range_holds(shared, object.start, object.size) ? "shared"
-                : cj_range_holds(worker->frames, object.start, 1) ? "local" : "global");
+    cj_cpu_fail(
+        true, "a %s of %llu bytes at %s is out of bounds: at byte %lld of %zu bytes of %s memory",
+        verb, bytes, site, (long long)((uintptr_t)address - (uintptr_t)object.start), object.size,
+        cj_range_holds(shared, object.start, object.size) ? "shared"
+        : cj_range_holds(worker->frames, object.start, 1) ? "local"
+                                                          : "global");
   unsigned alignment = flags >> CJ_CPU_ALIGNMENT_SHIFT;
   if ((uintptr_t)address % alignment)
-    cj_cpu_fail(true, "a %s of %llu bytes at %s is misaligned: %p is no multiple of %u", verb, bytes, site,
-                (const void *)address, alignment);
+    cj_cpu_fail(true, "a %s of %llu bytes at %s is misaligned: %p is no multiple of %u", verb,
+                bytes, site, (const void *)address, alignment);
   if (!(flags & CJ_CPU_SYNCHRONIZED) && cj_range_holds(shared, address, bytes))
     look_for_races(worker, (size_t)(address - shared.start), bytes, flags & CJ_CPU_WRITES, site);
 }

@@ -60,15 +60,17 @@ typedef struct {
   const char *stack_top;
   struct cj_shadow *shadow; // for --check
   struct cj_offer *offers;
-cj_range last_allocation;
+  cj_range last_allocation;
   jmp_buf exit;
 } cj_worker;
 
 extern _Thread_local cj_worker *cj_this_worker;
 
-cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream, void **args);
+cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
+                             void **args);
 // Ends the launch. The message follows the names of the kernel, the block and the calling thread.
-__attribute__((format(printf, 2, 3), noreturn)) void cj_cpu_fail(bool by_thread, const char *format, ...);
+__attribute__((format(printf, 2, 3), noreturn)) void cj_cpu_fail(bool by_thread, const char *format,
+                                                                 ...);
 
 // ---- runtime.c
 
@@ -83,6 +85,7 @@ int cj_cpu_print(const char *format, const char *arguments);
 cudajit_error *cj_cpu_image_create(cudajit_image *image);
 void cj_cpu_image_destroy(cudajit_image *image);
 cudajit_error *cj_cpu_image_transfer(cudajit_image *image, bool upload, void *host, void *stream);
-cudajit_error *cj_cpu_image_object(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *handle);
+cudajit_error *cj_cpu_image_object(cudajit_image *image, const cudajit_sampler_desc *sampler,
+                                   uint64_t *handle);
 
 #endif

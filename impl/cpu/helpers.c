@@ -25,7 +25,9 @@ static float narrow(double x, int fraction_bits) {
   if (dropped < 64)
     size = (digits + (UINT64_C(1) << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped;
   size += (uint64_t)(exponent + below - least_exponent) << fraction_bits;
-  uint32_t result = x != x ? 0x7fffU : (uint32_t)(size < infinity ? size : infinity) | (uint32_t)(bits >> 63 << 15);
+  uint32_t result =
+      x != x ? 0x7fffU
+             : (uint32_t)(size < infinity ? size : infinity) | (uint32_t)(bits >> 63 << 15);
   float in_register;
   memcpy(&in_register, &result, sizeof result);
   return in_register;
@@ -52,20 +54,22 @@ static float float_of_half(float in_register) {
 
 // libgcc's.
 #define FROM_LIBGCC(F)                                                                             \
-  F(__divti3) F(__udivti3) F(__modti3) F(__umodti3) F(__fixsfti) F(__fixdfti) F(__fixunssfti)      \
-  F(__fixunsdfti) F(__floattisf) F(__floattidf) F(__floatuntisf) F(__floatuntidf) F(__powisf2)     \
-  F(__powidf2) F(__mulsc3) F(__muldc3) F(__divsc3) F(__divdc3)
+  F(__divti3)                                                                                      \
+  F(__udivti3)                                                                                     \
+  F(__modti3) F(__umodti3) F(__fixsfti) F(__fixdfti) F(__fixunssfti) F(__fixunsdfti)               \
+      F(__floattisf) F(__floattidf) F(__floatuntisf) F(__floatuntidf) F(__powisf2) F(__powidf2)    \
+          F(__mulsc3) F(__muldc3) F(__divsc3) F(__divdc3)
 #define DECLARE(name) void libgcc##name(void) __asm__(#name);
 #define ENTRY(name) {#name, libgcc##name},
 FROM_LIBGCC(DECLARE)
 
 uintptr_t cj_import_helper(const char *name) {
-  static const cj_import table[] = {
-      {"__truncsfhf2", (void (*)(void))half_of_float},
-{"__extendhfsf2", (void (*)(void))float_of_half},
-{"__truncdfhf2", (void (*)(void))half_of_double},
-      {"__truncdfbf2", (void (*)(void))bfloat16_of_double},
-      {"__truncsfbf2", (void (*)(void))bfloat16_of_float},
-      CJ_IMPORT(memcpy) CJ_IMPORT(memmove) CJ_IMPORT(memset) FROM_LIBGCC(ENTRY)};
+  static const cj_import table[] = {{"__truncsfhf2", (void (*)(void))half_of_float},
+                                    {"__extendhfsf2", (void (*)(void))float_of_half},
+                                    {"__truncdfhf2", (void (*)(void))half_of_double},
+                                    {"__truncdfbf2", (void (*)(void))bfloat16_of_double},
+                                    {"__truncsfbf2", (void (*)(void))bfloat16_of_float},
+                                    CJ_IMPORT(memcpy) CJ_IMPORT(memmove) CJ_IMPORT(memset)
+                                        FROM_LIBGCC(ENTRY)};
   return cj_import_find(table, CJ_COUNT(table), name);
 }

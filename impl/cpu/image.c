@@ -32,17 +32,20 @@ static view *view_of(uint64_t handle) {
 
 void cj_cpu_image_destroy(cudajit_image *image) {
   const cj_image_object *objects = (const cj_image_object *)image->objects.data;
-  for (size_t i = 0; i < image->objects.size / sizeof *objects; i++) free(view_of(objects[i].handle));
+  for (size_t i = 0; i < image->objects.size / sizeof *objects; i++)
+    free(view_of(objects[i].handle));
   free(image->native);
 }
 
 cudajit_error *cj_cpu_image_transfer(cudajit_image *image, bool upload, void *host, void *stream) {
   (void)stream;
-  memcpy(upload ? image->native : host, upload ? host : image->native, row_count(image) * image->desc.pitch);
+  memcpy(upload ? image->native : host, upload ? host : image->native,
+         row_count(image) * image->desc.pitch);
   return NULL;
 }
 
-cudajit_error *cj_cpu_image_object(cudajit_image *image, const cudajit_sampler_desc *sampler, uint64_t *handle) {
+cudajit_error *cj_cpu_image_object(cudajit_image *image, const cudajit_sampler_desc *sampler,
+                                   uint64_t *handle) {
   view *made = malloc(sizeof *made);
   if (!made) return cj_out_of_memory();
   *made = (view){image, sampler ? *sampler : (cudajit_sampler_desc){0}};
@@ -55,7 +58,9 @@ static char *row_at(const cudajit_image *image, int64_t y, int64_t z) {
   return first + ((size_t)z * at_least_one(image->desc.height) + (size_t)y) * image->desc.pitch;
 }
 
-static int64_t clamp(int64_t index, int64_t size) { return index < 0 ? 0 : index < size ? index : size - 1; }
+static int64_t clamp(int64_t index, int64_t size) {
+  return index < 0 ? 0 : index < size ? index : size - 1;
+}
 
 // A channel is a float, or an integer that is not normalised.
 typedef union {
@@ -75,10 +80,12 @@ static channel decode(const view *from, const char *bytes) {
   memcpy(&stored, bytes, image->texel_bytes / image->desc.channels);
   uint32_t format = image->desc.format;
   if (format == CUDAJIT_FORMAT_F16) return (channel){cj_float_of_half(stored.u16)};
-const struct {
+  const struct {
     int32_t value, most;
-  } integers[] = {[CUDAJIT_FORMAT_U8] = {stored.u8, UINT8_MAX}, [CUDAJIT_FORMAT_U16] = {stored.u16, UINT16_MAX},
-                  [CUDAJIT_FORMAT_I8] = {stored.i8, INT8_MAX}, [CUDAJIT_FORMAT_I16] = {stored.i16, INT16_MAX},
+  } integers[] = {[CUDAJIT_FORMAT_U8] = {stored.u8, UINT8_MAX},
+                  [CUDAJIT_FORMAT_U16] = {stored.u16, UINT16_MAX},
+                  [CUDAJIT_FORMAT_I8] = {stored.i8, INT8_MAX},
+                  [CUDAJIT_FORMAT_I16] = {stored.i16, INT16_MAX},
                   [CUDAJIT_FORMAT_I32] = {0, 0}};
   if (!integers[format].most) return stored.word;
   if (!from->sampler.normalized_values) return (channel){.whole = integers[format].value};
@@ -119,8 +126,10 @@ static void read_corner(const footprint *at, unsigned corner, channel texel[4]) 
   for (size_t i = 0; i < 4; i++) {
     float border = at->from->sampler.border[i];
     if (i >= image->desc.channels) texel[i].whole = 0;
-    else if (!outside) texel[i] = decode(at->from, bytes + i * image->texel_bytes / image->desc.channels);
-    else texel[i] = reads_floats(at->from) ? (channel){border} : (channel){.whole = (int32_t)border};
+    else if (!outside)
+      texel[i] = decode(at->from, bytes + i * image->texel_bytes / image->desc.channels);
+    else
+      texel[i] = reads_floats(at->from) ? (channel){border} : (channel){.whole = (int32_t)border};
   }
 }
 
@@ -145,16 +154,21 @@ static footprint locate(const view *from, unsigned how, const unsigned given[4],
   bool layered = how & CJ_CPU_LAYERED;
   bool cube = how & CJ_CPU_CUBE;
   footprint at = {from, cube ? 2 : how & CJ_CPU_DIMENSIONS,
-                  .sizes = {(int64_t)desc->width, (int64_t)at_least_one(desc->height), (int64_t)at_least_one(desc->depth)}};
+                  .sizes = {(int64_t)desc->width, (int64_t)at_least_one(desc->height),
+                            (int64_t)at_least_one(desc->depth)}};
   channel place[3];
   memcpy(place, given + layered, sizeof place);
   if (layered) at.layer = clamp(given[0], (int64_t)at_least_one(desc->depth / (cube ? 6 : 1)));
   if (cube) at.layer = clamp(6 * at.layer + choose_face(place), at.sizes[2]);
   for (unsigned axis = 0; axis < at.axes; axis++) {
-    at.edges[axis] = how & CJ_CPU_BY_INTEGER ? CUDAJIT_EDGE_BORDER : cube ? CUDAJIT_EDGE_CLAMP : from->sampler.edge[axis];
+    at.edges[axis] = how & CJ_CPU_BY_INTEGER ? CUDAJIT_EDGE_BORDER
+                     : cube                  ? CUDAJIT_EDGE_CLAMP
+                                             : from->sampler.edge[axis];
     double scale = from->sampler.normalized_coordinates || cube ? (double)at.sizes[axis] : 1;
     // The hardware keeps 8 bits of the fraction.
-    double fixed = how & CJ_CPU_BY_INTEGER ? 256.0 * place[axis].whole : 256 * (place[axis].real * scale) - (between ? 127.5 : 0);
+    double fixed = how & CJ_CPU_BY_INTEGER
+                       ? 256.0 * place[axis].whole
+                       : 256 * (place[axis].real * scale) - (between ? 127.5 : 0);
     fixed = fixed > 0x1p50 ? 0x1p50 : fixed < -0x1p50 ? -0x1p50 : fixed == fixed ? fixed : 0;
     int64_t steps = (int64_t)fixed - ((double)(int64_t)fixed > fixed);
     at.weights[axis] = (float)(steps & 255) / 256;
@@ -163,7 +177,8 @@ static footprint locate(const view *from, unsigned how, const unsigned given[4],
   return at;
 }
 
-void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned place[4], unsigned texel[4]) {
+void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned place[4],
+                    unsigned texel[4]) {
   const view *from = view_of(texture);
   bool blends = from->sampler.interpolate && !(how & CJ_CPU_BY_INTEGER);
   footprint at = locate(from, how, place, blends || how & CJ_CPU_GATHER);
@@ -189,12 +204,15 @@ void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned pla
   memcpy(texel, result, sizeof result);
 }
 
-void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel, unsigned bytes) {
+void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel,
+                    unsigned bytes) {
   const cudajit_image *image = view_of(surface)->image;
   bool layered = how & CJ_CPU_LAYERED;
   int64_t index[3] = {0, 0, layered ? place[0] : 0};
-  for (unsigned axis = 0; axis < (how & CJ_CPU_DIMENSIONS); axis++) index[axis] = (int32_t)place[layered + axis];
-  const int64_t sizes[] = {(int64_t)image->desc.pitch - bytes + 1, (int64_t)at_least_one(image->desc.height),
+  for (unsigned axis = 0; axis < (how & CJ_CPU_DIMENSIONS); axis++)
+    index[axis] = (int32_t)place[layered + axis];
+  const int64_t sizes[] = {(int64_t)image->desc.pitch - bytes + 1,
+                           (int64_t)at_least_one(image->desc.height),
                            (int64_t)at_least_one(image->desc.depth)};
   for (int axis = 0; axis < 3; axis++) {
     if (index[axis] >= 0 && index[axis] < sizes[axis]) continue;

@@ -21,10 +21,13 @@ typedef struct {
   unsigned indices[3][CJ_CPU_MAX_THREADS + CJ_CPU_WARP];
 } launch;
 
-static size_t aligned(size_t size) { return (size + CJ_CPU_ALIGNMENT - 1) / CJ_CPU_ALIGNMENT * CJ_CPU_ALIGNMENT; }
+static size_t aligned(size_t size) {
+  return (size + CJ_CPU_ALIGNMENT - 1) / CJ_CPU_ALIGNMENT * CJ_CPU_ALIGNMENT;
+}
 
 static void keep_first(cj_cpu *cpu, cudajit_error *fault) {
-  if (!atomic_compare_exchange_strong(&cpu->fault, &(cudajit_error *){NULL}, fault)) cudajit_error_free(fault);
+  if (!atomic_compare_exchange_strong(&cpu->fault, &(cudajit_error *){NULL}, fault))
+    cudajit_error_free(fault);
 }
 
 void cj_cpu_fail(bool by_thread, const char *format, ...) {
@@ -39,8 +42,9 @@ void cj_cpu_fail(bool by_thread, const char *format, ...) {
   if (by_thread)
     snprintf(thread, sizeof thread, ", thread (%u, %u, %u)", block->indices[0][block->thread],
              block->indices[1][block->thread], block->indices[2][block->thread]);
-  keep_first(worker->cpu, cj_error(CUDAJIT_ERROR_KERNEL_FAULT, "%s, block (%u, %u, %u)%s: %s", worker->kernel->info->name,
-                      block->sizes[0], block->sizes[1], block->sizes[2], thread, what));
+  keep_first(worker->cpu, cj_error(CUDAJIT_ERROR_KERNEL_FAULT, "%s, block (%u, %u, %u)%s: %s",
+                                   worker->kernel->info->name, block->sizes[0], block->sizes[1],
+                                   block->sizes[2], thread, what));
   longjmp(worker->exit, 1);
 }
 
@@ -48,7 +52,8 @@ static void run_blocks(launch *all, cj_worker *worker) {
   const cj_cpu_kernel *code = all->kernel->native;
   const uint32_t *grid = all->desc->grid;
   unsigned *index = worker->block.sizes + CJ_CPU_BLOCK_INDEX;
-  for (uint64_t first; !atomic_load(&worker->cpu->fault) && (first = atomic_fetch_add(&all->next, all->turn)) < all->blocks;) {
+  for (uint64_t first; !atomic_load(&worker->cpu->fault) &&
+                       (first = atomic_fetch_add(&all->next, all->turn)) < all->blocks;) {
     uint64_t end = all->blocks - first < all->turn ? all->blocks : first + all->turn;
     for (uint64_t count; first < end; first += count) {
       index[0] = (unsigned)(first % grid[0]);
@@ -70,7 +75,8 @@ static void work(void *context) {
   const cj_cpu_kernel *code = all->kernel->native;
   size_t shared_bytes = code->shared_bytes + all->desc->shared_bytes;
   // At worst each row of the block ends with a group of its own.
-  size_t groups = all->threads / all->desc->block[0] * ((all->desc->block[0] + code->width - 1) / code->width);
+  size_t groups =
+      all->threads / all->desc->block[0] * ((all->desc->block[0] + code->width - 1) / code->width);
   size_t frame_bytes = groups * code->frame_bytes;
   char *memory = aligned_alloc(CJ_CPU_ALIGNMENT, aligned(shared_bytes) + frame_bytes);
   cj_worker worker = {.block = {.shared = memory,
@@ -108,13 +114,15 @@ static bool copy_arguments(const cudajit_kernel_info *info, void **args, cj_rang
   for (size_t i = 0; i < info->param_count; i++) size += aligned(info->params[i]->size);
   char *bytes = aligned_alloc(CJ_CPU_ALIGNMENT, size);
   *copy = (cj_range){bytes, size};
-  for (size_t i = 0, at = first; bytes && i < info->param_count; at += aligned(info->params[i++]->size))
+  for (size_t i = 0, at = first; bytes && i < info->param_count;
+       at += aligned(info->params[i++]->size))
     ((void **)bytes)[i] = memcpy(bytes + at, args[i], info->params[i]->size);
   return bytes;
 }
 
-cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream, void **args) {
-  enum { TURNS_FOR_EACH_CORE = 32 };
+cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
+                             void **args) {
+  enum { TURNS_FOR_EACH_CORE = 16 };
   (void)stream;
   cj_cpu *cpu = kernel->module->device->state;
   uint64_t cores = kernel->module->device->info.multiprocessors;
@@ -123,17 +131,20 @@ cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *
                 .blocks = (uint64_t)desc->grid[0] * desc->grid[1] * desc->grid[2]};
   if (desc->cluster[0]) return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "the CPU has no clusters");
   if (desc->cooperative && all.blocks > cores)
-    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
-                    "%s: a cooperative launch on this CPU has at most %u blocks, one for each core; "
-                    "see cudajit_kernel_resident_blocks",
-                    kernel->info->name, (unsigned)cores);
+    return cj_error(
+        CUDAJIT_ERROR_LAUNCH_SIZE,
+        "%s: a cooperative launch on this CPU has at most %u blocks, one for each core; "
+        "see cudajit_kernel_resident_blocks",
+        kernel->info->name, (unsigned)cores);
   all.turn = 1 + all.blocks / (cores * TURNS_FOR_EACH_CORE);
+  if (all.turn > desc->grid[0]) all.turn -= all.turn % desc->grid[0];
   for (unsigned z = 0, i = 0; z < block[2]; z++)
     for (unsigned y = 0; y < block[1]; y++)
       for (unsigned x = 0; x < block[0]; x++, i++)
         all.indices[0][i] = x, all.indices[1][i] = y, all.indices[2][i] = z;
   if (!copy_arguments(kernel->info, args, &all.arguments)) return cj_out_of_memory();
-  bool ran = cj_pool_run(cpu->pool, all.blocks < cores ? all.blocks : cores, desc->cooperative, work, &all);
+  bool ran = cj_pool_run(cpu->pool, all.blocks < cores ? all.blocks : cores, desc->cooperative,
+                         work, &all);
   free((void *)all.arguments.start);
   return ran ? NULL : cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot start a thread for each block");
 }

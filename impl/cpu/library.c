@@ -76,7 +76,8 @@ typedef struct {
 
 static uintptr_t resolve(const void *context, const char *name) {
   const given *host = context;
-  for (const cudajit_symbol *each = host->symbols; each && each < host->symbols + host->count; each++)
+  for (const cudajit_symbol *each = host->symbols; each && each < host->symbols + host->count;
+       each++)
     if (strcmp(each->name, name) == 0)
       return each->function ? (uintptr_t)each->function : (uintptr_t)each->data;
   return find_in_c_library(name);

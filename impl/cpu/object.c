@@ -1,6 +1,7 @@
 #include "cpu/object.h"
 
 #include "base/error.h"
+#include "cpu/debugger.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -10,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Old C libraries lack the names of these two. */
+// Old C libraries lack the names of these two.
 enum { GOTPCRELX = 41, REX_GOTPCRELX = 42 };
 
 enum { CODE, CONSTANTS, DATA, SEGMENTS };
@@ -59,17 +60,21 @@ static bool in_file(const cj_object *object, uint64_t offset, uint64_t size) {
 // A NUL follows the file, so a name that starts in it ends.
 static bool index_file(cj_object *object) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)object->file.data;
-  if (!in_file(object, 0, sizeof *header) || header->e_machine != EM_X86_64 || header->e_shoff % 8 ||
+  if (!in_file(object, 0, sizeof *header) || header->e_machine != EM_X86_64 ||
+      header->e_shoff % 8 ||
       !in_file(object, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)) ||
       header->e_shstrndx >= header->e_shnum)
     return false;
   object->sections = (Elf64_Shdr *)(object->file.data + header->e_shoff);
   object->section_count = header->e_shnum;
-  for (const Elf64_Shdr *each = object->sections; each < object->sections + header->e_shnum; each++) {
+  for (const Elf64_Shdr *each = object->sections; each < object->sections + header->e_shnum;
+       each++) {
     uint64_t names_at = object->sections[header->e_shstrndx].sh_offset;
     bool is_table = each->sh_type == SHT_SYMTAB || each->sh_type == SHT_RELA;
-    if (each->sh_type != SHT_NOBITS && !in_file(object, each->sh_offset, each->sh_size)) return false;
-    if (!in_file(object, names_at, each->sh_name) || each->sh_link >= header->e_shnum || (is_table && each->sh_offset % 8))
+    if (each->sh_type != SHT_NOBITS && !in_file(object, each->sh_offset, each->sh_size))
+      return false;
+    if (!in_file(object, names_at, each->sh_name) || each->sh_link >= header->e_shnum ||
+        (is_table && each->sh_offset % 8))
       return false;
     object->section_names = object->file.data + names_at;
     if (each->sh_type != SHT_SYMTAB) continue;
@@ -83,28 +88,35 @@ static bool index_file(cj_object *object) {
   return true;
 }
 
-static size_t round_up(size_t size, size_t unit) { return unit ? (size + unit - 1) / unit * unit : size; }
+static size_t round_up(size_t size, size_t unit) {
+  return unit ? (size + unit - 1) / unit * unit : size;
+}
 
 static cudajit_error *map_sections(cj_object *object) {
   size_t page = (size_t)sysconf(_SC_PAGESIZE);
   size_t size = (object->symbol_count + 1) * sizeof(slot);
   for (int segment = CODE; segment < SEGMENTS; segment++) {
-    for (Elf64_Shdr *each = object->sections; each < object->sections + object->section_count; each++) {
-      int own = each->sh_flags & SHF_EXECINSTR ? CODE : each->sh_flags & SHF_WRITE ? DATA : CONSTANTS;
+    for (Elf64_Shdr *each = object->sections; each < object->sections + object->section_count;
+         each++) {
+      int own = each->sh_flags & SHF_EXECINSTR ? CODE
+                : each->sh_flags & SHF_WRITE   ? DATA
+                                               : CONSTANTS;
       if (!(each->sh_flags & SHF_ALLOC) || own != segment) continue;
       each->sh_addr = round_up(size, each->sh_addralign);
       size = each->sh_addr + each->sh_size;
       // Its parts reach each other by 32-bit offsets.
       if (each->sh_size > INT_MAX || size > INT_MAX || each->sh_addralign > page)
-        return cj_error(CUDAJIT_ERROR_LIMIT, "the program's code and variables take more than 2 GiB, or "
-                                             "are aligned to more than a page");
+        return cj_error(CUDAJIT_ERROR_LIMIT,
+                        "the program's code and variables take more than 2 GiB, or "
+                        "are aligned to more than a page");
     }
     size = object->starts[segment + 1] = round_up(size, page);
   }
   void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) return cj_out_of_memory();
   object->memory = memory;
-  for (Elf64_Shdr *each = object->sections; each < object->sections + object->section_count; each++) {
+  for (Elf64_Shdr *each = object->sections; each < object->sections + object->section_count;
+       each++) {
     if (!(each->sh_flags & SHF_ALLOC)) continue;
     if (each->sh_type != SHT_NOBITS)
       memcpy(object->memory + each->sh_addr, object->file.data + each->sh_offset, each->sh_size);
@@ -122,7 +134,8 @@ static cudajit_error *resolve_symbols(cj_object *object, cj_linking linking) {
     // jmp *-14(%rip)
     slots[i] = (slot){symbol->st_value, {0xff, 0x25, 0xf2, 0xff, 0xff, 0xff}};
     if (symbol->st_shndx != SHN_UNDEF) {
-      if (symbol->st_shndx < object->section_count) slots[i].address += object->sections[symbol->st_shndx].sh_addr;
+      if (symbol->st_shndx < object->section_count)
+        slots[i].address += object->sections[symbol->st_shndx].sh_addr;
     } else if (strcmp(name, "__dso_handle") == 0 || strcmp(name, "_GLOBAL_OFFSET_TABLE_") == 0) {
       slots[i].address = (uintptr_t)&slots[object->symbol_count];
     } else if (!(slots[i].address = linking.resolve(linking.context, name)) &&
@@ -138,7 +151,8 @@ static bool relocate(const cj_object *object, const Elf64_Shdr *section, const E
   size_t index = ELF64_R_SYM(entry->r_info);
   uint64_t type = ELF64_R_TYPE(entry->r_info);
   size_t size = type == R_X86_64_64 || type == R_X86_64_PC64 ? 8 : 4;
-  if (index >= object->symbol_count || entry->r_offset > section->sh_size || size > section->sh_size - entry->r_offset)
+  if (index >= object->symbol_count || entry->r_offset > section->sh_size ||
+      size > section->sh_size - entry->r_offset)
     return false;
   const slot *own = (const slot *)object->memory + index;
   uint64_t value = own->address;
@@ -159,7 +173,8 @@ static cudajit_error *link_object(cj_object *object, cj_linking linking) {
   CJ_TRY(map_sections(object));
   CJ_TRY(resolve_symbols(object, linking));
   bool has_lines = false;
-  for (const Elf64_Shdr *each = object->sections; each < object->sections + object->section_count; each++) {
+  for (const Elf64_Shdr *each = object->sections; each < object->sections + object->section_count;
+       each++) {
     has_lines |= strcmp(object->section_names + each->sh_name, ".debug_line") == 0;
     if (each->sh_type != SHT_RELA) continue;
     if (each->sh_info >= object->section_count) return malformed();
@@ -169,15 +184,18 @@ static cudajit_error *link_object(cj_object *object, cj_linking linking) {
       if (!relocate(object, target, &entries[i])) return malformed();
   }
   for (int segment = CODE; segment < DATA; segment++)
-    if (mprotect(object->memory + object->starts[segment], object->starts[segment + 1] - object->starts[segment], protections[segment]))
-      return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "this process may not make memory executable: %s", strerror(errno));
+    if (mprotect(object->memory + object->starts[segment],
+                 object->starts[segment + 1] - object->starts[segment], protections[segment]))
+      return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "this process may not make memory executable: %s",
+                      strerror(errno));
   if (!has_lines) return NULL;
   object->for_debugger = (cj_debugger_entry){.bytes = object->file.data, .size = object->file.size};
-  cj_debugger_add(&object->for_debugger);
+  if (!cj_debugger_add(&object->for_debugger)) object->for_debugger.bytes = NULL;
   return NULL;
 }
 
-cudajit_error *cj_object_load(const cudajit_program *program, cj_linking linking, cj_object **object) {
+cudajit_error *cj_object_load(const cudajit_program *program, cj_linking linking,
+                              cj_object **object) {
   cj_object *made = calloc(1, sizeof *made);
   if (!made) return cj_out_of_memory();
   cj_buffer_append(&made->file, program->object, program->object_size);
@@ -192,7 +210,8 @@ void *cj_object_symbol(const cj_object *object, const char *name) {
     const Elf64_Sym *symbol = &object->symbols[i];
     if (symbol->st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol->st_info) != STB_LOCAL &&
         strcmp(object->names + symbol->st_name, name) == 0)
-      return object->memory + (((const slot *)object->memory)[i].address - (uintptr_t)object->memory);
+      return object->memory +
+             (((const slot *)object->memory)[i].address - (uintptr_t)object->memory);
   }
   return NULL;
 }
@@ -214,11 +233,13 @@ void cj_object_run(const cj_object *object, bool constructors) {
   unsigned long flip = constructors ? 0 : ULONG_MAX;
   for (unsigned long done = 0, next;; done = next) {
     next = ULONG_MAX;
-    for (const Elf64_Shdr *each = object->sections; each < object->sections + object->section_count; each++) {
+    for (const Elf64_Shdr *each = object->sections; each < object->sections + object->section_count;
+         each++) {
       if (each->sh_type != (constructors ? SHT_INIT_ARRAY : SHT_FINI_ARRAY)) continue;
       unsigned long turn = priority_of(object, each) ^ flip;
       if (turn > done && turn < next) next = turn;
-      void (**functions)(void) = (void (**)(void))(object->memory + (each->sh_addr - (uintptr_t)object->memory));
+      void (**functions)(void) =
+          (void (**)(void))(object->memory + (each->sh_addr - (uintptr_t)object->memory));
       size_t count = turn == done ? each->sh_size / sizeof *functions : 0;
       for (size_t i = 0; i < count; i++) functions[constructors ? i : count - 1 - i]();
     }

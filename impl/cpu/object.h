@@ -27,21 +27,13 @@ typedef struct cj_object cj_object;
 
 // Why this processor cannot run the program, or NULL.
 cudajit_error *cj_object_accepts(const cudajit_program *program);
-cudajit_error *cj_object_load(const cudajit_program *program, cj_linking linking, cj_object **object);
+cudajit_error *cj_object_load(const cudajit_program *program, cj_linking linking,
+                              cj_object **object);
 // Of a global symbol that it defines, or NULL.
 void *cj_object_symbol(const cj_object *object, const char *name);
 bool cj_object_contains(const cj_object *object, const void *address, size_t size);
 // Runs its constructors, or its destructors.
 void cj_object_run(const cj_object *object, bool constructors);
 void cj_object_free(cj_object *object);
-
-// debugger.c: tells gdb of an object whose sections have their addresses filled in.
-typedef struct cj_debugger_entry {
-  struct cj_debugger_entry *next, *previous;
-  const char *bytes;
-  uint64_t size;
-} cj_debugger_entry;
-void cj_debugger_add(cj_debugger_entry *entry);
-void cj_debugger_remove(cj_debugger_entry *entry);
 
 #endif

@@ -19,7 +19,8 @@ struct cj_pool {
 
 size_t cj_core_count(void) {
   cpu_set_t allowed;
-  long count = sched_getaffinity(0, sizeof allowed, &allowed) ? sysconf(_SC_NPROCESSORS_ONLN) : CPU_COUNT(&allowed);
+  long count = sched_getaffinity(0, sizeof allowed, &allowed) ? sysconf(_SC_NPROCESSORS_ONLN)
+                                                              : CPU_COUNT(&allowed);
   return count > 0 ? (size_t)count : 1;
 }
 

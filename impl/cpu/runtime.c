@@ -12,14 +12,18 @@ unsigned long long cj_cpu_clock(void) { return __builtin_ia32_rdtsc(); }
 void cj_cpu_trap(void) { cj_cpu_fail(true, "it trapped"); }
 
 void cj_cpu_barriers_differ(void) {
-  cj_cpu_fail(false, "its threads wait at different barriers; all that have not returned must reach the same one");
+  cj_cpu_fail(
+      false,
+      "its threads wait at different barriers; all that have not returned must reach the same one");
 }
 
 static void assertion_failed(const char *text, const char *file, unsigned line) {
   cj_cpu_fail(true, "assertion '%s' failed at %s:%u", text, file, line);
 }
 
-static void *allocate(size_t size) { return cj_allocations_add(&cj_this_worker->cpu->allocations, size); }
+static void *allocate(size_t size) {
+  return cj_allocations_add(&cj_this_worker->cpu->allocations, size);
+}
 
 static void release(void *memory) {
   if (memory && !cj_allocations_remove(&cj_this_worker->cpu->allocations, memory))
@@ -29,7 +33,8 @@ static void release(void *memory) {
 // The operands are volatile, which keeps the operation between the two changes of the mode. A
 // kernel needs a processor with these instructions.
 #define ROUNDED(name, Real, Vector, suffix, first)                                                 \
-  __attribute__((target("fma"))) static uint64_t name(cj_cpu_operation operation, const uint64_t bits[3]) { \
+  __attribute__((target("fma"))) static uint64_t name(cj_cpu_operation operation,                  \
+                                                      const uint64_t bits[3]) {                    \
     Real given[3];                                                                                 \
     for (int i = 0; i < 3; i++) memcpy(&given[i], &bits[i], sizeof given[i]);                      \
     volatile Real a = given[0], b = given[1], c = given[2], result = 0;                            \
@@ -40,7 +45,8 @@ static void release(void *memory) {
     else if (operation == CJ_CPU_MULTIPLY) result = a * b;                                         \
     else if (operation == CJ_CPU_DIVIDE) result = a / b;                                           \
     else if (operation == CJ_CPU_FUSE)                                                             \
-      result = first(_mm_fmadd_##suffix(_mm_set_##suffix(a), _mm_set_##suffix(b), _mm_set_##suffix(c))); \
+      result = first(                                                                              \
+          _mm_fmadd_##suffix(_mm_set_##suffix(a), _mm_set_##suffix(b), _mm_set_##suffix(c)));      \
     else if (operation == CJ_CPU_ROOT) result = first(_mm_sqrt_##Vector(_mm_set_##suffix(a)));     \
     else if (operation == CJ_CPU_FROM_DOUBLE) result = (Real)(*(volatile double *)&wide);          \
     else if (operation == CJ_CPU_FROM_SIGNED || whole >= 0) result = (Real)whole;                  \
@@ -53,8 +59,9 @@ static void release(void *memory) {
 ROUNDED(rounded_float, float, ps, ss, _mm_cvtss_f32)
 ROUNDED(rounded_double, double, pd, sd, _mm_cvtsd_f64)
 
-unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding, int in_double,
-                                  unsigned long long a, unsigned long long b, unsigned long long c) {
+unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding,
+                                  int in_double, unsigned long long a, unsigned long long b,
+                                  unsigned long long c) {
   enum { ROUNDING_SHIFT = 13 };
   const uint64_t bits[] = {a, b, c};
   unsigned mode = _mm_getcsr();

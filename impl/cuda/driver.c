@@ -1,10 +1,10 @@
 #include "cuda/driver.h"
 
 #include "base/error.h"
+#include "base/process.h"
 #include "target/target.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,20 +12,8 @@
 
 cj_driver cj_cu;
 
-// The first object listed is the program itself.
-static int program_has_loader(struct dl_phdr_info *object, size_t size, void *found) {
-  (void)size;
-  for (size_t i = 0; i < object->dlpi_phnum; i++)
-    if (object->dlpi_phdr[i].p_type == PT_INTERP) *(bool *)found = true;
-  return 1;
-}
-
-// In a fully static program dlopen brings in a second C library that was never initialised, and
-// the driver crashes in it.
 static cudajit_error *refuse_static_program(void) {
-  bool dynamic = false;
-  dl_iterate_phdr(program_has_loader, &dynamic);
-  if (dynamic) return NULL;
+  if (!cj_is_static_program()) return NULL;
   return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
                   "a fully static program cannot load the NVIDIA driver, which needs the system's "
                   "shared C library; link without -static, and name your other libraries between "

@@ -17,7 +17,8 @@ static const struct {
     [CJ_RECORD_LOG] = {0, 1},         [CJ_RECORD_DIAGNOSTIC] = {3, 2},  [CJ_RECORD_KERNEL] = {0, 2},
     [CJ_RECORD_PARAM] = {3, 2},       [CJ_RECORD_GLOBAL] = {3, 3},      [CJ_RECORD_NAME] = {0, 2},
     [CJ_RECORD_DEPENDENCY] = {0, 1},  [CJ_RECORD_BITCODE] = {1, 1},     [CJ_RECORD_IR] = {0, 1},
-    [CJ_RECORD_BOUND_VALUE] = {0, 1}, [CJ_RECORD_BOUND_BLOCK] = {3, 0}, [CJ_RECORD_OBJECT] = {0, 1}, [CJ_RECORD_FUNCTION] = {0, 2},
+    [CJ_RECORD_BOUND_VALUE] = {0, 1}, [CJ_RECORD_BOUND_BLOCK] = {3, 0}, [CJ_RECORD_OBJECT] = {0, 1},
+    [CJ_RECORD_FUNCTION] = {0, 2},
 };
 
 // After a string: its NUL, and zeros up to the next word.
@@ -64,7 +65,7 @@ void cj_format_end(cj_buffer *bytes) {
   cj_reader reader = cj_format_reader(bytes->data, bytes->size + WORD);
   for (cj_record record; cj_format_read(&reader, &record);)
     if (record.tag >= CJ_RECORD_OBJECT) version = 3;
- else if (record.tag >= CJ_RECORD_IR && version < 2) version = 2;
+    else if (record.tag >= CJ_RECORD_IR && version < 2) version = 2;
   set_word(bytes->data + VERSION_AT, version);
   set_word(bytes->data + SIZE_AT, bytes->size + WORD);
   write_word(bytes, cj_hash(bytes->data, bytes->size));

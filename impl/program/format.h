@@ -24,7 +24,7 @@ typedef enum {
   CJ_RECORD_BOUND_VALUE = 13, // of the last parameter; strings: bytes
   CJ_RECORD_BOUND_BLOCK = 14, // of the last kernel; numbers: x, y, z
   // From format version 3 on:
-  CJ_RECORD_OBJECT = 15, // for the CPU, and empty in a part to link; strings: an ELF object
+  CJ_RECORD_OBJECT = 15,   // for the CPU, and empty in a part to link; strings: an ELF object
   CJ_RECORD_FUNCTION = 16, // of plain C or C++; strings: name, symbol
   CJ_RECORD_END
 } cj_record_tag;

@@ -104,8 +104,8 @@ static cudajit_error *index_records(cudajit_program *program) {
   (program->array = (__typeof__(program->array))calloc(counts[tag] + 1, sizeof *program->array))
   if (!ALLOCATE(diagnostics, CJ_RECORD_DIAGNOSTIC) || !ALLOCATE(kernels, CJ_RECORD_KERNEL) ||
       !ALLOCATE(params, CJ_RECORD_PARAM) || !ALLOCATE(param_pointers, CJ_RECORD_PARAM) ||
-      !ALLOCATE(globals, CJ_RECORD_GLOBAL) || !ALLOCATE(names, CJ_RECORD_NAME) || !ALLOCATE(functions, CJ_RECORD_FUNCTION) ||
-      !ALLOCATE(dependencies, CJ_RECORD_DEPENDENCY))
+      !ALLOCATE(globals, CJ_RECORD_GLOBAL) || !ALLOCATE(names, CJ_RECORD_NAME) ||
+      !ALLOCATE(functions, CJ_RECORD_FUNCTION) || !ALLOCATE(dependencies, CJ_RECORD_DEPENDENCY))
     return cj_out_of_memory();
 #undef ALLOCATE
 

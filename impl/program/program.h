@@ -49,7 +49,8 @@ cudajit_error *cj_program_with_cubin(const cudajit_program *program, const cj_bu
 
 void cj_program_retain(cudajit_program *program);
 
-cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name, const char **symbol);
+cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name,
+                                        const char **symbol);
 
 // Appends "name(type a, type b)".
 void cj_append_signature(cj_buffer *text, const cudajit_kernel_info *kernel);

@@ -104,7 +104,9 @@ static cj_name entry(const cudajit_program *program, cj_record_tag tag, size_t i
 static cudajit_error *not_found(const cudajit_program *program, cj_record_tag tag, const char *name,
                                 bool overloaded) {
   enum { MOST_LISTED = 8 };
-  const char *what = tag == CJ_RECORD_KERNEL ? "kernel" : tag == CJ_RECORD_GLOBAL ? "global" : "function";
+  const char *what = tag == CJ_RECORD_KERNEL   ? "kernel"
+                     : tag == CJ_RECORD_GLOBAL ? "global"
+                                               : "function";
   cj_buffer text = {0};
   cj_buffer_printf(&text,
                    overloaded ? "more than one %s is named '%s'; use the symbol of one:"
@@ -171,7 +173,8 @@ cudajit_error *cudajit_program_find_global(const cudajit_program *program, const
   return NULL;
 }
 
-cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name, const char **symbol) {
+cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name,
+                                        const char **symbol) {
   size_t index;
   CJ_TRY(find(program, CJ_RECORD_FUNCTION, name, &index));
   *symbol = program->functions[index].symbol;

@@ -7,7 +7,7 @@
 
 static const cj_backend *const backends[] = {&cj_cuda_backend,
 #ifdef CJ_WITH_CPU
-&cj_cpu_backend
+                                             &cj_cpu_backend
 #endif
 };
 
@@ -19,7 +19,8 @@ static cudajit_error *find_backend(const char *id, size_t length, const cj_backe
       return NULL;
   }
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
-                  "'%s' names no kind of device; this build has cuda%s", id, CJ_COUNT(backends) > 1 ? " and cpu" : " only");
+                  "'%s' names no kind of device; this build has cuda%s", id,
+                  CJ_COUNT(backends) > 1 ? " and cpu" : " only");
 }
 
 cudajit_error *cudajit_device_count(const char *kind, size_t *count) {

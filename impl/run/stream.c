@@ -43,7 +43,8 @@ cudajit_error *cudajit_stream_synchronize(cudajit_stream *stream) {
 
 static cudajit_error *of_one_kind(const cudajit_device *device, const cudajit_event *event) {
   if (device->backend == event->device->backend) return NULL;
-  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the event belongs to %s, not to %s", event->device->id, device->id);
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the event belongs to %s, not to %s",
+                  event->device->id, device->id);
 }
 
 cudajit_error *cudajit_stream_wait(cudajit_stream *stream, cudajit_event *event) {

@@ -69,10 +69,10 @@ static cudajit_error *unknown_target(const char *text) {
                      gpu->family     ? "|f]"
                      : gpu->specific ? "]"
                                      : "");
-  cudajit_error *error =
-      cj_error(CUDAJIT_ERROR_TARGET,
-               "unknown target '%s'; use native, cpu, cpu+v1 to cpu+v4, or sm_N or compute_N where N is one of%s", text,
-               cj_buffer_text(&known));
+  cudajit_error *error = cj_error(CUDAJIT_ERROR_TARGET,
+                                  "unknown target '%s'; use native, cpu, cpu+v1 to cpu+v4, or sm_N "
+                                  "or compute_N where N is one of%s",
+                                  text, cj_buffer_text(&known));
   cj_buffer_free(&known);
   return error;
 }
@@ -117,7 +117,8 @@ void cj_target_gpu_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
 
 void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
   if (target.cpu) snprintf(name, CJ_TARGET_NAME_SIZE, "cpu+v%u", target.cpu);
-  else snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s+ptx%u", target.sm, &target.variant, target.ptx);
+  else
+    snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s+ptx%u", target.sm, &target.variant, target.ptx);
 }
 
 const char *cj_cpu_name(cj_target target) {

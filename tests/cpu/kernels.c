@@ -12,12 +12,15 @@ static void check_refused(const char *source, uint32_t line, const char *what) {
 }
 
 TEST(cpu_refuses_what_only_a_gpu_has_at_its_line) {
-  check_refused("__global__ void k(int *p) {\n\n  asm(\"mov.u32 %0, %laneid;\" : \"=r\"(*p));\n}", 3, "inline PTX cannot run on the CPU");
+  check_refused("__global__ void k(int *p) {\n\n  asm(\"mov.u32 %0, %laneid;\" : \"=r\"(*p));\n}",
+                3, "inline PTX cannot run on the CPU");
   check_refused("#include <mma.h>\nusing namespace nvcuda::wmma;\n__global__ void k(float *p) {\n"
                 "  fragment<accumulator, 16, 16, 16, float> f; fill_fragment(f, 1);\n"
-                "  store_matrix_sync(p, f, 16, mem_row_major);\n}", 5, "tensor core");
+                "  store_matrix_sync(p, f, 16, mem_row_major);\n}",
+                5, "tensor core");
   check_refused("int f(int n) {\n  __syncthreads();\n  return n < 2 ? n : f(n - 1) + f(n - 2);\n}\n"
-                "__global__ void k(int *p) { *p = f(*p); }", 2, "recursive");
+                "__global__ void k(int *p) { *p = f(*p); }",
+                2, "recursive");
   FAILS(refusal("", LIST("-arch=cpu+v2")), TARGET, "AVX2");
   FAILS(refusal("", LIST("-arch=cpu+v9")), TARGET, "unknown target");
   FAILS(refusal("", LIST("--check")), OPTION, "compute-sanitizer");
@@ -25,10 +28,12 @@ TEST(cpu_refuses_what_only_a_gpu_has_at_its_line) {
 
 TEST(cpu_threads_at_different_barriers_are_an_error) {
   on_cpu = true;
-  cudajit_kernel *kernel = kernel_of(
-      load_source("__global__ void k(int *p, unsigned split) {"
-                  "  if (threadIdx.x < split) { p[0] = 1; __syncthreads(); p[1] = 2; }"
-                  "  else { p[2] = 3; __syncthreads(); p[3]++; } }", NULL, NULL), "k");
+  cudajit_kernel *kernel =
+      kernel_of(load_source("__global__ void k(int *p, unsigned split) {"
+                            "  if (threadIdx.x < split) { p[0] = 1; __syncthreads(); p[1] = 2; }"
+                            "  else { p[2] = 3; __syncthreads(); p[3]++; } }",
+                            NULL, NULL),
+                "k");
   void *memory = poisoned(16);
   for (uint32_t split = 0; split <= 64; split += 8) {
     OK(cudajit_launch(kernel, LINE(3, 64), ARGS(POINTER(memory), cudajit_arg_u32(split))));
@@ -68,12 +73,15 @@ TEST(cpu_runs_the_programs_of_format_3) {
 TEST(cpu_takes_only_programs_for_its_instructions) {
   on_cpu = true, need_device();
   const char *source = read_file("fixtures/format-3.cu", NULL);
-  cudajit_program *programs[] = {compile(source, LIST("-arch=cpu+v4")), compile(source, LIST("-arch=cpu+v3")), compile(source, NULL)};
+  cudajit_program *programs[] = {compile(source, LIST("-arch=cpu+v4")),
+                                 compile(source, LIST("-arch=cpu+v3")), compile(source, NULL)};
   cudajit_module *module;
   FAILS(cudajit_module_load(device, programs[2], &module), TARGET, "compile it for the target cpu");
   bool has_v4 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
   if (has_v4) check_doubles(programs[0]);
-  else FAILS(cudajit_module_load(device, programs[0], &module), TARGET, "lacks some of those instructions");
+  else
+    FAILS(cudajit_module_load(device, programs[0], &module), TARGET,
+          "lacks some of those instructions");
   OK(cudajit_module_load_best(device, programs, COUNT(programs), &module));
   CHECK(cudajit_module_program(module) == programs[!has_v4]);
 }
@@ -87,7 +95,8 @@ TEST(cpu_is_used_only_when_asked_for) {
 
 TEST(cpu_still_runs_after_a_fork) {
   on_cpu = true;
-  cudajit_kernel *kernel = kernel_of(load_source("__global__ void k(int *p) { atomicAdd(p, 1); }", NULL, NULL), "k");
+  cudajit_kernel *kernel =
+      kernel_of(load_source("__global__ void k(int *p) { atomicAdd(p, 1); }", NULL, NULL), "k");
   int count = 0;
   OK(cudajit_launch(kernel, LINE(1000, 10), ARGS(POINTER(&count))));
   pid_t child = fork();
@@ -100,8 +109,10 @@ TEST(cpu_still_runs_after_a_fork) {
 
 TEST(cpu_memory_stays_flat_over_loads) {
   on_cpu = true, need_device();
-  cudajit_program *kernels = compile(read_file("fixtures/format-3.cu", NULL), LIST("-arch=cpu", "-lineinfo"));
-  cudajit_program *plain = compile("struct S { char *p = new char[4096]; ~S() { delete[] p; } } s;", LIST("-arch=cpu", "-x", "c++"));
+  cudajit_program *kernels =
+      compile(read_file("fixtures/format-3.cu", NULL), LIST("-arch=cpu", "-lineinfo"));
+  cudajit_program *plain = compile("struct S { char *p = new char[4096]; ~S() { delete[] p; } } s;",
+                                   LIST("-arch=cpu", "-x", "c++"));
   size_t settled = 0;
   for (int round = 0; round < 1100; round++) {
     if (round == 100) settled = memory_in_use();

@@ -17,9 +17,9 @@ DEVICE_TEST(saxpy) {
   uint32_t threads;
   OK(cudajit_kernel_suggest_block(kernel, 0, &threads));
   CHECK(threads >= 32 && threads <= 1024 && threads % 32 == 0);
-  OK(cudajit_launch(
-      kernel, LINE(blocks_for(N, (int)threads), threads),
-      ARGS(cudajit_arg_i32(N), cudajit_arg_f32(2.7F), POINTER(to_device(x, size)), POINTER(device_y))));
+  OK(cudajit_launch(kernel, LINE(blocks_for(N, (int)threads), threads),
+                    ARGS(cudajit_arg_i32(N), cudajit_arg_f32(2.7F), POINTER(to_device(x, size)),
+                         POINTER(device_y))));
   const float *got = from_device(device_y, size);
   for (int i = 0; i < N; i++) CHECK_NEAR(got[i], fmaf(2.7F, x[i], y[i]), 0);
 }
@@ -153,13 +153,14 @@ DEVICE_TEST(hashcat_md5_and_sha256) {
   const char *folder = getenv("CUDAJIT_TEST_HASHCAT");
   if (!folder) folder = "/usr/share/hashcat/OpenCL";
   if (access(folder, R_OK)) skip("the package hashcat-data is not installed");
-  cudajit_module *module = load(
-      "hashcat.cu",
-      LIST("-I", folder, "--restrict", "--device-as-default-execution-space", "-DKERNEL_STATIC",
-           "-DVENDOR_ID=32", "-DDEVICE_TYPE=4", "-DVECT_SIZE=1", "-DCUDA_ARCH=500",
-           "-DLOCAL_MEM_TYPE=1", "-DDGST_ELEM=4", "-DDGST_R0=0", "-DDGST_R1=1", "-DDGST_R2=2",
-           "-DDGST_R3=3", "-DHAS_PRMT=PTX", "-DHAS_MOV64=PTX", "-DHAS_BFE=PTX", "-DHAS_LOP3=PTX", on_cpu ? "-DPTX=0" : "-DPTX=1"),
-      NULL);
+  cudajit_module *module =
+      load("hashcat.cu",
+           LIST("-I", folder, "--restrict", "--device-as-default-execution-space",
+                "-DKERNEL_STATIC", "-DVENDOR_ID=32", "-DDEVICE_TYPE=4", "-DVECT_SIZE=1",
+                "-DCUDA_ARCH=500", "-DLOCAL_MEM_TYPE=1", "-DDGST_ELEM=4", "-DDGST_R0=0",
+                "-DDGST_R1=1", "-DDGST_R2=2", "-DDGST_R3=3", "-DHAS_PRMT=PTX", "-DHAS_MOV64=PTX",
+                "-DHAS_BFE=PTX", "-DHAS_LOP3=PTX", on_cpu ? "-DPTX=0" : "-DPTX=1"),
+           NULL);
 
   uint8_t (*messages)[ROOM] = allocate(COUNT, ROOM);
   uint32_t *lengths = allocate(COUNT, sizeof *lengths);

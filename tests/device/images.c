@@ -119,18 +119,24 @@ DEVICE_TEST(surfaces_are_written) {
 
 enum { SAMPLES = 1024 };
 
-static const float *sampled(cudajit_image_desc desc, cudajit_sampler_desc sampler, const char *call, const float *texels, const float *places) {
-  cudajit_module *module = load_source(format("__global__ void k(cudaTextureObject_t t, const float3 *places, float4 *out) {"
-                                              "  auto [x, y, z] = places[threadIdx.x]; out[threadIdx.x] = %s; }", call), NULL, NULL);
+static const float *sampled(cudajit_image_desc desc, cudajit_sampler_desc sampler, const char *call,
+                            const float *texels, const float *places) {
+  cudajit_module *module = load_source(
+      format("__global__ void k(cudaTextureObject_t t, const float3 *places, float4 *out) {"
+             "  auto [x, y, z] = places[threadIdx.x]; out[threadIdx.x] = %s; }",
+             call),
+      NULL, NULL);
   uint64_t texture;
   OK(cudajit_image_texture(make(desc, texels), &sampler, &texture));
   void *out = poisoned(sizeof(float[SAMPLES][4]));
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, SAMPLES),
-                    ARGS(cudajit_arg_u64(texture), POINTER(to_device(places, sizeof(float[SAMPLES][3]))), POINTER(out))));
+                    ARGS(cudajit_arg_u64(texture),
+                         POINTER(to_device(places, sizeof(float[SAMPLES][3]))), POINTER(out))));
   return from_device(out, sizeof(float[SAMPLES][4]));
 }
 
-// The GPU rounds each weight of an interpolation to 8 bits, so those agree within 1/128 of the range.
+// The GPU rounds each weight of an interpolation to 8 bits, so those agree within 1/128 of the
+// range.
 TEST(gpu_and_cpu_sample_textures_alike) {
   static const struct {
     cudajit_image_desc desc;
@@ -141,8 +147,10 @@ TEST(gpu_and_cpu_sample_textures_alike) {
       {{.width = 8, .height = 4, .format = CUDAJIT_FORMAT_I16}, "tex2D<float4>(t, x, y)"},
       {{.width = 8, .height = 4, .flags = CUDAJIT_IMAGE_GATHER}, "tex2Dgather<float4>(t, x, y, 2)"},
       {{.width = 8, .height = 4, .depth = 2}, "tex3D<float4>(t, x, y, z)"},
-      {{.width = 8, .depth = 3, .flags = CUDAJIT_IMAGE_LAYERED}, "tex1DLayered<float4>(t, x, threadIdx.x % 3)"},
-      {{.width = 4, .height = 4, .depth = 6, .flags = CUDAJIT_IMAGE_CUBEMAP}, "texCubemap<float4>(t, x - .5f, y - .5f, z - .5f)"}};
+      {{.width = 8, .depth = 3, .flags = CUDAJIT_IMAGE_LAYERED},
+       "tex1DLayered<float4>(t, x, threadIdx.x % 3)"},
+      {{.width = 4, .height = 4, .depth = 6, .flags = CUDAJIT_IMAGE_CUBEMAP},
+       "texCubemap<float4>(t, x - .5f, y - .5f, z - .5f)"}};
   need_device();
   cudajit_device *both[] = {device, NULL};
   OK(cudajit_device_open("cpu", &both[1]));
@@ -151,15 +159,21 @@ TEST(gpu_and_cpu_sample_textures_alike) {
       cudajit_image_desc desc = cases[c].desc;
       desc.channels = 4;
       uint32_t edge = how / 2;
-      cudajit_sampler_desc sampler = {0, {edge, edge, edge}, how % 2, 1, desc.format != CUDAJIT_FORMAT_F32};
+      cudajit_sampler_desc sampler = {
+          0, {edge, desc.height ? edge : 0, edge}, how % 2, 1, desc.format != CUDAJIT_FORMAT_F32};
       const float *texels = random_floats(TEXELS, 0, 1);
       const float *places = random_floats((size_t)3 * SAMPLES, -1.5, 2.5);
       const float *got[2];
-      for (int i = 0; i < 2; i++) device = both[i], got[i] = sampled(desc, sampler, cases[c].call, texels, places);
+      for (int i = 0; i < 2; i++)
+        device = both[i], got[i] = sampled(desc, sampler, cases[c].call, texels, places);
       int differing = 0;
       for (int i = 0; i < 4 * SAMPLES; i++)
-        differing += !(fabsf(got[0][i] - got[1][i]) <= (sampler.interpolate ? 1.0F + (float)sampler.normalized_values : 0.0001F) / 128);
+        differing +=
+            !(fabsf(got[0][i] - got[1][i]) <=
+              (sampler.interpolate ? 1.0F + (float)sampler.normalized_values : 0.0001F) / 128);
       // One that lies on the line between two texels may go either way.
-      if (differing > 4 * 4) FAIL("%s with edge %u and interpolation %u: %d differ", cases[c].call, edge, how % 2, differing);
+      if (differing > 4 * 4)
+        FAIL("%s with edge %u and interpolation %u: %d differ", cases[c].call, edge, how % 2,
+             differing);
     }
 }

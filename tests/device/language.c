@@ -243,9 +243,9 @@ DEVICE_TEST(part_of_a_float_moves_as_bits) {
   const float f = 12.25F + 0x1p-20F;
   const uint32_t in[] = {77, 99 << 16};
   void *out = poisoned(40);
-  OK(cudajit_launch(
-      kernel_of(module, "k"), LINE(1, 1),
-      ARGS(POINTER(out), POINTER(to_device(in, sizeof in)), cudajit_arg_f64(d), cudajit_arg_f32(f))));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1),
+                    ARGS(POINTER(out), POINTER(to_device(in, sizeof in)), cudajit_arg_f64(d),
+                         cudajit_arg_f32(f))));
   const char *got = from_device(out, 40);
   const struct {
     size_t at, size;

@@ -82,7 +82,8 @@ DEVICE_TEST(threads_share_a_module) {
 TEST(gpu_cubin_runs_after_saving) {
   need_device();
   cudajit_program *assembled, *restored;
-  OK(cudajit_program_assemble(compile(adding, LIST("-arch=native", "--strip")), device, &assembled));
+  OK(cudajit_program_assemble(compile(adding, LIST("-arch=native", "--strip")), device,
+                              &assembled));
   size_t size;
   const void *cubin = cudajit_program_cubin(assembled, &size);
   CHECK(size > 500 && memcmp(cubin, "\177ELF", 4) == 0);

@@ -2,7 +2,7 @@
 
 __global__ void warp(const int *in, int *out) {
   int value = in[threadIdx.x], lane;
-  
+
 #ifdef __CUDAJIT_CPU__
   lane = threadIdx.x % warpSize;
 #else

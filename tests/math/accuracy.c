@@ -148,7 +148,7 @@ DEVICE_TEST(math_in_float) { check_on_device((trial){.single = true}, NULL); }
 TEST(gpu_math_in_float_under_the_loosest_options) {
   need_device();
   check_on_device((trial){.single = true, .flushing = true, .approximate = true},
-               LIST("--ftz=true", "--fmad=false", "--prec-div=false", "--prec-sqrt=false"));
+                  LIST("--ftz=true", "--fmad=false", "--prec-div=false", "--prec-sqrt=false"));
 }
 
 TEST(math_powers_with_small_constant_exponents_need_no_logarithm) {

@@ -22,9 +22,9 @@ from nvrtc import PACKAGE
 COMMAND = PACKAGE / "bin/cudajit"
 # The command passes no textures; tests/device/images.c compares those.
 LEFT_OUT = ("clusters", "matrices", "images")
-# What needs a GPU after sm_80, or tells constant and local memory from global.
+# What needs a GPU after sm_80, tells constant and local memory from global, or flushes denormals.
 ONLY_ON_A_GPU = re.compile(
-    r"__is(Constant|Local)|__isGlobal\(&constant|atomic\w+\(\((float[24]|ulonglong2) "
+    r"__is(Constant|Local)|__isGlobal\(&constant|atomic\w+\(\((float[24]?|ulonglong2) "
 )
 
 
@@ -51,8 +51,9 @@ def main():
     inputs, failed = make_inputs(np), 0
     for whole in (group for group in GROUPS if group.name in names):
         exact = [each for each in whole.exact if not ONLY_ON_A_GPU.search(each)]
+        close = {each: 4 * ulps for each, ulps in whole.close.items()}  # two approximations
         setup = whole.setup.replace("auto cluster = cg::this_cluster();", "")
-        group = dataclasses.replace(whole, exact=exact, setup=setup)
+        group = dataclasses.replace(whole, exact=exact, close=close, setup=setup)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             np.save(folder / "in.npy", inputs)

@@ -9,16 +9,16 @@ extern cudajit_device *device;
 extern bool on_cpu;
 
 // Two tests, gpu_NAME and cpu_NAME, that hold both devices to the same expected values.
-#define DEVICE_TEST(name) \
-  static void on_either_##name(void); \
-  TEST(gpu_##name) { on_either_##name(); } \
-  TEST(cpu_##name) { on_cpu = true, on_either_##name(); } \
+#define DEVICE_TEST(name)                                                                          \
+  static void on_either_##name(void);                                                              \
+  TEST(gpu_##name) { on_either_##name(); }                                                         \
+  TEST(cpu_##name) { on_cpu = true, on_either_##name(); }                                          \
   static void on_either_##name(void)
 
 // Skips the test where there is no GPU, or fails it if CUDAJIT_TEST_NEED_GPU is set.
 void need_device(void);
-// Compiles for the device and loads. Without a GPU it compiles for each target in CUDAJIT_TEST_TARGETS
-// (default sm_75) before it skips.
+// Compiles for the device and loads. Without a GPU it compiles for each target in
+// CUDAJIT_TEST_TARGETS (default sm_75) before it skips.
 cudajit_module *load_source(const char *source, const char *const *options,
                             const char *const *names);
 // A file of tests/kernels.

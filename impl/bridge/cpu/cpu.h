@@ -5,9 +5,9 @@
 #include "bridge/stages.h"
 #include "embedded_headers/cpu/abi.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PassManager.h>
@@ -25,7 +25,7 @@ enum class Primitive : uint8_t {
   barrier,
   yield,
   active,
- meet,
+  meet,
   ballot,
   permute
 };
@@ -36,6 +36,8 @@ Primitive primitiveOf(const llvm::Value *value);
 void reportUntranslated(const llvm::Module &module, const Reporter &reporter);
 
 // legalize.cpp
+// Has the library do the arithmetic of bfloat16.
+void expandBfloat16(llvm::Function &function);
 // Gives integer division and conversions the GPU's results where the CPU would trap or differ.
 void defineArithmetic(llvm::Function &function);
 // Gives every shared variable a place in the block's memory. Returns each kernel's static size.
@@ -47,15 +49,17 @@ void lowerPrimitives(llvm::Function &function, const Reporter &reporter);
 void insertChecks(llvm::Function &function);
 
 // plan.cpp
-// How a kernel's threads run side by side as the lanes of vectors. Its basic blocks run in one fixed
-// order, each for the lanes that have come to it.
+// How a kernel's threads run side by side as the lanes of vectors. Its basic blocks run in one
+// fixed order, each for the lanes that have come to it.
 struct Plan {
   Plan(llvm::Function &kernel, llvm::FunctionAnalysisManager &analyses);
 
   unsigned width = 0;
+
   bool byRows = true; // so that threadIdx.x counts up along the lanes, and y and z are the same
   std::vector<llvm::BasicBlock *> order;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> position;
+  llvm::DenseSet<const llvm::BasicBlock *> repeated; // in loops
   // By position: the blocks for which other lanes may be waiting while that one runs.
   std::vector<llvm::BitVector> pending;
   llvm::DenseSet<const llvm::Value *> varying; // from lane to lane
@@ -65,15 +69,16 @@ struct Plan {
   // What must be saved for the threads that go on at a block after a barrier or a yield.
   llvm::DenseMap<llvm::BasicBlock *, llvm::SmallVector<llvm::Instruction *>> saved;
 
-// The barrier or yield that ends a block, or null.
+  // The barrier or yield that ends a block, or null.
   static llvm::CallInst *suspension(llvm::BasicBlock &block);
   [[nodiscard]] bool waits() const;
-  private:
+
+private:
   void arrange(llvm::Function &kernel, llvm::FunctionAnalysisManager &analyses);
-void findPending();
+  void findPending();
   bool findVarying();
   void findCheap();
- void findSaved(llvm::Instruction &value);
+  void findSaved(llvm::Instruction &value);
 };
 
 // turns.cpp

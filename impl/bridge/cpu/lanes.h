@@ -33,7 +33,7 @@ public:
   void emit(llvm::Instruction &original);
 
   llvm::IRBuilder<> builder;
-  llvm::Value *mask = nullptr; // of the block that is being written; never empty
+  llvm::Value *mask = nullptr;         // of the block that is being written; never empty
   llvm::BasicBlock *current = nullptr; // that block, in the kernel
   uint64_t frameBytes = sizeof(cj_cpu_frame);
 
@@ -42,7 +42,7 @@ private:
   llvm::Value *splat(llvm::Value *value);
   llvm::Value *counting(llvm::Value *first, int64_t stride);
   void setThread(llvm::Value *lane); // for what is called
-llvm::Value *field(size_t offset, llvm::Type *type);
+  llvm::Value *field(size_t offset, llvm::Type *type);
   llvm::Value *compute(llvm::Instruction &original);
   llvm::Value *primitive(llvm::CallInst &call);
   llvm::Value *onVectors(llvm::Instruction &original);
@@ -57,18 +57,23 @@ llvm::Value *field(size_t offset, llvm::Type *type);
     llvm::Value *first;
     int64_t stride;
   };
-  std::optional<Progression> progression(llvm::Value *original, llvm::Value *&guard, int64_t hoped, unsigned depth);
-  std::optional<Progression> derive(llvm::Instruction &original, llvm::Value *&guard, int64_t hoped, unsigned depth);
-  llvm::Value *either(llvm::Value *condition, llvm::function_ref<llvm::Value *()> usual, llvm::function_ref<llvm::Value *()> rare);
-llvm::Value *access(llvm::Instruction &original);
+  std::optional<Progression> progression(llvm::Value *original, llvm::Value *&guard, int64_t hoped,
+                                         unsigned depth);
+  std::optional<Progression> derive(llvm::Instruction &original, llvm::Value *&guard, int64_t hoped,
+                                    unsigned depth);
+  llvm::Value *either(llvm::Value *condition, llvm::function_ref<llvm::Value *()> usual,
+                      llvm::function_ref<llvm::Value *()> rare);
+  llvm::Value *access(llvm::Instruction &original);
 
   const Plan &plan;
   llvm::Function &group;
   const bool waits;
+  std::pair<const llvm::BasicBlock *, unsigned> marked; // the last line
   llvm::DenseMap<llvm::Value *, llvm::AllocaInst *> slots;
   llvm::DenseMap<llvm::Value *, llvm::Value *> arguments;
   llvm::DenseMap<llvm::AllocaInst *, std::pair<uint64_t, uint64_t>> locals; // offset and stride
   llvm::DenseMap<size_t, llvm::Value *> fields;
+  llvm::DenseSet<const llvm::Value *> fetched; // ahead
 };
 
 } // namespace cj

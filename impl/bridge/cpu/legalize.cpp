@@ -4,6 +4,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
@@ -18,7 +19,8 @@ namespace {
 // The GPU gives all ones for a division by zero.
 void guardDivision(Instruction &division) {
   Value *divisor = division.getOperand(1);
-  if (const auto *known = dyn_cast<ConstantInt>(divisor); known && !known->isZero() && !known->isMinusOne())
+  if (const auto *known = dyn_cast<ConstantInt>(divisor);
+      known && !known->isZero() && !known->isMinusOne())
     return;
   IRBuilder<> builder(&division);
   Type *type = division.getType();
@@ -29,8 +31,9 @@ void guardDivision(Instruction &division) {
   if (is_contained({Instruction::SDiv, Instruction::SRem}, division.getOpcode())) {
     division.setOperand(0, builder.CreateFreeze(division.getOperand(0)));
     Value *least = ConstantInt::get(type, APInt::getSignedMinValue(type->getScalarSizeInBits()));
-    traps = builder.CreateOr(zero, builder.CreateAnd(builder.CreateICmpEQ(divisor, ones),
-                                                     builder.CreateICmpEQ(division.getOperand(0), least)));
+    traps = builder.CreateOr(
+        zero, builder.CreateAnd(builder.CreateICmpEQ(divisor, ones),
+                                builder.CreateICmpEQ(division.getOperand(0), least)));
   }
   Instruction *safe = builder.Insert(division.clone());
   builder.SetInsertPoint(safe);
@@ -52,20 +55,57 @@ void saturate(Instruction &conversion) {
   double limit = std::ldexp(1, static_cast<int>(bits) - isSigned);
   auto integer = [&](const APInt &value) { return ConstantInt::get(type, value); };
   Value *value = isSigned ? builder.CreateFPToSI(real, type) : builder.CreateFPToUI(real, type);
-  value = builder.CreateSelect(builder.CreateFCmpOGE(real, ConstantFP::get(real->getType(), limit)),
+  value = builder.CreateSelect(
+      builder.CreateFCmpOGE(real, ConstantFP::get(real->getType(), limit)),
       integer(isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)), value);
-  value = builder.CreateSelect(builder.CreateFCmpOLE(real, ConstantFP::get(real->getType(), isSigned ? -limit : 0)),
+  value = builder.CreateSelect(
+      builder.CreateFCmpOLE(real, ConstantFP::get(real->getType(), isSigned ? -limit : 0)),
       integer(isSigned ? APInt::getSignedMinValue(bits) : APInt(bits, 0)), value);
   bool narrow = bits == 32 && real->getType()->getScalarType()->isFloatTy();
   value = builder.CreateSelect(builder.CreateFCmpUNO(real, real),
-                               integer(narrow ? APInt(bits, 0) : APInt::getSignedMinValue(bits)), value);
+                               integer(narrow ? APInt(bits, 0) : APInt::getSignedMinValue(bits)),
+                               value);
   conversion.replaceAllUsesWith(builder.CreateTrunc(value, conversion.getType()));
   conversion.eraseFromParent();
 }
 
+// The GPU takes -0 to be less than 0.
+void orderZeros(IntrinsicInst &call) {
+  Intrinsic::ID id = call.getIntrinsicID();
+  if (id != Intrinsic::minnum && id != Intrinsic::maxnum) return;
+  call.setCalledFunction(Intrinsic::getOrInsertDeclaration(
+      call.getModule(), id == Intrinsic::minnum ? Intrinsic::minimumnum : Intrinsic::maximumnum,
+      call.getType()));
+}
+
+// One element of the instruction's result, computed in floats.
+Value *inFloats(IRBuilder<> &builder, Instruction &instruction, ArrayRef<Value *> operands) {
+  auto call = [&](StringRef name, Type *result, ArrayRef<Value *> values) {
+    auto *type = FunctionType::get(
+        result, map_to_vector(values, [](Value *each) { return each->getType(); }), false);
+    return builder.CreateCall(
+        instruction.getModule()->getOrInsertFunction(("__cpu_bfloat16_" + name).str(), type),
+        values);
+  };
+  Type *bits = builder.getInt16Ty();
+  auto wide = map_to_vector(operands, [&](Value *each) -> Value * {
+    return each->getType()->isBFloatTy()
+               ? call("widen", builder.getFloatTy(), builder.CreateBitCast(each, bits))
+               : each;
+  });
+  if (isa<FPExtInst>(instruction))
+    return builder.CreateFPExt(wide[0], instruction.getType()->getScalarType());
+  if (auto *compare = dyn_cast<FCmpInst>(&instruction))
+    return builder.CreateFCmp(compare->getPredicate(), wide[0], wide[1]);
+  if (instruction.isBinaryOp()) wide = {builder.CreateNAryOp(instruction.getOpcode(), wide)};
+  return builder.CreateBitCast(call(wide.size() == 1 ? "round" : "fuse", bits, wide),
+                               builder.getBFloatTy());
+}
+
 void place(GlobalVariable &variable, Function &function, uint64_t offset) {
   Module &module = *function.getParent();
-  IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  IRBuilder<> builder(&function.getEntryBlock(),
+                      function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value *base = builder.CreateCall(module.getOrInsertFunction("__cpu_shared", builder.getPtrTy()));
   Value *address = builder.CreateAddrSpaceCast(
       builder.CreateInBoundsPtrAdd(base, builder.getInt64(offset)), variable.getType());
@@ -77,14 +117,41 @@ void place(GlobalVariable &variable, Function &function, uint64_t offset) {
 
 } // namespace
 
+void expandBfloat16(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    bool fuses = call && call->getIntrinsicID() == Intrinsic::fma;
+    if (!fuses && !isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst>(instruction)) continue;
+    Type *from = instruction.getOperand(0)->getType()->getScalarType();
+    Type *type = instruction.getType();
+    if (isa<FPTruncInst>(instruction) ? !from->isFloatTy() || !type->getScalarType()->isBFloatTy()
+                                      : !from->isBFloatTy())
+      continue;
+    IRBuilder<> builder(&instruction);
+    SmallVector<Value *> operands(drop_end(instruction.operands(), fuses));
+    auto *vector = dyn_cast<FixedVectorType>(type);
+    Value *result = vector ? PoisonValue::get(type) : inFloats(builder, instruction, operands);
+    for (unsigned i = 0; vector && i < vector->getNumElements(); i++) {
+      auto elements = map_to_vector(
+          operands, [&](Value *each) { return builder.CreateExtractElement(each, i); });
+      result = builder.CreateInsertElement(result, inFloats(builder, instruction, elements), i);
+    }
+    instruction.replaceAllUsesWith(result);
+    instruction.eraseFromParent();
+  }
+}
+
 void defineArithmetic(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (instruction.isIntDivRem()) guardDivision(instruction);
     else if (isa<FPToSIInst, FPToUIInst>(instruction)) saturate(instruction);
+    else if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) orderZeros(*call);
 }
 
 DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {
-  auto isKernel = [](Function *function) { return function->getCallingConv() == CallingConv::PTX_Kernel; };
+  auto isKernel = [](Function *function) {
+    return function->getCallingConv() == CallingConv::PTX_Kernel;
+  };
   // What a function uses that was not inlined has the same place in every kernel, before the rest.
   // The dynamic memory comes last, at one place for all if such a function uses it.
   struct Variable {
@@ -98,7 +165,8 @@ DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {
     convertUsersOfConstantsToInstructions({&variable});
     Variable &added = variables.emplace_back(Variable{&variable, {}, 0});
     for (User *user : variable.users())
-      if (auto *instruction = dyn_cast<Instruction>(user)) added.users.insert(instruction->getFunction());
+      if (auto *instruction = dyn_cast<Instruction>(user))
+        added.users.insert(instruction->getFunction());
     added.turn = variable.isDeclaration() ? 2 : all_of(added.users, isKernel);
   }
   stable_sort(variables, [](const Variable &a, const Variable &b) { return a.turn < b.turn; });
@@ -106,7 +174,9 @@ DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {
   DenseMap<Function *, uint64_t> ends;
   uint64_t common = 0;
   uint64_t longest = 0;
-  bool oneDynamicPlace = any_of(variables, [&](const Variable &each) { return each.turn == 2 && !all_of(each.users, isKernel); });
+  bool oneDynamicPlace = any_of(variables, [&](const Variable &each) {
+    return each.turn == 2 && !all_of(each.users, isKernel);
+  });
   auto endOf = [&](Function *function) { return std::max(common, ends.lookup(function)); };
   auto dynamicPlace = [&](Function *function) {
     return alignTo(oneDynamicPlace ? longest : endOf(function), CJ_CPU_ALIGNMENT);
@@ -115,8 +185,10 @@ DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {
   for (auto &[variable, users, turn] : variables) {
     uint64_t end = 0;
     for (Function *function : users) {
-      uint64_t offset = turn == 2 ? dynamicPlace(function)
-                                  : alignTo(endOf(function), std::max(Align(64), layout.getPreferredAlign(variable)));
+      uint64_t offset =
+          turn == 2
+              ? dynamicPlace(function)
+              : alignTo(endOf(function), std::max(Align(64), layout.getPreferredAlign(variable)));
       place(*variable, *function, offset);
       if (turn == 2) continue;
       end = offset + layout.getTypeAllocSize(variable->getValueType());
@@ -138,24 +210,30 @@ void lowerPrimitives(Function &function, const Reporter &reporter) {
     Primitive primitive = primitiveOf(&instruction);
     if (primitive == Primitive::none) continue;
     if (primitive >= Primitive::barrier) {
-      reporter.error(reporter.locate(instruction),
-                     "on the CPU a barrier or a warp's instruction must be inlined into its kernel, "
-                     "which a recursive or indirect call prevents");
+      reporter.error(
+          reporter.locate(instruction),
+          "on the CPU a barrier or a warp's instruction must be inlined into its kernel, "
+          "which a recursive or indirect call prevents");
       continue;
     }
     IRBuilder<> builder(&instruction);
     Type *number = builder.getInt32Ty();
-    Value *value = builder.CreateCall(function.getParent()->getOrInsertFunction("cj_cpu_current", builder.getPtrTy()));
-    auto field = [&, block = value](size_t offset) { return builder.CreatePtrAdd(block, builder.getInt64(offset)); };
+    Value *value = builder.CreateCall(
+        function.getParent()->getOrInsertFunction("cj_cpu_current", builder.getPtrTy()));
+    auto field = [&, block = value](size_t offset) {
+      return builder.CreatePtrAdd(block, builder.getInt64(offset));
+    };
     Value *operand = instruction.getOperand(0);
     if (primitive == Primitive::shared)
       value = builder.CreateLoad(builder.getPtrTy(), field(offsetof(cj_cpu_block, shared)));
     else if (primitive == Primitive::size)
-      value = builder.CreateLoad(number, builder.CreateGEP(number, field(offsetof(cj_cpu_block, sizes)), operand));
+      value = builder.CreateLoad(
+          number, builder.CreateGEP(number, field(offsetof(cj_cpu_block, sizes)), operand));
     else if (primitive != Primitive::block)
       value = builder.CreateLoad(number, field(offsetof(cj_cpu_block, thread)));
     if (primitive == Primitive::index) {
-      Value *table = builder.CreateLoad(builder.getPtrTy(),
+      Value *table = builder.CreateLoad(
+          builder.getPtrTy(),
           builder.CreateGEP(builder.getPtrTy(), field(offsetof(cj_cpu_block, indices)), operand));
       value = builder.CreateLoad(number, builder.CreateGEP(number, table, value));
     }

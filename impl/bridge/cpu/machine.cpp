@@ -8,7 +8,6 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/IR/Verifier.h> //DEV
 
 #include <pthread.h>
 
@@ -29,12 +28,15 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKer
   Triple triple(CJ_CPU_TRIPLE);
   TargetOptions options;
   options.UseInitArray = true;
- options.LoopAlignment = 32; // so that no short loop spans two lines of the cache
+  options.LoopAlignment = 32; // so that no short loop spans two lines of the cache
   std::string error;
   // Without the gather instruction, each lane of a load would get a branch of its own.
-  return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(triple, error)->createTargetMachine(
-      triple, job.cpu, forKernels ? "+fast-gather,-prefer-256-bit" : "", options, Reloc::PIC_, CodeModel::Small,
-      job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(triple, error)
+          ->createTargetMachine(triple, job.cpu, forKernels ? "+fast-gather,-prefer-256-bit" : "",
+                                options, Reloc::PIC_, CodeModel::Small,
+                                job.lowering.unoptimized ? CodeGenOptLevel::None
+                                                         : CodeGenOptLevel::Default));
 }
 
 // The code was made for a GPU.
@@ -42,15 +44,18 @@ void retarget(Module &module, const TargetMachine &machine) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   for (Function &function : module)
-    for (StringRef name : {"target-cpu", "target-features", "frame-pointer"}) function.removeFnAttr(name);
+    for (StringRef name : {"target-cpu", "target-features", "frame-pointer"})
+      function.removeFnAttr(name);
   // The host writes to these.
-for (GlobalVariable &variable : module.globals()) if (variable.isExternallyInitialized()) variable.setConstant(false);
-for (GlobalValue &value : module.global_values()) value.setDSOLocal(!value.isDeclaration());
+  for (GlobalVariable &variable : module.globals())
+    if (variable.isExternallyInitialized()) variable.setConstant(false);
+  for (GlobalValue &value : module.global_values()) value.setDSOLocal(!value.isDeclaration());
 }
 
 void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, bool forKernels) {
   PassInstrumentationCallbacks callbacks;
-  callbacks.registerShouldRunOptionalPassCallback([&job](StringRef, const Any &) { return !cancelled(job); });
+  callbacks.registerShouldRunOptionalPassCallback(
+      [&job](StringRef, const Any &) { return !cancelled(job); });
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraph;
@@ -68,7 +73,8 @@ void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, 
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
   bool plainDebug = job.lowering.unoptimized && !forKernels;
-  builder.buildPerModuleDefaultPipeline(plainDebug ? OptimizationLevel::O0 : OptimizationLevel::O2).run(module, modules);
+  builder.buildPerModuleDefaultPipeline(plainDebug ? OptimizationLevel::O0 : OptimizationLevel::O2)
+      .run(module, modules);
 }
 
 } // namespace
@@ -77,9 +83,7 @@ void emitObject(const cj_bridge_job &job, Module &module, const Reporter &report
   bool forKernels = module.getTargetTriple().isNVPTX();
   std::unique_ptr<TargetMachine> machine = makeMachine(job, forKernels);
   if (forKernels) retarget(module, *machine);
-  { std::string s; raw_string_ostream o(s); if (verifyModule(module, &o)) { reporter.error({}, s); return; } } //DEV
   optimize(job, module, *machine, forKernels);
-  if (const char *p = getenv("CJ_IR")) { std::error_code e; raw_fd_ostream o(p, e); module.print(o, nullptr); } //DEV
   if (cancelled(job)) return;
 
   SmallString<0> object;
@@ -94,7 +98,8 @@ void emitObject(const cj_bridge_job &job, Module &module, const Reporter &report
 void emitPlainCode(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
   for (const GlobalVariable &variable : module.globals())
     if (variable.isThreadLocal())
-      reporter.error(reporter.locate(variable.getName()), "a thread-local variable is not supported");
+      reporter.error(reporter.locate(variable.getName()),
+                     "a thread-local variable is not supported");
   if (!reporter.failed()) emitObject(job, module, reporter);
 }
 

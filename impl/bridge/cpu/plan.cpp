@@ -33,13 +33,15 @@ void appendInOrder(ArrayRef<BasicBlock *> all, const Loop *loop, const LoopInfo 
       order.push_back(block);
     } else if (inner->getParentLoop() == loop && inner->getHeader() == block) {
       std::vector<BasicBlock *> members;
-      copy_if(all, std::back_inserter(members), [&](BasicBlock *each) { return inner->contains(each); });
+      copy_if(all, std::back_inserter(members),
+              [&](BasicBlock *each) { return inner->contains(each); });
       appendInOrder(members, inner, loops, order);
     }
   }
 }
 
-template <class... Passes> void run(Function &function, FunctionAnalysisManager &analyses, Passes... passes) {
+template <class... Passes>
+void run(Function &function, FunctionAnalysisManager &analyses, Passes... passes) {
   analyses.invalidate(function, PreservedAnalyses::none());
   (analyses.invalidate(function, passes.run(function, analyses)), ...);
 }
@@ -49,10 +51,13 @@ template <class... Passes> void run(Function &function, FunctionAnalysisManager 
 Plan::Plan(Function &kernel, FunctionAnalysisManager &analyses) {
   ScalarizerPassOptions scalars;
   scalars.ScalarizeLoadStore = true;
-  run(kernel, analyses, ScalarizerPass(scalars), LowerSwitchPass(), FixIrreduciblePass(), LoopSimplifyPass());
+  run(kernel, analyses, ScalarizerPass(scalars), LowerSwitchPass(), FixIrreduciblePass(),
+      LoopSimplifyPass());
 
   // Code that counts on a warp running in step says so with volatile.
-  byRows = none_of(instructions(kernel), [](Instruction &each) { return primitiveOf(&each) >= Primitive::active || each.isVolatile(); });
+  byRows = none_of(instructions(kernel), [](Instruction &each) {
+    return primitiveOf(&each) >= Primitive::active || each.isVolatile();
+  });
   width = byRows ? usualWidth : unsigned{CJ_CPU_WARP};
   arrange(kernel, analyses);
   const LoopInfo &loops = analyses.getResult<LoopAnalysis>(kernel);
@@ -80,6 +85,8 @@ void Plan::arrange(Function &kernel, FunctionAnalysisManager &analyses) {
   ReversePostOrderTraversal<Function *> traversal(&kernel);
   appendInOrder(std::vector<BasicBlock *>(traversal.begin(), traversal.end()), nullptr,
                 analyses.getResult<LoopAnalysis>(kernel), order);
+  for (const Loop *loop : analyses.getResult<LoopAnalysis>(kernel))
+    repeated.insert_range(loop->blocks());
   for (auto [i, block] : enumerate(order)) position[block] = static_cast<unsigned>(i);
   pending.assign(order.size(), BitVector(static_cast<unsigned>(order.size())));
   do findPending();
@@ -132,12 +139,13 @@ bool Plan::findVarying() {
       });
       for (Instruction &instruction : *block) {
         Primitive primitive = primitiveOf(&instruction);
-        bool varies = any_of(instruction.operands(), [&](Value *operand) { return varying.contains(operand); });
+        bool varies = any_of(instruction.operands(),
+                             [&](Value *operand) { return varying.contains(operand); });
         if (primitive == Primitive::index)
           varies = !byRows || !cast<ConstantInt>(instruction.getOperand(0))->getZExtValue();
         else if (primitive != Primitive::none)
           varies = primitive == Primitive::thread || primitive == Primitive::permute ||
- (primitive == Primitive::ballot && varying.contains(instruction.getOperand(0)));
+                   (primitive == Primitive::ballot && varying.contains(instruction.getOperand(0)));
         else if (isa<PHINode>(instruction)) varies |= joins;
         else if (const auto *call = dyn_cast<CallInst>(&instruction))
           varies |= !call->getIntrinsicID() || call->isVolatile();
@@ -159,11 +167,13 @@ void Plan::findCheap() {
       Primitive primitive = primitiveOf(&instruction);
       unsigned steps = 1;
       for (Value *operand : instruction.operands())
-        if (isa<Instruction>(operand)) steps += cheap.lookup(operand) ? cheap.lookup(operand) : mostCheapSteps;
+        if (isa<Instruction>(operand))
+          steps += cheap.lookup(operand) ? cheap.lookup(operand) : mostCheapSteps;
       bool address = isa<GetElementPtrInst, AddrSpaceCastInst, SExtInst, ZExtInst>(instruction);
-      bool plain = (isa<BinaryOperator, TruncInst, ICmpInst>(instruction) && !instruction.isIntDivRem() &&
-                    instruction.getType()->isIntegerTy()) ||
-                   isa<AllocaInst>(instruction) || (primitive != Primitive::none && primitive < Primitive::barrier);
+      bool plain = (isa<BinaryOperator, TruncInst, ICmpInst>(instruction) &&
+                    !instruction.isIntDivRem() && instruction.getType()->isIntegerTy()) ||
+                   isa<AllocaInst>(instruction) ||
+                   (primitive != Primitive::none && primitive < Primitive::barrier);
       if (steps <= mostCheapSteps && (address || plain)) cheap[&instruction] = steps;
       else if (address) cheap[&instruction] = 0;
     }
@@ -173,7 +183,9 @@ void Plan::findCheap() {
 void Plan::findSaved(Instruction &value) {
   SmallSetVector<Value *, 8> carriers;
   SmallSetVector<BasicBlock *, 16> live;
-  auto liveIn = [&](BasicBlock *block) { if (block != value.getParent()) live.insert(block); };
+  auto liveIn = [&](BasicBlock *block) {
+    if (block != value.getParent()) live.insert(block);
+  };
   carriers.insert(&value);
   for (size_t next = 0; next < carriers.size(); next++)
     for (Use &use : carriers[next]->uses()) {

@@ -29,7 +29,9 @@ clang::SourceLocation placeOfAssembly(const CallInst &call) {
 // "add.rz.f", or "" for a call that is not the GPU's or is the user's assembly.
 StringRef mnemonic(const CallInst &call, const Reporter &reporter) {
   if (const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand()))
-    return reporter.isInOurHeaders(placeOfAssembly(call)) ? assembly->getAsmString().split(' ').first : "";
+    return reporter.isInOurHeaders(placeOfAssembly(call))
+               ? assembly->getAsmString().split(' ').first
+               : "";
   StringRef name = call.getCalledOperand()->getName();
   return name.consume_front("llvm.nvvm.") ? name : "";
 }
@@ -37,14 +39,16 @@ StringRef mnemonic(const CallInst &call, const Reporter &reporter) {
 Value *toBits(IRBuilder<> &builder, Value *value) {
   if (value->getType()->isPointerTy()) return builder.CreatePtrToInt(value, builder.getInt64Ty());
   auto size = static_cast<unsigned>(value->getType()->getPrimitiveSizeInBits());
-  return builder.CreateZExt(builder.CreateBitCast(value, builder.getIntNTy(size)), builder.getInt64Ty());
+  return builder.CreateZExt(builder.CreateBitCast(value, builder.getIntNTy(size)),
+                            builder.getInt64Ty());
 }
 
 Value *result(IRBuilder<> &builder, Value *results, unsigned index, Type *type) {
   if (type->isStructTy()) {
     Value *all = PoisonValue::get(type);
     for (unsigned i = 0; i < type->getStructNumElements(); i++)
-      all = builder.CreateInsertValue(all, result(builder, results, i, type->getStructElementType(i)), i);
+      all = builder.CreateInsertValue(
+          all, result(builder, results, i, type->getStructElementType(i)), i);
     return all;
   }
   Type *word = builder.getInt64Ty();
@@ -78,7 +82,8 @@ void translate(CallInst &call, StringRef name, const Module &library) {
   builder.CreateCall(
       function.getParent()->getOrInsertFunction(operation->getName(), operation->getFunctionType()),
       {builder.getInt(words), builder.getInt32(last), operands, results});
-  if (!call.getType()->isVoidTy()) call.replaceAllUsesWith(result(builder, results, 0, call.getType()));
+  if (!call.getType()->isVoidTy())
+    call.replaceAllUsesWith(result(builder, results, 0, call.getType()));
   call.eraseFromParent();
 }
 
@@ -97,7 +102,7 @@ Primitive primitiveOf(const Value *value) {
       .Case("barrier", Primitive::barrier)
       .Case("yield", Primitive::yield)
       .Case("active", Primitive::active)
-.Case("meet", Primitive::meet)
+      .Case("meet", Primitive::meet)
       .Case("ballot", Primitive::ballot)
       .Case("permute", Primitive::permute)
       .Default(Primitive::none);
@@ -110,9 +115,11 @@ void translateForCpu(const cj_bridge_job &job, Module &module, const Reporter &r
     // Only what is inlined runs on vectors, or can wait at a barrier.
     function.removeFnAttr(Attribute::NoInline);
     function.removeFnAttr(Attribute::OptimizeNone);
+    expandBfloat16(function);
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (auto *call = dyn_cast<CallInst>(&instruction))
-        if (StringRef name = mnemonic(*call, reporter); !name.empty()) translate(*call, name, *library);
+        if (StringRef name = mnemonic(*call, reporter); !name.empty())
+          translate(*call, name, *library);
   }
   linkLibrary(module, std::move(library));
   // Now, for the optimiser would drop what leads to a division by zero.
@@ -121,7 +128,7 @@ void translateForCpu(const cj_bridge_job &job, Module &module, const Reporter &r
 
 void reportUntranslated(const Module &module, const Reporter &reporter) {
   DenseSet<clang::SourceLocation> reported;
-for (const Function &function : module)
+  for (const Function &function : module)
     for (const Instruction &instruction : instructions(function)) {
       const auto *call = dyn_cast<CallInst>(&instruction);
       const auto *variable = dyn_cast<AllocaInst>(&instruction);
@@ -135,7 +142,7 @@ for (const Function &function : module)
       else if (name == "__cpu_unsupported") what = "this instruction of the GPU's";
       else continue;
       clang::SourceLocation at = reporter.locate(instruction);
- if (reported.insert(at).second) reporter.error(at, what + " cannot run on the CPU");
+      if (reported.insert(at).second) reporter.error(at, what + " cannot run on the CPU");
     }
 }
 

@@ -22,7 +22,8 @@ const Value *withoutBitCasts(const Value *value) {
 // An update that is tried again with the value that it found waits for nobody.
 bool isRetried(const Instruction &instruction) {
   const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
-  const auto *expected = swap ? dyn_cast<PHINode>(withoutBitCasts(swap->getCompareOperand())) : nullptr;
+  const auto *expected =
+      swap ? dyn_cast<PHINode>(withoutBitCasts(swap->getCompareOperand())) : nullptr;
   return expected && any_of(expected->incoming_values(), [&](const Value *incoming) {
            const auto *found = dyn_cast<ExtractValueInst>(withoutBitCasts(incoming));
            return found && found->getAggregateOperand() == swap;
@@ -34,7 +35,8 @@ bool spins(const Loop *loop) {
   SmallSetVector<const Instruction *, 16> polled;
   for (const BasicBlock *block : loop->blocks())
     for (const Instruction &instruction : *block)
-      if ((instruction.isAtomic() || instruction.isVolatile()) && !isRetried(instruction)) polled.insert(&instruction);
+      if ((instruction.isAtomic() || instruction.isVolatile()) && !isRetried(instruction))
+        polled.insert(&instruction);
   for (size_t next = 0; next < polled.size(); next++) {
     if (polled[next]->isTerminator() && loop->isLoopExiting(polled[next]->getParent())) return true;
     for (const User *user : polled[next]->users())
@@ -49,7 +51,8 @@ bool spins(const Loop *loop) {
 
 // Whether it may name lanes that are somewhere else.
 bool namesOthers(const Instruction &instruction) {
-  return primitiveOf(&instruction) > Primitive::active && primitiveOf(instruction.getOperand(0)) != Primitive::active;
+  return primitiveOf(&instruction) > Primitive::active &&
+         primitiveOf(instruction.getOperand(0)) != Primitive::active;
 }
 
 // By position, the blocks that follow these before a barrier or a loop's next round.
@@ -57,13 +60,15 @@ BitVector ahead(const Plan &plan, BitVector blocks) {
   for (int at = blocks.find_first(); at >= 0; at = blocks.find_next(static_cast<unsigned>(at))) {
     BasicBlock *block = plan.order[static_cast<size_t>(at)];
     for (BasicBlock *after : successors(block))
-      if (!Plan::suspension(*block) && plan.position.lookup(after) > static_cast<unsigned>(at)) blocks.set(plan.position.lookup(after));
+      if (!Plan::suspension(*block) && plan.position.lookup(after) > static_cast<unsigned>(at))
+        blocks.set(plan.position.lookup(after));
   }
   return blocks;
 }
 
 void yield(IRBuilder<> &builder) {
-  builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction("__cpu_yield", builder.getVoidTy()));
+  builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      "__cpu_yield", builder.getVoidTy()));
 }
 
 void exchangeThroughDevice(Instruction &call, unsigned site) {
@@ -72,16 +77,20 @@ void exchangeThroughDevice(Instruction &call, unsigned site) {
   IRBuilder<> builder(&call);
   Type *number = builder.getInt32Ty();
   Value *members = kind == Primitive::active ? builder.getInt32(0) : call.getOperand(0);
-  Value *value = kind > Primitive::meet ? builder.CreateZExt(call.getOperand(1), number) : builder.getInt32(site);
+  Value *value = kind > Primitive::meet ? builder.CreateZExt(call.getOperand(1), number)
+                                        : builder.getInt32(site);
   Value *source = kind == Primitive::permute ? call.getOperand(2) : builder.getInt32(CJ_CPU_WARP);
-  builder.CreateCall(module.getOrInsertFunction("cj_cpu_offer", builder.getVoidTy(), number, number, number), {members, value, source});
+  builder.CreateCall(
+      module.getOrInsertFunction("cj_cpu_offer", builder.getVoidTy(), number, number, number),
+      {members, value, source});
 
   BasicBlock *waiting = SplitBlock(call.getParent(), &call);
   BasicBlock *after = SplitBlock(waiting, &call);
   waiting->getTerminator()->eraseFromParent();
   builder.SetInsertPoint(waiting);
   yield(builder);
-  Value *answer = builder.CreateCall(module.getOrInsertFunction("cj_cpu_take", builder.getInt64Ty()));
+  Value *answer =
+      builder.CreateCall(module.getOrInsertFunction("cj_cpu_take", builder.getInt64Ty()));
   if (!call.use_empty()) call.replaceAllUsesWith(builder.CreateTrunc(answer, number));
   builder.CreateCondBr(builder.CreateIsNeg(answer), waiting, after);
   call.eraseFromParent();
@@ -93,7 +102,8 @@ bool mustTakeTurns(const Plan &plan, const LoopInfo &loops) {
   if (any_of(loops.getLoopsInPreorder(), spins)) return true;
   // Or lanes exchange values from the two sides of a branch.
   BitVector sites(static_cast<unsigned>(plan.order.size()));
-  for (auto [i, block] : enumerate(plan.order)) sites[static_cast<unsigned>(i)] = any_of(*block, namesOthers);
+  for (auto [i, block] : enumerate(plan.order))
+    sites[static_cast<unsigned>(i)] = any_of(*block, namesOthers);
   return any_of(sites.set_bits(), [&](unsigned site) {
     BitVector own(sites.size());
     own.set(site);
@@ -109,7 +119,8 @@ void makeTakeTurns(Function &kernel, const LoopInfo &loops) {
   SmallVector<Instruction *> calls;
   for (Instruction &instruction : instructions(kernel))
     if (primitiveOf(&instruction) >= Primitive::active) calls.push_back(&instruction);
-  for (auto [site, call] : enumerate(calls)) exchangeThroughDevice(*call, static_cast<unsigned>(site));
+  for (auto [site, call] : enumerate(calls))
+    exchangeThroughDevice(*call, static_cast<unsigned>(site));
 }
 
 } // namespace cj

@@ -1,6 +1,6 @@
-// The flow of control of a group of threads. Each basic block has a mask of the lanes that have come
-// to it, and the first block in the plan's order that has any runs next. So lanes that parted meet
-// again where their ways do, and a branch that all take alike stays a branch.
+// The flow of control of a group of threads. Each basic block has a mask of the lanes that have
+// come to it, and the first block in the plan's order that has any runs next. So lanes that parted
+// meet again where their ways do, and a branch that all take alike stays a branch.
 #include "bridge/cpu/lanes.h"
 
 #include <llvm/IR/Module.h>
@@ -56,8 +56,9 @@ private:
     const Station &station = stations[i];
     builder.SetInsertPoint(station.test);
     builder.SetCurrentDebugLocation({});
-    builder.CreateCondBr(builder.CreateIsNull(builder.CreateLoad(builder.getInt32Ty(), station.mask)),
-                         firstOf(plan.pending[i]), station.body);
+    builder.CreateCondBr(
+        builder.CreateIsNull(builder.CreateLoad(builder.getInt32Ty(), station.mask)),
+        firstOf(plan.pending[i]), station.body);
     builder.SetInsertPoint(station.body);
     lanes.current = &original;
     lanes.mask = builder.CreateLoad(builder.getInt32Ty(), station.mask);
@@ -66,8 +67,9 @@ private:
       if (!isa<PHINode>(instruction) && !instruction.isTerminator()) lanes.emit(instruction);
 
     auto *branch = dyn_cast<BranchInst>(original.getTerminator());
-    builder.SetCurrentDebugLocation(original.getTerminator()->getDebugLoc());
-    if (CallInst *call = Plan::suspension(original)) suspend(i, primitiveOf(call) == Primitive::yield);
+
+    if (CallInst *call = Plan::suspension(original))
+      suspend(i, primitiveOf(call) == Primitive::yield);
     else if (!branch) builder.CreateBr(firstOf(plan.pending[i]));
     else if (branch->isUnconditional()) goTogether(i, *branch->getSuccessor(0));
     else if (plan.varying.contains(branch)) goApart(i, *branch);
@@ -89,9 +91,11 @@ private:
     unsigned at = plan.position.lookup(&to);
     bool othersWait = plan.pending[from].test(at);
     for (auto [phi, value] : zip(to.phis(), values))
-      builder.CreateStore(othersWait ? lanes.blend(lanes.toCondition(mask), value, lanes.get(&phi)) : value,
+      builder.CreateStore(othersWait ? lanes.blend(lanes.toCondition(mask), value, lanes.get(&phi))
+                                     : value,
                           lanes.slot(&phi));
-    if (othersWait) mask = builder.CreateOr(mask, builder.CreateLoad(builder.getInt32Ty(), stations[at].mask));
+    if (othersWait)
+      mask = builder.CreateOr(mask, builder.CreateLoad(builder.getInt32Ty(), stations[at].mask));
     builder.CreateStore(mask, stations[at].mask);
   }
 
@@ -112,11 +116,13 @@ private:
   }
 
   void goApart(unsigned from, BranchInst &branch) {
-    if (branch.getSuccessor(0) == branch.getSuccessor(1)) return goTogether(from, *branch.getSuccessor(0));
+    if (branch.getSuccessor(0) == branch.getSuccessor(1))
+      return goTogether(from, *branch.getSuccessor(0));
     Value *taken = builder.CreateAnd(lanes.mask, lanes.toMask(lanes.get(branch.getCondition())));
     Value *masks[] = {taken, builder.CreateXor(lanes.mask, taken)};
     // All are read before any is written, as a loop's exit may take the old value of its phi.
-    Values values[] = {phiValues(from, *branch.getSuccessor(0)), phiValues(from, *branch.getSuccessor(1))};
+    Values values[] = {phiValues(from, *branch.getSuccessor(0)),
+                       phiValues(from, *branch.getSuccessor(1))};
     BitVector waiting = plan.pending[from];
     for (unsigned way = 0; way < 2; way++) {
       arrive(from, *branch.getSuccessor(way), masks[way], values[way]);
@@ -128,23 +134,29 @@ private:
   // Saves the lanes in the frame, and writes the way in by which they go on.
   void suspend(unsigned from, bool yields) {
     BasicBlock &next = *plan.order[from]->getSingleSuccessor();
-    ConstantInt *id = builder.getInt32(CJ_CPU_FIRST_STATE + 2 * resumptions->getNumCases() + yields);
+    ConstantInt *id =
+        builder.getInt32(CJ_CPU_FIRST_STATE + 2 * resumptions->getNumCases() + yields);
     SmallVector<std::pair<Instruction *, uint64_t>> saved;
     for (Instruction *value : plan.saved.lookup(&next)) {
       auto [place, isNew] = places.try_emplace(value);
-      if (isNew) place->second = lanes.reserveInFrame(group.getDataLayout().getTypeAllocSize(lanes.typeFor(value)), savedAlignment);
+      if (isNew)
+        place->second = lanes.reserveInFrame(
+            group.getDataLayout().getTypeAllocSize(lanes.typeFor(value)), savedAlignment);
       builder.CreateAlignedStore(lanes.get(value), lanes.inFrame(place->second), savedAlignment);
       saved.emplace_back(value, place->second);
     }
     builder.CreateStore(lanes.mask, lanes.inFrame(offsetof(cj_cpu_frame, mask)));
     Value *isFirst = builder.CreateIsNull(builder.CreateLoad(builder.getInt32Ty(), state));
-    builder.CreateStore(builder.CreateSelect(isFirst, id, builder.getInt32(CJ_CPU_DIFFERENT_BARRIERS)), state);
+    builder.CreateStore(
+        builder.CreateSelect(isFirst, id, builder.getInt32(CJ_CPU_DIFFERENT_BARRIERS)), state);
     builder.CreateBr(firstOf(plan.pending[from]));
 
     builder.SetInsertPoint(newBlock());
     resumptions->addCase(id, builder.GetInsertBlock());
     for (auto [value, offset] : saved)
-      builder.CreateStore(builder.CreateAlignedLoad(lanes.typeFor(value), lanes.inFrame(offset), savedAlignment), lanes.slot(value));
+      builder.CreateStore(
+          builder.CreateAlignedLoad(lanes.typeFor(value), lanes.inFrame(offset), savedAlignment),
+          lanes.slot(value));
     const Station &station = stations[plan.position.lookup(&next)];
     builder.CreateStore(group.getArg(maskAt), station.mask);
     builder.CreateBr(station.body);
@@ -168,7 +180,8 @@ Function *widen(Function &kernel, const Plan &plan, uint64_t &frameBytes) {
   Type *number = Type::getInt32Ty(kernel.getContext());
   Type *pointer = PointerType::getUnqual(kernel.getContext());
   Function *group = Function::Create(
-      FunctionType::get(number, {pointer, pointer, number, number, number, number, number, number}, false),
+      FunctionType::get(number, {pointer, pointer, number, number, number, number, number, number},
+                        false),
       GlobalValue::InternalLinkage, kernel.getName() + ".group", kernel.getParent());
   frameBytes = alignTo(Widener(kernel, plan, *group).run(), CJ_CPU_ALIGNMENT);
   group->setSubprogram(kernel.getSubprogram());

@@ -29,10 +29,14 @@ static const struct work {
   int n;
   uint32_t block[2];
   void (*loop)(const float *, float *, int);
-} works[] = {{"saxpy", FLOATS, {256, 1}, saxpy}, {"stencil", 4096, {32, 8}, stencil},
-             {"black_scholes", 1 << 20, {256, 1}}, {"mandelbrot", 1024, {16, 16}},
-             {"matmul_tiled", 512, {16, 16}},    {"reduce", 1 << 23, {256, 1}},
-             {"nbody", 8192, {256, 1}},          {"transpose", 4096, {16, 16}}};
+} works[] = {{"saxpy", FLOATS, {256, 1}, saxpy},
+             {"stencil", 4096, {32, 8}, stencil},
+             {"black_scholes", 1 << 20, {256, 1}},
+             {"mandelbrot", 1024, {16, 16}},
+             {"matmul_tiled", 512, {16, 16}},
+             {"reduce", 1 << 23, {256, 1}},
+             {"nbody", 8192, {256, 1}},
+             {"transpose", 4096, {16, 16}}};
 
 static double now(void) {
   struct timespec time;
@@ -55,18 +59,23 @@ static double median(double times[ROUNDS]) {
 static size_t rows_of(const struct work *work) { return work->block[1] > 1 ? (size_t)work->n : 1; }
 
 static void launch(cudajit_module *module, const struct work *work, void *const memory[3]) {
-  OK(cudajit_launch(kernel_of(module, work->name),
-                    SHAPE(.grid = {(uint32_t)work->n / work->block[0], (uint32_t)rows_of(work) / work->block[1]}, .block = {work->block[0], work->block[1]}),
-                    ARGS(POINTER(memory[0]), POINTER(memory[1]), POINTER(memory[2]), cudajit_arg_i32(work->n))));
+  OK(cudajit_launch(
+      kernel_of(module, work->name),
+      SHAPE(.grid = {(uint32_t)work->n / work->block[0], (uint32_t)rows_of(work) / work->block[1]},
+            .block = {work->block[0], work->block[1]}),
+      ARGS(POINTER(memory[0]), POINTER(memory[1]), POINTER(memory[2]), cudajit_arg_i32(work->n))));
 }
 
 static void enqueue(cl_command_queue queue, cl_kernel kernel, const struct work *work) {
-  CHECK(!clEnqueueNDRangeKernel(queue, kernel, 2, NULL, (size_t[]){(size_t)work->n, rows_of(work)}, (size_t[]){work->block[0], work->block[1]}, 0, NULL, NULL) && !clFinish(queue));
+  CHECK(!clEnqueueNDRangeKernel(queue, kernel, 2, NULL, (size_t[]){(size_t)work->n, rows_of(work)},
+                                (size_t[]){work->block[0], work->block[1]}, 0, NULL, NULL) &&
+        !clFinish(queue));
 }
 
 static void check_agree(const float *got, const float *expected) {
   double error = 0, size = 0;
-  for (size_t i = 0; i < FLOATS; i++) error += fabsf(got[i] - expected[i]), size += fabsf(expected[i]);
+  for (size_t i = 0; i < FLOATS; i++)
+    error += fabsf(got[i] - expected[i]), size += fabsf(expected[i]);
   CHECK(size > 0 && error <= 1e-3 * size);
 }
 
@@ -84,7 +93,8 @@ static void against_pocl_and_openmp(void) {
   cl_platform_id platform;
   cl_device_id peer;
   char version[256];
-  CHECK(!clGetPlatformIDs(1, &platform, NULL) && !clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &peer, NULL));
+  CHECK(!clGetPlatformIDs(1, &platform, NULL) &&
+        !clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &peer, NULL));
   CHECK(!clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version, version, NULL));
   CHECK_CONTAINS(version, "PoCL");
   cl_context context = clCreateContext(NULL, 1, &peer, NULL, NULL, NULL);
@@ -92,19 +102,25 @@ static void against_pocl_and_openmp(void) {
   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
   CHECK(!clBuildProgram(program, 1, &peer, "", NULL, NULL));
   cl_mem buffers[3];
-  for (int i = 0; i < 3; i++) buffers[i] = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, memory[i], NULL);
+  for (int i = 0; i < 3; i++)
+    buffers[i] = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, memory[i], NULL);
 
-  printf("%s, %u cores; %s\n\n| kernel | ms | PoCL, ms | ratio | OpenMP, ms | ratio |\n|---|---|---|---|---|---|\n",
-         cudajit_device_describe(device)->name, cudajit_device_describe(device)->multiprocessors, version);
+  printf("%s, %u cores; %s\n\n| kernel | ms | PoCL, ms | ratio | OpenMP, ms | ratio "
+         "|\n|---|---|---|---|---|---|\n",
+         cudajit_device_describe(device)->name, cudajit_device_describe(device)->multiprocessors,
+         version);
   double logs = 0;
   for (const struct work *work = works; work < works + COUNT(works); work++) {
     cl_kernel kernel = clCreateKernel(program, work->name, NULL);
-    for (cl_uint i = 0; i < 3; i++) CHECK(!clSetKernelArg(kernel, i, sizeof(cl_mem), (void *)&buffers[i]));
+    for (cl_uint i = 0; i < 3; i++)
+      CHECK(!clSetKernelArg(kernel, i, sizeof(cl_mem), (void *)&buffers[i]));
     CHECK(!clSetKernelArg(kernel, 3, sizeof work->n, &work->n));
     memset(memory[2], 0, BYTES), enqueue(queue, kernel, work);
     float *expected = from_device(memory[2], BYTES);
     memset(memory[2], 0, BYTES), launch(module, work, memory), check_agree(memory[2], expected);
-    if (work->loop) memset(memory[2], 0, BYTES), work->loop(memory[0], memory[2], work->n), check_agree(memory[2], expected);
+    if (work->loop)
+      memset(memory[2], 0, BYTES), work->loop(memory[0], memory[2], work->n),
+          check_agree(memory[2], expected);
     free(expected);
 
     double times[3][ROUNDS];
@@ -115,7 +131,8 @@ static void against_pocl_and_openmp(void) {
     }
     double ours = median(times[0]);
     logs += log(ours / median(times[1]));
-    printf("| %s | %.1f | %.1f | %.2f |", work->name, ours, median(times[1]), ours / median(times[1]));
+    printf("| %s | %.1f | %.1f | %.2f |", work->name, ours, median(times[1]),
+           ours / median(times[1]));
     if (work->loop) printf(" %.1f | %.2f |\n", median(times[2]), ours / median(times[2]));
     else puts(" | |");
   }
@@ -135,7 +152,8 @@ static void on_one_core_and_two(void) {
     CPU_SET(core, &chosen);
     CHECK(!sched_setaffinity(0, sizeof chosen, &chosen));
     device = NULL, prepare(memory);
-    modules[CPU_COUNT(&chosen) - 1] = load_source(read_file("bench/cpu/kernels.cu", NULL), NULL, NULL);
+    modules[CPU_COUNT(&chosen) - 1] =
+        load_source(read_file("bench/cpu/kernels.cu", NULL), NULL, NULL);
   }
   const struct work work = {"nbody", 16384, {256, 1}};
   double times[2][ROUNDS];
@@ -150,7 +168,9 @@ static void against_clang(void) {
     double (*built)(void);
   } functions[] = {{"sieve", sieve}, {"heap_sort", heap_sort}, {"orbit", orbit}};
   cudajit_library *library;
-  OK(cudajit_library_load(compile(read_file("bench/cpu/plain.c", NULL), LIST("-arch=cpu", "-x", "c")), NULL, 0, &library));
+  OK(cudajit_library_load(
+      compile(read_file("bench/cpu/plain.c", NULL), LIST("-arch=cpu", "-x", "c")), NULL, 0,
+      &library));
   puts("| plain C | ms | clang -O2, ms | ratio |\n|---|---|---|---|");
   for (size_t i = 0; i < COUNT(functions); i++) {
     cudajit_function ours;
@@ -161,7 +181,8 @@ static void against_clang(void) {
       TIME(times[1][round], expected = functions[i].built());
       CHECK_NEAR(got, expected, 1e-6);
     }
-    printf("| %s | %.1f | %.1f | %.2f |\n", functions[i].name, median(times[0]), median(times[1]), median(times[0]) / median(times[1]));
+    printf("| %s | %.1f | %.1f | %.2f |\n", functions[i].name, median(times[0]), median(times[1]),
+           median(times[0]) / median(times[1]));
   }
 }
 

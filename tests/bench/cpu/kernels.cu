@@ -1,6 +1,7 @@
 // The kernels of the CPU's benchmark. This one text is both CUDA and OpenCL C.
 #ifdef __OPENCL_VERSION__
-#define KERNEL(name) __kernel void name(__global const float *a, __global const float *b, __global float *out, int n)
+#define KERNEL(name)                                                                               \
+  __kernel void name(__global const float *a, __global const float *b, __global float *out, int n)
 #define SHARED __local
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define IN_BLOCK(axis, number) ((int)get_local_id(number))
