@@ -39,6 +39,8 @@ extern "C" {
 
 typedef struct cudajit_error cudajit_error;
 typedef struct cudajit_cancel cudajit_cancel;
+typedef struct cudajit_cache cudajit_cache;
+typedef struct cudajit_isolator cudajit_isolator;
 typedef struct cudajit_program cudajit_program;
 typedef struct cudajit_device cudajit_device;
 typedef struct cudajit_module cudajit_module;
@@ -55,6 +57,9 @@ CUDAJIT_API const char *cudajit_version(void);
 
 /* The licence notices of everything inside the archive, to pass on with your product. */
 CUDAJIT_API const char *cudajit_licenses(void);
+
+/* From now on the library reads no environment variable. A set-user-ID program never does. */
+CUDAJIT_API void cudajit_ignore_environment(void);
 
 /* Only the archive of this release defines this function, so a link with another one fails and
  * names it. Define CUDAJIT_NO_RELEASE_CHECK in a file that uses the header but not the archive. */
@@ -86,6 +91,8 @@ typedef enum cudajit_code {
   CUDAJIT_ERROR_COMPILE = 22,     /* the source is at fault: see the log and the diagnostics */
   CUDAJIT_ERROR_CANCELLED = 23,   /* by cudajit_cancel_request */
   CUDAJIT_ERROR_BAD_PROGRAM = 24, /* bytes that are no saved program, or a damaged or newer one */
+  CUDAJIT_ERROR_CRASHED = 25,     /* the compiler's own process, under an isolator */
+  CUDAJIT_ERROR_CACHE = 26,       /* a folder that others can write to, or that cannot be trimmed */
 
   CUDAJIT_ERROR_NO_DRIVER = 40,
   CUDAJIT_ERROR_STUB_DRIVER = 41, /* the CUDA toolkit's link-time stub stands in its place */
@@ -136,8 +143,8 @@ typedef struct cudajit_header {
 
 /* Asked for each path that an #include could mean and that is not among the descriptor's
  * headers, before the disk is tried. To supply the file it sets *text and *size (0: the text ends
- * with a NUL) and returns nonzero; the text is copied before the next call. It runs on a thread of
- * the library's while cudajit_compile waits, and must return rather than throw or jump. */
+ * with a NUL) and returns nonzero; the text is copied before the next call. It may run on a thread
+ * of the library's while cudajit_compile waits, and must return rather than throw or jump. */
 typedef int (*cudajit_include_fn)(void *context, const char *name, const char **text, size_t *size);
 
 typedef struct cudajit_compile_desc {
@@ -161,9 +168,12 @@ typedef struct cudajit_compile_desc {
   cudajit_include_fn include;
   void *include_context;
   cudajit_cancel *cancel;
+  cudajit_cache *cache;       /* to look in first, and to keep the program in */
+  cudajit_isolator *isolator; /* to compile in another process */
 } cudajit_compile_desc;
 
-/* Compiles in this process and writes no file. Any number of threads may compile at once. */
+/* By default it compiles in this process and writes no file. Any number of threads may compile at
+ * once. Release a cache or an isolator only when the calls that were given it have returned. */
 CUDAJIT_API cudajit_error *cudajit_compile(const cudajit_compile_desc *desc,
                                            cudajit_program **program);
 
@@ -187,6 +197,72 @@ typedef struct cudajit_option_info {
 
 /* The options that cudajit_compile knows; NULL past the last. */
 CUDAJIT_API const cudajit_option_info *cudajit_option_at(size_t index);
+
+/* ---- The cache ------------------------------------------------------------------------------ */
+
+/* Whatever goes wrong in a cache is a miss in its statistics, never a failure of a compile. The
+ * environment variable CUDAJIT_CACHE=0 turns every cache off. */
+
+#define CUDAJIT_CACHE_DEFAULT_BYTES (UINT64_C(1) << 30)
+
+enum {
+  CUDAJIT_CACHE_SHARED =
+      1 /* trust a folder that other users can write to, and let them read ours */
+};
+
+typedef struct cudajit_cache_desc {
+  size_t struct_size;
+  /* By default $CUDAJIT_CACHE_DIR, $XDG_CACHE_HOME/cudajit or ~/.cache/cudajit. */
+  const char *folder;
+  uint64_t max_bytes; /* past it, the least recently used entries go */
+  uint64_t flags;     /* CUDAJIT_CACHE_ values */
+  /* A store of the host's, in place of a folder. A key is 64 hexadecimal digits. `get` returns
+   * NULL, or bytes from malloc, which the library frees; `put` returns nonzero if it kept them, and
+   * may be NULL. They run on the threads that compile, several at once. */
+  void *(*get)(void *context, const char *key, size_t *size);
+  int (*put)(void *context, const char *key, const void *bytes, size_t size);
+  void *context;
+} cudajit_cache_desc;
+
+/* Since the handle was opened. */
+typedef struct cudajit_cache_stats {
+  size_t struct_size; /* set by the caller */
+  uint64_t hits, misses;
+  /* Of the misses: a header had changed; the entry was damaged or foreign; it could not be read, or
+   * there is no folder. */
+  uint64_t outdated, damaged, unavailable;
+  uint64_t stores, failed_stores, evictions;
+  int64_t last_errno; /* of the last read or store that failed */
+} cudajit_cache_stats;
+
+/* The descriptor may be NULL. The folder is made when it is first needed. */
+CUDAJIT_API cudajit_error *cudajit_cache_open(const cudajit_cache_desc *desc,
+                                              cudajit_cache **cache);
+CUDAJIT_API cudajit_error *cudajit_cache_statistics(const cudajit_cache *cache,
+                                                    cudajit_cache_stats *stats);
+/* "" if it has none. */
+CUDAJIT_API const char *cudajit_cache_folder(const cudajit_cache *cache);
+/* Removes the least recently used entries of the folder down to that size, and gives what is left;
+ * the results may be NULL. 0 clears it, and UINT64_MAX only measures. */
+CUDAJIT_API cudajit_error *cudajit_cache_trim(cudajit_cache *cache, uint64_t max_bytes,
+                                              uint64_t *entries, uint64_t *bytes);
+CUDAJIT_API void cudajit_cache_release(cudajit_cache *cache);
+
+/* ---- Isolation ------------------------------------------------------------------------------ */
+
+/* Under an isolator, a compile that crashes is a CUDAJIT_ERROR_CRASHED, and one that passes a limit
+ * a CUDAJIT_ERROR_LIMIT. It is no security boundary, and does nothing for kernels as they run. */
+
+typedef struct cudajit_isolator_desc {
+  size_t struct_size;
+  uint64_t milliseconds; /* for each compile; 60,000 by default */
+  uint64_t memory_bytes; /* likewise; 4 GiB by default */
+} cudajit_isolator_desc;
+
+/* Forks a helper process, so it is cheapest while the host is small. The descriptor may be NULL. */
+CUDAJIT_API cudajit_error *cudajit_isolator_create(const cudajit_isolator_desc *desc,
+                                                   cudajit_isolator **isolator);
+CUDAJIT_API void cudajit_isolator_release(cudajit_isolator *isolator);
 
 /* ---- Programs ------------------------------------------------------------------------------- */
 
@@ -427,6 +503,11 @@ CUDAJIT_API void cudajit_image_release(cudajit_image *image);
 /* The driver turns the program into machine code here. Each module has its own globals. */
 CUDAJIT_API cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *program,
                                                cudajit_module **module);
+/* The same, and keeps the driver's machine code in the cache, which may be NULL. */
+CUDAJIT_API cudajit_error *cudajit_module_load_cached(cudajit_device *device,
+                                                      cudajit_program *program,
+                                                      cudajit_cache *cache,
+                                                      cudajit_module **module);
 /* Of programs compiled for several GPUs, loads the newest that this GPU and driver can run. */
 CUDAJIT_API cudajit_error *cudajit_module_load_best(cudajit_device *device,
                                                     cudajit_program *const *programs, size_t count,

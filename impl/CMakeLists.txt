@@ -1,9 +1,10 @@
-# libcudajit.a has six members, so that a program links only the ones that it calls:
+# libcudajit.a has seven members, so that a program links only the ones that it calls:
 #   cudajit_runtime.o    programs, devices and launches
-#   cudajit_compiler.o   options, files and the embedded headers
+#   cudajit_compiler.o   options, files, isolation and the embedded headers
 #   cudajit_llvm.o       the bridge, Clang, LLVM and the C++ runtime
 #   cudajit_nvrtc.o      NVRTC's functions, for nvrtc/nvrtc.h
 #   cudajit_library.o    the loading of plain C and C++
+#   cudajit_cache.o      the cache, with the BLAKE3 of LLVM's support library
 #   cudajit_licenses.o   the notices
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -12,7 +13,7 @@ set(here "${CMAKE_CURRENT_BINARY_DIR}")
 function(cudajit_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
-  target_include_directories(${name} SYSTEM PRIVATE "${cudajit_zstd_include}")
+  target_include_directories(${name} SYSTEM PRIVATE "${cudajit_zstd_include}" ${cudajit_llvm_includes})
   # Protected: two plugins that each hold a copy of the archive never call into each other's.
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK)
   target_compile_options(${name} PRIVATE -fvisibility=hidden -ffunction-sections -fdata-sections -fno-lto
@@ -29,7 +30,6 @@ cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
 
 function(cudajit_bridge_objects name)
   cudajit_objects(${name} ${ARGN})
-  target_include_directories(${name} SYSTEM PRIVATE ${cudajit_llvm_includes})
   # LLVM's headers must be read as LLVM was built: without assertions.
   target_compile_options(${name} PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
     -fno-sanitize=all $<IF:$<BOOL:${cudajit_rtti}>,-frtti,-fno-rtti>
@@ -72,6 +72,12 @@ add_dependencies(cudajit_runtime cudajit_debugger_hook)
 cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer
   OTHERS "${cudajit_zstd_archive}" ${cudajit_cxx_runtime})
 
+file(GLOB cache_sources CONFIGURE_DEPENDS cache/*.c)
+cudajit_objects(cudajit_cache base/digest.c ${cache_sources})
+set(support ${cudajit_llvm_archives})
+list(FILTER support INCLUDE REGEX "/libLLVMSupport\\.a$")
+cudajit_seal("${here}/cudajit_cache.o" OURS cudajit_cache OTHERS ${support} "${cudajit_zstd_archive}")
+
 cudajit_objects(cudajit_library cpu/library.c)
 cudajit_seal("${here}/cudajit_library.o" OURS cudajit_library)
 
@@ -92,9 +98,15 @@ add_custom_command(OUTPUT embedded_files.c embedded_files.bin
 set_source_files_properties("${here}/embedded_files.c" PROPERTIES
   COMPILE_DEFINITIONS "CJ_PACKED_FILE=\"${here}/embedded_files.bin\"")
 
-file(GLOB compiler_sources CONFIGURE_DEPENDS compile/*.c)
+file(GLOB compiler_sources CONFIGURE_DEPENDS compile/*.c isolate/*.c)
 cudajit_objects(cudajit_compiler ${compiler_sources} "${here}/embedded_files.c")
-cudajit_seal("${here}/cudajit_compiler.o" OURS cudajit_compiler cudajit_zstd_hooks OTHERS "${cudajit_zstd_archive}")
+set(deciders "${here}/cudajit_llvm.o" "${here}/cudajit_runtime.o" $<TARGET_OBJECTS:cudajit_compiler>)
+add_custom_command(OUTPUT build_id.c
+  COMMAND "${CMAKE_COMMAND}" -DOUT=build_id.c "-DFILES=${deciders}" -P "${PROJECT_SOURCE_DIR}/superbuild/build-id.cmake"
+  DEPENDS cudajit_compiler ${deciders} COMMENT "Naming this build, for the cache" VERBATIM)
+cudajit_objects(cudajit_build_id "${here}/build_id.c")
+cudajit_seal("${here}/cudajit_compiler.o" OURS cudajit_compiler cudajit_build_id cudajit_zstd_hooks
+  OTHERS "${cudajit_zstd_archive}")
 
 cudajit_objects(cudajit_nvrtc nvrtc/nvrtc.c)
 cudajit_seal("${here}/cudajit_nvrtc.o" OURS cudajit_nvrtc)
@@ -106,7 +118,7 @@ set_source_files_properties(base/licenses.c PROPERTIES
 cudajit_seal("${here}/cudajit_licenses.o" OURS cudajit_licenses)
 
 add_library(cudajit STATIC "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_library.o"
-  "${here}/cudajit_runtime.o"
+  "${here}/cudajit_cache.o" "${here}/cudajit_runtime.o"
   "${here}/cudajit_llvm.o" "${here}/cudajit_licenses.o")
 add_library(cudajit::cudajit ALIAS cudajit)
 add_dependencies(cudajit cudajit_bake)
@@ -137,7 +149,7 @@ if(CUDAJIT_NVRTC)
   endforeach()
 endif()
 
-add_executable(cudajit_command cli/arguments.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
+add_executable(cudajit_command cli/arguments.c cli/cache.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
   cli/io.c cli/main.c cli/npy.c cli/run.c)
 add_executable(cudajit::command ALIAS cudajit_command)
 target_compile_definitions(cudajit_command PRIVATE _GNU_SOURCE)

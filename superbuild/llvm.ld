@@ -3,11 +3,7 @@
  * impl/bridge/guard.cpp runs them at the first compile instead of the loader at every start. */
 SECTIONS {
   .text.unlikely.cudajit 0 : { *(.text.startup .text.startup.* .text.unlikely .text.unlikely.*) }
-  .text.cudajit 0 : {
-    cj_code = .;
-    *(.text .text.*)
-    cj_code_end = .;
-  }
+  .text.cudajit 0 : { *(.text .text.*) }
   .rodata.str1.1 0 : { *(.rodata.str1.1 .rodata.*.str1.1) }
   .rodata.cudajit 0 : { *(.rodata .rodata.*) }
   .data.rel.ro.cudajit 0 : {
@@ -17,8 +13,8 @@ SECTIONS {
     cj_constructors_end = .;
     *(.data.rel.ro .data.rel.ro.*)
   }
-  .data.cudajit 0 : { *(.data .data.*) }
-  .bss.cudajit 0 : { *(.bss .bss.*) }
+  .data.cudajit 0 : { cj_data = .; *(.data .data.*) cj_data_end = .; }
+  .bss.cudajit 0 : { cj_zeros = .; *(.bss .bss.*) cj_zeros_end = .; }
   .tdata 0 : { *(.tdata .tdata.*) }
   .tbss 0 : { *(.tbss .tbss.*) }
   /* Nothing unwinds through LLVM: a compile ends by returning or by longjmp. */

@@ -33,7 +33,25 @@ test_exit_status_tells_input_from_usage() {
 
 test_a_crash_of_the_compiler_is_a_status() {
   { printf 'int x = '; head -c 3000000 /dev/zero | tr '\0' '!'; echo '1;'; } >deep.cu
-  exits 1 "" cudajit compile deep.cu
+  exits 1 "nests too deeply" cudajit compile deep.cu
+  sed -i 's/int x =/#if/' deep.cu
+  exits 1 "the compiler crashed" cudajit compile deep.cu
+  exits 1 "the compiler crashed" cudajit compile deep.cu --isolate
+  exits 1 "limit of 1 ms" cudajit compile "$saxpy" --max-seconds 0.001
+}
+
+test_the_cache_is_used_shown_trimmed_and_cleared() {
+  exits 0 "0 hits, 1 misses" cudajit compile "$saxpy" --cache-stats
+  exits 0 "1 hits, 0 misses" strace -f -o trace cudajit compile "$saxpy" --cache-stats
+  lacks "$(cat trace)" CLONE_THREAD # LLVM runs on a thread of its own
+  CUDAJIT_CACHE=0 exits 0 "0 hits" cudajit compile "$saxpy" --cache-stats
+  cudajit compile "$saxpy" -arch=sm_90
+  contains "$(cudajit cache)" "folder   $CUDAJIT_CACHE_DIR"$'\nentries  2\n'
+  contains "$(cudajit cache trim --cache-mib 0.002)" "entries  1"
+  exits 0 "1 hits" cudajit compile "$saxpy" -arch=sm_90 --cache-stats
+  chmod 777 "$CUDAJIT_CACHE_DIR"
+  exits 0 "not caching: other users can write" cudajit compile "$saxpy"
+  contains "$(cudajit cache clear --shared-cache)" "entries  0"
 }
 
 test_a_failure_loses_no_file() {

@@ -2,11 +2,26 @@
 
 #include <errno.h>
 #include <link.h>
-#include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
+
+static atomic_bool ignores_environment;
+
+void cudajit_ignore_environment(void) { atomic_store(&ignores_environment, true); }
+
+const char *cj_environment(const char *name) {
+  const char *value = atomic_load(&ignores_environment) ? NULL : secure_getenv(name);
+  return value && *value ? value : NULL;
+}
+
+double cj_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 // The first object listed is the program itself.
 static int program_has_loader(struct dl_phdr_info *object, size_t size, void *found) {
@@ -38,9 +53,23 @@ bool cj_write_all(int file, const void *bytes, size_t size) {
   return true;
 }
 
+bool cj_read_all(int file, void *bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    ssize_t count = read(file, (char *)bytes + done, size - done);
+    if (!count) errno = EIO;
+    if (count > 0) done += (size_t)count;
+    else if (errno != EINTR) return false;
+  }
+  return true;
+}
+
+bool cj_lock_try(cj_lock *lock) {
+  int self = getpid();
+  return atomic_exchange(&lock->holder, self) != self;
+}
+
 void cj_lock_take(cj_lock *lock) {
-  const struct timespec pause = {.tv_nsec = 20000};
-  for (int self = getpid(); atomic_exchange(&lock->holder, self) == self;) nanosleep(&pause, NULL);
+  while (!cj_lock_try(lock)) usleep(20);
 }
 
 void cj_lock_give(cj_lock *lock) { atomic_store(&lock->holder, 0); }

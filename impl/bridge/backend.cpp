@@ -95,6 +95,8 @@ void reportUndefined(const Module &module, const Reporter &reporter) {
     object.removeDeadConstantUsers();
     if (!object.isDeclaration() || object.use_empty()) continue;
     const auto *function = dyn_cast<Function>(&object);
+    if (function && function->isTargetIntrinsic() && !name.starts_with("llvm.nvvm."))
+      reporter.error(reporter.locate(name), name + " is an instruction of another processor");
     bool provided = function
                         ? function->getIntrinsicID() != Intrinsic::not_intrinsic ||
                               is_contained({"vprintf", "malloc", "free", "__assertfail"}, name) ||
@@ -141,6 +143,7 @@ void initializeBackend() {
 }
 
 void emitKernels(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
+  FatalErrorPlacer placer(module, reporter);
   std::unique_ptr<TargetMachine> machine = makeMachine(job, module.getTargetTriple());
 
   optimize(job, module, *machine, [&] {

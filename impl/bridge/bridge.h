@@ -67,6 +67,7 @@ typedef struct {
   int (*open)(void *context, const char *path, cj_bridge_file *file);
   bool (*cancelled)(void *context);
   void (*shortcut)(void *context); // one was taken
+  void (*time)(void *context);     // the source used __TIME__ or __DATE__
   // `text` is its rendering with source line and caret.
   void (*diagnostic)(void *context, const cudajit_diagnostic *diagnostic, const char *text);
   void (*function)(void *context, const char *name, const char *symbol); // of plain code
@@ -104,9 +105,11 @@ typedef struct {
   cj_bridge_host host;
 } cj_bridge_job;
 
-// Runs the job on a thread of its own and waits. Returns 0, or the errno value for which that
-// thread could not start.
+// Runs the job on a thread of its own and waits. Returns 0, ENOMEM, or the errno value for which
+// that thread could not start.
 int cj_bridge_run(const cj_bridge_job *job);
+// In the child of a fork: makes LLVM as it was before its first use. Nothing is freed.
+void cj_bridge_forget(void);
 
 #ifdef __cplusplus
 }

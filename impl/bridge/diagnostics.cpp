@@ -110,6 +110,9 @@ void Reporter::error(SourceLocation at, const llvm::Twine &message) const {
 
 SourceLocation Reporter::locate(llvm::StringRef symbol) const {
   const Decl *declaration = generator ? generator->GetDeclForMangledName(symbol) : nullptr;
+  // Clang may keep a name from an asm label with this mark.
+  if (generator && !declaration)
+    declaration = generator->GetDeclForMangledName(("\01" + symbol).str());
   return declaration ? declaration->getLocation() : SourceLocation();
 }
 

@@ -163,8 +163,14 @@ protected:
 
     // The watcher is handed the parser's own token. Ending the file there lets Clang unwind and
     // free everything.
-    compiler.getPreprocessor().setTokenWatcher([this](const Token &token) {
-      if (token.isAnnotation() || !cancelled(job)) return;
+    compiler.getPreprocessor().setTokenWatcher([this, &engine = compiler.getDiagnostics()](
+                                                   const Token &token) {
+      if (!tooDeep && stackIsLow()) {
+        tooDeep = true;
+        engine.Report(token.getLocation(), engine.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                                                  "the source nests too deeply"));
+      }
+      if (token.isAnnotation() || !(tooDeep || cancelled(job))) return;
       auto &last = const_cast<Token &>(token);
       last.setKind(tok::eof);
       last.setEofData(nullptr);
@@ -175,6 +181,8 @@ protected:
   }
 
   void EndSourceFileAction() override {
+    if (job.host.time && getCompilerInstance().getPreprocessor().SawDateOrTime())
+      job.host.time(job.host.context);
     if (header->IsComplete)
       job.host.output(job.host.context, header->Data.data(), header->Data.size());
   }
@@ -186,6 +194,7 @@ private:
 
   const cj_bridge_job &job;
   llvm::LLVMContext &context;
+  bool tooDeep = false;
   std::shared_ptr<PCHBuffer> header = std::make_shared<PCHBuffer>();
 };
 

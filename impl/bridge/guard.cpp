@@ -2,16 +2,20 @@
 // process or print. superbuild/seal.cmake and llvm.ld provide the other half.
 #include "bridge/stages.h"
 
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/ErrorHandling.h>
 
 #include <atomic>
+#include <cerrno>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <new>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,modernize-avoid-setjmp-longjmp)
@@ -19,7 +23,8 @@ extern "C" {
 using Constructor = void (*)();
 __attribute__((visibility("hidden"))) extern const Constructor cj_constructors[];
 __attribute__((visibility("hidden"))) extern const Constructor cj_constructors_end[];
-__attribute__((visibility("hidden"))) extern const char cj_code[], cj_code_end[];
+__attribute__((visibility("hidden"))) extern char cj_data[], cj_data_end[], cj_zeros[],
+    cj_zeros_end[];
 ssize_t __real_write(int file, const void *bytes, size_t size);
 }
 
@@ -32,37 +37,58 @@ constexpr size_t stackSize = size_t{32} << 20;
 struct Guard {
   const cj_bridge_job *job;
   std::jmp_buf exit;
-  char message[1024];
+  const char *stackTop;
+  const cj::FatalErrorPlacer *placer;
+  int failure;
 };
 thread_local Guard *guard;
 
-// LLVM cannot unwind, so what the compile had allocated is lost.
+// LLVM cannot unwind, so what the compile had allocated is lost. Without a reason, memory ran out.
 [[noreturn]] void abandon(const char *reason) {
   if (!guard) pthread_exit(nullptr);
-  std::snprintf(guard->message, sizeof guard->message, "LLVM cannot compile this code: %s", reason);
+  char message[1024];
+  if (reason) std::snprintf(message, sizeof message, "LLVM cannot compile this code: %s", reason);
+  if (!reason) guard->failure = ENOMEM;
+  else if (const auto *placer = std::exchange(guard->placer, nullptr)) placer->report(message);
+  else cj::reportBare(guard->job->host, message);
   std::longjmp(guard->exit, 1);
 }
 
-// A process's first compile spends a third of its time on page faults, most of them in our code.
-// The calling thread has nothing to do meanwhile, and maps it in larger steps. They are small
-// enough not to hold up the compile's own changes to the address space.
-void mapCodeOnce() {
-  constexpr int populateForReading = 22; // Linux 5.14's MADV_POPULATE_READ; before it, refused
-  constexpr uintptr_t step = uintptr_t{256} << 10;
-  static std::atomic_flag done = ATOMIC_FLAG_INIT;
-  if (done.test_and_set()) return;
-  const char *next = cj_code + (step - reinterpret_cast<uintptr_t>(cj_code) % step);
-  while (next + step <= cj_code_end && !madvise(const_cast<char *>(next), step, populateForReading))
-    next += step;
+// A fork during a compile leaves the child with LLVM's locks held and its tables half made. The
+// child then puts back all variables of LLVM's as they were at first; this one lies apart from
+// them.
+__attribute__((section("cudajit_life"))) struct {
+  std::atomic<pid_t> lock;
+  pid_t process;
+  int running;
+  char *firstData;
+} life;
+
+size_t distance(const char *from, const char *to) {
+  return reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from);
+}
+
+// Returns false if there is no memory.
+bool countRunning(int change) {
+  pid_t self = getpid();
+  while (life.lock.exchange(self) == self) usleep(20);
+  if (std::exchange(life.process, self) != self && life.running) cj_bridge_forget();
+  if (!life.firstData)
+    if (void *copy = std::malloc(distance(cj_data, cj_data_end)))
+      life.firstData =
+          static_cast<char *>(std::memcpy(copy, cj_data, distance(cj_data, cj_data_end)));
+  bool ready = life.firstData;
+  if (ready) life.running += change;
+  life.lock = 0;
+  return ready;
 }
 
 void start() {
   for (const Constructor *next = cj_constructors; next != cj_constructors_end; next++) (*next)();
   // These are the handlers of our private copies of LLVM and of the C++ runtime.
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) { abandon(reason); });
-  llvm::install_bad_alloc_error_handler(
-      [](void *, const char *, bool) { abandon("out of memory"); });
-  std::set_new_handler([] { abandon("out of memory"); });
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { abandon(nullptr); });
+  std::set_new_handler([] { abandon(nullptr); });
   std::set_terminate([] { abandon("an exception was thrown"); });
   cj::initializeBackend();
 }
@@ -71,8 +97,9 @@ void *run(void *argument) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, start);
   guard = static_cast<Guard *>(argument);
-  if (setjmp(guard->exit)) cj::reportBare(guard->job->host, guard->message);
-  else if (guard->job->product == CJ_LINK_PTX) cj::link(*guard->job);
+  guard->stackTop = static_cast<const char *>(__builtin_frame_address(0));
+  if (setjmp(guard->exit)) return nullptr;
+  if (guard->job->product == CJ_LINK_PTX) cj::link(*guard->job);
   else if (guard->job->product == CJ_SPECIALIZE_PTX) cj::specialize(*guard->job);
   else cj::compile(*guard->job);
   return nullptr;
@@ -80,10 +107,53 @@ void *run(void *argument) {
 
 } // namespace
 
+namespace cj {
+
+bool stackIsLow() {
+  return guard && distance(static_cast<const char *>(__builtin_frame_address(0)), guard->stackTop) >
+                      stackSize / 2;
+}
+
+FatalErrorPlacer::FatalErrorPlacer(const llvm::Module &module, const Reporter &reporter)
+    : module(module), reporter(reporter) {
+  guard->placer = this;
+}
+
+FatalErrorPlacer::~FatalErrorPlacer() { guard->placer = nullptr; }
+
+void FatalErrorPlacer::report(llvm::StringRef message) const {
+  const llvm::GlobalObject *named = nullptr;
+  for (const llvm::GlobalObject &object : module.global_objects()) {
+    size_t at = message.rfind(object.getName());
+    llvm::StringRef rest = at ? message.substr(at).substr(object.getName().size()) : "";
+    bool isWord = at && at != llvm::StringRef::npos &&
+                  llvm::StringRef(" %@'").contains(message[at - 1]) &&
+                  (rest.empty() || llvm::StringRef(" \n'(").contains(rest[0]));
+    if (isWord && (!named || object.getName().size() > named->getName().size())) named = &object;
+  }
+  clang::SourceLocation at = named ? reporter.locate(named->getName()) : clang::SourceLocation();
+  const auto *user = named && !named->use_empty()
+                         ? llvm::dyn_cast<llvm::Instruction>(*named->user_begin())
+                         : nullptr;
+  if (user && (at.isInvalid() || reporter.isInOurHeaders(at))) at = reporter.locate(*user);
+  reporter.error(at, message);
+}
+
+} // namespace cj
+
 extern "C" {
 
+void cj_bridge_forget() {
+  life.running = 0;
+  if (!life.firstData) return;
+  std::memcpy(cj_data, life.firstData, distance(cj_data, cj_data_end));
+  std::memset(cj_zeros, 0, distance(cj_zeros, cj_zeros_end));
+  life.firstData = nullptr;
+}
+
 int cj_bridge_run(const cj_bridge_job *job) {
-  Guard state{job, {}, {}};
+  if (!countRunning(1)) return ENOMEM;
+  Guard state{job, {}, nullptr, nullptr, 0};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stackSize);
@@ -98,15 +168,14 @@ int cj_bridge_run(const cj_bridge_job *job) {
   int failure = pthread_create(&thread, &attributes, run, &state);
   pthread_sigmask(SIG_SETMASK, &saved, nullptr);
   pthread_attr_destroy(&attributes);
-  if (failure) return failure;
-  mapCodeOnce();
 
   // The thread uses this frame, so a pthread_cancel has to wait.
   int cancelState;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState);
-  pthread_join(thread, nullptr);
+  if (!failure) pthread_join(thread, nullptr);
+  countRunning(-1);
   pthread_setcancelstate(cancelState, nullptr);
-  return 0;
+  return failure ? failure : state.failure;
 }
 
 // The seal sends the calls of LLVM and of its C++ runtime here.
@@ -118,6 +187,12 @@ ssize_t __wrap_write(int file, const void *bytes, size_t size) {
   bool printing = file == STDOUT_FILENO || file == STDERR_FILENO;
   return printing ? static_cast<ssize_t>(size) : __real_write(file, bytes, size);
 }
+
+// The result depends on no variable of the environment, and on no file but those that the host
+// serves. The assembler's .incbin would read any.
+char *__wrap_getenv(const char *) { return nullptr; }
+int __wrap_open(const char *, int, ...) { return errno = EACCES, -1; }
+int __wrap_open64(const char *, int, ...) { return errno = EACCES, -1; }
 
 // No static destructor runs, so the host may exit while another thread compiles.
 int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }

@@ -113,6 +113,21 @@ void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module,
                       clang::CodeGenerator &generator,
                       llvm::ArrayRef<const clang::ValueDecl *> named);
 
+// guard.cpp
+// Whether the compile's thread is so deep in its stack that it should go no deeper.
+bool stackIsLow();
+// While one lives, a fatal error of LLVM's is reported at the line of the function that it names.
+class FatalErrorPlacer {
+public:
+  FatalErrorPlacer(const llvm::Module &module, const Reporter &reporter);
+  ~FatalErrorPlacer();
+  void report(llvm::StringRef message) const;
+
+private:
+  const llvm::Module &module;
+  const Reporter &reporter;
+};
+
 // builtins.cpp
 // Gives threadIdx and its kin their values.
 void lowerBuiltinVariables(llvm::Module &module);

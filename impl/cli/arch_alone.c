@@ -6,6 +6,8 @@
 // NOLINTNEXTLINE(misc-use-internal-linkage)
 unsigned long long ZSTD_XXH64(void) { fail(EXIT_FAULT, "this program only lists GPUs"); }
 
+bool take_guest_option(char ***words) { unexpected(**words); }
+
 int main(int argc, char **argv) {
   if (argc < 2) return EXIT_USAGE;
   run_arch(argv + 2);

@@ -46,6 +46,7 @@ static bool value_follows(const char *word) {
 }
 
 void take_compile_word(char ***words, request *request) {
+  if (take_guest_option(words)) return;
   const char *name;
   if (take_value(words, "--name-expression", &name) || take_value(words, "-e", &name)) {
     request->names[request->name_count++] = name;

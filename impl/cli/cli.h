@@ -15,6 +15,7 @@ void run_link(char **words);
 void run_embed(char **words);
 void run_inspect(char **words);
 void run_kernel(char **words);
+void run_cache(char **words);
 void run_devices(char **words);
 void run_arch(char **words);
 
@@ -60,6 +61,14 @@ bool take_output_option(char ***words, request *request);
 // Takes the file, a name expression or an option of the library's.
 void take_compile_word(char ***words, request *request);
 contents read_source(const request *request);
+
+// ---- cache.c
+
+// Takes an option of the cache's or the isolator's.
+bool take_guest_option(char ***words);
+// Each may be NULL.
+cudajit_cache *command_cache(void);
+cudajit_isolator *command_isolator(void);
 
 // ---- compile.c
 

@@ -16,6 +16,8 @@ cudajit_error *compile(const request *request, contents source, const char *targ
       .option_count = request->option_count,
       .name_expressions = request->names,
       .name_expression_count = request->name_count,
+      .cache = command_cache(),
+      .isolator = command_isolator(),
   };
   return cudajit_compile(&desc, program);
 }

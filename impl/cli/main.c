@@ -17,6 +17,7 @@ static const char usage[] =
     "                   [--device ID] [--global NAME=IN.npy]... [--repeat N] [options] -- "
     "ARGUMENT...\n"
     "       cudajit link PART.cjp... [-o OUT] [--emit=FORM]\n"
+    "       cudajit cache [show | trim | clear] [--cache-mib N] [--shared-cache]\n"
     "       cudajit devices\n"
     "       cudajit arch [--format=number|sm|compute|nvcc|cmake] [--min X.Y]\n"
     "       cudajit options | licenses | --version | --help\n";
@@ -29,6 +30,7 @@ static const char manual[] =
     "  link      joins programs that were compiled with -dc\n"
     "  inspect   the kernels and globals of a source file or a saved program\n"
     "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
+    "  cache     the folder in which compiles are kept: $CUDAJIT_CACHE_DIR, or ~/.cache/cudajit\n"
     "  devices   this machine's GPUs and its CPU; fails where there is no GPU\n"
     "  arch      the first GPU's architecture, or for nvcc and cmake those of all the GPUs\n"
     "  options   the compile options as a Markdown table\n"
@@ -38,6 +40,11 @@ static const char manual[] =
     "  --assemble   put this machine's cubin into the saved program too\n"
     "  -e NAME      or --name-expression: instantiate a template, as in 'reduce<float, 256>'\n"
     "  -MD          write the headers read as a Makefile rule, to OUT.d or the PATH of -MF\n"
+    "  --cache-mib N, --shared-cache, --cache-stats\n"
+    "               the cache's limit; trust a folder that others can write to; print hits and "
+    "misses\n"
+    "  --isolate, --max-seconds S, --max-mib N\n"
+    "               compile under limits, by default 60 seconds and 4096 MiB\n"
     "  --device ID  cuda, cuda:N, cpu, or any (the default)\n"
     "  ARGUMENT     a number; IN.npy; OUT.npy=float32[480,640], which starts as zeros; or\n"
     "               OUT.npy=IN.npy, which starts as that file\n"
@@ -98,7 +105,7 @@ static void run(const char *name, char **words) {
   } commands[] = {{"compile", run_compile, true}, {"link", run_link, true},
                   {"inspect", run_inspect, true}, {"embed", run_embed, true},
                   {"run", run_kernel, true},      {"devices", run_devices, false},
-                  {"arch", run_arch, false}};
+                  {"arch", run_arch, false},      {"cache", run_cache, false}};
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
     if (commands[i].compiles) continue_in_child(commands[i].run == run_kernel);

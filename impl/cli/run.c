@@ -220,7 +220,7 @@ void run_kernel(char **words) {
          cudajit_program_kernel_count(program));
   cudajit_module *module;
   cudajit_kernel *kernel;
-  check(cudajit_module_load(device, program, &module));
+  check(cudajit_module_load_cached(device, program, command_cache(), &module));
   check(cudajit_module_kernel(module, name ? name : cudajit_program_kernel(program, 0)->symbol,
                               &kernel));
   for (size_t i = 0; i < global_count; i++) set_global(device, module, globals[i]);

@@ -14,11 +14,22 @@ void cj_end_source(const cj_options *options, cj_buffer *source) {
     cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
 }
 
+cj_files cj_attempt_files(const cj_attempt *attempt) {
+  return (cj_files){attempt->desc,
+                    attempt->desc->name,
+                    &attempt->source,
+                    .use_disk = !attempt->options.no_file_access,
+                    .allowed_folders = &attempt->options.allowed_folders,
+                    .trail = attempt->trail,
+                    .ask_for_file = attempt->ask_for_file};
+}
+
 static cj_findings findings_for(const cj_attempt *attempt, const cj_buffer *source) {
-  return (cj_findings){.files = {attempt->desc, attempt->desc->name, source,
-                                 .use_disk = !attempt->options.no_file_access},
-                       .target = attempt->target,
-                       .strip = attempt->options.strip};
+  cj_findings findings = {.files = cj_attempt_files(attempt),
+                          .target = attempt->target,
+                          .strip = attempt->options.strip};
+  findings.files.source = source;
+  return findings;
 }
 
 static cj_bridge_job job_for(const cj_attempt *attempt, cj_bridge_product product,
@@ -106,6 +117,7 @@ cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
   cj_findings_begin(&findings);
   cudajit_error *error = cj_findings_run(&findings, job, program);
   attempt->took_shortcut = preamble || findings.took_shortcut;
+  attempt->saw_the_time |= findings.saw_the_time;
   cj_strings_free(&flags);
   cj_preamble_release(preamble);
   return error;

@@ -1,10 +1,12 @@
 #include "base/error.h"
 
+#include "base/process.h"
 #include "compile/attempt.h"
-#include "compile/findings.h"
 #include "compile/names.h"
+#include "isolate/isolate.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,7 +59,13 @@ static cudajit_error *complete_descriptor(cudajit_compile_desc *desc) {
                       header.name ? "text" : "name");
     CJ_TRY(check_file(header.name, header.text, &header.size));
   }
-  return check_file(desc->name, desc->source, &desc->source_size);
+  CJ_TRY(check_file(desc->name, desc->source, &desc->source_size));
+  // Clang knows UTF-16 only by its byte order mark.
+  const char *text = desc->source;
+  if (desc->source_size >= 4 &&
+      (text[0] ? !text[1] && text[2] && !text[3] : text[1] && !text[2] && text[3]))
+    return cj_error(CUDAJIT_ERROR_COMPILE, "%s is in UTF-16; save it as UTF-8", desc->name);
+  return NULL;
 }
 
 static cudajit_error *choose_target(const char *name, const cj_options *options,
@@ -136,6 +144,20 @@ static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **p
   return NULL;
 }
 
+cudajit_error *cj_attempt_prepare(cj_attempt *attempt) {
+  CJ_TRY(choose_language(attempt->desc->name, attempt->target, &attempt->options));
+  return build_source(attempt->desc, &attempt->options, &attempt->source);
+}
+
+cudajit_error *cj_compile_afresh(cj_attempt *attempt, cudajit_program **program) {
+  return (attempt->desc->isolator ? cj_compile_isolated : compile_leniently)(attempt, program);
+}
+
+void cj_attempt_free(cj_attempt *attempt) {
+  cj_buffer_free(&attempt->source);
+  cj_options_free(&attempt->options);
+}
+
 cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program **program) {
   CJ_RESULT(program);
   CJ_REQUIRE(desc);
@@ -143,13 +165,17 @@ cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program
   CJ_TRY(cj_read_descriptor("cudajit_compile_desc", desc, FIRST_DESC_SIZE, &own, sizeof own));
   CJ_TRY(complete_descriptor(&own));
 
+  // A thread that was cancelled in here would keep its claims and its worker for ever.
+  int cancel_state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   cj_attempt attempt = {.desc = &own};
   cudajit_error *error = cj_options_parse(own.options, own.option_count, &attempt.options);
   if (!error) error = choose_target(own.target, &attempt.options, &attempt.target);
-  if (!error) error = choose_language(own.name, attempt.target, &attempt.options);
-  if (!error) error = build_source(&own, &attempt.options, &attempt.source);
-  if (!error) error = compile_leniently(&attempt, program);
-  cj_buffer_free(&attempt.source);
-  cj_options_free(&attempt.options);
+  if (!error) error = cj_attempt_prepare(&attempt);
+  if (!error)
+    error = (own.cache && !attempt.options.no_cache ? cj_compile_through_cache
+                                                    : cj_compile_afresh)(&attempt, program);
+  cj_attempt_free(&attempt);
+  pthread_setcancelstate(cancel_state, NULL);
   return error;
 }

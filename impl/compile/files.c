@@ -1,6 +1,7 @@
 #include "compile/files.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
+#include "base/process.h"
 #include "compile/dialect.h"
 #include "compile/embedded.h"
 
@@ -20,6 +21,8 @@ struct cj_file {
   dev_t device;
   ino_t inode;
   cj_buffer text;
+  bool has_digest;
+  cj_digest digest;
   char name[];
 };
 
@@ -59,6 +62,7 @@ static cj_file *remember(cj_files *files, const char *name) {
   if (!file) return NULL;
   memcpy(file->name, name, size);
   file->origin = NOT_SUPPLIED;
+  files->bytes_held += sizeof *file + size;
   file->id = source_id + ++files->known_count;
   file->next = files->known;
   files->known = file;
@@ -97,8 +101,13 @@ static int open_supplied(cj_files *files, const char *path, cj_bridge_file *file
   size_t size = header.size ? header.size : strnlen(header.text, CJ_MAX_FILE_SIZE + 1);
   if (size > CJ_MAX_FILE_SIZE) return EFBIG;
   made->origin = SUPPLIED;
+  files->bytes_held += size;
   cj_buffer_append(&made->text, header.text, size);
   return hand_out(made, made->name, file);
+}
+
+static void depend_on(cj_files *files, const char *path) {
+  cj_strings_add(&files->dependencies, "%s", after(path, "./", 2) ? path + 2 : path);
 }
 
 // Files are read, not mapped: a mapped file that shrinks raises SIGBUS.
@@ -119,25 +128,62 @@ static int read_regular(cj_files *files, int descriptor, const char *path, const
   size_t size = (size_t)status.st_size;
   char *text = cj_buffer_grow(&made->text, size);
   if (!text) return ENOMEM;
-  for (size_t done = 0; done < size;) {
-    ssize_t got = read(descriptor, text + done, size - done);
-    if (got <= 0) return got ? errno : EIO;
-    done += (size_t)got;
-  }
+  files->bytes_held += size;
+  if (!cj_read_all(descriptor, text, size)) return errno;
   made->device = status.st_dev;
   made->inode = status.st_ino;
-  cj_strings_add(&files->dependencies, "%s", after(path, "./", 2) ? path + 2 : path);
+  depend_on(files, path);
   return 0;
 }
 
+static bool lies_within(const cj_strings *folders, const char *real_path) {
+  for (size_t i = 0; i < folders->count; i++) {
+    char folder[PATH_MAX];
+    const char *rest = realpath(cj_strings_items(folders)[i], folder)
+                           ? after(real_path, folder, strlen(folder))
+                           : NULL;
+    if (rest && (*rest == '/' || !folder[1])) return true;
+  }
+  return false;
+}
+
 static int open_on_disk(cj_files *files, const char *path, cj_bridge_file *file) {
+  char real_path[PATH_MAX];
+  bool limited = files->allowed_folders->count;
+  if (limited && !(realpath(path, real_path) && lies_within(files->allowed_folders, real_path)))
+    return ENOENT;
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  int descriptor = open(limited ? real_path : path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (descriptor < 0) return errno;
   const cj_file *found = NULL;
   int failure = read_regular(files, descriptor, path, &found);
   close(descriptor);
   return failure || !found ? failure : hand_out(found, found->name, file);
+}
+
+static cj_file *with_id(const cj_files *files, uint64_t id) {
+  cj_file *known = files->known;
+  while (known && known->id != id) known = known->next;
+  return known;
+}
+
+bool cj_files_is_on_disk(const cj_files *files, uint64_t id) {
+  const cj_file *known = with_id(files, id);
+  return known && known->origin == ON_DISK;
+}
+
+static int open_through_host(cj_files *files, const char *path, cj_bridge_file *file) {
+  bool on_disk;
+  int failure = files->ask_for_file(path, file, &on_disk);
+  if (failure) return failure;
+  cj_file *known = with_id(files, file->id);
+  if (!known) {
+    if (!(known = remember(files, file->name))) return ENOMEM;
+    known->id = file->id;
+    cj_buffer_append(&known->text, file->text, file->size);
+    if (on_disk) depend_on(files, file->name);
+  }
+  return hand_out(known, known->name, file);
 }
 
 static int find(cj_files *files, const char *path, cj_bridge_file *file) {
@@ -153,6 +199,7 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
     return 0;
   }
   if (after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED))) return cj_embedded_open(path, file);
+  if (files->ask_for_file) return open_through_host(files, path, file);
   const char *supplied = after(path, CJ_SUPPLIED "/", strlen(CJ_SUPPLIED "/"));
   if (supplied) return open_supplied(files, supplied, file);
 
@@ -166,11 +213,19 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
 }
 
 // The name counts too: it is in __FILE__, and tells whether two paths are one file.
-static uint64_t hash_of(int failure, const cj_bridge_file *file) {
-  if (failure) return (uint64_t)failure;
-  const uint64_t parts[] = {cj_hash(file->text, file->size),
-                            cj_hash(file->name, strlen(file->name))};
-  return cj_hash(parts, sizeof parts);
+static cj_digest digest_of(cj_files *files, int failure, const cj_bridge_file *file) {
+  cj_file *known = failure ? NULL : with_id(files, file->id);
+  if (!known) return (cj_digest){{(uint8_t)failure}};
+  if (!known->has_digest) {
+    cj_hasher hasher;
+    cj_hasher_start(&hasher);
+    cj_hasher_add(&hasher, file->text, file->size);
+    cj_hasher_add_text(&hasher, file->name);
+    cj_hasher_add(&hasher, &known->origin, sizeof known->origin);
+    known->digest = cj_hasher_finish(&hasher);
+    known->has_digest = true;
+  }
+  return known->digest;
 }
 
 int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file) {
@@ -179,8 +234,8 @@ int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file) {
 
   bool fixed = after(path, CJ_EMBEDDED, strlen(CJ_EMBEDDED)) || (!failure && file->id == source_id);
   if (files->trail && !fixed) {
-    uint64_t hash = hash_of(failure, file);
-    cj_buffer_append(files->trail, &hash, sizeof hash);
+    cj_digest digest = digest_of(files, failure, file);
+    cj_buffer_append(files->trail, &digest, sizeof digest);
     cj_buffer_append(files->trail, path, strlen(path) + 1);
   }
   return failure;
@@ -188,12 +243,13 @@ int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file) {
 
 bool cj_files_retrace(cj_files *files, const char *trail, size_t size) {
   for (size_t at = 0; at < size;) {
-    uint64_t hash;
-    memcpy(&hash, trail + at, sizeof hash);
-    const char *path = trail + at + sizeof hash;
+    const char *path = trail + at + sizeof(cj_digest);
+    if (size - at <= sizeof(cj_digest) || !memchr(path, 0, size - at - sizeof(cj_digest)))
+      return false;
     cj_bridge_file file = {0};
-    if (hash_of(cj_files_open(files, path, &file), &file) != hash) return false;
-    at += sizeof hash + strlen(path) + 1;
+    cj_digest digest = digest_of(files, cj_files_open(files, path, &file), &file);
+    if (memcmp(&digest, trail + at, sizeof digest) != 0) return false;
+    at += sizeof digest + strlen(path) + 1;
   }
   return true;
 }

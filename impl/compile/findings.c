@@ -1,10 +1,11 @@
 #include "compile/findings.h"
 
 #include "base/error.h"
+#include "base/process.h"
 #include "compile/dialect.h"
 #include "program/program.h"
 
-#include <inttypes.h>
+#include <errno.h>
 #include <string.h>
 
 enum { MAX_LOG_SIZE = 1 << 20, MAX_ENTRY_SIZE = 64 << 10 };
@@ -14,11 +15,12 @@ static int on_open(void *context, const char *path, cj_bridge_file *file) {
 }
 
 static bool on_cancelled(void *context) {
-  cudajit_cancel *cancel = ((cj_findings *)context)->files.desc->cancel;
-  return cancel && atomic_load_explicit(&cancel->requested, memory_order_relaxed);
+  return cj_is_cancelled(((cj_findings *)context)->files.desc->cancel);
 }
 
 static void on_shortcut(void *context) { ((cj_findings *)context)->took_shortcut = true; }
+
+static void on_time(void *context) { ((cj_findings *)context)->saw_the_time = true; }
 
 static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, const char *text) {
   cj_findings *findings = context;
@@ -110,36 +112,6 @@ static void on_output(void *context, const char *bytes, size_t size) {
 
 void cj_findings_begin(cj_findings *findings) { cj_format_begin(&findings->records); }
 
-// The error takes over the codeless program that holds the diagnostics.
-static cudajit_error *compile_error(cudajit_program *remains) {
-  size_t count = cudajit_program_diagnostic_count(remains);
-  size_t errors = 0;
-  const cudajit_diagnostic *first = NULL;
-  for (size_t i = 0; i < count; i++)
-    if (remains->diagnostics[i].severity == CUDAJIT_SEVERITY_ERROR && !errors++)
-      first = &remains->diagnostics[i];
-
-  cj_buffer text = {0};
-  if (first && *first->file)
-    cj_buffer_printf(&text, "%s:%" PRIu32 ":%" PRIu32 ": ", first->file, first->line,
-                     first->column);
-  cj_buffer_printf(&text, "error: %s", first ? first->message : "the compiler gave no result");
-  if (errors > 1) cj_buffer_printf(&text, " (and %zu more in the log)", errors - 1);
-  cudajit_error *error =
-      text.failed ? cj_out_of_memory() : cj_error(CUDAJIT_ERROR_COMPILE, "%s", text.data);
-  cj_buffer_free(&text);
-
-  if (error->code != CUDAJIT_ERROR_COMPILE) {
-    cudajit_program_release(remains);
-    return error;
-  }
-  error->log = remains->log;
-  error->diagnostics = remains->diagnostics;
-  error->diagnostic_count = count;
-  error->owner = remains;
-  return error;
-}
-
 static cudajit_error *conclude(cj_findings *findings, cudajit_program **program) {
   if (findings->files.out_of_memory || findings->diagnostics.failed || findings->log.failed)
     return cj_out_of_memory();
@@ -161,7 +133,7 @@ static cudajit_error *conclude(cj_findings *findings, cudajit_program **program)
   cj_format_end(&findings->records);
   cudajit_program *made = NULL;
   CJ_TRY(cj_program_adopt(&findings->records, &made));
-  if (!succeeded) return compile_error(made);
+  if (!succeeded) return cj_compile_error(made);
   *program = made;
   return NULL;
 }
@@ -175,21 +147,14 @@ static int run_bridge(cj_findings *findings, cj_bridge_job job) {
   job.ptx = findings->target.ptx;
   job.cpu = cj_cpu_name(findings->target);
   job.library_path = job.cpu ? CJ_CPU_LIBRARY_PATH : CJ_LIBRARY_PATH;
-  job.host = (cj_bridge_host){findings,
-                              on_open,
-                              on_cancelled,
-                              on_shortcut,
-                              on_diagnostic,
-                              on_function,
-                              on_kernel,
-                              on_param,
-                              on_global,
-                              on_name,
-                              on_bitcode,
-                              on_ir,
-                              job.product == CJ_MAKE_PREAMBLE ? on_header
-                              : job.cpu                       ? on_object
-                                                              : on_output};
+  job.host = (cj_bridge_host){
+      findings,     on_open,
+      on_cancelled, on_shortcut,
+      on_time,      on_diagnostic,
+      on_function,  on_kernel,
+      on_param,     on_global,
+      on_name,      on_bitcode,
+      on_ir,        job.product == CJ_MAKE_PREAMBLE ? on_header : job.cpu ? on_object : on_output};
   return cj_bridge_run(&job);
 }
 
@@ -202,10 +167,11 @@ bool cj_findings_precompile(cj_findings *findings, cj_bridge_job job) {
 cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job,
                                cudajit_program **program) {
   int failure = run_bridge(findings, job);
-  cudajit_error *error = failure
-                             ? cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY,
-                                        "cannot start the compiler's thread: %s", strerror(failure))
-                             : conclude(findings, program);
+  cudajit_error *error =
+      !failure            ? conclude(findings, program)
+      : failure == ENOMEM ? cj_out_of_memory()
+                          : cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY,
+                                     "cannot start the compiler's thread: %s", strerror(failure));
   cj_files_forget(&findings->files);
   cj_buffer_free(&findings->records);
   cj_buffer_free(&findings->diagnostics);

@@ -5,12 +5,6 @@
 #include "compile/files.h"
 #include "target/target.h"
 
-#include <stdatomic.h>
-
-struct cudajit_cancel {
-  atomic_bool requested;
-};
-
 typedef struct {
   cj_files files;
   cj_target target;
@@ -22,7 +16,7 @@ typedef struct {
   bool log_full;
   bool has_error;
   bool has_output;
-  bool took_shortcut;
+  bool took_shortcut, saw_the_time;
 } cj_findings;
 
 // The first three fields must be set, and the rest zero. Completes the job, runs it, and frees the

@@ -26,6 +26,8 @@ const cj_option cj_option_table[] = {
   DOES(PATH, "--pre-include", "-include", "HEADER", "include a header before the source"),
   SETS(SWITCH, no_source_include, BOTH("no-source-include"), "", "do not search the source's own folder"),
   SETS(SWITCH, no_file_access, "--no-file-access", "", "", "take headers from memory and the callback, never from disk"),
+  DOES(ALLOWED_FOLDER, "--allow-folder", "", "FOLDER", "read from disk only within these folders; other files seem not to exist"),
+  SETS(SWITCH, no_cache, BOTH("no-cache"), "", "neither look in the cache nor add to it"),
   SETS(SWITCH, reuse_headers, BOTH("pch"), "", "parse the #include lines at the source's top once in this process, and reuse them"),
 
   SETS(CHOICE, flush_denormals, BOTH("ftz"), BOOLEAN, "flush denormal floats to zero; false by default"),
@@ -64,7 +66,6 @@ const cj_option cj_option_table[] = {
   DOES(ACCEPTED, "--jump-table-density", "-jtd", "N", ONLY_SPEED),
   DOES(ACCEPTED, BOTH("split-compile"), "N", ONLY_SPEED),
   DOES(ACCEPTED, BOTH("minimal"), "", ONLY_SPEED),
-  DOES(ACCEPTED, BOTH("no-cache"), "", ONLY_SPEED),
   DOES(ACCEPTED, BOTH("fdevice-syntax-only"), "", "accepted: the code is generated all the same"),
   DOES(ACCEPTED, BOTH("modify-stack-limit"), BOOLEAN, "accepted: a compile has a stack of its own"),
   DOES(ACCEPTED, BOTH("frandom-seed"), "SEED", "accepted: no name is random"),

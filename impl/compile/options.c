@@ -110,6 +110,9 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
                                                     : CJ_BY_NAME;
     valid = options->language != CJ_BY_NAME;
     break;
+  case ALLOWED_FOLDER:
+    cj_strings_add(&options->allowed_folders, "%s", value);
+    break;
   case REGISTERS: {
     enum { MOST_REGISTERS = 255 };
     valid = !value[strspn(value, "0123456789")];
@@ -175,7 +178,9 @@ cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_optio
   for (size_t i = 0; i < count; i++)
     if (!words[i]) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "options[%zu] is NULL", i);
   for (size_t next = 0; next < count;) CJ_TRY(parse_one(words, count, &next, options));
-  if (options->target.failed || cj_strings_failed(&options->clang)) return cj_out_of_memory();
+  if (options->target.failed || cj_strings_failed(&options->clang) ||
+      cj_strings_failed(&options->allowed_folders))
+    return cj_out_of_memory();
   if (options->keep_ir && options->debug && !options->optimize_debug)
     return cj_error(CUDAJIT_ERROR_OPTION,
                     "-G forbids the optimising that --keep-ir is for; drop one, or use -lineinfo");
@@ -188,4 +193,5 @@ cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_optio
 void cj_options_free(cj_options *options) {
   cj_buffer_free(&options->target);
   cj_strings_free(&options->clang);
+  cj_strings_free(&options->allowed_folders);
 }

@@ -1,7 +1,8 @@
 #include "compile/preamble.h"
 
+#include "base/process.h"
+
 #include <ctype.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@ enum { MOST_KEPT = 16, MOST_KEPT_BYTES = 256 << 20 };
 
 // The most recently used first. The list holds a reference to each.
 static cj_preamble *kept;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static cj_lock lock;
 
 static bool starts(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -92,14 +93,14 @@ static cj_preamble *take_out(const cj_buffer *key) {
 }
 
 cj_preamble *cj_preamble_find(const cj_buffer *key, cj_files *files) {
-  pthread_mutex_lock(&lock);
+  cj_lock_take(&lock);
   cj_preamble *found = take_out(key);
   if (found) {
     found->next = kept;
     found->references++;
     kept = found;
   }
-  pthread_mutex_unlock(&lock);
+  cj_lock_give(&lock);
   if (!found || cj_files_retrace(files, found->trail.data, found->trail.size)) return found;
   cj_preamble_release(found);
   return NULL;
@@ -115,7 +116,7 @@ cj_preamble *cj_preamble_keep(cj_preamble *made) {
   }
   *added = *made;
   added->references = 2;
-  pthread_mutex_lock(&lock);
+  cj_lock_take(&lock);
   cj_preamble *stale = take_out(&added->key);
   if (stale) drop(stale);
   added->next = kept;
@@ -132,13 +133,15 @@ cj_preamble *cj_preamble_keep(cj_preamble *made) {
       drop(each);
     }
   }
-  pthread_mutex_unlock(&lock);
+  cj_lock_give(&lock);
   return added;
 }
 
 void cj_preamble_release(cj_preamble *preamble) {
   if (!preamble) return;
-  pthread_mutex_lock(&lock);
+  cj_lock_take(&lock);
   drop(preamble);
-  pthread_mutex_unlock(&lock);
+  cj_lock_give(&lock);
 }
+
+void cj_preamble_forget_all(void) { kept = NULL; }

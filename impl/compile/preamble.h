@@ -25,4 +25,7 @@ cj_preamble *cj_preamble_find(const cj_buffer *key, cj_files *files);
 cj_preamble *cj_preamble_keep(cj_preamble *made);
 void cj_preamble_release(cj_preamble *preamble);
 
+// For a forked helper. It frees nothing, as their memory may be gone.
+void cj_preamble_forget_all(void);
+
 #endif

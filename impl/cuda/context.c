@@ -10,6 +10,7 @@ typedef struct {
   // The primary context takes a fraction of a second and hundreds of megabytes, so it is retained
   // only when first entered.
   _Atomic(void *) context;
+  atomic_int fault; // the driver repeats it for most calls, but not for all
 } gpu;
 
 enum {
@@ -64,7 +65,7 @@ static cudajit_error *describe(cudajit_device *device, int handle, void *borrowe
   CJ_TRY(cj_target_for_device(cj_cuda_sm(device), info->driver_version, &target));
   cj_target_name(target, device->target);
 
-  gpu *state = malloc(sizeof *state);
+  gpu *state = calloc(1, sizeof *state);
   if (!state) return cj_out_of_memory();
   state->handle = handle;
   state->borrowed = borrowed_context != NULL;
@@ -91,7 +92,7 @@ cudajit_error *cj_cuda_wrap(cudajit_device *device, void *context, size_t *index
   int result = cj_cu.cuCtxPushCurrent_v2(context);
   if (!result) {
     result = cj_cu.cuCtxGetDevice(&handle);
-    cj_cuda_leave(true);
+    cj_cu.cuCtxPopCurrent_v2(&(void *){NULL});
   }
   CJ_TRY(cj_driver_check(result, "use the host's context", NULL));
   *index = (size_t)handle; // a CUdevice is its ordinal
@@ -106,6 +107,8 @@ void cj_cuda_close(cudajit_device *device) {
 }
 
 static int get_context(gpu *state, void **context) {
+  int fault = atomic_load(&state->fault);
+  if (fault) return fault;
   *context = atomic_load(&state->context);
   if (*context) return 0;
   int result = cj_cu.cuDevicePrimaryCtxRetain(context, state->handle);
@@ -131,7 +134,8 @@ int cj_cuda_enter(cudajit_device *device, bool *pushed) {
   return result;
 }
 
-void cj_cuda_leave(bool pushed) {
+void cj_cuda_leave(cudajit_device *device, bool pushed, int result) {
+  if (result && cj_is_kernel_fault(result)) atomic_store(&((gpu *)device->state)->fault, result);
   void *popped;
   if (pushed) cj_cu.cuCtxPopCurrent_v2(&popped);
 }

@@ -7,7 +7,7 @@
 
 // Makes the device's context current, and says whether cj_cuda_leave has to undo that.
 int cj_cuda_enter(cudajit_device *device, bool *pushed);
-void cj_cuda_leave(bool pushed);
+void cj_cuda_leave(cudajit_device *device, bool pushed, int result);
 
 // Evaluates a driver call in the device's context, to its result.
 #define CJ_IN_CONTEXT(device, call)                                                                \
@@ -15,7 +15,7 @@ void cj_cuda_leave(bool pushed);
     bool pushed_;                                                                                  \
     int result_ = cj_cuda_enter(device, &pushed_);                                                 \
     if (!result_) result_ = (call);                                                                \
-    cj_cuda_leave(pushed_);                                                                        \
+    cj_cuda_leave(device, pushed_, result_);                                                       \
     result_;                                                                                       \
   })
 

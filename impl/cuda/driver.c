@@ -5,7 +5,6 @@
 #include "target/target.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,8 +42,8 @@ static const char *bind_functions(void *library) {
 
 static cudajit_error *load(void) {
   CJ_TRY(refuse_static_program());
-  const char *path = secure_getenv("CUDAJIT_DRIVER");
-  if (!path || !*path) path = "libcuda.so.1";
+  const char *path = cj_environment("CUDAJIT_DRIVER");
+  if (!path) path = "libcuda.so.1";
   // Never closed: the driver starts threads and registers exit handlers.
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (!library)
@@ -77,17 +76,17 @@ static cudajit_error *load(void) {
 
 // A failure is not remembered, so that a driver that comes up later is found.
 cudajit_error *cj_driver_load(void) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static cj_lock lock;
   static atomic_bool loaded;
   if (atomic_load(&loaded)) return NULL;
-  pthread_mutex_lock(&lock);
+  cj_lock_take(&lock);
   cudajit_error *error = atomic_load(&loaded) ? NULL : load();
   atomic_store(&loaded, !error);
-  pthread_mutex_unlock(&lock);
+  cj_lock_give(&lock);
   return error;
 }
 
-static bool is_kernel_fault(int result) {
+bool cj_is_kernel_fault(int result) {
   return result == CU_ILLEGAL_ADDRESS || result == CU_LAUNCH_TIMEOUT || result == CU_ASSERT ||
          (result >= CU_HARDWARE_STACK_ERROR && result <= CU_LAUNCH_FAILED);
 }
@@ -100,7 +99,8 @@ cudajit_error *cj_driver_check(int result, const char *action, const char *detai
   } known[] = {
       {CU_OUT_OF_MEMORY, CUDAJIT_ERROR_OUT_OF_MEMORY, NULL},
       {CU_NOT_INITIALIZED, CUDAJIT_ERROR_DRIVER,
-       "The child of a fork cannot use a driver that its parent had started"},
+       "The child of a fork cannot use a driver that its parent had started; call exec, or fork "
+       "before the first use of a GPU"},
       {CU_NO_DEVICE, CUDAJIT_ERROR_NO_DEVICE,
        "Check that nvidia-smi lists a GPU and that CUDA_VISIBLE_DEVICES does not hide it"},
       {CU_UNSUPPORTED_PTX_VERSION, CUDAJIT_ERROR_DRIVER_TOO_OLD,
@@ -120,7 +120,7 @@ cudajit_error *cj_driver_check(int result, const char *action, const char *detai
   if (!cj_cu.cuGetErrorString || cj_cu.cuGetErrorString(result, &meaning))
     meaning = "the driver refuses";
 
-  if (is_kernel_fault(result))
+  if (cj_is_kernel_fault(result))
     return cj_driver_error(CUDAJIT_ERROR_KERNEL_FAULT, result,
                            "cannot %s: a kernel faulted: %s (%s %d). The context is lost with all "
                            "its memory; restart the process to use the GPU again",

@@ -4,6 +4,8 @@
 
 #include "cudajit.h"
 
+#include <stdbool.h>
+
 // Handles are void *, devices and enums int, and device addresses void *, which on a 64-bit
 // machine is passed like the driver's integer. Every function returns a CUresult. The names are
 // the exact exported ones, and CUDA 11.0 has them all.
@@ -98,6 +100,8 @@ enum {
 extern cj_driver cj_cu;
 
 cudajit_error *cj_driver_load(void);
+// After such a result the context is lost.
+bool cj_is_kernel_fault(int result);
 
 // NULL for a result of 0. `action` completes "cannot ..."; `detail` may be NULL.
 cudajit_error *cj_driver_check(int result, const char *action, const char *detail);

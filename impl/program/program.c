@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static cudajit_error *malformed(void) {
@@ -156,6 +157,35 @@ cudajit_error *cudajit_program_restore(const void *bytes, size_t size, cudajit_p
   }
   *program = restored;
   return NULL;
+}
+
+cudajit_error *cj_compile_error(cudajit_program *remains) {
+  size_t count = cudajit_program_diagnostic_count(remains);
+  size_t errors = 0;
+  const cudajit_diagnostic *first = NULL;
+  for (size_t i = 0; i < count; i++)
+    if (remains->diagnostics[i].severity == CUDAJIT_SEVERITY_ERROR && !errors++)
+      first = &remains->diagnostics[i];
+
+  cj_buffer text = {0};
+  if (first && *first->file)
+    cj_buffer_printf(&text, "%s:%" PRIu32 ":%" PRIu32 ": ", first->file, first->line,
+                     first->column);
+  cj_buffer_printf(&text, "error: %s", first ? first->message : "the compiler gave no result");
+  if (errors > 1) cj_buffer_printf(&text, " (and %zu more in the log)", errors - 1);
+  cudajit_error *error =
+      text.failed ? cj_out_of_memory() : cj_error(CUDAJIT_ERROR_COMPILE, "%s", text.data);
+  cj_buffer_free(&text);
+
+  if (error->code != CUDAJIT_ERROR_COMPILE) {
+    cudajit_program_release(remains);
+    return error;
+  }
+  error->log = remains->log;
+  error->diagnostics = remains->diagnostics;
+  error->diagnostic_count = count;
+  error->owner = remains;
+  return error;
 }
 
 void cj_program_retain(cudajit_program *program) { atomic_fetch_add(&program->references, 1); }

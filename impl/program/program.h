@@ -47,6 +47,9 @@ cudajit_error *cj_program_adopt(cj_buffer *bytes, cudajit_program **program);
 cudajit_error *cj_program_with_cubin(const cudajit_program *program, const cj_buffer *cubin,
                                      unsigned sm, unsigned driver, cudajit_program **result);
 
+// The error takes over the codeless program that holds the diagnostics.
+cudajit_error *cj_compile_error(cudajit_program *remains);
+
 void cj_program_retain(cudajit_program *program);
 
 cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name,

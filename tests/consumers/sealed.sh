@@ -84,6 +84,11 @@ test_plugins_load_unload_and_coexist() {
   ./host ./first.so ./second.so
 }
 
+test_an_isolator_in_a_plugin_lets_go_of_a_large_hosts_memory() {
+  megabytes=$("$root/tests/bench/guest" 1 | sed -n 's/.*largest process | \([0-9]*\).*/\1/p')
+  [ "$megabytes" -gt 0 ] && [ "$megabytes" -lt 500 ]
+}
+
 test_a_host_with_another_llvm() {
   for kind in static shared; do
     read -ra flags <<<"$(llvm-config-14 --link-$kind --ldflags --libs --system-libs nvptx | tr '\n' ' ')"

@@ -107,6 +107,12 @@ const char *ptx_of(const char *source, const char *const *options) {
   return cudajit_program_ptx(compile(source, options), NULL);
 }
 
+bool same_programs(const cudajit_program *a, const cudajit_program *b) {
+  size_t sizes[2];
+  const void *bytes[] = {cudajit_program_save(a, &sizes[0]), cudajit_program_save(b, &sizes[1])};
+  return sizes[0] == sizes[1] && memcmp(bytes[0], bytes[1], sizes[0]) == 0;
+}
+
 cudajit_error *refusal(const char *source, const char *const *options) {
   cudajit_program *program;
   cudajit_error *error = try_compile((cudajit_compile_desc){.source = source}, options, &program);

@@ -14,7 +14,11 @@ static const char *setting(const char *name, const char *otherwise) {
   return value ? value : otherwise;
 }
 
+// At 1, the next call fails. A handle is what a call that creates has given and none has destroyed.
+long mock_calls_until_failure, mock_live_handles;
+
 static int outcome(const char *function) {
+  if (mock_calls_until_failure > 0 && !--mock_calls_until_failure) return 999;
   const char *fail = setting("MOCK_FAIL", "");
   size_t length = strcspn(fail, " ");
   bool named = *fail == '*' || (strlen(function) == length && !strncmp(fail, function, length));
@@ -62,27 +66,44 @@ int cuFuncGetAttribute(int *value, int attribute) {
 // The C calling convention lets these ignore their other arguments.
 #define NO_TEXT(name)                                                                              \
   int name(void) { return 1; }
-#define HANDLE(name)                                                                               \
+#define GIVES(name, handles)                                                                       \
   int name(const void **handle) {                                                                  \
-    if (!outcome(#name)) *handle = #name;                                                          \
-    return outcome(#name);                                                                         \
+    int result = outcome(#name);                                                                   \
+    if (!result) *handle = #name, mock_live_handles += (handles);                                  \
+    return result;                                                                                 \
   }
+#define CREATES(name) GIVES(name, 1)
+#define DESTROYS(name)                                                                             \
+  int name(void) { return mock_live_handles--, outcome(#name); }
 #define PLAIN(name)                                                                                \
   int name(void) { return outcome(#name); }
+
+int cuLinkCreate_v2(unsigned count, const int *keys, void **values, const void **linker) {
+  (void)count, (void)keys, (void)values;
+  int result = outcome(__func__);
+  if (!result) *linker = __func__, mock_live_handles++;
+  return result;
+}
+
+int cuLinkComplete(void *linker, const void **cubin, size_t *size) {
+  *cubin = linker, *size = 1;
+  return outcome(__func__);
+}
+
 // clang-format off
 NO_TEXT(cuGetErrorName) NO_TEXT(cuGetErrorString)
-HANDLE(cuDevicePrimaryCtxRetain) HANDLE(cuMemAlloc_v2) HANDLE(cuMemAllocHost_v2)
-HANDLE(cuStreamCreate) HANDLE(cuEventCreate) HANDLE(cuModuleLoadDataEx) HANDLE(cuModuleGetFunction)
-HANDLE(cuModuleGetGlobal_v2)
-PLAIN(cuInit) PLAIN(cuDeviceTotalMem_v2) PLAIN(cuDevicePrimaryCtxRelease_v2) PLAIN(cuCtxGetCurrent)
-PLAIN(cuCtxPushCurrent_v2) PLAIN(cuCtxPopCurrent_v2) PLAIN(cuCtxGetDevice) PLAIN(cuCtxSynchronize)
-PLAIN(cuMemFree_v2) PLAIN(cuMemFreeHost) PLAIN(cuMemcpyHtoDAsync_v2) PLAIN(cuMemcpyDtoHAsync_v2)
-PLAIN(cuMemcpyDtoDAsync_v2) PLAIN(cuMemsetD8Async) PLAIN(cuStreamDestroy_v2)
-PLAIN(cuStreamSynchronize) PLAIN(cuStreamWaitEvent) PLAIN(cuEventDestroy_v2) PLAIN(cuEventRecord)
-PLAIN(cuEventQuery) PLAIN(cuEventSynchronize) PLAIN(cuEventElapsedTime) PLAIN(cuLinkCreate_v2)
-PLAIN(cuLinkAddData_v2) PLAIN(cuLinkComplete) PLAIN(cuLinkDestroy) PLAIN(cuModuleUnload)
-PLAIN(cuFuncSetAttribute) PLAIN(cuOccupancyMaxPotentialBlockSize) PLAIN(cuLaunchKernel)
-PLAIN(cuArray3DCreate_v2) PLAIN(cuArrayDestroy) PLAIN(cuMemcpy3DAsync_v2) PLAIN(cuTexObjectCreate)
-PLAIN(cuTexObjectDestroy) PLAIN(cuSurfObjectCreate) PLAIN(cuSurfObjectDestroy)
-PLAIN(cuOccupancyMaxActiveBlocksPerMultiprocessor) PLAIN(cuLaunchCooperativeKernel)
+CREATES(cuDevicePrimaryCtxRetain) CREATES(cuMemAlloc_v2) CREATES(cuMemAllocHost_v2)
+CREATES(cuStreamCreate) CREATES(cuEventCreate) CREATES(cuModuleLoadDataEx) CREATES(cuArray3DCreate_v2)
+CREATES(cuTexObjectCreate) CREATES(cuSurfObjectCreate)
+GIVES(cuModuleGetFunction, 0) GIVES(cuModuleGetGlobal_v2, 0)
+DESTROYS(cuDevicePrimaryCtxRelease_v2) DESTROYS(cuMemFree_v2) DESTROYS(cuMemFreeHost)
+DESTROYS(cuStreamDestroy_v2) DESTROYS(cuEventDestroy_v2) DESTROYS(cuModuleUnload) DESTROYS(cuLinkDestroy)
+DESTROYS(cuArrayDestroy) DESTROYS(cuTexObjectDestroy) DESTROYS(cuSurfObjectDestroy)
+PLAIN(cuInit) PLAIN(cuDeviceTotalMem_v2) PLAIN(cuCtxGetCurrent) PLAIN(cuCtxPushCurrent_v2)
+PLAIN(cuCtxPopCurrent_v2) PLAIN(cuCtxGetDevice) PLAIN(cuCtxSynchronize) PLAIN(cuMemcpyHtoDAsync_v2)
+PLAIN(cuMemcpyDtoHAsync_v2) PLAIN(cuMemcpyDtoDAsync_v2) PLAIN(cuMemsetD8Async) PLAIN(cuStreamSynchronize)
+PLAIN(cuStreamWaitEvent) PLAIN(cuEventRecord) PLAIN(cuEventQuery) PLAIN(cuEventSynchronize)
+PLAIN(cuEventElapsedTime) PLAIN(cuLinkAddData_v2) PLAIN(cuFuncSetAttribute) PLAIN(cuLaunchKernel)
+PLAIN(cuOccupancyMaxPotentialBlockSize) PLAIN(cuMemcpy3DAsync_v2) PLAIN(cuLaunchCooperativeKernel)
+PLAIN(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 // NOLINTEND(misc-use-internal-linkage)

@@ -36,7 +36,7 @@ run_tests() {
   local passed=0 failed=0 skipped=0 name folder
   for name in $(compgen -A function "test_${1:-}"); do
     folder=$(mktemp -d)
-    (set -euo pipefail && mkdir "$folder/work" && cd "$folder/work"; "$name") >"$folder/log" 2>&1
+    (set -euo pipefail && mkdir "$folder/work" && cd "$folder/work" && export CUDAJIT_CACHE_DIR=$folder/cache; "$name") >"$folder/log" 2>&1
     case $? in
       0) passed=$((passed + 1)) && echo "ok      ${name#test_}" ;;
       77) skipped=$((skipped + 1)) && echo "SKIPPED ${name#test_}: $(tail -n 1 "$folder/log")" ;;

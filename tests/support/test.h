@@ -62,6 +62,7 @@ cudajit_error *try_compile(cudajit_compile_desc desc, const char *const *options
                            cudajit_program **program);
 cudajit_program *compile(const char *source, const char *const *options);
 const char *ptx_of(const char *source, const char *const *options);
+bool same_programs(const cudajit_program *a, const cudajit_program *b);
 // The error of a compile that has to fail.
 cudajit_error *refusal(const char *source, const char *const *options);
 

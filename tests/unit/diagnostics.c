@@ -53,6 +53,7 @@ TEST(diagnostics_of_a_fatal_error_leave_the_compiler_working) {
               NULL)};
   const char *printed = format("%s%s", end_capture(stdout), end_capture(stderr));
   CHECK_TEXT(printed, "");
+  CHECK(cudajit_error_diagnostic(errors[0], 0)->line);
   FAILS(errors[0], COMPILE, "llvm.x86.sse2.pause");
   FAILS(errors[1], COMPILE, "llvm.x86.sse2.pause");
   FAILS(errors[2], COMPILE, "source.cu:1:17: error: Support for dynamic alloca");

@@ -132,13 +132,15 @@ TEST(driver_failures_keep_their_kind) {
   void *memory;
   setenv("MOCK_FAIL", "cuMemAlloc_v2 2", 1);
   FAILS(cudajit_alloc(device, 1234, &memory), OUT_OF_MEMORY, "1234 bytes of device memory");
-  setenv("MOCK_FAIL", "cuCtxSynchronize 716", 1);
-  FAILS(cudajit_device_synchronize(device), KERNEL_FAULT, "The context is lost");
   setenv("MOCK_FAIL", "cuStreamCreate 999", 1);
   cudajit_stream *stream;
   FAILS(cudajit_stream_create(device, &stream), DRIVER, "cannot create a stream");
   CHECK(!memory && !stream);
   FAILS(cudajit_upload(device, NULL, "x", 1, NULL), INVALID_ARGUMENT, "to is NULL");
+  setenv("MOCK_FAIL", "cuCtxSynchronize 716", 1);
+  FAILS(cudajit_device_synchronize(device), KERNEL_FAULT, "The context is lost");
+  FAILS(cudajit_stream_create(device, &stream), KERNEL_FAULT, "restart the process");
+  FAILS(cudajit_device_native(device, &memory), KERNEL_FAULT, "The context is lost");
 }
 
 TEST(driver_never_sees_a_bad_image) {

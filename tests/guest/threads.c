@@ -109,6 +109,23 @@ TEST(guest_memory_stays_flat_over_1000_compiles) {
          heap_in_use(), resident, resident_bytes());
 }
 
+TEST(guest_fatal_errors_leak_at_most_3_mib_for_a_small_kernel) {
+  const char *fatal =
+      "extern \"C\" __device__ int sum(int, int) asm(\"llvm.nvvm.redux.sync.add\");\n"
+      "__global__ void k(int *p) { *p = sum(*p, -1); }";
+  FAILS(refusal(fatal, NULL), COMPILE, "source.cu:1:27: error: LLVM cannot compile this code");
+  size_t before = heap_in_use();
+  for (int i = 0; i < 10; i++) cudajit_error_free(refusal(fatal, NULL));
+  if (heap_in_use() - before > 10 * (size_t)(3 << 20))
+    FAIL("each leaks %zu bytes", (heap_in_use() - before) / 10);
+}
+
+TEST(guest_source_that_nests_too_deeply_is_an_error) {
+  enum { DEPTH = 1000000 };
+  char *negations = memset(allocate(DEPTH + 1, 1), '!', DEPTH);
+  FAILS(refusal(format("int x = %s1;", negations), NULL), COMPILE, "nests too deeply");
+}
+
 static void *cancel_soon(void *cancel) {
   usleep(200000);
   cudajit_cancel_request(cancel);
