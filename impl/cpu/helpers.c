@@ -58,9 +58,10 @@ static float float_of_half(float in_register) {
   F(__udivti3)                                                                                     \
   F(__modti3)                                                                                      \
   F(__umodti3)                                                                                     \
-  F(__fixsfti) F(__fixdfti) F(__fixunssfti) F(__fixunsdfti) F(__floattisf) F(__floattidf)          \
-      F(__floatuntisf) F(__floatuntidf) F(__powisf2) F(__powidf2) F(__mulsc3) F(__muldc3)          \
-          F(__divsc3) F(__divdc3)
+  F(__fixsfti)                                                                                     \
+  F(__fixdfti)                                                                                     \
+  F(__fixunssfti) F(__fixunsdfti) F(__floattisf) F(__floattidf) F(__floatuntisf) F(__floatuntidf)  \
+      F(__powisf2) F(__powidf2) F(__mulsc3) F(__muldc3) F(__divsc3) F(__divdc3)
 #define DECLARE(name) void libgcc##name(void) __asm__(#name);
 #define ENTRY(name) {#name, libgcc##name},
 FROM_LIBGCC(DECLARE)

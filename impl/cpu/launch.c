@@ -79,6 +79,10 @@ static void work(void *context) {
       all->threads / all->desc->block[0] * ((all->desc->block[0] + code->width - 1) / code->width);
   size_t frame_bytes = groups * code->frame_bytes;
   char *memory = aligned_alloc(CJ_CPU_ALIGNMENT, aligned(shared_bytes) + frame_bytes);
+  if (!memory) {
+    keep_first(all->kernel->module->device->state, cj_out_of_memory());
+    return;
+  }
   cj_worker worker = {.block = {.shared = memory,
                                 .frames = memory + aligned(shared_bytes),
                                 .arguments = (void **)all->arguments.start,
@@ -90,10 +94,6 @@ static void work(void *context) {
                       .frames = {memory + aligned(shared_bytes), frame_bytes},
                       .arguments = all->arguments,
                       .stack_top = __builtin_frame_address(0)};
-  if (!memory) {
-    keep_first(worker.cpu, cj_out_of_memory());
-    return;
-  }
   memcpy(worker.block.sizes + CJ_CPU_BLOCK_SIZE, all->desc->block, sizeof all->desc->block);
   memcpy(worker.block.sizes + CJ_CPU_GRID_SIZE, all->desc->grid, sizeof all->desc->grid);
   unsigned hosts_mode = _mm_getcsr();

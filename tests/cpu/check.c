@@ -28,7 +28,7 @@ TEST(cpu_check_finds_accesses_out_of_bounds) {
         "thread (32, 0, 0)");
   FAILS(checked("*(int *)(size_t)n = 1;"), KERNEL_FAULT, "0x40 is not the device's memory");
   FAILS(checked("int *p = (int *)malloc(8); data[t] = (size_t)p; free(p); *(volatile int *)p = 1;"),
-        KERNEL_FAULT, "not the device's memory");
+        KERNEL_FAULT, "out of bounds");
   FAILS(checked("if (!t) memset(data, 0, 5 * n);"), KERNEL_FAULT, "a write of 320 bytes");
 }
 

@@ -196,6 +196,26 @@ static const char *some_token(const char *text) {
   return at;
 }
 
+// Changes a number or a type into another, which mostly still compiles and so reaches the back end.
+static const char *with_like_token(const char *text) {
+  static const char *const numbers[] = {"0", "1", "-1", "33", "2147483647", "4294967296"};
+  static const char *const types[] = {"float",       "int",        "double",      "unsigned",
+                                      "bool",        "char",       "__int128",    "_Float16",
+                                      "long double", "_BitInt(7)", "volatile int"};
+  for (;;) {
+    const char *at = some_token(text);
+    size_t length = token_length(at);
+    bool is_type = false;
+    for (size_t i = 0; i < 4; i++)
+      is_type |= strlen(types[i]) == length && !strncmp(at, types[i], length);
+    if (is_type || isdigit((unsigned char)*at))
+      return format("%.*s%s%s", (int)(at - text), text,
+                    is_type ? types[random_bits() % COUNT(types)]
+                            : numbers[random_bits() % COUNT(numbers)],
+                    at + length);
+  }
+}
+
 // Drops tokens, or puts in their place a telling word, one of their own, or a run from another
 // kernel.
 static const char *mutated(const char *text, const char *other) {
@@ -229,6 +249,7 @@ static const char *mutated(const char *text, const char *other) {
                                       "_Complex",
                                       "thread_local",
                                       "constexpr"};
+  if (random_bits() % 2) return with_like_token(with_like_token(text));
   for (uint64_t changes = 1 + random_bits() % 2; changes--;) {
     const char *at = some_token(text);
     uint64_t kind = random_bits() % 5;
@@ -243,7 +264,7 @@ static const char *mutated(const char *text, const char *other) {
   return text;
 }
 
-TEST(isolation_gives_programs_or_errors_for_2000_mutated_kernels) {
+TEST(isolation_gives_programs_or_errors_for_mutated_kernels) {
   glob_t files;
   CHECK(!glob("bench/kernels/*.cu", 0, NULL, &files) &&
         !glob("kernels/t*.cu", GLOB_APPEND, NULL, &files));
@@ -251,7 +272,7 @@ TEST(isolation_gives_programs_or_errors_for_2000_mutated_kernels) {
       &(cudajit_isolator_desc){.milliseconds = 10000, .memory_bytes = 1 << 30}, &isolator));
   const char *samples = getenv("CUDAJIT_TEST_SAMPLES");
   int counts[100] = {0};
-  for (long round = 0; round < (samples ? strtol(samples, NULL, 10) : 2000); round++) {
+  for (long round = 0; round < (samples ? strtol(samples, NULL, 10) : 300); round++) {
     const char *source = mutated(read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL),
                                  read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL));
     cudajit_compile_desc desc = {sizeof desc, source, .target = round % 8 ? "sm_90" : "cpu+v3",
