@@ -123,7 +123,7 @@ typedef struct cudajit_diagnostic {
 CUDAJIT_API cudajit_code cudajit_error_code(const cudajit_error *error);
 /* Names the cause and, where there is one, the remedy. */
 CUDAJIT_API const char *cudajit_error_message(const cudajit_error *error);
-/* The driver's own code (a CUresult), or 0. */
+/* The driver's own code (a CUresult, or OpenCL's), or 0. */
 CUDAJIT_API int cudajit_error_driver_code(const cudajit_error *error);
 /* After a failed compile: the errors and warnings as text with carets, and as data. */
 CUDAJIT_API const char *cudajit_error_log(const cudajit_error *error);
@@ -151,11 +151,12 @@ typedef struct cudajit_compile_desc {
   size_t struct_size;
   const char *source; /* UTF-8; it and each header at most 256 MiB */
   size_t source_size; /* 0: the source ends with a NUL */
-  /* The source's path in diagnostics; #include "..." looks in its folder. Default "source.cu". */
+  /* The source's path in diagnostics; #include "..." looks in its folder. One that ends in .cl
+   * is OpenCL C, and .clcpp is C++ for OpenCL. Default "source.cu". */
   const char *name;
   /* "sm_90", "sm_90a", "compute_75" (the same as sm_75), "native" (the first GPU), "cpu" (this
-   * processor), or a device's own cudajit_device_info.target. "+ptx87" at the end chooses the PTX
-   * version. An -arch option overrides it. Default "sm_75". */
+   * processor), "opencl" (any OpenCL device), or a device's own cudajit_device_info.target.
+   * "+ptx87" at the end chooses the PTX version. An -arch option overrides it. Default "sm_75". */
   const char *target;
   /* In NVRTC's spelling: "-DN=4", "-I", "include", "--std=c++20". See cudajit_option_at. */
   const char *const *options;
@@ -176,6 +177,12 @@ typedef struct cudajit_compile_desc {
  * once. Release a cache or an isolator only when the calls that were given it have returned. */
 CUDAJIT_API cudajit_error *cudajit_compile(const cudajit_compile_desc *desc,
                                            cudajit_program **program);
+
+/* Turns CUDA into OpenCL C 1.2: it compiles for the target "opencl", and if the source has host
+ * code it translates that too, for which it reads the system's headers. See cudajit_program_opencl
+ * and cudajit_program_host_source. */
+CUDAJIT_API cudajit_error *cudajit_translate(const cudajit_compile_desc *desc,
+                                             cudajit_program **program);
 
 /* Joins programs that were compiled with --relocatable-device-code=true for one GPU, and optimises
  * across them. A symbol that none or two of them define is a CUDAJIT_ERROR_COMPILE. */
@@ -270,7 +277,10 @@ typedef enum cudajit_kind {
   CUDAJIT_KIND_BYTES = 0,   /* a struct, union or vector; as an argument, any value of the size */
   CUDAJIT_KIND_INTEGER = 1, /* signed or not; also bool and enums */
   CUDAJIT_KIND_FLOAT = 2,
-  CUDAJIT_KIND_POINTER = 3 /* also references */
+  CUDAJIT_KIND_POINTER = 3, /* also references */
+  CUDAJIT_KIND_LOCAL = 4,   /* these three are OpenCL's: a __local pointer, image2d_t, sampler_t */
+  CUDAJIT_KIND_IMAGE = 5,
+  CUDAJIT_KIND_SAMPLER = 6
 } cudajit_kind;
 
 typedef struct cudajit_param_info {
@@ -287,7 +297,7 @@ typedef struct cudajit_kernel_info {
   const char *symbol; /* as in the PTX */
   const cudajit_param_info *const *params;
   size_t param_count;
-  uint32_t bound_block[3]; /* zeros, or the one block that a specialised kernel takes */
+  uint32_t bound_block[3]; /* zeros, or the one block that it is specialised or required for */
 } cudajit_kernel_info;
 
 typedef enum cudajit_space {
@@ -309,10 +319,15 @@ typedef struct cudajit_global_info {
 
 /* The GPU and PTX version it was compiled for: "sm_90+ptx78". */
 CUDAJIT_API const char *cudajit_program_target(const cudajit_program *program);
-/* NUL-terminated, and empty for the CPU; size may be NULL. */
+/* NUL-terminated, and empty unless it is for a GPU; size may be NULL. */
 CUDAJIT_API const char *cudajit_program_ptx(const cudajit_program *program, size_t *size);
 /* NULL, unless the program comes from cudajit_program_assemble. */
 CUDAJIT_API const void *cudajit_program_cubin(const cudajit_program *program, size_t *size);
+
+/* For the target "opencl", its source; and the C++ source of a whole program that was translated,
+ * which holds the OpenCL and needs only this header and archive. Otherwise they are empty. */
+CUDAJIT_API const char *cudajit_program_opencl(const cudajit_program *program, size_t *size);
+CUDAJIT_API const char *cudajit_program_host_source(const cudajit_program *program, size_t *size);
 
 /* Its warnings. */
 CUDAJIT_API const char *cudajit_program_log(const cudajit_program *program);
@@ -352,7 +367,8 @@ CUDAJIT_API void cudajit_program_release(cudajit_program *program);
 /* ---- Devices -------------------------------------------------------------------------------- */
 
 /* The NVIDIA driver, release 450 (CUDA 11.0) or later, is opened at the first of these calls:
- * libcuda.so.1, or the library that the environment variable CUDAJIT_DRIVER names. */
+ * libcuda.so.1, or the library that the environment variable CUDAJIT_DRIVER names. OpenCL's
+ * loader is opened only when one of its devices is asked for: libOpenCL.so.1, or CUDAJIT_OPENCL. */
 
 typedef struct cudajit_device_info {
   const char *id;     /* opens it: "cuda:0" */
@@ -369,12 +385,13 @@ typedef struct cudajit_device_info {
   uint32_t max_shared_bytes; /* for one block, static and dynamic together */
 } cudajit_device_info;
 
-/* How many devices of a kind there are; the kinds are "cuda" and "cpu". Having none is an error
- * that says why. */
+/* How many devices of a kind there are; the kinds are "cuda", "cpu" and "opencl". Having none is an
+ * error that says why. */
 CUDAJIT_API cudajit_error *cudajit_device_count(const char *kind, size_t *count);
-/* The id is "cuda:N"; "cuda" and NULL mean the first GPU, "cpu" this machine's processor, and "any"
- * the first GPU or, if there is none, the processor. On the processor each call has done its work
- * when it returns, and a bad pointer in a kernel crashes the host unless it was compiled with
+/* The id is "cuda:N" or "opencl:N"; "cuda" and NULL mean the first GPU, "cpu" this machine's
+ * processor, and "any" the first GPU or, if there is none, the processor. On the processor each
+ * call has done its work when it returns, and a bad pointer in a kernel crashes the host unless it
+ * was compiled with
  * --check. Work runs in the GPU's primary context, which the CUDA runtime and PyTorch use too; it
  * is made when first needed. */
 CUDAJIT_API cudajit_error *cudajit_device_open(const char *id, cudajit_device **device);
@@ -451,9 +468,10 @@ typedef enum cudajit_format {
 } cudajit_format;
 
 enum {
-  CUDAJIT_IMAGE_LAYERED = 1, /* depth counts layers */
-  CUDAJIT_IMAGE_CUBEMAP = 2, /* depth counts faces, six for each cube */
-  CUDAJIT_IMAGE_GATHER = 4   /* for tex2Dgather */
+  CUDAJIT_IMAGE_LAYERED = 1,   /* depth counts layers */
+  CUDAJIT_IMAGE_CUBEMAP = 2,   /* depth counts faces, six for each cube */
+  CUDAJIT_IMAGE_GATHER = 4,    /* for tex2Dgather */
+  CUDAJIT_IMAGE_NORMALIZED = 8 /* for OpenCL: 8- and 16-bit integers are UNORM or SNORM */
 };
 
 typedef struct cudajit_image_desc {
@@ -581,6 +599,13 @@ CUDAJIT_ARG_(cudajit_arg_u64, uint64_t, CUDAJIT_KIND_INTEGER, i64, int64_t)
 CUDAJIT_ARG_(cudajit_arg_f32, float, CUDAJIT_KIND_FLOAT, f32, float)
 CUDAJIT_ARG_(cudajit_arg_f64, double, CUDAJIT_KIND_FLOAT, f64, double)
 CUDAJIT_ARG_(cudajit_arg_pointer, const void *, CUDAJIT_KIND_POINTER, pointer, const void *)
+/* For OpenCL's kernels: the bytes of a __local pointer, an image, and a sampler, which is read
+ * during the launch call and may be NULL. An unchecked launch takes the addresses of the same
+ * values. */
+CUDAJIT_ARG_(cudajit_arg_local, size_t, CUDAJIT_KIND_LOCAL, i64, int64_t)
+CUDAJIT_ARG_(cudajit_arg_image, cudajit_image *, CUDAJIT_KIND_IMAGE, pointer, const void *)
+CUDAJIT_ARG_(cudajit_arg_sampler, const cudajit_sampler_desc *, CUDAJIT_KIND_SAMPLER, pointer,
+             const void *)
 #undef CUDAJIT_ARG_
 #undef CUDAJIT_CAST_
 

@@ -15,7 +15,7 @@ function(cudajit_objects name)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
   target_include_directories(${name} SYSTEM PRIVATE "${cudajit_zstd_include}" ${cudajit_llvm_includes})
   # Protected: two plugins that each hold a copy of the archive never call into each other's.
-  target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK CJ_WITH_OPENCL)
   target_compile_options(${name} PRIVATE -fvisibility=hidden -ffunction-sections -fdata-sections -fno-lto
     "-DCUDAJIT_API=__attribute__((visibility(\"protected\")))")
   if(CUDAJIT_CPU)
@@ -36,15 +36,17 @@ function(cudajit_bridge_objects name)
     $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
 endfunction()
 
-file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
+file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp bridge/opencl/*.cpp bridge/translate/*.cpp)
 cudajit_bridge_objects(cudajit_bridge ${bridge_sources})
 # A wrapped function of the parser takes one of its private types.
-set_source_files_properties(bridge/late.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
+set_source_files_properties(bridge/late.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(cudajit_bridge PRIVATE bridge/precompiled.h)
 cudajit_bridge_objects(cudajit_bridge_without_cpu bridge/cpu/absent.cpp)
 if(CUDAJIT_CPU)
   file(GLOB cpu_bridge_sources CONFIGURE_DEPENDS bridge/cpu/*.cpp)
   list(FILTER cpu_bridge_sources EXCLUDE REGEX "/absent\\.cpp$")
   cudajit_bridge_objects(cudajit_bridge_cpu ${cpu_bridge_sources})
+  target_precompile_headers(cudajit_bridge_cpu REUSE_FROM cudajit_bridge)
   cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_cpu)
   # For tests/bench/footprint.
   cudajit_seal_llvm("${here}/cudajit_llvm_without_cpu.o" cudajit_bridge_without_cpu)
@@ -59,7 +61,8 @@ cudajit_objects(cudajit_buffer base/buffer.c)
 cudajit_objects(cudajit_runtime base/error.c base/process.c base/version.c target/processor.c target/target.c
   cpu/debugger.c cpu/helpers.c cpu/object.c ${cpu_sources}
   program/arguments.c program/format.c program/program.c program/reflect.c
-  run/device.c run/image.c run/launch.c run/memory.c run/module.c run/stream.c
+  run/device.c run/image.c run/launch.c run/memory.c run/module.c run/opencl_arguments.c run/stream.c
+  opencl/backend.c opencl/kernels.c opencl/loader.c opencl/memory.c
   cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c cuda/image.c)
 add_library(cudajit_debugger_hook MODULE cpu/debugger_hook.c)
 target_include_directories(cudajit_debugger_hook PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -90,7 +93,8 @@ set_target_properties(cudajit_bake PROPERTIES LINKER_LANGUAGE C)
 
 set(headers "${PROJECT_SOURCE_DIR}/embedded_headers")
 file(GLOB_RECURSE ours RELATIVE "${headers}" CONFIGURE_DEPENDS "${headers}/include/*" "${headers}/libc/*"
-  "${headers}/prelude/*" "${headers}/math/*.h" "${headers}/math/*.cu" "${headers}/cpu/*" "${headers}/host/*")
+  "${headers}/prelude/*" "${headers}/math/*.h" "${headers}/math/*.cu" "${headers}/cpu/*" "${headers}/host/*"
+  "${headers}/opencl/*" "${headers}/translate/*")
 list(TRANSFORM ours PREPEND "${headers}/" OUTPUT_VARIABLE our_paths)
 add_custom_command(OUTPUT embedded_files.c embedded_files.bin
   COMMAND cudajit_bake embedded_files.c embedded_files.bin "${cudajit_clang_headers}" "${cudajit_libcxx_headers}" "${headers}" ${ours}

@@ -2,8 +2,8 @@
 // compiles the math library, then packs them with the headers for compile/embedded.c.
 //
 // usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...
-// Each NAME is one of our headers. Those in math/ and cpu/ are compiled and not embedded. Of the
-// headers of Clang and libc++, those are embedded that the prelude, standard-headers.h and
+// Each NAME is one of our headers. Those in math/, cpu/ and opencl/ are compiled and not embedded.
+// Of the headers of Clang and libc++, those are embedded that the prelude, standard-headers.h and
 // plain-headers.h turn out to read.
 #include "base/buffer.h"
 #include "base/error.h"
@@ -189,7 +189,7 @@ static void write_results(const char *index_path, const char *blob_path) {
   size_t at = 0;
   for (const entry *file = entries; file < entries + entry_count; file++) {
     if (strstr(file->path, CJ_EMBEDDED "math/") || strstr(file->path, CJ_EMBEDDED "cpu/") ||
-        strstr(file->path, "-headers.h"))
+        strstr(file->path, CJ_EMBEDDED "opencl/") || strstr(file->path, "-headers.h"))
       continue;
     size_t packed_size = 0;
     if (stays_unpacked(file->path)) fwrite(file->text.data, 1, file->text.size + 1, blob);
@@ -229,6 +229,11 @@ int main(int argc, char **argv) {
   make(CJ_MAKE_PRECOMPILED_HEADER, survey, 3, NULL, NULL);
   make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "math/library.cu", 17, NULL, CJ_LIBRARY_PATH);
   make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "cpu/library.cu", 20, NULL, CJ_CPU_LIBRARY_PATH);
+  char prelude[sizeof entries->path];
+  snprintf(prelude, sizeof prelude, CJ_TIER_PATH_FORMAT, 20U, 0U);
+  const char *const on_cuda[] = {"-fno-validate-pch", "-include-pch", prelude, NULL};
+  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "opencl/library.cu", 20, on_cuda, CJ_OPENCL_LIBRARY_PATH);
+  if (!read_entry("clang/opencl-c-base.h")) err(1, "opencl-c-base.h");
   static const char *const plain_standards[] = {"gnu17", "gnu23", "gnu++03", "gnu++20"};
   for (size_t i = 0; i < CJ_COUNT(plain_standards); i++) survey_plain(plain_standards[i]);
   write_results(argv[1], argv[2]);

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
@@ -193,6 +194,8 @@ void emitLibrary(const cj_bridge_job &job, Module &module) {
   for (Function &function : module) {
     function.removeFnAttr("target-cpu");
     function.removeFnAttr("target-features");
+    for (Instruction &instruction : instructions(function))
+      instruction.setMetadata("srcloc", nullptr);
   }
   for (NamedMDNode &metadata : make_early_inc_range(module.named_metadata()))
     metadata.eraseFromParent();

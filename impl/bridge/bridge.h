@@ -4,6 +4,7 @@
 #define CJ_BRIDGE_H
 
 #include "cudajit.h"
+#include "program/format.h"
 
 #include <stdbool.h>
 
@@ -13,6 +14,9 @@ extern "C" {
 
 // Where the embedded files appear.
 #define CJ_EMBEDDED "/__cudajit/"
+#define CJ_LIBRARY_PATH CJ_EMBEDDED "baked/math.bc"
+#define CJ_CPU_LIBRARY_PATH CJ_EMBEDDED "baked/cpu.bc"
+#define CJ_OPENCL_LIBRARY_PATH CJ_EMBEDDED "baked/opencl.bc"
 #define CJ_CPU_TRIPLE "x86_64-unknown-linux-gnu"
 
 // The source ends with one function for each name expression: this prefix and the expression's
@@ -25,6 +29,8 @@ typedef enum {
   CJ_MAKE_PRECOMPILED_HEADER, // of our own headers
   CJ_MAKE_PREAMBLE,           // the same, of the start of a user's source
   CJ_MAKE_LIBRARY,            // bitcode
+  CJ_DESCRIBE_OPENCL,         // these two give a CJ_RECORD_OPENCL, and no output
+  CJ_TRANSLATE,               // from CUDA
   CJ_LINK_PTX,                // from `parts`, without Clang
   CJ_SPECIALIZE_PTX           // likewise, with `bindings`
 } cj_bridge_product;
@@ -42,6 +48,7 @@ typedef struct {
   bool relocatable; // all external symbols stay visible, and may be undefined
   bool unoptimized;
   bool keep_ir;
+  bool never_fuse;        // for a translation
   bool check, keep_lines; // for kernels on the CPU
   unsigned max_registers; // 0: no limit
 } cj_bridge_lowering;
@@ -77,6 +84,7 @@ typedef struct {
   void (*name)(void *context, size_t index, const char *symbol);
   void (*bitcode)(void *context, const char *bytes, size_t size); // of relocatable code
   void (*ir)(void *context, const char *bytes, size_t size);      // for keep_ir
+  void (*record)(void *context, cj_record record);                // of any other kind
   // Called once, and only if the compile succeeds.
   void (*output)(void *context, const char *bytes, size_t size);
 } cj_bridge_host;
@@ -94,8 +102,10 @@ typedef struct {
   size_t baked_header_count;
   const char *gpu; // "sm_90a"
   unsigned sm, ptx;
-  const char *cpu;             // "x86-64-v3", or NULL for a GPU
-  const char *library_path;    // the bitcode that defines the __nv_ functions
+  const char *cpu;               // "x86-64-v3", or NULL for a GPU
+  const char *const *check_args; // with which a translation is compiled
+  size_t check_arg_count;
+  const char *build_options;   // for an OpenCL device
   const cj_bridge_file *parts; // the bitcode to link
   size_t part_count;
   const char *const *exported; // the symbols of their kernels and globals

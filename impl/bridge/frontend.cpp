@@ -53,7 +53,8 @@ public:
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     if (job.product != CJ_MAKE_LIBRARY)
       for (Decl *declaration : group) {
-        if (job.product == CJ_MAKE_PTX) prepareEmission(declaration, job.lowering.relocatable);
+        if (job.product == CJ_MAKE_PTX && declaration->getLangOpts().CUDA)
+          prepareEmission(declaration, job.lowering.relocatable);
         const auto *function = dyn_cast<FunctionDecl>(declaration);
         if (function && function->hasBody() && isNameFunction(*function)) takeName(*function);
       }
@@ -80,6 +81,7 @@ public:
       emitPlainCode(job, *module, reporter);
       return;
     }
+    if (context.getLangOpts().OpenCL) lowerOpenCl(job, *module, generator, reporter);
     lower(job, *module, reflect(job, *module, generator, named), reporter);
     if (!reporter.failed()) emitKernels(job, *module, reporter);
   }
@@ -155,6 +157,11 @@ public:
   }
 
 protected:
+  bool BeginInvocation(CompilerInstance &compiler) override {
+    if (compiler.getLangOpts().OpenCL) makePointersGeneric(compiler.getTarget());
+    return true;
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     if (job.take_shortcuts) {
       offerBakedHeaders(compiler, job);
@@ -165,6 +172,7 @@ protected:
     // free everything.
     compiler.getPreprocessor().setTokenWatcher([this, &engine = compiler.getDiagnostics()](
                                                    const Token &token) {
+      if (job.product == CJ_TRANSLATE && !token.isAnnotation()) tokens.push_back(token);
       if (!tooDeep && stackIsLow()) {
         tooDeep = true;
         engine.Report(token.getLocation(), engine.getCustomDiagID(DiagnosticsEngine::Fatal,
@@ -175,6 +183,8 @@ protected:
       last.setKind(tok::eof);
       last.setEofData(nullptr);
     });
+    if (job.product == CJ_TRANSLATE) return makeTranslator(job, compiler, tokens);
+    if (job.product == CJ_DESCRIBE_OPENCL) return makeDescriber(job, compiler);
     if (makesHeader()) return std::make_unique<HeaderWriter>(job, compiler, header);
     return std::make_unique<Pipeline>(job, compiler.getDiagnostics(),
                                       CreateLLVMCodeGen(compiler, "cudajit", context).release());
@@ -195,6 +205,7 @@ private:
   const cj_bridge_job &job;
   llvm::LLVMContext &context;
   bool tooDeep = false;
+  std::vector<Token> tokens;
   std::shared_ptr<PCHBuffer> header = std::make_shared<PCHBuffer>();
 };
 

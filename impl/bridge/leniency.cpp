@@ -122,8 +122,10 @@ WRAP(void, allocationFunctions, "_ZN5clang4Sema22DeclareGlobalNewDeleteEv", Sema
 WRAP(ExprResult, kernelLaunch,
      "_ZN5clang8SemaCUDA19ActOnExecConfigExprEPNS_5ScopeENS_"
      "14SourceLocationEN4llvm15MutableArrayRefIPNS_4ExprEEES3_",
-     SemaCUDA *cuda, Scope * /*scope*/, SourceLocation start, MultiExprArg /*configuration*/,
-     SourceLocation /*end*/) {
+     SemaCUDA *cuda, Scope *scope, SourceLocation start, MultiExprArg configuration,
+     SourceLocation end) {
+  if (!cuda->getLangOpts().CUDAIsDevice)
+    return real_kernelLaunch(cuda, scope, start, configuration, end);
   DiagnosticsEngine &engine = cuda->getDiagnostics();
   engine.Report(start,
                 engine.getCustomDiagID(DiagnosticsEngine::Error,

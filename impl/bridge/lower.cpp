@@ -125,11 +125,11 @@ void configureKernel(Function &kernel, const cj_bridge_lowering &lowering) {
 
 } // namespace
 
-std::unique_ptr<Module> openLibrary(const cj_bridge_job &job, LLVMContext &context,
-                                    const Reporter &reporter) {
+std::unique_ptr<Module> openLibrary(const cj_bridge_job &job, const char *path,
+                                    LLVMContext &context, const Reporter &reporter) {
   cj_bridge_file file{};
-  if (job.host.open(job.host.context, job.library_path, &file)) {
-    reporter.error({}, "cannot unpack the math library");
+  if (job.host.open(job.host.context, path, &file)) {
+    reporter.error({}, "cannot unpack the built-in library");
     return nullptr;
   }
   auto library = getLazyBitcodeModule({{file.text, file.size}, file.name}, context);
@@ -165,7 +165,7 @@ void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported
   lowerBuiltinVariables(module);
   if (job.cpu) translateForCpu(job, module, reporter);
   else if (needsLibrary(module))
-    linkLibrary(module, openLibrary(job, module.getContext(), reporter));
+    linkLibrary(module, openLibrary(job, CJ_LIBRARY_PATH, module.getContext(), reporter));
   if (lowering.check) module.addModuleFlag(Module::Max, checkFlag, 1);
   if (lowering.keep_lines) module.addModuleFlag(Module::Max, linesFlag, 1);
   for (GlobalObject &object : module.global_objects()) {

@@ -29,31 +29,10 @@ std::string sourceName(const NamedDecl &declaration) {
   return name;
 }
 
-cudajit_kind kindOf(QualType type) {
-  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType())
-    return CUDAJIT_KIND_POINTER;
-  if (type->isIntegralOrEnumerationType()) return CUDAJIT_KIND_INTEGER;
-  return type->isRealFloatingType() ? CUDAJIT_KIND_FLOAT : CUDAJIT_KIND_BYTES;
-}
-
 constexpr unsigned globalSpace = 1;
 constexpr unsigned constantSpace = 4;
 
 size_t bytes(CharUnits units) { return static_cast<size_t>(units.getQuantity()); }
-
-void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, StringRef symbol) {
-  const ASTContext &context = kernel.getASTContext();
-  job.host.kernel(job.host.context, sourceName(kernel).c_str(), symbol.str().c_str());
-  for (const ParmVarDecl *parameter : kernel.parameters()) {
-    QualType type = parameter->getType().getUnqualifiedType();
-    std::string name = job.lowering.strip ? "" : parameter->getNameAsString();
-    std::string spelling = type.getAsString(plainSpelling(context));
-    TypeInfoChars layout = context.getTypeInfoInChars(type);
-    cudajit_param_info info{name.c_str(),        spelling.c_str(), bytes(layout.Width),
-                            bytes(layout.Align), kindOf(type),     nullptr};
-    job.host.param(job.host.context, &info);
-  }
-}
 
 // The prelude spells the qualifiers that Clang lacks as annotations.
 bool isManaged(const VarDecl &variable) {
@@ -83,23 +62,6 @@ void applyAnnotations(const FunctionDecl &kernel, llvm::Function &function) {
   }
 }
 
-void describeGlobal(const cj_bridge_job &job, const VarDecl &variable,
-                    const llvm::GlobalVariable &global) {
-  const ASTContext &context = variable.getASTContext();
-  std::string name = sourceName(variable);
-  std::string symbol = global.getName().str();
-  std::string type = variable.getType().getAsString(plainSpelling(context));
-  cudajit_global_info info{name.c_str(),
-                           symbol.c_str(),
-                           type.c_str(),
-                           bytes(context.getTypeSizeInChars(variable.getType())),
-                           bytes(context.getDeclAlign(&variable)),
-                           global.getAddressSpace() == constantSpace ? CUDAJIT_SPACE_CONSTANT
-                           : isManaged(variable)                     ? CUDAJIT_SPACE_MANAGED
-                                                                     : CUDAJIT_SPACE_GLOBAL};
-  job.host.global(job.host.context, &info);
-}
-
 template <class Attribute> bool isWritten(const Decl &declaration) {
   const auto *attribute = declaration.getAttr<Attribute>();
   return attribute && !attribute->isImplicit();
@@ -107,11 +69,75 @@ template <class Attribute> bool isWritten(const Decl &declaration) {
 
 bool isUsersGlobal(const VarDecl &variable) {
   return variable.isFileVarDecl() && !variable.hasAttr<CUDASharedAttr>() &&
-         (isWritten<CUDADeviceAttr>(variable) || isWritten<CUDAConstantAttr>(variable)) &&
+         (isWritten<CUDADeviceAttr>(variable) || isWritten<CUDAConstantAttr>(variable) ||
+          variable.getType().getAddressSpace() == LangAS::opencl_global) &&
          !variable.getASTContext().getSourceManager().isInSystemHeader(variable.getLocation());
 }
 
 } // namespace
+
+cudajit_kind kindOf(QualType type) {
+  if (type->isImageType()) return CUDAJIT_KIND_IMAGE;
+  if (type->isSamplerT()) return CUDAJIT_KIND_SAMPLER;
+  if (type->isPointerType() || type->isReferenceType())
+    return type->getPointeeType().getAddressSpace() == LangAS::opencl_local ? CUDAJIT_KIND_LOCAL
+                                                                            : CUDAJIT_KIND_POINTER;
+  if (type->isNullPtrType()) return CUDAJIT_KIND_POINTER;
+  if (type->isIntegralOrEnumerationType()) return CUDAJIT_KIND_INTEGER;
+  return type->isRealFloatingType() ? CUDAJIT_KIND_FLOAT : CUDAJIT_KIND_BYTES;
+}
+
+bool holdsPointers(QualType type) {
+  const Type *element = type->getBaseElementTypeUnsafe();
+  const RecordDecl *record = element->getAsRecordDecl();
+  return element->isPointerType() || element->isReferenceType() ||
+         (record && llvm::any_of(record->fields(), [](const FieldDecl *field) {
+            return holdsPointers(field->getType());
+          }));
+}
+
+std::array<uint32_t, 3> requiredBlock(const FunctionDecl &kernel) {
+  const auto *size = kernel.getAttr<ReqdWorkGroupSizeAttr>();
+  if (!size) return {};
+  auto value = [&](const Expr *number) {
+    return static_cast<uint32_t>(
+        number->EvaluateKnownConstInt(kernel.getASTContext()).getZExtValue());
+  };
+  return {value(size->getXDim()), value(size->getYDim()), value(size->getZDim())};
+}
+
+void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, StringRef symbol) {
+  const ASTContext &context = kernel.getASTContext();
+  job.host.kernel(job.host.context, sourceName(kernel).c_str(), symbol.str().c_str());
+  for (const ParmVarDecl *parameter : kernel.parameters()) {
+    QualType type = parameter->getType().getUnqualifiedType();
+    std::string name = job.lowering.strip ? "" : parameter->getNameAsString();
+    std::string spelling = type.getAsString(plainSpelling(context));
+    TypeInfoChars layout = context.getTypeInfoInChars(type);
+    cudajit_param_info info{name.c_str(),        spelling.c_str(), bytes(layout.Width),
+                            bytes(layout.Align), kindOf(type),     nullptr};
+    job.host.param(job.host.context, &info);
+  }
+  if (auto [x, y, z] = requiredBlock(kernel); x)
+    job.host.record(job.host.context, {CJ_RECORD_BOUND_BLOCK, {x, y, z}, {}, {}});
+}
+
+void describeGlobal(const cj_bridge_job &job, const VarDecl &variable, StringRef symbol,
+                    bool constant) {
+  const ASTContext &context = variable.getASTContext();
+  std::string name = sourceName(variable);
+  std::string terminated = symbol.str();
+  std::string type = variable.getType().getAsString(plainSpelling(context));
+  cudajit_global_info info{name.c_str(),
+                           terminated.c_str(),
+                           type.c_str(),
+                           bytes(context.getTypeSizeInChars(variable.getType())),
+                           bytes(context.getDeclAlign(&variable)),
+                           constant              ? CUDAJIT_SPACE_CONSTANT
+                           : isManaged(variable) ? CUDAJIT_SPACE_MANAGED
+                                                 : CUDAJIT_SPACE_GLOBAL};
+  job.host.global(job.host.context, &info);
+}
 
 const ValueDecl *namedBy(const FunctionDecl &function) {
   const auto *body = dyn_cast<CompoundStmt>(function.getBody());
@@ -132,18 +158,23 @@ const ValueDecl *namedBy(const FunctionDecl &function) {
   return loadable ? named : nullptr;
 }
 
+void moveVariable(llvm::GlobalVariable &global, unsigned space) {
+  auto *moved = new llvm::GlobalVariable(
+      *global.getParent(), global.getValueType(), global.isConstant(), global.getLinkage(),
+      global.hasInitializer() ? global.getInitializer() : nullptr, "", &global,
+      llvm::GlobalValue::NotThreadLocal, space);
+  moved->copyAttributesFrom(&global);
+  moved->takeName(&global);
+  global.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(moved, global.getType()));
+  global.eraseFromParent();
+}
+
 void placeConstants(llvm::Module &module, CodeGenerator &generator) {
   for (llvm::GlobalVariable &global : llvm::make_early_inc_range(module.globals())) {
     if (global.getAddressSpace() != constantSpace || global.isDeclaration()) continue;
     const Decl *declaration = generator.GetDeclForMangledName(global.getName());
     if (declaration && isWritten<CUDAConstantAttr>(*declaration->getMostRecentDecl())) continue;
-    auto *moved = new llvm::GlobalVariable(module, global.getValueType(), global.isConstant(),
-                                           global.getLinkage(), global.getInitializer(), "",
-                                           &global, llvm::GlobalValue::NotThreadLocal, globalSpace);
-    moved->copyAttributesFrom(&global);
-    moved->takeName(&global);
-    global.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(moved, global.getType()));
-    global.eraseFromParent();
+    moveVariable(global, globalSpace);
   }
 }
 
@@ -166,7 +197,7 @@ void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module, CodeGenera
                         object.getName().str().c_str());
     if (variable && variable->getMostRecentDecl()->getType()->isObjectType() &&
         !variable->getMostRecentDecl()->getType()->isIncompleteType())
-      describeGlobal(job, *variable->getMostRecentDecl(), cast<llvm::GlobalVariable>(object));
+      describeGlobal(job, *variable->getMostRecentDecl(), object.getName(), false);
   }
 }
 
@@ -197,7 +228,7 @@ llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGe
     if (isPrivate) global.setLinkage(llvm::GlobalValue::InternalLinkage);
     if ((isPrivate || !isUsersGlobal(*variable)) && llvm::none_of(named, isThis)) continue;
     if (global.hasLocalLinkage()) global.setLinkage(llvm::GlobalValue::ExternalLinkage);
-    describeGlobal(job, *variable, global);
+    describeGlobal(job, *variable, global.getName(), global.getAddressSpace() == constantSpace);
     exported.insert(global.getName());
   }
   return exported;

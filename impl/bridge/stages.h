@@ -9,9 +9,12 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <array>
 #include <memory>
+#include <vector>
 
 namespace clang {
+class ASTConsumer;
 class CodeGenerator;
 class CompilerInstance;
 class Decl;
@@ -19,11 +22,16 @@ class DiagnosticConsumer;
 class DiagnosticOptions;
 class DiagnosticsEngine;
 class FunctionDecl;
+class QualType;
+class TargetInfo;
+class Token;
 class ValueDecl;
+class VarDecl;
 } // namespace clang
 
 namespace llvm {
 class DILocation;
+class GlobalVariable;
 class Instruction;
 class LLVMContext;
 class Module;
@@ -100,6 +108,15 @@ void specialize(const cj_bridge_job &job);
 // reflect.cpp
 // The kernel or variable that a CJ_NAME_FUNCTION names, or null.
 const clang::ValueDecl *namedBy(const clang::FunctionDecl &function);
+cudajit_kind kindOf(clang::QualType type);
+bool holdsPointers(clang::QualType type);
+// OpenCL's reqd_work_group_size, or zeros.
+std::array<uint32_t, 3> requiredBlock(const clang::FunctionDecl &kernel);
+void describeKernel(const cj_bridge_job &job, const clang::FunctionDecl &kernel,
+                    llvm::StringRef symbol);
+void describeGlobal(const cj_bridge_job &job, const clang::VarDecl &variable,
+                    llvm::StringRef symbol, bool constant);
+void moveVariable(llvm::GlobalVariable &global, unsigned space);
 // Clang puts every const variable in constant memory, which holds 64 KiB and serialises a warp that
 // reads different elements. This moves all but the __constant__ ones to global memory.
 void placeConstants(llvm::Module &module, clang::CodeGenerator &generator);
@@ -135,8 +152,8 @@ void lowerBuiltinVariables(llvm::Module &module);
 // lower.cpp
 // Module flags for kernels on the CPU, which last through a link or a specialisation.
 constexpr llvm::StringLiteral checkFlag = "cudajit.check", linesFlag = "cudajit.lines";
-std::unique_ptr<llvm::Module> openLibrary(const cj_bridge_job &job, llvm::LLVMContext &context,
-                                          const Reporter &reporter);
+std::unique_ptr<llvm::Module> openLibrary(const cj_bridge_job &job, const char *path,
+                                          llvm::LLVMContext &context, const Reporter &reporter);
 // Takes what the module uses.
 void linkLibrary(llvm::Module &module, std::unique_ptr<llvm::Module> library);
 void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);
@@ -157,7 +174,21 @@ void initializeBackend();
 void emitKernels(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
 void emitLibrary(const cj_bridge_job &job, llvm::Module &module);
 
+// opencl/
+void makePointersGeneric(clang::TargetInfo &target);
+void lowerOpenCl(const cj_bridge_job &job, llvm::Module &module, clang::CodeGenerator &generator,
+                 const Reporter &reporter);
+std::unique_ptr<clang::ASTConsumer> makeDescriber(const cj_bridge_job &job,
+                                                  clang::CompilerInstance &compiler);
+
+// translate/
+// `tokens` gets every token that the parser reads.
+std::unique_ptr<clang::ASTConsumer> makeTranslator(const cj_bridge_job &job,
+                                                   clang::CompilerInstance &compiler,
+                                                   const std::vector<clang::Token> &tokens);
+
 // cpu/
+
 void translateForCpu(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
 void emitCpuKernels(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
 void emitPlainCode(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);

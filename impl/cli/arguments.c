@@ -59,7 +59,10 @@ void take_compile_word(char ***words, request *request) {
     return;
   }
   request->options[request->option_count++] = word;
-  if (value_follows(word) && **words) request->options[request->option_count++] = *(*words)++;
+  // -Werror may stand alone, and none of its values has a dot.
+  bool alone = strcmp(word, "-Werror") == 0 && **words && (***words == '-' || strchr(**words, '.'));
+  if (value_follows(word) && **words && !alone)
+    request->options[request->option_count++] = *(*words)++;
 }
 
 contents read_source(const request *request) {

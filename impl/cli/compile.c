@@ -1,13 +1,12 @@
-// cudajit compile and cudajit link
+// cudajit compile, translate and link
 #include "cli.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-cudajit_error *compile(const request *request, contents source, const char *target,
-                       cudajit_program **program) {
-  cudajit_compile_desc desc = {
-      .struct_size = sizeof desc,
+static cudajit_compile_desc describe(const request *request, contents source, const char *target) {
+  return (cudajit_compile_desc){
+      .struct_size = sizeof(cudajit_compile_desc),
       .source = source.bytes,
       .source_size = source.size,
       .name = strcmp(request->path, "-") == 0 ? "<stdin>" : request->path,
@@ -19,6 +18,11 @@ cudajit_error *compile(const request *request, contents source, const char *targ
       .cache = command_cache(),
       .isolator = command_isolator(),
   };
+}
+
+cudajit_error *compile(const request *request, contents source, const char *target,
+                       cudajit_program **program) {
+  cudajit_compile_desc desc = describe(request, source, target);
   return cudajit_compile(&desc, program);
 }
 
@@ -92,8 +96,8 @@ static form choose_form(const char *name, const char *path) {
 
 static void write_program(const cudajit_program *program, form form, bool with_cubin,
                           const char *path) {
-  if (strncmp(cudajit_program_target(program), "cpu", 3) == 0) {
-    if (form == CUBIN || with_cubin) fail(EXIT_USAGE, "a program for the CPU has no cubin");
+  if (strncmp(cudajit_program_target(program), "sm_", 3) != 0) {
+    if (form == CUBIN || with_cubin) fail(EXIT_USAGE, "only a program for a GPU has a cubin");
     form = PROGRAM;
   }
   if (form == CUBIN || with_cubin) {
@@ -126,6 +130,23 @@ void run_compile(char **words) {
   fputs(cudajit_program_log(program), stderr);
   write_depfile(&request, dependencies(&program, 1));
   write_program(program, form, with_cubin, request.output);
+}
+
+void run_translate(char **words) {
+  request request = new_request(words);
+  while (*words)
+    if (!take_output_option(&words, &request)) take_compile_word(&words, &request);
+  cudajit_compile_desc desc = describe(&request, read_source(&request), NULL);
+  cudajit_program *program;
+  check(cudajit_translate(&desc, &program));
+  fputs(cudajit_program_log(program), stderr);
+  write_depfile(&request, dependencies(&program, 1));
+  const char *ending = request.output ? strrchr(request.output, '.') : NULL;
+  size_t size;
+  const char *text = cudajit_program_host_source(program, &size);
+  if (!size || (ending && strcmp(ending, ".cl") == 0))
+    text = cudajit_program_opencl(program, &size);
+  write_file(request.output, text, size);
 }
 
 void run_link(char **words) {

@@ -14,6 +14,22 @@ static const cudajit_device_info *describe_gpu(size_t index) {
   return cudajit_device_describe(device);
 }
 
+static void print_others(const char *kind, const char *units) {
+  size_t count;
+  cudajit_error_free(cudajit_device_count(kind, &count));
+  for (size_t i = 0; i < count; i++) {
+    char id[32];
+    snprintf(id, sizeof id, "%s:%zu", kind, i);
+    cudajit_device *device;
+    cudajit_error_free(cudajit_device_open(id, &device));
+    const cudajit_device_info *info = cudajit_device_describe(device);
+    if (info)
+      printf("%s  %s  target %s  %" PRIu32 " %s  %" PRIu64 " MiB\n", info->id, info->name,
+             info->target, info->multiprocessors, units, info->memory_bytes >> 20);
+    cudajit_device_release(device);
+  }
+}
+
 void run_devices(char **words) {
   if (*words) unexpected(*words);
   size_t count;
@@ -26,12 +42,8 @@ void run_devices(char **words) {
            gpu->multiprocessors, gpu->memory_bytes >> 20, gpu->driver_version / 1000,
            gpu->driver_version % 1000 / 10);
   }
-  cudajit_device *device;
-  cudajit_error_free(cudajit_device_open("cpu", &device));
-  const cudajit_device_info *cpu = cudajit_device_describe(device);
-  if (cpu)
-    printf("%s  %s  target %s  %" PRIu32 " cores  %" PRIu64 " MiB\n", cpu->id, cpu->name,
-           cpu->target, cpu->multiprocessors, cpu->memory_bytes >> 20);
+  print_others("cpu", "cores");
+  print_others("opencl", "compute units");
   fflush(stdout);
   // Scripts take the status to say whether there is a GPU.
   check(no_gpu);

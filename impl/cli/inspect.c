@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const char *const kinds[] = {"bytes", "integer", "float", "pointer"};
+static const char *const kinds[] = {"bytes", "integer", "float",  "pointer",
+                                    "local", "image",   "sampler"};
 
 static const char *space_name(const cudajit_global_info *global) {
   static const char *const names[] = {"", "global", "constant", "managed"};

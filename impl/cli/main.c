@@ -16,6 +16,7 @@ static const char usage[] =
     "       cudajit run FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] [--kernel NAME]\n"
     "                   [--device ID] [--global NAME=IN.npy]... [--repeat N] [options] -- "
     "ARGUMENT...\n"
+    "       cudajit translate FILE [-o OUT] [-MD] [-MF PATH] [-e NAME]... [options]\n"
     "       cudajit link PART.cjp... [-o OUT] [--emit=FORM]\n"
     "       cudajit cache [show | trim | clear] [--cache-mib N] [--shared-cache]\n"
     "       cudajit devices\n"
@@ -24,14 +25,15 @@ static const char usage[] =
 
 static const char manual[] =
     "\n"
-    "  compile   CUDA source to PTX, on standard output without -o. A FILE of - is standard "
+    "  compile   CUDA or OpenCL to PTX, on standard output without -o. A FILE of - is standard "
     "input.\n"
+    "  translate CUDA kernels to OpenCL C, or a whole program to C++ unless OUT ends in .cl\n"
     "  run       launches a kernel of a source file or a saved program, and times it\n"
     "  link      joins programs that were compiled with -dc\n"
     "  inspect   the kernels and globals of a source file or a saved program\n"
     "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
     "  cache     the folder in which compiles are kept: $CUDAJIT_CACHE_DIR, or ~/.cache/cudajit\n"
-    "  devices   this machine's GPUs and its CPU; fails where there is no GPU\n"
+    "  devices   this machine's GPUs, its CPU and its OpenCL devices; fails where there is no GPU\n"
     "  arch      the first GPU's architecture, or for nvcc and cmake those of all the GPUs\n"
     "  options   the compile options as a Markdown table\n"
     "  licenses  the notices of all that is inside\n"
@@ -45,9 +47,9 @@ static const char manual[] =
     "misses\n"
     "  --isolate, --max-seconds S, --max-mib N\n"
     "               compile under limits, by default 60 seconds and 4096 MiB\n"
-    "  --device ID  cuda, cuda:N, cpu, or any (the default)\n"
+    "  --device ID  cuda, cuda:N, cpu, opencl, opencl:N, or any (the default)\n"
     "  ARGUMENT     a number; IN.npy; OUT.npy=float32[480,640], which starts as zeros; or\n"
-    "               OUT.npy=IN.npy, which starts as that file\n"
+    "               OUT.npy=IN.npy, which starts as that file. For a __local pointer, its bytes\n"
     "\n"
     "Exit status: 0 done, 1 the input or the device was at fault, 2 wrong usage.\n"
     "\n"
@@ -102,10 +104,11 @@ static void run(const char *name, char **words) {
     const char *name;
     void (*run)(char **words);
     bool compiles;
-  } commands[] = {{"compile", run_compile, true}, {"link", run_link, true},
-                  {"inspect", run_inspect, true}, {"embed", run_embed, true},
-                  {"run", run_kernel, true},      {"devices", run_devices, false},
-                  {"arch", run_arch, false},      {"cache", run_cache, false}};
+  } commands[] = {{"compile", run_compile, true},     {"link", run_link, true},
+                  {"translate", run_translate, true}, {"inspect", run_inspect, true},
+                  {"embed", run_embed, true},         {"run", run_kernel, true},
+                  {"devices", run_devices, false},    {"arch", run_arch, false},
+                  {"cache", run_cache, false}};
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
     if (commands[i].compiles) continue_in_child(commands[i].run == run_kernel);

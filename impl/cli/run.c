@@ -59,7 +59,8 @@ static void check_element(const cudajit_param_info *param, const npy_array *arra
   } known[] = {{"float *", "fc", 4}, {"double *", "fc", 8}, {"short *", "iu", 2},
                {"int *", "iu", 4},   {"long *", "iu", 8},   {"long long *", "iu", 8}};
   const char *type = param->type;
-  for (const char *const *prefix = (const char *const[]){"const ", "volatile ", "unsigned ", NULL};
+  for (const char *const *prefix = (const char *const[]){"const ", "volatile ", "__global ",
+                                                         "__constant ", "unsigned ", NULL};
        *prefix; prefix++)
     if (strncmp(type, *prefix, strlen(*prefix)) == 0) type += strlen(*prefix);
   size_t size = array->type->size / (array->type->kind == 'c' ? 2 : 1);
@@ -95,7 +96,9 @@ static bool parse_number(const char *word, cudajit_arg *arg) {
     if (arg->size == sizeof(double)) arg->value.f64 = strtod(word, &end);
     return end && end != word && !*end;
   }
-  if (arg->kind != CUDAJIT_KIND_INTEGER || arg->size > sizeof(int64_t)) return false;
+  if ((arg->kind != CUDAJIT_KIND_INTEGER && arg->kind != CUDAJIT_KIND_LOCAL) ||
+      arg->size > sizeof(int64_t))
+    return false;
   word = strcmp(word, "true") == 0 ? "1" : strcmp(word, "false") == 0 ? "0" : word;
   bool negative = *word == '-';
   if (!isdigit((unsigned char)word[negative])) return false;

@@ -89,6 +89,12 @@ static cj_preamble *get_preamble(const cj_attempt *attempt, size_t size, cj_file
   return preamble;
 }
 
+static cj_bridge_product product_of(const cj_attempt *attempt) {
+  if (attempt->target.opencl)
+    return cj_is_opencl(&attempt->options) ? CJ_DESCRIBE_OPENCL : CJ_TRANSLATE;
+  return cj_is_plain(&attempt->options) ? CJ_MAKE_PLAIN_CODE : CJ_MAKE_PTX;
+}
+
 cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
   const cj_options *options = &attempt->options;
   cj_findings findings = findings_for(attempt, &attempt->source);
@@ -106,10 +112,18 @@ cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
   findings.files.out_of_memory |= cj_strings_failed(&flags);
   char folder[sizeof CJ_BAKED_FOLDER_FORMAT];
   snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
-  cj_bridge_job job =
-      job_for(attempt, cj_is_plain(options) ? CJ_MAKE_PLAIN_CODE : CJ_MAKE_PTX, &flags);
+  cj_bridge_job job = job_for(attempt, product_of(attempt), &flags);
+  cj_strings check_flags = {0};
+  cj_buffer build_options = {0};
+  if (job.product == CJ_TRANSLATE)
+    cj_opencl_flags(&(cj_options){.language = CJ_OPENCL}, &check_flags);
+  if (attempt->target.opencl) cj_opencl_build_options(options, &build_options);
+  findings.files.out_of_memory |= cj_strings_failed(&check_flags) || build_options.failed;
+  job.check_args = cj_strings_items(&check_flags);
+  job.check_arg_count = check_flags.count;
+  job.build_options = cj_buffer_text(&build_options);
   job.preamble_size = preamble ? size : 0;
-  job.take_shortcuts = shortcuts;
+  job.take_shortcuts = shortcuts && options->language == CJ_CUDA;
   job.baked_folder = folder;
   job.baked_headers = cj_baked_headers;
   job.baked_header_count = CJ_COUNT(cj_baked_headers);
@@ -118,6 +132,8 @@ cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
   cudajit_error *error = cj_findings_run(&findings, job, program);
   attempt->took_shortcut = preamble || findings.took_shortcut;
   attempt->saw_the_time |= findings.saw_the_time;
+  cj_strings_free(&check_flags);
+  cj_buffer_free(&build_options);
   cj_strings_free(&flags);
   cj_preamble_release(preamble);
   return error;

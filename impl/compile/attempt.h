@@ -17,10 +17,17 @@ typedef struct {
   cj_ask_for_file *ask_for_file;
 } cj_attempt;
 
+cudajit_error *cj_read_compile_descriptor(const cudajit_compile_desc *given,
+                                          cudajit_compile_desc *desc);
+
 // compile.c: what follows from the options and the target; and the compile, past the cache.
 cudajit_error *cj_attempt_prepare(cj_attempt *attempt);
 cudajit_error *cj_compile_afresh(cj_attempt *attempt, cudajit_program **program);
 void cj_attempt_free(cj_attempt *attempt);
+
+// language.c: sets the language, and refuses the options and targets that do not go with it.
+cudajit_error *cj_choose_language(const cudajit_compile_desc *desc, cj_target target,
+                                  cj_options *options);
 
 // cached.c
 cudajit_error *cj_compile_through_cache(cj_attempt *attempt, cudajit_program **program);

@@ -14,8 +14,9 @@ static void add_list(cj_hasher *hasher, const char *const *items, size_t count) 
 static cj_digest key_of(const cj_attempt *attempt) {
   const cudajit_compile_desc *desc = attempt->desc;
   const cj_target *target = &attempt->target;
-  const unsigned numbers[] = {target->sm, (unsigned)target->variant, target->ptx,
-                              target->ptx_chosen, target->cpu};
+  const unsigned numbers[] = {target->sm,  (unsigned)target->variant,
+                              target->ptx, target->ptx_chosen,
+                              target->cpu, target->opencl};
   cj_hasher hasher;
   cj_hasher_start(&hasher);
   cj_hasher_add_text(&hasher, cj_build_id);

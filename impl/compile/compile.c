@@ -35,7 +35,9 @@ static cudajit_error *check_file(const char *name, const char *text, size_t *siz
                   CJ_MAX_FILE_MIB);
 }
 
-static cudajit_error *complete_descriptor(cudajit_compile_desc *desc) {
+cudajit_error *cj_read_compile_descriptor(const cudajit_compile_desc *given,
+                                          cudajit_compile_desc *desc) {
+  CJ_TRY(cj_read_descriptor("cudajit_compile_desc", given, FIRST_DESC_SIZE, desc, sizeof *desc));
   const struct {
     bool missing;
     const char *name;
@@ -78,40 +80,9 @@ static cudajit_error *choose_target(const char *name, const cj_options *options,
   }
   cudajit_error *error = cj_target_parse(name, target);
   cudajit_device_release(device);
-  return error || !options->ptx || target->cpu ? error : cj_target_set_ptx(target, options->ptx);
-}
-
-static cj_language language_of(const char *name) {
-  const char *ending = strrchr(name, '.');
-  if (!ending) return CJ_CUDA;
-  if (strcmp(ending, ".c") == 0) return CJ_C;
-  bool is_cxx =
-      strcmp(ending, ".cpp") == 0 || strcmp(ending, ".cc") == 0 || strcmp(ending, ".cxx") == 0;
-  return is_cxx ? CJ_CXX : CJ_CUDA;
-}
-
-static cudajit_error *choose_language(const char *name, cj_target target, cj_options *options) {
-#ifndef CJ_WITH_CPU
-  if (target.cpu)
-    return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "this cudajit was built without CUDAJIT_CPU");
-#endif
-  if (!options->language) options->language = target.cpu ? language_of(name) : CJ_CUDA;
-  bool plain = cj_is_plain(options);
-  if (options->c_standard && options->language != CJ_C)
-    return cj_error(CUDAJIT_ERROR_OPTION, "'c%u' is no value for --std here; it is for plain C",
-                    options->c_standard);
-  if (plain && !target.cpu)
-    return cj_error(CUDAJIT_ERROR_TARGET, "plain C and C++ need the target cpu");
-  if (options->check && (plain || !target.cpu))
-    return cj_error(CUDAJIT_ERROR_OPTION,
-                    "--check is for CUDA on the target cpu; a GPU has compute-sanitizer");
-  if (plain && (options->keep_ir || cj_chosen(options->relocatable, false)))
-    return cj_error(CUDAJIT_ERROR_OPTION, "plain C and C++ cannot be linked or specialised");
-  if (!plain && target.cpu && target.cpu < CJ_KERNEL_LEVEL)
-    return cj_error(CUDAJIT_ERROR_TARGET, "kernels need cpu+v%d, which has AVX2 and FMA, or later",
-                    CJ_KERNEL_LEVEL);
-  if (plain) options->default_device = false, options->parse_all = true;
-  return NULL;
+  return error || !options->ptx || target->cpu || target->opencl
+             ? error
+             : cj_target_set_ptx(target, options->ptx);
 }
 
 static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options,
@@ -123,8 +94,23 @@ static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_op
   return source->failed ? cj_out_of_memory() : NULL;
 }
 
+static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **program);
+
+// Some projects keep CUDA in files that end in .cl. If it is neither, OpenCL's error stands.
+static cudajit_error *try_as_cuda(cj_attempt *attempt, cudajit_error *error,
+                                  cudajit_program **program) {
+  if (cudajit_error_code(error) != CUDAJIT_ERROR_COMPILE || !attempt->options.language_was_guessed)
+    return error;
+  attempt->options.language = CJ_CUDA;
+  cudajit_error_free(compile_leniently(attempt, program));
+  if (!*program) return error;
+  cudajit_error_free(error);
+  return NULL;
+}
+
 static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **program) {
   cudajit_error *error = cj_attempt_run(attempt, program);
+  if (cj_is_opencl(&attempt->options)) return try_as_cuda(attempt, error, program);
   // A shortcut can cause an error: a precompiled header does not see what the source declared
   // before it. So only an error that stands without one counts.
   attempt->options.parse_all = true;
@@ -135,7 +121,8 @@ static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **p
   // NVRTC lets a template that is never instantiated call std::f where there is no such function.
   // Clang does too if it parses templates only when they are used, but that can change which
   // overload is called, so it is the last try.
-  if (cj_is_plain(&attempt->options) || !strstr(cudajit_error_message(error), "' in namespace '"))
+  if (cj_is_plain(&attempt->options) || attempt->target.opencl ||
+      !strstr(cudajit_error_message(error), "' in namespace '"))
     return error;
   attempt->options.late_templates = true;
   cudajit_error_free(cj_attempt_run(attempt, program));
@@ -145,7 +132,7 @@ static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **p
 }
 
 cudajit_error *cj_attempt_prepare(cj_attempt *attempt) {
-  CJ_TRY(choose_language(attempt->desc->name, attempt->target, &attempt->options));
+  CJ_TRY(cj_choose_language(attempt->desc, attempt->target, &attempt->options));
   return build_source(attempt->desc, &attempt->options, &attempt->source);
 }
 
@@ -162,8 +149,7 @@ cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program
   CJ_RESULT(program);
   CJ_REQUIRE(desc);
   cudajit_compile_desc own;
-  CJ_TRY(cj_read_descriptor("cudajit_compile_desc", desc, FIRST_DESC_SIZE, &own, sizeof own));
-  CJ_TRY(complete_descriptor(&own));
+  CJ_TRY(cj_read_compile_descriptor(desc, &own));
 
   // A thread that was cancelled in here would keep its claims and its worker for ever.
   int cancel_state;

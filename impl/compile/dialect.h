@@ -10,8 +10,6 @@
 #define CJ_PRELUDE_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "prelude.pch"
 #define CJ_TIER_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "sm_%u.pch"
 #define CJ_PREAMBLE_PATH CJ_EMBEDDED "preamble.pch"
-#define CJ_LIBRARY_PATH CJ_EMBEDDED "baked/math.bc"
-#define CJ_CPU_LIBRARY_PATH CJ_EMBEDDED "baked/cpu.bc"
 
 enum { CJ_DEFAULT_STANDARD = 17 };
 
@@ -39,6 +37,45 @@ static const char *const cj_dialect_flags[] = {
     // Warnings about what is usual in CUDA.
     "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute",
     "-Wno-deprecated-attributes", "-Wno-c++26-extensions"};
+
+static const char *const cj_opencl_dialect[] = {
+    "-triple", "nvptx64-nvidia-cuda", "-O3", "-funroll-loops", "-nostdsysteminc", "-nobuiltininc",
+    "-discard-value-names", "-disable-pragma-debug-crash", "-internal-isystem", CJ_EMBEDDED "clang",
+    "-finclude-default-header", "-fdeclare-opencl-builtins",
+    "-include" CJ_EMBEDDED "prelude/opencl.h",
+    // All pointers have one address space, so the names must tell the overloads apart.
+    "-faddress-space-map-mangling=no", "-relaxed-aliasing", "-no-enable-noundef-analysis",
+    // Errors that OpenCL's usual compilers, which are older, only warn of.
+    "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types", "-Wno-error=implicit-int",
+    "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,"
+    "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
+    "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_images,"
+    "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables,"
+    "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,"
+    "+__opencl_c_atomic_scope_device,+cl_khr_subgroups,+__opencl_c_subgroups,"
+    "+cl_khr_subgroup_shuffle,+cl_khr_subgroup_ballot,+cl_clang_storage_class_specifiers,"
+    "+__cl_clang_non_portable_kernel_param_types"};
+
+// For a whole program that is translated. No code is generated of it.
+static const char *const cj_host_code_dialect[] = {"-x",
+                                                   "cuda",
+                                                   "-triple",
+                                                   CJ_CPU_TRIPLE,
+                                                   "-fgnuc-version=4.2.1",
+                                                   "-fcxx-exceptions",
+                                                   "-fexceptions",
+                                                   "-nostdsysteminc",
+                                                   "-nobuiltininc",
+                                                   "-disable-pragma-debug-crash",
+                                                   "-Wno-c++11-narrowing",
+                                                   "-Wno-register",
+                                                   "-Wno-cuda-compat",
+                                                   "-Wno-writable-strings",
+                                                   "-Wno-vla-cxx-extension",
+                                                   "-internal-isystem",
+                                                   CJ_EMBEDDED "translate/include",
+                                                   "-include" CJ_EMBEDDED "translate/device.h"};
 
 // For plain C and C++. Those of C++ come first, for libc++'s headers wrap the C library's.
 static const char *const cj_plain_cxx_flags[] = {"-xc++",

@@ -44,6 +44,7 @@ static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, c
 }
 
 static void record(void *context, cj_record what) {
+  ((cj_findings *)context)->has_output |= what.tag == CJ_RECORD_OPENCL;
   cj_format_write(&((cj_findings *)context)->records, what);
 }
 
@@ -146,15 +147,24 @@ static int run_bridge(cj_findings *findings, cj_bridge_job job) {
   job.sm = findings->target.sm;
   job.ptx = findings->target.ptx;
   job.cpu = cj_cpu_name(findings->target);
-  job.library_path = job.cpu ? CJ_CPU_LIBRARY_PATH : CJ_LIBRARY_PATH;
-  job.host = (cj_bridge_host){
-      findings,     on_open,
-      on_cancelled, on_shortcut,
-      on_time,      on_diagnostic,
-      on_function,  on_kernel,
-      on_param,     on_global,
-      on_name,      on_bitcode,
-      on_ir,        job.product == CJ_MAKE_PREAMBLE ? on_header : job.cpu ? on_object : on_output};
+
+  job.host = (cj_bridge_host){findings,
+                              on_open,
+                              on_cancelled,
+                              on_shortcut,
+                              on_time,
+                              on_diagnostic,
+                              on_function,
+                              on_kernel,
+                              on_param,
+                              on_global,
+                              on_name,
+                              on_bitcode,
+                              on_ir,
+                              record,
+                              job.product == CJ_MAKE_PREAMBLE ? on_header
+                              : job.cpu                       ? on_object
+                                                              : on_output};
   return cj_bridge_run(&job);
 }
 

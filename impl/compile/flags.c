@@ -13,6 +13,7 @@ static void add_target_macros(cj_target target, cj_strings *flags) {
   cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", target.sm);
   cj_strings_add(flags, "-D__CUDA_ARCH_LIST__=%u0", target.sm);
   if (target.cpu) cj_strings_add(flags, "-D__CUDAJIT_CPU__");
+  if (target.opencl) cj_strings_add(flags, "-D__CUDAJIT_OPENCL__");
   if (target.variant) cj_strings_add(flags, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=%u0", target.sm);
   if (target.variant == 'a') {
     cj_strings_add(flags, "-D__CUDA_ARCH_SPECIFIC__=%u0", target.sm);
@@ -92,10 +93,15 @@ static void add_plain_language(const cj_options *options, cj_target target, cj_s
   cj_strings_add(flags, "-dwarf-version=4");
 }
 
-static void add_cuda_language(const cj_options *options, cj_target target, cj_strings *flags) {
+static void add_cuda_language(const cj_options *options, cj_strings *flags) {
   add_all(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
   cj_strings_add(flags, "-std=c++%02u", options->standard);
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
+  if (options->late_templates) cj_strings_add(flags, "-fdelayed-template-parsing");
+  if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
+}
+
+static void add_kernel_target(const cj_options *options, cj_target target, cj_strings *flags) {
   // On the CPU, errors and the reports of --check need the lines too.
   if (target.cpu) {
     if (!options->strip) cj_strings_add(flags, "-debug-info-kind=line-tables-only");
@@ -106,9 +112,6 @@ static void add_cuda_language(const cj_options *options, cj_target target, cj_st
   } else if (options->line_info || options->debug) {
     cj_strings_add(flags, "-debug-info-kind=line-directives-only");
   }
-
-  if (options->late_templates) cj_strings_add(flags, "-fdelayed-template-parsing");
-  if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
 
   // Clang has no family targets; the back end gets the full name.
   cj_strings_add(flags, "-target-cpu");
@@ -137,8 +140,14 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
                     cj_strings *flags) {
   if (cj_is_plain(options)) {
     add_plain_language(options, target, flags);
+  } else if (cj_is_opencl(options)) {
+    cj_opencl_flags(options, flags);
+    add_kernel_target(options, target, flags);
+  } else if (cj_chosen(options->host_code, false)) {
+    cj_host_code_flags(options, flags);
   } else {
-    add_cuda_language(options, target, flags);
+    add_cuda_language(options, flags);
+    add_kernel_target(options, target, flags);
     add_precompiled(options, target, part, flags);
   }
   cj_strings_add(flags, "-ferror-limit");
@@ -173,5 +182,6 @@ cj_bridge_lowering cj_lowering(const cj_options *options, cj_target target) {
       .unoptimized = is_unoptimized(options),
       .keep_ir = options->keep_ir,
       .max_registers = options->max_registers,
+      .never_fuse = !cj_chosen(options->fuse, true),
   };
 }

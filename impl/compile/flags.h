@@ -13,4 +13,10 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
                     cj_strings *flags);
 cj_bridge_lowering cj_lowering(const cj_options *options, cj_target target);
 
+// opencl_flags.c: these two stand for the flags of the language.
+void cj_opencl_flags(const cj_options *options, cj_strings *flags);
+void cj_host_code_flags(const cj_options *options, cj_strings *flags);
+// For an OpenCL device.
+void cj_opencl_build_options(const cj_options *options, cj_buffer *text);
+
 #endif

@@ -40,7 +40,8 @@ static void copy_reflection(const cudajit_program *part, cj_buffer *records, cj_
   for (cj_record record; cj_format_read(&reader, &record);) {
     if (record.tag == CJ_RECORD_KERNEL || record.tag == CJ_RECORD_GLOBAL)
       wanted = add_new(symbols, record.strings[1]);
-    else if (record.tag != CJ_RECORD_PARAM) wanted = record.tag == CJ_RECORD_NAME;
+    else if (record.tag != CJ_RECORD_PARAM && record.tag != CJ_RECORD_BOUND_BLOCK)
+      wanted = record.tag == CJ_RECORD_NAME;
     if (wanted) cj_format_write(records, record);
   }
 }

@@ -10,15 +10,17 @@
 #define DOES(action, ...) {{__VA_ARGS__}, action, 0}
 
 #define ONLY_SPEED "accepted: it changes only the speed of NVRTC or of its code"
+#define ONLY_DEVICE "passed on to an OpenCL device; it changes nothing on the others"
 #define NO_PCH "accepted: --pch works in memory, and no file is written or read"
 #define OTHER_NUMBERS "accepted: Clang's diagnostics have names, not NVRTC's numbers"
 
 // clang-format off
 const cj_option cj_option_table[] = {
-  DOES(TARGET, "--gpu-architecture", "-arch", "TARGET", "sm_90, sm_90a, compute_75, native (the first GPU), or cpu"),
+  DOES(TARGET, "--gpu-architecture", "-arch", "TARGET", "sm_90, sm_90a, compute_75, native (the first GPU), cpu, or opencl"),
   DOES(PTX_VERSION, "--ptx-version", "", "X.Y", "the PTX version; by default the oldest that serves"),
   DOES(STANDARD, BOTH("std"), "STANDARD", "c++03, c++11, c++14, c++17 (the default) or c++20; for C, c99, c11, c17 (the default) or c23"),
-  DOES(LANGUAGE, "--language", "-x", "cuda|c|c++", "for the CPU, where by default a name that ends in .c is C, and one in .cpp, .cc or .cxx is C++"),
+  DOES(LANGUAGE, "--language", "-x", "cuda|cl|clcpp|c|c++", "by default the name's ending: .cl is OpenCL C and .clcpp is C++ for OpenCL; for the CPU, .c is C, and .cpp, .cc or .cxx is C++"),
+  SETS(CHOICE, host_code, "--host-code", "", BOOLEAN, "for the target opencl, translate a whole program; cudajit translate finds this out itself"),
 
   DOES(MACRO, "--define-macro", "-D", "NAME[=TEXT]", "define a macro"),
   DOES(MACRO, "--undefine-macro", "-U", "NAME", "undefine a macro"),
@@ -49,6 +51,7 @@ const cj_option cj_option_table[] = {
   SETS(CHOOSE_FALSE, relocatable, "--device-w", "-dw", "", "the same as -rdc=false"),
 
   SETS(SWITCH, line_info, "--generate-line-info", "-lineinfo", "", "record source lines for profilers"),
+  SETS(SWITCH, line_info, "-g", "", "", "OpenCL's name for -lineinfo"),
   SETS(SWITCH, debug, "--device-debug", "-G", "", "record debug information, and do not optimise"),
   SETS(SWITCH, optimize_debug, BOTH("dopt"), "on", "with -G, optimise and record only lines"),
   SETS(SWITCH, check, "--check", "", "", "on the CPU, report accesses out of bounds, misaligned ones, and races in shared memory"),
@@ -56,8 +59,24 @@ const cj_option cj_option_table[] = {
 
   SETS(SWITCH, no_warnings, "--disable-warnings", "-w", "", "report no warnings"),
   DOES(WARN_REORDER, BOTH("Wreorder"), "", "warn of member initialisers that are out of order"),
-  DOES(WARNINGS_AS_ERRORS, "--warning-as-error", "-Werror", "KIND,...", "make errors of all-warnings, reorder or deprecated-declarations"),
+  DOES(WARNINGS_AS_ERRORS, "--warning-as-error", "-Werror", "KIND,...", "make errors of all-warnings (also without a value), reorder or deprecated-declarations"),
   SETS(CHOICE, brief, "--brief-diagnostics", "-brief-diag", BOOLEAN, "leave the source line and caret out of the log"),
+
+  DOES(WORDS, "--build-options", "", "OPTIONS", "several options in one string, as clBuildProgram takes them"),
+  DOES(OPENCL_STANDARD, "-cl-std", "", "STANDARD", "CL1.1, CL1.2 (the default), CL2.0, CL3.0, CLC++1.0 or CLC++2021 (the default for C++)"),
+  SETS(OPENCL, single_precision_constants, "-cl-single-precision-constant", "", "", "take 1.5 for 1.5f"),
+  SETS(OPENCL, fast_math, "-cl-fast-relaxed-math", "", "", "as --use_fast_math"),
+  DOES(OPENCL_FLUSH, "-cl-denorms-are-zero", "", "", "as --ftz=true"),
+  DOES(OPENCL, "-cl-fp32-correctly-rounded-divide-sqrt", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-mad-enable", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-no-signed-zeros", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-unsafe-math-optimizations", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-finite-math-only", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-opt-disable", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-strict-aliasing", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-uniform-work-group-size", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-no-subgroup-ifp", "", "", ONLY_DEVICE),
+  DOES(OPENCL, "-cl-kernel-arg-info", "", "", ONLY_DEVICE),
 
   DOES(ASSEMBLER, "--ptxas-options", "-Xptxas", "OPTIONS", "accepted, since the driver assembles with its own settings; give -fmad to cudajit itself"),
   DOES(ACCEPTED, "--extensible-whole-program", "-ewp", "", "accepted: it serves only dynamic parallelism, which is refused where it is used"),

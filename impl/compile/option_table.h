@@ -17,6 +17,10 @@ typedef enum {
   STANDARD,
   LANGUAGE,
   ALLOWED_FOLDER,
+  OPENCL, // is passed on to an OpenCL device, and sets the bool at `field` if that is not 0
+  OPENCL_FLUSH,
+  OPENCL_STANDARD,
+  WORDS,
   REGISTERS,
   WARN_REORDER,
   WARNINGS_AS_ERRORS,

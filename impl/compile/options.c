@@ -52,6 +52,34 @@ static bool add_error_kinds(const char *list, cj_strings *flags) {
   return true;
 }
 
+static cudajit_error *parse_all(const char *const *words, size_t count, cj_options *options);
+
+// Double quotes keep a word's spaces, and are dropped.
+static cudajit_error *parse_words(const char *text, cj_options *options) {
+  cj_strings words = {0};
+  while (*(text = skip_space(text))) {
+    cj_buffer word = {0};
+    for (bool quoted = false; *text && (quoted || !isspace((unsigned char)*text)); text++)
+      if (*text == '"') quoted = !quoted;
+      else cj_buffer_append(&word, text += text[0] == '\\' && text[1] == '"', 1);
+    cj_strings_add(&words, "%s", cj_buffer_text(&word));
+    words.pointers.failed |= word.failed;
+    cj_buffer_free(&word);
+  }
+  cudajit_error *error = cj_strings_failed(&words)
+                             ? cj_out_of_memory()
+                             : parse_all(cj_strings_items(&words), words.count, options);
+  cj_strings_free(&words);
+  return error;
+}
+
+// The index of the word in a list that ends with NULL, or that of the NULL.
+static size_t position(const char *word, const char *const *list) {
+  size_t i = 0;
+  while (list[i] && strcmp(word, list[i]) != 0) i++;
+  return i;
+}
+
 static cudajit_error *apply(const cj_option *entry, const char *value, cj_options *options) {
   void *field = (char *)options + entry->field;
   bool valid = true;
@@ -103,12 +131,27 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
         options->c_standard = (unsigned)strtoul(value + 1, NULL, 10), valid = true;
     break;
   }
-  case LANGUAGE:
-    options->language = strcmp(value, "cuda") == 0  ? CJ_CUDA
-                        : strcmp(value, "c") == 0   ? CJ_C
-                        : strcmp(value, "c++") == 0 ? CJ_CXX
-                                                    : CJ_BY_NAME;
-    valid = options->language != CJ_BY_NAME;
+  case LANGUAGE: {
+    static const char *const names[] = {"cuda", "cl", "clcpp", "c", "c++", NULL};
+    valid = names[position(value, names)];
+    options->language = (cj_language)(CJ_CUDA + position(value, names));
+    break;
+  }
+  case OPENCL_STANDARD: {
+    static const char *const names[] = {"CL1.0", "CL1.1",    "CL1.2",     "CL2.0", "CL3.0",
+                                        "CLC++", "CLC++1.0", "CLC++2021", NULL};
+    valid = (options->opencl_standard = names[position(value, names)]);
+    break;
+  }
+  case OPENCL:
+  case OPENCL_FLUSH:
+    if (entry->field) *(bool *)field = true;
+    if (entry->action == OPENCL_FLUSH) options->flush_denormals = CJ_TRUE;
+    cj_strings_add(&options->opencl, "%s", entry->info.name);
+    break;
+  case WORDS:
+    if (!strstr(value, entry->info.name)) return parse_words(value, options);
+    valid = false;
     break;
   case ALLOWED_FOLDER:
     cj_strings_add(&options->allowed_folders, "%s", value);
@@ -165,7 +208,9 @@ static cudajit_error *parse_one(const char *const *words, size_t count, size_t *
     const char *rest = after_name(word, entry->info.name, takes_value);
     if (!rest) rest = after_name(word, entry->info.short_name, takes_value);
     if (!rest) continue;
-    if (takes_value && !*skip_space(rest) && *next < count) rest = words[(*next)++];
+    bool bare = !*skip_space(rest) && (*next == count || *skip_space(words[*next]) == '-');
+    if (bare && entry->action == WARNINGS_AS_ERRORS) rest = "all-warnings";
+    else if (takes_value && !*skip_space(rest) && *next < count) rest = words[(*next)++];
     else if (*rest == '=') rest++;
     return apply_trimmed(entry, skip_space(rest), options);
   }
@@ -173,13 +218,18 @@ static cudajit_error *parse_one(const char *const *words, size_t count, size_t *
                   word);
 }
 
+static cudajit_error *parse_all(const char *const *words, size_t count, cj_options *options) {
+  for (size_t next = 0; next < count;) CJ_TRY(parse_one(words, count, &next, options));
+  return NULL;
+}
+
 cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_options *options) {
   *options = (cj_options){.standard = CJ_DEFAULT_STANDARD};
   for (size_t i = 0; i < count; i++)
     if (!words[i]) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "options[%zu] is NULL", i);
-  for (size_t next = 0; next < count;) CJ_TRY(parse_one(words, count, &next, options));
-  if (options->target.failed || cj_strings_failed(&options->clang) ||
-      cj_strings_failed(&options->allowed_folders))
+  CJ_TRY(parse_all(words, count, options));
+  if (options->target.failed || cj_strings_failed(&options->opencl) ||
+      cj_strings_failed(&options->clang) || cj_strings_failed(&options->allowed_folders))
     return cj_out_of_memory();
   if (options->keep_ir && options->debug && !options->optimize_debug)
     return cj_error(CUDAJIT_ERROR_OPTION,
@@ -193,5 +243,6 @@ cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_optio
 void cj_options_free(cj_options *options) {
   cj_buffer_free(&options->target);
   cj_strings_free(&options->clang);
+  cj_strings_free(&options->opencl);
   cj_strings_free(&options->allowed_folders);
 }

@@ -8,7 +8,7 @@
 // A setting that --use_fast_math changes unless it was given itself.
 typedef enum { CJ_UNSET, CJ_FALSE, CJ_TRUE } cj_choice;
 
-typedef enum { CJ_BY_NAME, CJ_CUDA, CJ_C, CJ_CXX } cj_language;
+typedef enum { CJ_BY_NAME, CJ_CUDA, CJ_OPENCL, CJ_OPENCL_CXX, CJ_C, CJ_CXX } cj_language;
 
 typedef struct {
   cj_buffer target;    // empty when not given
@@ -16,6 +16,11 @@ typedef struct {
   unsigned standard;   // 3, 11, 14, 17 or 20
   unsigned c_standard; // 99, 11, 17 or 23; 0 when not given
   cj_language language;
+  bool language_was_guessed;
+  const char *opencl_standard; // "CL1.2"; NULL when not given
+  cj_strings opencl;           // the other -cl- options
+  bool single_precision_constants;
+  cj_choice host_code;
   unsigned max_registers;
   cj_choice flush_denormals, precise_division, precise_sqrt, fuse;
   cj_choice move_forward, initializer_list, relocatable, brief;
@@ -35,6 +40,10 @@ static inline bool cj_chosen(cj_choice choice, bool otherwise) {
   return choice == CJ_UNSET ? otherwise : choice == CJ_TRUE;
 }
 
-static inline bool cj_is_plain(const cj_options *options) { return options->language > CJ_CUDA; }
+static inline bool cj_is_plain(const cj_options *options) { return options->language >= CJ_C; }
+
+static inline bool cj_is_opencl(const cj_options *options) {
+  return options->language == CJ_OPENCL || options->language == CJ_OPENCL_CXX;
+}
 
 #endif

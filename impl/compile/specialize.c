@@ -120,6 +120,11 @@ cudajit_error *cudajit_specialize(const cudajit_program *program,
   const cudajit_kernel_info *kernel;
   CJ_TRY(cudajit_program_find_kernel(program, own.kernel, &kernel));
   CJ_TRY(complete_block(own.block));
+  // OpenCL's reqd_work_group_size.
+  if (kernel->bound_block[0] && !own.block[0])
+    memcpy(own.block, kernel->bound_block, sizeof own.block);
+  if (kernel->bound_block[0] && memcmp(own.block, kernel->bound_block, sizeof own.block) != 0)
+    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE, "%s requires another block", kernel->name);
 
   bound_values bound = {calloc(kernel->param_count + 1, sizeof *bound.bits),
                         (const uint64_t **)calloc(kernel->param_count + 1, sizeof *bound.values)};

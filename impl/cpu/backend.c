@@ -144,12 +144,6 @@ static cudajit_error *accepts(const cudajit_device *device, const cudajit_progra
   return (void)device, cj_object_accepts(program);
 }
 
-static cudajit_error *assemble(cudajit_device *device, const cudajit_program *program,
-                               cudajit_program **assembled) {
-  (void)device;
-  return cudajit_program_restore(program->bytes.data, program->bytes.size, assembled);
-}
-
 static cudajit_error *module_load(cudajit_module *module) {
   cj_object *object = NULL;
   CJ_TRY(cj_object_load(module->program, (cj_linking){.resolve = cj_cpu_resolve}, &object));
@@ -185,25 +179,6 @@ static cudajit_error *kernel_open(cudajit_kernel *kernel) {
   return NULL;
 }
 
-static cudajit_error *kernel_allow_shared(cudajit_kernel *kernel, size_t bytes) {
-  return (void)kernel, (void)bytes, NULL;
-}
-
-static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
-                                    uint32_t *threads) {
-  enum { GOOD_SIZE = 256 };
-  (void)shared_bytes;
-  *threads = kernel->max_threads < GOOD_SIZE ? kernel->max_threads : GOOD_SIZE;
-  return NULL;
-}
-
-static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
-                                      uint32_t *blocks) {
-  (void)threads, (void)shared_bytes;
-  *blocks = kernel->module->device->info.multiprocessors;
-  return NULL;
-}
-
 const cj_backend cj_cpu_backend = {
     .kind = "cpu",
     .count = count_devices,
@@ -228,13 +203,9 @@ const cj_backend cj_cpu_backend = {
     .image_transfer = cj_cpu_image_transfer,
     .image_object = cj_cpu_image_object,
     .accepts = accepts,
-    .assemble = assemble,
     .module_load = module_load,
     .module_unload = module_unload,
     .global_find = global_find,
     .kernel_open = kernel_open,
-    .kernel_allow_shared = kernel_allow_shared,
-    .suggest_block = suggest_block,
-    .resident_blocks = resident_blocks,
     .launch = cj_cpu_launch,
 };

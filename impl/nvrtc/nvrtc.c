@@ -239,19 +239,20 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count,
   program->attempted = true;
   program->wants_cubin = names_a_real_gpu(option_count, options);
 
-  const char **all = (const char **)calloc((size_t)option_count + 1, sizeof *all);
+  const char **all = (const char **)calloc((size_t)option_count + 2, sizeof *all);
   if (!all) return NVRTC_ERROR_OUT_OF_MEMORY;
   char version[64];
   unsigned long ptx = newest_ptx();
   snprintf(version, sizeof version, "--ptx-version=%lu.%lu", ptx / 10, ptx % 10);
   all[0] = version;
-  for (int i = 0; i < option_count; i++) all[i + 1] = options[i];
+  all[1] = "--language=cuda"; // whatever the name ends in
+  for (int i = 0; i < option_count; i++) all[i + 2] = options[i];
   compile_job job = {.desc = {.struct_size = sizeof job.desc,
                               .source = program->source,
                               .name = program->name,
                               .target = MAJOR == 12 ? "sm_52" : "sm_75",
                               .options = all,
-                              .option_count = (size_t)option_count + 1,
+                              .option_count = (size_t)option_count + 2,
                               .headers = program->headers,
                               .header_count = program->header_count,
                               .name_expressions = (const char *const *)program->expressions,

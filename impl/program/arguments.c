@@ -5,8 +5,13 @@
 #include <inttypes.h>
 
 static const char *kind_name(uint32_t kind) {
-  static const char *const names[] = {"a struct or raw bytes", "an integer",
-                                      "a floating-point number", "a pointer"};
+  static const char *const names[] = {"a struct or raw bytes",
+                                      "an integer",
+                                      "a floating-point number",
+                                      "a pointer",
+                                      "a size of local memory",
+                                      "an image",
+                                      "a sampler"};
   return kind < CJ_COUNT(names) ? names[kind] : "of an unknown kind";
 }
 

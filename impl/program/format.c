@@ -7,18 +7,23 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, NEWEST_VERSION = 3 };
+enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, NEWEST_VERSION = 4 };
 static const char magic[WORD] = {'\x89', 'c', 'u', 'd', 'a', 'j', 'i', 't'};
 
 static const struct {
   unsigned char numbers, strings;
 } fields[CJ_RECORD_END] = {
-    [CJ_RECORD_TARGET] = {0, 1},      [CJ_RECORD_PTX] = {0, 1},         [CJ_RECORD_CUBIN] = {2, 1},
-    [CJ_RECORD_LOG] = {0, 1},         [CJ_RECORD_DIAGNOSTIC] = {3, 2},  [CJ_RECORD_KERNEL] = {0, 2},
-    [CJ_RECORD_PARAM] = {3, 2},       [CJ_RECORD_GLOBAL] = {3, 3},      [CJ_RECORD_NAME] = {0, 2},
-    [CJ_RECORD_DEPENDENCY] = {0, 1},  [CJ_RECORD_BITCODE] = {1, 1},     [CJ_RECORD_IR] = {0, 1},
-    [CJ_RECORD_BOUND_VALUE] = {0, 1}, [CJ_RECORD_BOUND_BLOCK] = {3, 0}, [CJ_RECORD_OBJECT] = {0, 1},
-    [CJ_RECORD_FUNCTION] = {0, 2},
+    [CJ_RECORD_TARGET] = {0, 1},        [CJ_RECORD_PTX] = {0, 1},
+    [CJ_RECORD_CUBIN] = {2, 1},         [CJ_RECORD_LOG] = {0, 1},
+    [CJ_RECORD_DIAGNOSTIC] = {3, 2},    [CJ_RECORD_KERNEL] = {0, 2},
+    [CJ_RECORD_PARAM] = {3, 2},         [CJ_RECORD_GLOBAL] = {3, 3},
+    [CJ_RECORD_NAME] = {0, 2},          [CJ_RECORD_DEPENDENCY] = {0, 1},
+    [CJ_RECORD_BITCODE] = {1, 1},       [CJ_RECORD_IR] = {0, 1},
+    [CJ_RECORD_BOUND_VALUE] = {0, 1},   [CJ_RECORD_BOUND_BLOCK] = {3, 0},
+    [CJ_RECORD_OBJECT] = {0, 1},        [CJ_RECORD_FUNCTION] = {0, 2},
+    [CJ_RECORD_OPENCL] = {0, 3},        [CJ_RECORD_HOST_SOURCE] = {0, 1},
+    [CJ_RECORD_HIDDEN] = {0, 1},        [CJ_RECORD_FOLLOWS_POINTERS] = {0, 0},
+    [CJ_RECORD_INITIAL_VALUE] = {0, 1},
 };
 
 // After a string: its NUL, and zeros up to the next word.
@@ -58,14 +63,19 @@ static void set_word(char *bytes, uint64_t word) {
   memcpy(bytes, &word, WORD);
 }
 
+static uint64_t first_version_with(cj_record record) {
+  if (record.tag == CJ_RECORD_PARAM && record.numbers[2] > CUDAJIT_KIND_POINTER) return 4;
+  return 1U + (record.tag >= CJ_RECORD_IR) + (record.tag >= CJ_RECORD_OBJECT) +
+         (record.tag >= CJ_RECORD_OPENCL);
+}
+
 void cj_format_end(cj_buffer *bytes) {
   if (bytes->failed) return;
   // The oldest version that has its records, so that as many releases as possible open it.
   uint64_t version = 1;
   cj_reader reader = cj_format_reader(bytes->data, bytes->size + WORD);
   for (cj_record record; cj_format_read(&reader, &record);)
-    if (record.tag >= CJ_RECORD_OBJECT) version = 3;
-    else if (record.tag >= CJ_RECORD_IR && version < 2) version = 2;
+    if (first_version_with(record) > version) version = first_version_with(record);
   set_word(bytes->data + VERSION_AT, version);
   set_word(bytes->data + SIZE_AT, bytes->size + WORD);
   write_word(bytes, cj_hash(bytes->data, bytes->size));

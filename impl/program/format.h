@@ -26,10 +26,24 @@ typedef enum {
   // From format version 3 on:
   CJ_RECORD_OBJECT = 15,   // for the CPU, and empty in a part to link; strings: an ELF object
   CJ_RECORD_FUNCTION = 16, // of plain C or C++; strings: name, symbol
+  // From format version 4 on, which also has the kinds of parameter that are OpenCL's:
+  CJ_RECORD_OPENCL = 17,      // strings: source, its wrappers, build options
+  CJ_RECORD_HOST_SOURCE = 18, // strings: text
+  // An argument of the last kernel after the user's; strings: a global's symbol, or nothing for the
+  // dynamic shared memory
+  CJ_RECORD_HIDDEN = 19,
+  CJ_RECORD_FOLLOWS_POINTERS = 20, // the last kernel uses pointers that are no arguments
+  CJ_RECORD_INITIAL_VALUE = 21,    // of the last global; strings: bytes
   CJ_RECORD_END
 } cj_record_tag;
 
 enum { CJ_RECORD_FIELDS = 3 };
+
+// With a kernel's symbol, the name of its wrapper: that takes a buffer for each pointer, and after
+// all other arguments their offsets.
+#define CJ_WRAPPER_PREFIX "cudajit_at_"
+// Of each __local argument within the dynamic shared memory: that of a double16.
+enum { CJ_LOCAL_ALIGNMENT = 128 };
 
 typedef struct {
   cj_record_tag tag;

@@ -19,6 +19,7 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
   const char *const *string = record->strings;
   size_t kernel_count = program->counts[CJ_RECORD_KERNEL];
   size_t param_count = program->counts[CJ_RECORD_PARAM];
+  size_t global_count = program->counts[CJ_RECORD_GLOBAL];
   switch (record->tag) {
   case CJ_RECORD_TARGET:
     program->target_name = string[0];
@@ -44,6 +45,7 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
   case CJ_RECORD_KERNEL:
     program->kernels[nth] =
         (cudajit_kernel_info){string[0], string[1], program->param_pointers + param_count, 0, {0}};
+    program->needs[nth].hidden = program->hidden + program->counts[CJ_RECORD_HIDDEN];
     return true;
   case CJ_RECORD_PARAM:
     if (!kernel_count) return false;
@@ -51,7 +53,8 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
     program->params[nth] = (cudajit_param_info){
         string[0], string[1], number[0], number[1], (cudajit_kind)number[2], NULL};
     program->param_pointers[nth] = &program->params[nth];
-    return within(number[2], CUDAJIT_KIND_BYTES, CUDAJIT_KIND_POINTER);
+    return number[2] <= CUDAJIT_KIND_POINTER ||
+           (number[2] <= CUDAJIT_KIND_SAMPLER && number[0] == sizeof(void *));
   case CJ_RECORD_GLOBAL:
     program->globals[nth] = (cudajit_global_info){string[0], string[1], string[2],
                                                   number[0], number[1], (cudajit_space)number[2]};
@@ -87,6 +90,25 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
   case CJ_RECORD_FUNCTION:
     program->functions[nth] = (cj_name){string[0], string[1]};
     return true;
+  case CJ_RECORD_OPENCL:
+    program->opencl = string[0];
+    program->opencl_wrappers = string[1];
+    program->opencl_options = string[2];
+    program->ptx = "";
+    return true;
+  case CJ_RECORD_HOST_SOURCE:
+    program->host_source = string[0];
+    return true;
+  case CJ_RECORD_HIDDEN:
+    program->hidden[nth] = string[0];
+    return kernel_count && ++program->needs[kernel_count - 1].hidden_count;
+  case CJ_RECORD_FOLLOWS_POINTERS:
+    if (kernel_count) program->needs[kernel_count - 1].follows_pointers = true;
+    return kernel_count;
+  case CJ_RECORD_INITIAL_VALUE:
+    if (!global_count) return false;
+    program->initial_values[global_count - 1] = string[0];
+    return record->sizes[0] == program->globals[global_count - 1].size;
   case CJ_RECORD_END:
     break;
   }
@@ -106,7 +128,9 @@ static cudajit_error *index_records(cudajit_program *program) {
   if (!ALLOCATE(diagnostics, CJ_RECORD_DIAGNOSTIC) || !ALLOCATE(kernels, CJ_RECORD_KERNEL) ||
       !ALLOCATE(params, CJ_RECORD_PARAM) || !ALLOCATE(param_pointers, CJ_RECORD_PARAM) ||
       !ALLOCATE(globals, CJ_RECORD_GLOBAL) || !ALLOCATE(names, CJ_RECORD_NAME) ||
-      !ALLOCATE(functions, CJ_RECORD_FUNCTION) || !ALLOCATE(dependencies, CJ_RECORD_DEPENDENCY))
+      !ALLOCATE(functions, CJ_RECORD_FUNCTION) || !ALLOCATE(dependencies, CJ_RECORD_DEPENDENCY) ||
+      !ALLOCATE(hidden, CJ_RECORD_HIDDEN) || !ALLOCATE(needs, CJ_RECORD_KERNEL) ||
+      !ALLOCATE(initial_values, CJ_RECORD_GLOBAL))
     return cj_out_of_memory();
 #undef ALLOCATE
 
@@ -200,6 +224,9 @@ void cudajit_program_release(cudajit_program *program) {
   free(program->names);
   free(program->functions);
   free((void *)program->dependencies);
+  free((void *)program->hidden);
+  free(program->needs);
+  free((void *)program->initial_values);
   cj_buffer_free(&program->bytes);
   free(program);
 }

@@ -11,6 +11,13 @@ typedef struct {
   const char *expression, *symbol;
 } cj_name;
 
+// Of a kernel on an OpenCL device.
+typedef struct {
+  const char *const *hidden;
+  size_t hidden_count;
+  bool follows_pointers;
+} cj_kernel_needs;
+
 struct cudajit_program {
   atomic_size_t references;
   cj_buffer bytes;
@@ -30,6 +37,7 @@ struct cudajit_program {
   size_t ir_size;
   const char *object;
   size_t object_size;
+  const char *opencl, *opencl_wrappers, *opencl_options, *host_source;
 
   size_t counts[CJ_RECORD_END]; // the lengths of these arrays, by their records' tags
   cudajit_diagnostic *diagnostics;
@@ -38,7 +46,9 @@ struct cudajit_program {
   const cudajit_param_info **param_pointers;
   cudajit_global_info *globals;
   cj_name *names, *functions;
-  const char **dependencies;
+  const char **dependencies, **hidden;
+  cj_kernel_needs *needs;      // for each kernel
+  const char **initial_values; // for each global; NULL for zeros
 };
 
 // Takes over a finished saved form, even when it fails. That of a failed compile has no PTX.
@@ -60,7 +70,8 @@ void cj_append_signature(cj_buffer *text, const cudajit_kernel_info *kernel);
 
 static inline bool cj_arg_fits(const cudajit_arg *arg, const cudajit_param_info *param) {
   if (arg->size != param->size) return false;
-  if (arg->kind == CUDAJIT_KIND_BYTES) return arg->value.pointer != NULL;
+  if (arg->kind == CUDAJIT_KIND_BYTES)
+    return arg->value.pointer && param->kind <= CUDAJIT_KIND_POINTER;
   return arg->kind == param->kind && arg->size <= sizeof arg->value;
 }
 

@@ -26,6 +26,18 @@ const void *cudajit_program_cubin(const cudajit_program *program, size_t *size) 
   return program ? sized(program->cubin, program->cubin_size, size) : sized(NULL, 0, size);
 }
 
+static const char *text_or_empty(const char *text, size_t *size) {
+  return text ? sized(text, strlen(text), size) : sized("", 0, size);
+}
+
+const char *cudajit_program_opencl(const cudajit_program *program, size_t *size) {
+  return text_or_empty(program ? program->opencl : NULL, size);
+}
+
+const char *cudajit_program_host_source(const cudajit_program *program, size_t *size) {
+  return text_or_empty(program ? program->host_source : NULL, size);
+}
+
 const void *cudajit_program_save(const cudajit_program *program, size_t *size) {
   return program ? sized(program->bytes.data, program->bytes.size, size) : sized(NULL, 0, size);
 }

@@ -3,6 +3,7 @@
 #ifndef CJ_BACKEND_H
 #define CJ_BACKEND_H
 
+#include "embedded_headers/opencl/abi.h"
 #include "program/program.h"
 
 #include <pthread.h>
@@ -39,13 +40,15 @@ struct cudajit_image {
   size_t texel_bytes;
   void *native; // NULL for a view
   pthread_mutex_t lock;
-  cj_buffer objects; // its cj_image_object values
+  cj_buffer objects;          // its cj_image_object values
+  _Atomic(void *) for_opencl; // its cj_cl_image on the device, once a kernel has needed that
 };
 
 struct cudajit_kernel {
   cudajit_module *module;
   const cudajit_kernel_info *info;
   void *native; // NULL until first asked for
+  bool has_opencl_arguments;
   uint32_t max_threads;
   uint32_t static_shared_bytes;
   atomic_size_t allowed_shared_bytes; // dynamic; raised under the module's lock
@@ -70,6 +73,9 @@ typedef struct {
 // A NULL stream is the default stream.
 struct cj_backend {
   const char *kind;
+  // A __local argument then arrives as its size and an image as `native`; a sampler is always its
+  // bits.
+  bool takes_opencl_arguments;
 
   // Having none is an error.
   cudajit_error *(*count)(size_t *count);
@@ -105,6 +111,7 @@ struct cj_backend {
 
   // Why the device cannot run the program, or NULL.
   cudajit_error *(*accepts)(const cudajit_device *device, const cudajit_program *program);
+  // NULL where a program is in its final form.
   cudajit_error *(*assemble)(cudajit_device *device, const cudajit_program *program,
                              cudajit_program **assembled);
   cudajit_error *(*module_load)(cudajit_module *module);
@@ -113,6 +120,7 @@ struct cj_backend {
 
   // Fills in native and the limits.
   cudajit_error *(*kernel_open)(cudajit_kernel *kernel);
+  // These three are NULL where kernels have no limits of their own.
   cudajit_error *(*kernel_allow_shared)(cudajit_kernel *kernel, size_t bytes);
   cudajit_error *(*suggest_block)(cudajit_kernel *kernel, size_t shared_bytes, uint32_t *threads);
   cudajit_error *(*resident_blocks)(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
@@ -121,7 +129,7 @@ struct cj_backend {
                            void **args);
 };
 
-extern const cj_backend cj_cuda_backend, cj_cpu_backend;
+extern const cj_backend cj_cuda_backend, cj_cpu_backend, cj_opencl_backend;
 // As cj_backend.open, for the device that a context of the host's is on.
 cudajit_error *cj_cuda_wrap(cudajit_device *device, void *context, size_t *index);
 
@@ -130,5 +138,15 @@ cudajit_device *cj_device_retain(cudajit_device *device);
 // The native handle of a stream, which may be NULL, after checking that it is the device's.
 cudajit_error *cj_stream_on(const cudajit_device *device, const cudajit_stream *stream,
                             void **native);
+
+// Completes and checks a descriptor, which may be NULL.
+cudajit_error *cj_read_sampler(const cudajit_sampler_desc *given, cudajit_sampler_desc *sampler);
+
+// Without its textures and surface.
+cj_cl_image cj_image_for_opencl(const cudajit_image *image);
+// Gives the word that the kernel takes for an argument of one of OpenCL's kinds, and adds to the
+// shared memory what it asks for.
+cudajit_error *cj_take_opencl_argument(const cudajit_kernel *kernel, size_t index,
+                                       const void *given, size_t *shared_bytes, uint64_t *word);
 
 #endif

@@ -5,9 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cj_backend *const backends[] = {&cj_cuda_backend,
+static const cj_backend *const backends[] = {
+    &cj_cuda_backend,
 #ifdef CJ_WITH_CPU
-                                             &cj_cpu_backend
+    &cj_cpu_backend,
+#endif
+#ifdef CJ_WITH_OPENCL
+    &cj_opencl_backend,
 #endif
 };
 
@@ -19,8 +23,8 @@ static cudajit_error *find_backend(const char *id, size_t length, const cj_backe
       return NULL;
   }
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
-                  "'%s' names no kind of device; this build has cuda%s", id,
-                  CJ_COUNT(backends) > 1 ? " and cpu" : " only");
+                  "'%s' names no kind of device; this build has cuda, %sopencl", id,
+                  CJ_COUNT(backends) > 2 ? "cpu, " : "");
 }
 
 cudajit_error *cudajit_device_count(const char *kind, size_t *count) {

@@ -13,15 +13,15 @@ static const char *fault_in(const cudajit_image_desc *desc) {
   bool layered = desc->flags & CUDAJIT_IMAGE_LAYERED;
   if (desc->format > CUDAJIT_FORMAT_I32) return "format is no cudajit_format";
   if (desc->channels == 3 || desc->channels > 4) return "channels must be 1, 2 or 4";
-  if (desc->flags >= (uint64_t)2 * CUDAJIT_IMAGE_GATHER) return "flags has an unknown bit";
+  if (desc->flags >= (uint64_t)2 * CUDAJIT_IMAGE_NORMALIZED) return "flags has an unknown bit";
   if (!desc->width) return "width is 0";
   if (desc->depth && !desc->height && !layered) return "there is a depth but no height";
   if (layered && !desc->depth) return "depth must count the layers";
   if ((desc->flags & CUDAJIT_IMAGE_CUBEMAP) &&
       (desc->width != desc->height || !desc->depth || desc->depth % 6))
     return "a cubemap is square, and its depth is a multiple of 6";
-  if (desc->memory && (desc->depth || desc->flags))
-    return "a view of memory has no depth and no flags";
+  if (desc->memory && (desc->depth || desc->flags % CUDAJIT_IMAGE_NORMALIZED))
+    return "a view of memory has no depth, layers or faces, and cannot gather";
   return NULL;
 }
 
@@ -92,19 +92,26 @@ static cudajit_error *add_object(cudajit_image *image, const cudajit_sampler_des
   return error;
 }
 
+cudajit_error *cj_read_sampler(const cudajit_sampler_desc *given, cudajit_sampler_desc *sampler) {
+  *sampler = (cudajit_sampler_desc){0};
+  if (given)
+    CJ_TRY(cj_read_descriptor("cudajit_sampler_desc", given, FIRST_SAMPLER_DESC_SIZE, sampler,
+                              sizeof *sampler));
+  for (int axis = 0; axis < 3; axis++)
+    if (sampler->edge[axis] >
+        (sampler->normalized_coordinates ? CUDAJIT_EDGE_MIRROR : CUDAJIT_EDGE_BORDER))
+      return cj_error(
+          CUDAJIT_ERROR_INVALID_ARGUMENT,
+          "edge[%d] must be clamp or border, or with normalized_coordinates wrap or mirror", axis);
+  return NULL;
+}
+
 cudajit_error *cudajit_image_texture(cudajit_image *image, const cudajit_sampler_desc *sampler,
                                      uint64_t *texture) {
   CJ_RESULT(texture);
   CJ_REQUIRE(image);
-  cudajit_sampler_desc own = {0};
-  if (sampler)
-    CJ_TRY(cj_read_descriptor("cudajit_sampler_desc", sampler, FIRST_SAMPLER_DESC_SIZE, &own,
-                              sizeof own));
-  for (int axis = 0; axis < 3; axis++)
-    if (own.edge[axis] > (own.normalized_coordinates ? CUDAJIT_EDGE_MIRROR : CUDAJIT_EDGE_BORDER))
-      return cj_error(
-          CUDAJIT_ERROR_INVALID_ARGUMENT,
-          "edge[%d] must be clamp or border, or with normalized_coordinates wrap or mirror", axis);
+  cudajit_sampler_desc own;
+  CJ_TRY(cj_read_sampler(sampler, &own));
   bool integers = image->desc.format > CUDAJIT_FORMAT_F16;
   if (own.normalized_values && (!integers || image->texel_bytes / image->desc.channels > 2))
     return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
@@ -124,6 +131,8 @@ cudajit_error *cudajit_image_surface(cudajit_image *image, uint64_t *surface) {
 
 void cudajit_image_release(cudajit_image *image) {
   if (!image) return;
+  if (image->for_opencl)
+    cudajit_error_free(image->device->backend->free(image->device, false, image->for_opencl));
   image->device->backend->image_destroy(image);
   cj_buffer_free(&image->objects);
   pthread_mutex_destroy(&image->lock);

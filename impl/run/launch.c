@@ -81,10 +81,31 @@ static cudajit_error *allow_shared(cudajit_kernel *kernel, size_t bytes) {
   cudajit_error *error = NULL;
   pthread_mutex_lock(&kernel->module->lock);
   if (bytes > atomic_load(&kernel->allowed_shared_bytes)) {
-    error = device->backend->kernel_allow_shared(kernel, bytes);
+    if (device->backend->kernel_allow_shared)
+      error = device->backend->kernel_allow_shared(kernel, bytes);
     if (!error) atomic_store(&kernel->allowed_shared_bytes, bytes);
   }
   pthread_mutex_unlock(&kernel->module->lock);
+  return error;
+}
+
+static cudajit_error *launch_with_words(cudajit_kernel *kernel, cudajit_launch_desc *launch,
+                                        void *stream, void **args) {
+  const cudajit_kernel_info *info = kernel->info;
+  size_t count = info->param_count;
+  uint64_t *words = malloc(count * (sizeof *words + sizeof *args));
+  if (!words) return cj_out_of_memory();
+  void **values = (void **)(words + count);
+  cudajit_error *error = NULL;
+  for (size_t i = 0; !error && i < count; i++) {
+    bool plain = info->params[i]->kind <= CUDAJIT_KIND_POINTER;
+    values[i] = plain ? args[i] : &words[i];
+    if (!plain)
+      error = cj_take_opencl_argument(kernel, i, args[i], &launch->shared_bytes, &words[i]);
+  }
+  if (!error) error = allow_shared(kernel, launch->shared_bytes);
+  if (!error) error = kernel->module->device->backend->launch(kernel, launch, stream, values);
+  free(words);
   return error;
 }
 
@@ -116,6 +137,7 @@ cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel, const cudajit_la
   CJ_TRY(allow_shared(kernel, launch.shared_bytes));
   void *stream;
   CJ_TRY(cj_stream_on(device, launch.stream, &stream));
+  if (kernel->has_opencl_arguments) return launch_with_words(kernel, &launch, stream, args);
   return device->backend->launch(kernel, &launch, stream, args);
 }
 
@@ -151,7 +173,11 @@ cudajit_error *cudajit_kernel_suggest_block(cudajit_kernel *kernel, size_t share
   const uint32_t *bound = kernel->info->bound_block;
   *threads = bound[0] * bound[1] * bound[2];
   if (*threads) return NULL;
-  return kernel->module->device->backend->suggest_block(kernel, shared_bytes, threads);
+  const cj_backend *backend = kernel->module->device->backend;
+  if (backend->suggest_block) return backend->suggest_block(kernel, shared_bytes, threads);
+  enum { GOOD_SIZE = 256 };
+  *threads = kernel->max_threads < GOOD_SIZE ? kernel->max_threads : GOOD_SIZE;
+  return NULL;
 }
 
 cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel, uint32_t threads,
@@ -163,5 +189,9 @@ cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel, uint32_t t
                     "%s: a block has from 1 to %" PRIu32 " threads, not %" PRIu32,
                     kernel->info->name, kernel->max_threads, threads);
   CJ_TRY(allow_shared(kernel, shared_bytes));
-  return kernel->module->device->backend->resident_blocks(kernel, threads, shared_bytes, blocks);
+  const cudajit_device *device = kernel->module->device;
+  if (device->backend->resident_blocks)
+    return device->backend->resident_blocks(kernel, threads, shared_bytes, blocks);
+  *blocks = device->info.multiprocessors;
+  return NULL;
 }

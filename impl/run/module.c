@@ -19,6 +19,9 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
   for (size_t i = 0; i < count; i++) {
     made->kernels[i].module = made;
     made->kernels[i].info = &program->kernels[i];
+    for (size_t k = 0; k < program->kernels[i].param_count; k++)
+      made->kernels[i].has_opencl_arguments |=
+          program->kernels[i].params[k]->kind > CUDAJIT_KIND_POINTER;
   }
   cudajit_error *error = device->backend->module_load(made);
   if (error) cudajit_module_release(made);
@@ -98,6 +101,8 @@ cudajit_error *cudajit_program_assemble(const cudajit_program *program, cudajit_
   CJ_REQUIRE(program);
   CJ_REQUIRE(device);
   CJ_TRY(device->backend->accepts(device, program));
+  if (!device->backend->assemble)
+    return cudajit_program_restore(program->bytes.data, program->bytes.size, assembled);
   return device->backend->assemble(device, program, assembled);
 }
 

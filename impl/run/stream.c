@@ -18,6 +18,9 @@ cudajit_error *cj_stream_on(const cudajit_device *device, const cudajit_stream *
 cudajit_error *cudajit_stream_wrap(cudajit_device *device, void *native, cudajit_stream **stream) {
   CJ_RESULT(stream);
   CJ_REQUIRE(device);
+  if (device->backend->takes_opencl_arguments && native)
+    return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "%s cannot work on a queue of the host's",
+                    device->id);
   *stream = malloc(sizeof **stream);
   if (!*stream) return cj_out_of_memory();
   **stream = (cudajit_stream){cj_device_retain(device), native, .borrowed = true};

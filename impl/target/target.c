@@ -69,10 +69,11 @@ static cudajit_error *unknown_target(const char *text) {
                      gpu->family     ? "|f]"
                      : gpu->specific ? "]"
                                      : "");
-  cudajit_error *error = cj_error(CUDAJIT_ERROR_TARGET,
-                                  "unknown target '%s'; use native, cpu, cpu+v1 to cpu+v4, or sm_N "
-                                  "or compute_N where N is one of%s",
-                                  text, cj_buffer_text(&known));
+  cudajit_error *error =
+      cj_error(CUDAJIT_ERROR_TARGET,
+               "unknown target '%s'; use native, opencl, cpu, cpu+v1 to cpu+v4, or sm_N "
+               "or compute_N where N is one of%s",
+               text, cj_buffer_text(&known));
   cj_buffer_free(&known);
   return error;
 }
@@ -85,6 +86,10 @@ static cudajit_error *parse_cpu(const char *text, const char *rest, cj_target *t
 
 cudajit_error *cj_target_parse(const char *text, cj_target *target) {
   const char *rest = text;
+  if (strcmp(text, "opencl") == 0) {
+    *target = (cj_target){.sm = CJ_OPENCL_SM, .ptx = versions[0].ptx, .opencl = true};
+    return NULL;
+  }
   if (skip(&rest, "cpu")) return parse_cpu(text, rest, target);
   if (!skip(&rest, "sm_") && !skip(&rest, "compute_")) return unknown_target(text);
   *target = (cj_target){.sm = read_number(&rest)};
@@ -116,7 +121,8 @@ void cj_target_gpu_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
 }
 
 void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
-  if (target.cpu) snprintf(name, CJ_TARGET_NAME_SIZE, "cpu+v%u", target.cpu);
+  if (target.opencl) snprintf(name, CJ_TARGET_NAME_SIZE, "opencl");
+  else if (target.cpu) snprintf(name, CJ_TARGET_NAME_SIZE, "cpu+v%u", target.cpu);
   else
     snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s+ptx%u", target.sm, &target.variant, target.ptx);
 }
@@ -205,7 +211,7 @@ void cj_target_raise_for(cj_target *target, const char *ptx) {
 }
 
 bool cj_target_fits_gpu(cj_target target, unsigned sm) {
-  if (target.cpu) return false;
+  if (target.cpu || target.opencl) return false;
   if (target.variant == 'a' || (target.variant && (sm == RENAMED_SM || target.sm == RENAMED_SM)))
     return sm == target.sm;
   return sm >= target.sm && (!target.variant || sm / 10 == target.sm / 10);

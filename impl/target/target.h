@@ -10,6 +10,7 @@ enum {
   CJ_OLDEST_DRIVER = 11000, // CUDA 11.0, driver release 450
   CJ_TARGET_NAME_SIZE = 24,
   CJ_CPU_SM = 80,      // the GPU that a kernel on the CPU takes itself to be on
+  CJ_OPENCL_SM = 60,   // and one that is translated to OpenCL
   CJ_KERNEL_LEVEL = 3, // of x86-64, that kernels need
   CJ_HIGHEST_LEVEL = 4
 };
@@ -20,10 +21,11 @@ typedef struct {
   unsigned ptx;    // 78 for PTX 7.8
   bool ptx_chosen; // by the user, rather than by default
   unsigned cpu;    // the level of x86-64, or 0 for a GPU
+  bool opencl;
 } cj_target;
 
-// Reads "sm_90", "compute_90a", "sm_90+ptx87", "cpu" or "cpu+v3". Without "+ptx" the version is the
-// oldest that knows the GPU and that a supported driver reads.
+// Reads "sm_90", "compute_90a", "sm_90+ptx87", "cpu", "cpu+v3" or "opencl". Without "+ptx" the
+// version is the oldest that knows the GPU and that a supported driver reads.
 cudajit_error *cj_target_parse(const char *text, cj_target *target);
 cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx);
 

@@ -12,7 +12,7 @@ list(POP_FRONT llvm llvm_includes llvm_libraries)
 
 add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize-recover=all -fno-sanitize=function)
 add_link_options(-fsanitize=${SANITIZE} -fuse-ld=lld)
-add_compile_definitions(_GNU_SOURCE CJ_WITH_CPU MOCK_DRIVER="${CMAKE_BINARY_DIR}/libmock_driver.so"
+add_compile_definitions(_GNU_SOURCE CJ_WITH_CPU CJ_WITH_OPENCL MOCK_DRIVER="${CMAKE_BINARY_DIR}/libmock_driver.so"
   cj_bridge_run=cudajit_private_bridge_run cj_bridge_forget=cudajit_private_bridge_forget
   CJ_PACKED_FILE="${built}/embedded_files.bin" CJ_DEBUGGER_HOOK_FILE="${built}/cudajit_debugger_hook.so")
 include_directories("${root}" "${root}/impl" ../support SYSTEM "${llvm_includes}")

@@ -144,7 +144,7 @@ void emitCpuKernels(const cj_bridge_job &job, Module &module, const Reporter &re
   for (Function *kernel : kernels)
     if (!cancelled(job)) describe(*kernel, sharedBytes[kernel], analyses);
   if (cancelled(job)) return;
-  linkLibrary(module, openLibrary(job, module.getContext(), reporter));
+  linkLibrary(module, openLibrary(job, CJ_CPU_LIBRARY_PATH, module.getContext(), reporter));
   emitObject(job, module, reporter);
 }
 

@@ -169,7 +169,10 @@ DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {
         added.users.insert(instruction->getFunction());
     added.turn = variable.isDeclaration() ? 2 : all_of(added.users, isKernel);
   }
-  stable_sort(variables, [](const Variable &a, const Variable &b) { return a.turn < b.turn; });
+  SmallVector<Variable> inTurns;
+  for (int turn = 0; turn < 3; turn++)
+    copy_if(variables, std::back_inserter(inTurns),
+            [&](const Variable &each) { return each.turn == turn; });
 
   DenseMap<Function *, uint64_t> ends;
   uint64_t common = 0;
@@ -182,7 +185,7 @@ DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {
     return alignTo(oneDynamicPlace ? longest : endOf(function), CJ_CPU_ALIGNMENT);
   };
   const DataLayout &layout = module.getDataLayout();
-  for (auto &[variable, users, turn] : variables) {
+  for (auto &[variable, users, turn] : inTurns) {
     uint64_t end = 0;
     for (Function *function : users) {
       uint64_t offset =

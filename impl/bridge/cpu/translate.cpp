@@ -19,19 +19,18 @@ constexpr StringLiteral knownWords[] = {CJ_CPU_WORDS(AS_TEXT)};
 #undef AS_TEXT
 constexpr unsigned mostOperands = 16;
 
-clang::SourceLocation placeOfAssembly(const CallInst &call) {
+// That of a baked library has no place.
+bool isOurAssembly(const CallInst &call, const Reporter &reporter) {
   const MDNode *place = call.getMetadata("srcloc");
-  if (!place) return {};
-  return clang::SourceLocation::getFromRawEncoding(static_cast<clang::SourceLocation::UIntTy>(
-      mdconst::extract<ConstantInt>(place->getOperand(0))->getZExtValue()));
+  return !place || reporter.isInOurHeaders(clang::SourceLocation::getFromRawEncoding(
+                       static_cast<clang::SourceLocation::UIntTy>(
+                           mdconst::extract<ConstantInt>(place->getOperand(0))->getZExtValue())));
 }
 
 // "add.rz.f", or "" for a call that is not the GPU's or is the user's assembly.
 StringRef mnemonic(const CallInst &call, const Reporter &reporter) {
   if (const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand()))
-    return reporter.isInOurHeaders(placeOfAssembly(call))
-               ? assembly->getAsmString().split(' ').first
-               : "";
+    return isOurAssembly(call, reporter) ? assembly->getAsmString().split(' ').first : "";
   StringRef name = call.getCalledOperand()->getName();
   return name.consume_front("llvm.nvvm.") ? name : "";
 }
@@ -109,7 +108,8 @@ Primitive primitiveOf(const Value *value) {
 }
 
 void translateForCpu(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
-  std::unique_ptr<Module> library = openLibrary(job, module.getContext(), reporter);
+  std::unique_ptr<Module> library =
+      openLibrary(job, CJ_CPU_LIBRARY_PATH, module.getContext(), reporter);
   if (!library) return;
   for (Function &function : module) {
     // Only what is inlined runs on vectors, or can wait at a barrier.

@@ -1,0 +1,1 @@
+// A whole program that is translated has all of this without it.

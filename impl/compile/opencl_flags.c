@@ -1,0 +1,65 @@
+// Clang's flags for OpenCL's languages, and for CUDA that is translated with its host code.
+#include "compile/flags.h"
+
+#include "base/error.h"
+#include "compile/dialect.h"
+
+#include <glob.h>
+#include <string.h>
+
+void cj_opencl_flags(const cj_options *options, cj_strings *flags) {
+  const char *standard = options->language == CJ_OPENCL_CXX ? "CLC++2021" : "CL1.2";
+  for (size_t i = 0; i < CJ_COUNT(cj_opencl_dialect); i++)
+    cj_strings_add(flags, "%s", cj_opencl_dialect[i]);
+  cj_strings_add(flags, options->language == CJ_OPENCL_CXX ? "-xclcpp" : "-xcl");
+  cj_strings_add(flags, "-cl-std=%s",
+                 options->opencl_standard ? options->opencl_standard : standard);
+  cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "on" : "off");
+  if (options->single_precision_constants) cj_strings_add(flags, "-cl-single-precision-constant");
+  if (options->fast_math) cj_strings_add(flags, "-D__FAST_RELAXED_MATH__");
+}
+
+// The matching folder of the highest version.
+static void add_newest(const char *pattern, cj_strings *flags) {
+  glob_t found;
+  int failure = glob(pattern, GLOB_ONLYDIR, NULL, &found);
+  flags->pointers.failed |= failure == GLOB_NOSPACE;
+  const char *best = NULL;
+  for (size_t i = 0; !failure && i < found.gl_pathc; i++)
+    if (!best || strverscmp(found.gl_pathv[i], best) > 0) best = found.gl_pathv[i];
+  if (best) cj_strings_add(flags, "-internal-isystem"), cj_strings_add(flags, "%s", best);
+  if (!failure) globfree(&found);
+}
+
+void cj_host_code_flags(const cj_options *options, cj_strings *flags) {
+  for (size_t i = 0; i < CJ_COUNT(cj_host_code_dialect); i++)
+    cj_strings_add(flags, "%s", cj_host_code_dialect[i]);
+  cj_strings_add(flags, "-std=gnu++%02u", options->standard);
+  cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", CJ_OPENCL_SM);
+  // Where Debian's and Red Hat's families keep GCC's C++ library.
+  add_newest("/usr/include/c++/[0-9]*", flags);
+  add_newest("/usr/include/x86_64-*/c++/[0-9]*", flags);
+  add_newest("/usr/include/c++/[0-9]*/x86_64-*", flags);
+  add_newest("/usr/include/c++/[0-9]*/backward", flags);
+  static const char *const of_c[] = {CJ_EMBEDDED "clang", "/usr/local/include",
+                                     "/usr/include/x86_64-linux-gnu", "/usr/include"};
+  for (size_t i = 0; i < CJ_COUNT(of_c); i++)
+    cj_strings_add(flags, "-internal-isystem"), cj_strings_add(flags, "%s", of_c[i]);
+}
+
+void cj_opencl_build_options(const cj_options *options, cj_buffer *text) {
+  bool translated = options->language == CJ_CUDA;
+  if (options->language == CJ_OPENCL_CXX && !options->opencl_standard)
+    cj_buffer_printf(text, "-cl-std=CLC++ ");
+  if (options->opencl_standard) cj_buffer_printf(text, "-cl-std=%s ", options->opencl_standard);
+  for (size_t i = 0; i < options->opencl.count; i++)
+    cj_buffer_printf(text, "%s ", cj_strings_items(&options->opencl)[i]);
+  // A translation's warnings would be about text that the user did not write.
+  if (translated || options->no_warnings) cj_buffer_printf(text, "-w ");
+  if (!translated) return;
+  if (cj_chosen(options->flush_denormals, options->fast_math))
+    cj_buffer_printf(text, "-cl-denorms-are-zero ");
+  if (cj_chosen(options->precise_division, !options->fast_math) ||
+      cj_chosen(options->precise_sqrt, !options->fast_math))
+    cj_buffer_printf(text, "-cl-fp32-correctly-rounded-divide-sqrt ");
+}
