@@ -10,6 +10,7 @@ function(run out)
   set(${out} "\n${text}" PARENT_SCOPE)
 endfunction()
 
+list(FILTER OURS EXCLUDE REGEX "\\.[pg]ch$")
 run(defined "${NM}" -P --extern-only --defined-only ${OURS})
 string(REGEX MATCHALL "\n(cj|cudajit)_[A-Za-z0-9_]+ " exports "${defined}")
 list(TRANSFORM exports STRIP)

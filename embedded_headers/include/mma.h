@@ -3,6 +3,9 @@
 
 #include <cuda_bf16.h>
 
+#ifdef __CUDAJIT_OPENCL__
+#error "the tensor cores' functions cannot be translated to OpenCL"
+#endif
 #if __CUDA_ARCH__ >= 700
 #pragma cudajit precompiled wmma
 #include <cudajit/wmma.h>

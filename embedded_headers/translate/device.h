@@ -2,7 +2,7 @@
 // functions that builtins.txt translates. Nothing here needs a definition.
 #pragma clang system_header
 
-#include "../prelude/qualifiers.h"
+#include "/__cudajit/prelude/qualifiers.h"
 
 #undef __CUDAJIT_INLINE
 #define __CUDAJIT_INLINE inline __host__ __device__
@@ -10,18 +10,16 @@
 #define __CUDAJIT_OPENCL__ 1
 #define __CUDACC__ 1
 
-#pragma clang force_cuda_host_device begin
 #include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../prelude/vector_types.h"
+#include "/__cudajit/prelude/vector_types.h"
 
-#include "../prelude/builtin_variables.h"
+#include "/__cudajit/prelude/builtin_variables.h"
 #include "runtime.h"
-#pragma clang force_cuda_host_device end
 
 // Clang checks a launch against these.
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);

@@ -8,6 +8,7 @@
 #include <clang/AST/StmtCXX.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/DeclSpec.h>
+#include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
 
@@ -93,11 +94,23 @@ WRAP(void, initializerCheck, "_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7V
 }
 
 // The prelude makes every function the device's. A kernel must be left out, or its explicit
-// instantiation clashes with it.
+// instantiation clashes with it. In a whole program, the system's functions serve both sides.
 WRAP(void, executionSpace,
      "_ZN5clang8SemaCUDA23maybeAddHostDeviceAttrsEPNS_12FunctionDeclERKNS_12LookupResultE",
      SemaCUDA *cuda, FunctionDecl *function, const LookupResult &previous) {
-  if (!function->hasAttr<CUDAGlobalAttr>()) real_executionSpace(cuda, function, previous);
+  if (function->hasAttr<CUDAGlobalAttr>()) return;
+  auto isSystems = [&](const NamedDecl *other) {
+    return other->isImplicit() || cuda->SemaRef.getSourceManager().isInSystemHeader(other->getLocation());
+  };
+  auto isRedeclared = [&](const NamedDecl *other) {
+    const auto *earlier = dyn_cast<FunctionDecl>(other);
+    return earlier && isSystems(earlier) && cuda->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(earlier->getType(), function->getType());
+  };
+  bool both = !cuda->getLangOpts().CUDAIsDevice && !function->hasAttr<CUDADeviceAttr>() &&
+              (isSystems(function) || llvm::any_of(previous, isRedeclared));
+  if (both) cuda->PushForceHostDevice();
+  real_executionSpace(cuda, function, previous);
+  if (both) cuda->PopForceHostDevice();
 }
 
 // NVRTC has no offsetof, so static assertions spell it as a member of a null pointer.

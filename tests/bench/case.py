@@ -1,5 +1,6 @@
 """What a benchmark case is made of."""
 
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -50,6 +51,11 @@ class Case:
     name: str
     source: Source
     work: Callable
+
+
+def size(full, small):
+    """The small one is for a test of the results alone."""
+    return small if os.environ.get("CUDAJIT_BENCH_SMALL") else full
 
 
 def rng():

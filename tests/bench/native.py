@@ -5,13 +5,13 @@ import subprocess
 import tempfile
 
 import numpy as np
-from case import HERE, Case, Launch, Source, Work, close, poisoned, rng, sample, uniform
+from case import HERE, Case, Launch, Source, Work, close, poisoned, rng, sample, size, uniform
 from numpy import int32 as i32
 from nvrtc import PACKAGE
 
 
 def filter_work():
-    n = 4096
+    n = size(4096, 256)
     image, weights, out = uniform((n, n)), uniform((5, 5)), poisoned((n, n))
     launch = Launch((n // 32, n // 8), (32, 8), [image, weights, out, i32(n), i32(2)])
     padded, rows = np.pad(image, 2, "edge").astype(float), sample(n)
@@ -20,13 +20,14 @@ def filter_work():
 
 
 def permute_work():
-    planes, out = uniform((128, 3, 224, 224)), poisoned((128, 224, 224, 3))
+    images = size(128, 2)
+    planes, out = uniform((images, 3, 224, 224)), poisoned((images, 224, 224, 3))
     launch = Launch(planes.size // 256, (256,), [planes, out, *map(np.uint64, planes.shape[1:])])
     return Work([launch], lambda get: np.array_equal(get(out), planes.transpose(0, 2, 3, 1)))
 
 
 def small_products_work():
-    count = 1 << 21
+    count = size(1 << 21, 1 << 12)
     a, b, c = uniform((4, 4, count)), uniform((4, 4, count)), poisoned((4, 4, count))
     launch = Launch(count // 256, (256,), [a, b, c, i32(count), i32(4)])
     some = sample(count)
@@ -35,7 +36,7 @@ def small_products_work():
 
 
 def bloom_work():
-    n, bits = 1 << 24, 100003
+    n, bits = size(1 << 24, 1 << 12), 100003
     keys, table = rng().integers(0, 2**64, n, np.uint64), rng().random(bits) < 0.8
     words, out = np.packbits(np.resize(table, 100032), bitorder="little"), poisoned(n, np.uint8)
     launch = Launch(n // 256, (256,), [keys, words, out, np.uint64(bits), i32(7)])

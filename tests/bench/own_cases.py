@@ -3,13 +3,13 @@
 import math
 
 import numpy as np
-from case import HERE, Case, Launch, Source, Struct, Work, close, poisoned, rng, sample, uniform
+from case import HERE, Case, Launch, Source, Struct, Work, close, poisoned, rng, sample, size, uniform
 from numpy import float32 as f32
 from numpy import int32 as i32
 from nvrtc import TOOLKIT_HEADERS
 
 CASES = []
-MILLION = 1 << 20
+MILLION = size(1 << 20, 1 << 13)
 
 
 def case(file=None, kernel=None, options=()):
@@ -47,7 +47,7 @@ def triad():
 
 @case()
 def transpose():
-    n = 4096
+    n = size(4096, 256)
     a, out = uniform((n, n)), poisoned((n, n))
     launch = Launch((n // 32, n // 32), (32, 8), [a, out, i32(n)])
     return Work([launch], lambda get: np.array_equal(get(out), a.T))
@@ -62,22 +62,22 @@ def product(n, tile, block, dtype=f32, sizes=1):
 
 @case()
 def matmul_plain():
-    return product(1024, 16, (16, 16))
+    return product(size(1024, 128), 16, (16, 16))
 
 
 @case("matmul", options=["-DTILE=32"])
 def matmul_tiled():
-    return product(1024, 32, (32, 32), sizes=3)
+    return product(size(1024, 128), 32, (32, 32), sizes=3)
 
 
 @case()
 def matmul_blocked():
-    return product(2048, 128, 256)
+    return product(size(2048, 256), 128, 256)
 
 
 @case()
 def matmul_tensor():
-    return product(2048, 64, 128, np.float16)
+    return product(size(2048, 256), 64, 128, np.float16)
 
 
 @case(kernel="reduce<float, 256>")
@@ -104,21 +104,23 @@ def histogram():
 
 @case()
 def scan_warps():
-    x, out = rng().integers(0, 100, (4096, 4096), i32), poisoned((4096, 4096), i32)
-    launch = Launch(4096, 256, [x, out, i32(4096)])
+    shape = size(4096, 16), 4096
+    x, out = rng().integers(0, 100, shape, i32), poisoned(shape, i32)
+    launch = Launch(len(x), 256, [x, out, i32(4096)])
     return Work([launch], lambda get: np.array_equal(get(out), x.cumsum(1, i32)))
 
 
 @case()
 def scan_tree():
-    x, out = rng().integers(0, 100, (16384, 1024), i32), poisoned((16384, 1024), i32)
-    launch = Launch(16384, 512, [x, out], shared=4096)
+    shape = size(16384, 16), 1024
+    x, out = rng().integers(0, 100, shape, i32), poisoned(shape, i32)
+    launch = Launch(len(x), 512, [x, out], shared=4096)
     return Work([launch], lambda get: np.array_equal(get(out), x.cumsum(1, i32) - x))
 
 
 @case()
 def heat():
-    n = 256
+    n = size(256, 64)
     u, out = uniform((n, n, n), dtype=np.float64), poisoned((n, n, n), np.float64)
     launch = Launch((n // 32, n // 4), (32, 4), [u, out, i32(n), np.float64(0.1)])
     z = 1 + sample(n - 2, 8)
@@ -131,7 +133,7 @@ def heat():
 
 @case()
 def convolve():
-    n = 4096
+    n = size(4096, 256)
     image, weights, out = uniform((n, n)), uniform((7, 7)), poisoned((n, n))
     launch = Launch((n // 32, n // 32), (32, 8), [image, out, i32(n)])
     padded, rows = np.pad(image, 3, "edge"), sample(n)
@@ -162,9 +164,10 @@ def sparse_by_warp():
 
 @case()
 def bitonic():
-    keys, out = rng().integers(0, 2**32, (4096, 1024), np.uint32), poisoned((4096, 1024), np.uint32)
+    shape = size(4096, 16), 1024
+    keys, out = rng().integers(0, 2**32, shape, np.uint32), poisoned(shape, np.uint32)
     return Work(
-        [Launch(4096, 512, [keys, out])], lambda get: np.array_equal(get(out), np.sort(keys))
+        [Launch(len(keys), 512, [keys, out])], lambda get: np.array_equal(get(out), np.sort(keys))
     )
 
 
@@ -180,7 +183,7 @@ def nearest():
 
 @case()
 def nbody():
-    n = 132 * 512
+    n = size(132, 2) * 512
     bodies, out = uniform((n, 4)), poisoned((n, 3))
     launch = Launch(n // 256, 256, [bodies, out, i32(n)], shared=256 * 16)
     some = sample(n, 16)
@@ -220,7 +223,7 @@ def black_scholes():
 
 @case()
 def softmax():
-    rows, width = 16384, 1024
+    rows, width = size(16384, 64), 1024
     x, out = uniform((rows, width), -4, 4, np.float16), poisoned((rows, width), np.float16)
     launch = Launch(rows // 8, 256, [x, out, i32(width)])
     some = sample(rows)
@@ -264,7 +267,7 @@ def march():
         blend = np.maximum(0.4 - abs(ball - ring), 0)
         return np.minimum(np.minimum(ball, ring) - blend**2 / 1.6, y + 1)
 
-    n = 2048
+    n = size(2048, 128)
     image, some = poisoned((n, n)), sample(n)
     x, y = np.meshgrid(some, some)
     ray = np.array([x / n - 0.5, 0.1 - y / n, np.ones(x.shape)])

@@ -40,11 +40,11 @@ using Chain = std::string;
 
 // A function for one choice of its pointers' address spaces.
 struct Instance {
+  explicit Instance(const clang::FunctionDecl *function = nullptr) : function(function) {}
   const clang::FunctionDecl *function;
   // Under the function itself: that of `this`.
   llvm::DenseMap<const clang::Decl *, Chain> chains;
   Chain result;
-  bool busy = true;
 };
 
 // spaces.cpp

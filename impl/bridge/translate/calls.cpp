@@ -21,7 +21,8 @@ std::string keyOf(const FunctionDecl &function) {
     return cast<CXXMethodDecl>(function).getParent()->getName().str() + "::operator";
   if (isa<CXXConstructorDecl>(function)) return function.getNameAsString();
   const auto *space = dyn_cast<NamespaceDecl>(function.getDeclContext()->getRedeclContext());
-  if (isa<CXXMethodDecl>(function) ||
+  bool unary = function.isOverloadedOperator() && function.getNumParams() < 2;
+  if (isa<CXXMethodDecl>(function) || unary ||
       (space && !function.isInStdNamespace() && !space->getName().starts_with("__cudajit")))
     return "";
   std::string name = function.getNameAsString();
@@ -241,7 +242,7 @@ std::string Writer::builtin(const Expr &expression, const Call &call, Use use) {
         StringRef first = names.split(' ').first;
         bool matches = first.contains('$') ? word.starts_with(first.split('$').first) &&
                                                  word == fill(first, name, expression, call)
-                                           : is_contained(llvm::split(names, ' '), word);
+                                           : llvm::is_contained(llvm::split(names, ' '), word);
         if (matches)
           all.needOurs(first.contains('$') ? word : first, [&, helper = helper] {
             std::string filled = fill(helper, name, expression, call);

@@ -36,7 +36,7 @@ std::string placeCall(const Expr *expression, int depth = 2) {
                : (function + "(" + Twine(field->getFieldIndex()) + ")").str();
   }
   const auto *binary = dyn_cast<BinaryOperator>(expression);
-  if (!binary || !depth || !is_contained({BO_Add, BO_Mul}, binary->getOpcode())) return "";
+  if (!binary || !depth || !llvm::is_contained({BO_Add, BO_Mul}, binary->getOpcode())) return "";
   std::string a = placeCall(binary->getLHS(), depth - 1);
   std::string b = placeCall(binary->getRHS(), depth - 1);
   if (a > b) std::swap(a, b);
@@ -135,9 +135,10 @@ std::string Writer::exactly(const Expr *value, QualType type) {
   type = type.getNonReferenceType().getCanonicalType().getUnqualifiedType();
   SourceLocation at = value->getExprLoc();
   if (!type->isArithmeticType() || all.typeName(given, at) == all.typeName(type, at)) return plain;
-  if (type->isRealFloatingType() && llvm::all_of(plain, llvm::isDigit) && plain.size() < 8 &&
-      (plain[0] != '0' || plain == "0"))
-    return plain + (type->isDoubleType() ? ".0" : ".0f");
+  bool small =
+      llvm::all_of(plain, llvm::isDigit) && plain.size() < 8 && (plain[0] != '0' || plain == "0");
+  if (small && type->isRealFloatingType()) return plain + (type->isDoubleType() ? ".0" : ".0f");
+  if (small && type->isSpecificBuiltinType(BuiltinType::UInt)) return plain + "u";
   return castTo(type, "", at) + afterPrefix(plain);
 }
 
@@ -321,7 +322,8 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
     if (kind == CK_IntegralCast)
       return rewrite(given, isNarrow(value->getType(), all.context) ? low32 : any);
     if (kind == CK_LValueToRValue) return rewrite(given, use == low32 ? low32 : load);
-    return rewrite(given, is_contained({CK_NoOp, CK_ConstructorConversion}, kind) ? use : any);
+    return rewrite(given,
+                   llvm::is_contained({CK_NoOp, CK_ConstructorConversion}, kind) ? use : any);
   }
   if (Rewritten pointer =
           value->isGLValue() && !isa<ParenExpr>(value) ? pointerTo(value) : Rewritten())

@@ -65,7 +65,7 @@ Item &Translator::fixed(const VarDecl &given) {
   const VarDecl *variable = nullptr;
   const Expr *initializer = given.getAnyInitializer(variable);
   return need(variable, variable->getLocation(), [&](Item &item) {
-    Instance none{nullptr, {}, {}};
+    Instance none;
     Writer writer(*this, none, item);
     item.name = nameOf(*variable);
     std::string value = writer.constant(initializer, Writer::initialize);

@@ -32,7 +32,7 @@ bool isPostfixExpression(StringRef text) {
 }
 
 std::string operatorName(const FunctionDecl &function) {
-  static constexpr StringLiteral names[] = {
+  static constexpr llvm::StringLiteral names[] = {
       "",
 #define OVERLOADED_OPERATOR(name, ...) #name,
 #include <clang/Basic/OperatorKinds.def>
@@ -114,9 +114,10 @@ Table::Table(StringRef file) {
 
 bool Table::isKeyword(StringRef name) const {
   StringRef stem = name.rtrim("0123456789");
-  bool isVector = is_contained({"2", "3", "4", "8", "16"}, name.substr(stem.size())) &&
-                  is_contained({"char", "short", "int", "long", "float", "double", "half", "bool"},
-                               stem.ltrim('u'));
+  bool isVector =
+      llvm::is_contained({"2", "3", "4", "8", "16"}, name.substr(stem.size())) &&
+      llvm::is_contained({"char", "short", "int", "long", "float", "double", "half", "bool"},
+                         stem.ltrim('u'));
   return isVector || keywords.contains(name) || name.starts_with("CLK_") || name.starts_with("cl_");
 }
 

@@ -27,7 +27,10 @@ size_t levelsOf(QualType type) {
 } // namespace
 
 bool Spaces::isUsers(const Call &call) const {
-  return call && !call.function->isTrivial() && includes.isUsers(call.function->getLocation());
+  // Clang declares a builtin where it is first called.
+  return call && !call.function->isTrivial() &&
+         (call.function->hasBody() || !call.function->getBuiltinID()) &&
+         includes.isUsers(call.function->getLocation());
 }
 
 bool Spaces::takesCopies(const FunctionDecl &function) {
@@ -167,7 +170,7 @@ void Spaces::visit(Instance &instance, const Stmt *statement) {
 }
 
 Instance &Spaces::analyse(const FunctionDecl &function, const std::vector<Chain> &arguments) {
-  auto [entry, isNew] = instances.try_emplace({&function, arguments}, Instance{&function, {}, {}});
+  auto [entry, isNew] = instances.try_emplace({&function, arguments}, &function);
   Instance &instance = entry->second;
   if (!isNew || stackIsLow()) return instance;
   instance.chains[&function] = arguments[0];
@@ -181,7 +184,6 @@ Instance &Spaces::analyse(const FunctionDecl &function, const std::vector<Chain>
     for (const Stmt *part : partsOf(function))
       anyWithin(part, [&](const Stmt *statement) { return visit(instance, statement), false; });
   }
-  instance.busy = false;
   return instance;
 }
 

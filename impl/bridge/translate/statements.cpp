@@ -20,9 +20,9 @@ Written Writer::written(const DeclaratorDecl &declaration) {
   for (int before = -1;
        found.specifier >= 0 && std::exchange(before, found.specifier) != found.specifier;) {
     found.specifier = source.pastAttribute(found.specifier);
-    found.specifier +=
-        is_contained({"static", "inline", "__inline__", "extern", "\"C\"", "register", "constexpr"},
-                     source.spelling(found.specifier));
+    found.specifier += llvm::is_contained(
+        {"static", "inline", "__inline__", "extern", "\"C\"", "register", "constexpr"},
+        source.spelling(found.specifier));
   }
   TypeLoc type = declaration.getTypeSourceInfo() && !isa<FunctionDecl, ParmVarDecl>(declaration)
                      ? declaration.getTypeSourceInfo()->getTypeLoc()

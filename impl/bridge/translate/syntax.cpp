@@ -36,7 +36,7 @@ const Expr *unwrap(const Expr *expression) {
     const auto *call = dyn_cast<CallExpr>(expression);
     const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
     if (callee && callee->getIdentifier() && call->getNumArgs() == 1 && call->isGLValue() &&
-        is_contained({"move", "forward"}, callee->getName()) &&
+        llvm::is_contained({"move", "forward"}, callee->getName()) &&
         callee->getASTContext().getSourceManager().isInSystemHeader(callee->getLocation()))
       expression = call->getArg(0);
     else if ((cast && cast->getCastKind() == CK_NoOp) ||

@@ -13,9 +13,9 @@ StringRef qualifierOf(char space) {
 }
 
 bool isPlainWord(StringRef word) {
-  return is_contained({"const", "volatile", "unsigned", "signed", "char", "short", "int", "long",
-                       "float", "double", "bool", "void"},
-                      word);
+  return llvm::is_contained({"const", "volatile", "unsigned", "signed", "char", "short", "int",
+                             "long", "float", "double", "bool", "void"},
+                            word);
 }
 
 // Our own headers' structs that are only their fields.
@@ -33,7 +33,7 @@ bool Translator::isVector(QualType type) const {
   if (!record || includes.isUsers(record->getLocation()) || !isCudas(*record) ||
       record->getName().starts_with("__"))
     return false;
-  return is_contained({2U, 4U}, record->getNumFields()) &&
+  return llvm::is_contained({2U, 4U}, record->getNumFields()) &&
          context.getTypeSize(type) == context.getTypeAlign(type);
 }
 
@@ -67,7 +67,7 @@ std::string Translator::typeName(QualType type, SourceLocation at) {
   if (type->isBooleanType()) return "bool";
   uint64_t bits = type->isArithmeticType() ? context.getTypeSize(type) : 0;
   if (type->isIntegerType() && bits <= 64) {
-    static constexpr StringLiteral bySize[] = {"char", "short", "int", "long"};
+    static constexpr llvm::StringLiteral bySize[] = {"char", "short", "int", "long"};
     return (type->isSignedIntegerType() ? "" : "u") + bySize[llvm::Log2_64(bits / 8)].str();
   }
   if (type->isRealFloatingType() && (bits == 32 || bits == 64)) {
@@ -135,7 +135,7 @@ std::string Translator::alignmentOf(const Decl &declaration) {
 }
 
 std::string Translator::fields(const RecordDecl &record) {
-  Instance none{nullptr, {}, {}};
+  Instance none;
   Writer writer(*this, none, *current);
   std::string text;
   std::string specifier;

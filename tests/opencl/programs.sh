@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Whole CUDA programs, translated and built by a plain C++ compiler, on every kind of device.
+. "$(dirname "$0")/../support/suite.sh"
+programs=$root/tests/opencl/programs
+
+runs_everywhere() {
+  cudajit translate "$programs/$1.cu" -o program.cpp
+  "${CXX:-c++}" -std=c++11 -Wall -Werror -I "$PACKAGE/include" program.cpp "$PACKAGE/lib/libcudajit.a" -ldl -lpthread -lm -o program
+  local devices=("${CUDAJIT_TEST_OPENCL:-opencl}" cpu)
+  ! cudajit arch 2>/dev/null || devices+=(cuda)
+  for device in "${devices[@]}"; do CUDAJIT_DEVICE=$device ./program | grep "^0 wrong"; done
+  CUDAJIT_OPENCL_SVM=0 CUDAJIT_DEVICE=${devices[0]} ./program
+}
+
+test_vector_add() {
+  runs_everywhere vector_add
+  CUDAJIT_DEVICE=opencl CUDAJIT_OPENCL=$PWD/none exits 1 "no OpenCL loader" ./program
+}
+test_needleman_wunsch() { runs_everywhere needleman_wunsch; }
+test_srad() { runs_everywhere srad; }
+test_runtime_calls() { runs_everywhere runtime_calls; }
+
+test_the_ending_cl_asks_for_the_kernels_alone() {
+  cudajit translate "$programs/needleman_wunsch.cu" -o kernels.cl -MD
+  contains "$(cat kernels.cl.d)" common.h
+  contains "$(cudajit inspect kernels.cl)" "kernel fill_diagonal(__global int *scores"
+  lacks "$(cat kernels.cl)" main
+}
+
+test_a_call_that_has_no_translation_is_an_error_at_its_line() {
+  printf 'int main() {\n  cudaGraphLaunch(0, 0);\n}\n' >graph.cu
+  exits 1 "graph.cu:2:3: error: use of undeclared identifier 'cudaGraphLaunch'" cudajit translate graph.cu
+}
+
+test_a_file_as_windows_saves_it_gives_the_same() {
+  mkdir "my kérnels"
+  for file in srad.cu common.h; do { printf '\xef\xbb\xbf'; sed 's/$/\r/' "$programs/$file"; } | head -c -2 >"my kérnels/$file"; done
+  cudajit translate "my kérnels/srad.cu" -o saved.cpp
+  cudajit translate "$programs/srad.cu" | diff - saved.cpp
+}
+
+run_tests "$@"
