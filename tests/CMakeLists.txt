@@ -14,7 +14,7 @@ add_library(cpu_math MODULE ../embedded_headers/math/library.cu)
 set_source_files_properties(../embedded_headers/math/library.cu PROPERTIES LANGUAGE CXX)
 target_compile_options(cpu_math PRIVATE -ffp-contract=off -Wdouble-promotion)
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.c device/*.c cpu/*.c guest/*.c math/*.c)
+file(GLOB sources CONFIGURE_DEPENDS unit/*.c device/*.c cpu/*.c guest/*.c math/*.c opencl/*.c)
 # Tests start in link order. The longest go first, so that none runs alone at the end.
 list(PREPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/guest/threads.c)
 list(REMOVE_DUPLICATES sources)

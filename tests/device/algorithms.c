@@ -7,7 +7,7 @@
 
 static uint32_t blocks_for(int n, int threads) { return (uint32_t)((n + threads - 1) / threads); }
 
-DEVICE_TEST(saxpy) {
+ANY_DEVICE_TEST(saxpy) {
   enum { N = 1000003 };
   const size_t size = N * sizeof(float);
   cudajit_kernel *kernel = kernel_of(load("saxpy.cu", LIST("-lineinfo"), NULL), "saxpy");
@@ -24,7 +24,7 @@ DEVICE_TEST(saxpy) {
   for (int i = 0; i < N; i++) CHECK_NEAR(got[i], fmaf(2.7F, x[i], y[i]), 0);
 }
 
-DEVICE_TEST(tiled_matrix_product) {
+ANY_DEVICE_TEST(tiled_matrix_product) {
   enum { ROWS = 201, INNER = 150, COLUMNS = 173 };
   cudajit_kernel *kernel = kernel_of(load("matmul.cu", LIST("-DTILE=16"), NULL), "matmul");
   const float *a = random_floats((size_t)ROWS * INNER, -1, 1);
@@ -44,7 +44,7 @@ DEVICE_TEST(tiled_matrix_product) {
   }
 }
 
-DEVICE_TEST(template_reduction) {
+ANY_DEVICE_TEST(template_reduction) {
   enum { N = 500001, BLOCKS = 40 };
   cudajit_module *module =
       load("reduce.cu", NULL, LIST("reduce<float, 256>", "reduce<long long, 64>"));
@@ -74,7 +74,7 @@ DEVICE_TEST(template_reduction) {
   }
 }
 
-DEVICE_TEST(histogram) {
+ANY_DEVICE_TEST(histogram) {
   enum { N = 3000017 };
   cudajit_kernel *kernel = kernel_of(load("histogram.cu", NULL, NULL), "histogram");
   uint32_t expected[256] = {0};
@@ -89,7 +89,7 @@ DEVICE_TEST(histogram) {
 
 static int clamp(int value, int end) { return value < 0 ? 0 : value < end ? value : end - 1; }
 
-DEVICE_TEST(stencil_with_constant_weights) {
+ANY_DEVICE_TEST(stencil_with_constant_weights) {
   enum { WIDTH = 301, HEIGHT = 203, CELLS = WIDTH * HEIGHT };
   cudajit_module *module = load("stencil.cu", NULL, NULL);
   const float *weights = random_floats(9, -1, 1);
@@ -145,7 +145,7 @@ static void check_black_scholes(const char *const *options, double tolerance) {
   }
 }
 
-DEVICE_TEST(black_scholes) { check_black_scholes(NULL, 5e-5); }
+ANY_DEVICE_TEST(black_scholes) { check_black_scholes(NULL, 5e-5); }
 DEVICE_TEST(black_scholes_with_fast_math) { check_black_scholes(LIST("--use_fast_math"), 2e-4); }
 
 DEVICE_TEST(hashcat_md5_and_sha256) {

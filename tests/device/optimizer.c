@@ -22,7 +22,7 @@ DEVICE_TEST(pointers_in_memory_reach_every_space) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], 32 + t + 600 + 20 * t + 7000 + 3);
 }
 
-DEVICE_TEST(restrict_ends_with_its_function) {
+ANY_DEVICE_TEST(restrict_ends_with_its_function) {
   const int *got = after("void step(const int *__restrict__ from, int *__restrict__ to) {"
                          "  to[threadIdx.x] = from[threadIdx.x ^ 1] + 1; }"
                          "__global__ void k(int *a, int *b) {"
@@ -31,7 +31,7 @@ DEVICE_TEST(restrict_ends_with_its_function) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], (t ^ 1) + 69);
 }
 
-DEVICE_TEST(a_copy_of_a_struct_is_its_own) {
+ANY_DEVICE_TEST(a_copy_of_a_struct_is_its_own) {
   const int *got =
       after("struct T { int v[40]; };"
             "int change(T t, int i) { t.v[i] += 100; return t.v[i] + t.v[0]; }"
@@ -59,7 +59,7 @@ DEVICE_TEST(recursion_survives_inlining) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[t], 100 * (1 - t % 2) + fibonacci[t % 10]);
 }
 
-DEVICE_TEST(large_copies_and_fills_move_every_byte) {
+ANY_DEVICE_TEST(large_copies_and_fills_move_every_byte) {
   cudajit_module *module = load_source(
       "template <class T> __global__ void k(T *data, size_t size, int byte) {"
       "  T *to = (T *)__builtin_assume_aligned(data, alignof(T)), *from = to + 8192 / sizeof(T);"

@@ -18,7 +18,7 @@ static void check_all(const int *values, int expected) {
   for (int i = 0; i < N; i++) CHECK_EQUAL(values[i], expected);
 }
 
-DEVICE_TEST(streams_keep_their_order_through_events) {
+ANY_DEVICE_TEST(streams_keep_their_order_through_events) {
   cudajit_module *module = load_source(adding, NULL, NULL);
   cudajit_kernel *kernel = kernel_of(module, "add");
   cudajit_stream *first, *second;
@@ -71,7 +71,7 @@ static void *add_on_own_stream(void *module) {
   return NULL;
 }
 
-DEVICE_TEST(threads_share_a_module) {
+ANY_DEVICE_TEST(threads_share_a_module) {
   cudajit_module *module = load_source(adding, NULL, NULL);
   pthread_t threads[8];
   for (size_t i = 0; i < COUNT(threads); i++)

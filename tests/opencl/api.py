@@ -26,7 +26,7 @@ library = open_library()
 
 
 class Error(Exception):
-    pass
+    log = ""
 
 
 def read(name, kind, *args):
@@ -37,7 +37,10 @@ def read(name, kind, *args):
 
 def call(name, *args):
     if error := read(name, c.c_void_p, *args):
-        raise Error(read("error_message", c.c_char_p, c.c_void_p(error)).decode(errors="replace"))
+        message, log = (read(f"error_{part}", c.c_char_p, c.c_void_p(error)).decode(errors="replace") for part in ("message", "log"))
+        failure = Error(message)
+        failure.log = log
+        raise failure
 
 
 def make(name, *args):

@@ -23,6 +23,10 @@ TYPES = dict(char="i1", uchar="u1", short="i2", ushort="u2", int="i4", uint="u4"
 EDGES = dict(NONE=0, CLAMP_TO_EDGE=0, CLAMP=1, REPEAT=2, MIRRORED_REPEAT=3)
 
 
+# Some tests reach a little past their buffers.
+SLACK = np.zeros(4096, np.uint8)
+
+
 def sections(path):
     text = path.read_text(errors="surrogateescape")
     if path.suffix == ".cl":
@@ -105,7 +109,7 @@ def run_test(device, module, test):
             args.append((kinds[index], array.nbytes if kinds[index] == api.LOCAL else 0))
         else:
             is_image = argument.form == "image"
-            handles[index] = device.image(array, "NORM" in settings["image_channel_data_type"]) if is_image else device.upload(array)
+            handles[index] = device.image(array, "NORM" in settings["image_channel_data_type"]) if is_image else device.upload(np.append(array.view(np.uint8), SLACK))
             args.append((api.IMAGE if is_image else api.POINTER, handles[index].value))
     api.launch(kernel, [n // size for n, size in zip(items, block, strict=True)], block, args)
     for output in outputs:

@@ -3,10 +3,12 @@
 #include <math.h>
 
 cudajit_device *device;
-bool on_cpu;
+bool on_cpu, on_opencl;
 
 static bool open_device(void) {
-  cudajit_error *error = device ? NULL : cudajit_device_open(on_cpu ? "cpu" : NULL, &device);
+  const char *named = getenv("CUDAJIT_TEST_OPENCL");
+  const char *id = on_cpu ? "cpu" : !on_opencl ? NULL : named ? named : "opencl";
+  cudajit_error *error = device ? NULL : cudajit_device_open(id, &device);
   cudajit_code code = cudajit_error_code(error);
   bool absent = code == CUDAJIT_ERROR_NO_DRIVER || code == CUDAJIT_ERROR_STUB_DRIVER ||
                 code == CUDAJIT_ERROR_NO_DEVICE;
@@ -16,7 +18,8 @@ static bool open_device(void) {
 }
 
 void need_device(void) {
-  if (!open_device()) skip(on_cpu ? "this processor has no AVX2" : "NO GPU");
+  if (!open_device())
+    skip(on_cpu ? "this processor has no AVX2" : on_opencl ? "NO OPENCL" : "NO GPU");
 }
 
 static cudajit_module *load_named(const char *path, const char *source, const char *const *options,
@@ -26,7 +29,7 @@ static cudajit_module *load_named(const char *path, const char *source, const ch
                                .name_expressions = names,
                                .name_expression_count = list_length(names)};
   cudajit_program *program;
-  if (on_cpu) need_device();
+  if (on_cpu || on_opencl) need_device();
   if (!open_device()) {
     const char *targets = getenv("CUDAJIT_TEST_TARGETS");
     char *rest = format("%s", targets ? targets : "sm_75");

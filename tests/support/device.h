@@ -4,9 +4,9 @@
 
 #include "test.h"
 
-// The first GPU, or the CPU if `on_cpu` is set, once a function below has opened it.
+// The first GPU, or the device that a flag asks for, once a function below has opened it.
 extern cudajit_device *device;
-extern bool on_cpu;
+extern bool on_cpu, on_opencl;
 
 // Two tests, gpu_NAME and cpu_NAME, that hold both devices to the same expected values.
 #define DEVICE_TEST(name)                                                                          \
@@ -14,6 +14,12 @@ extern bool on_cpu;
   TEST(gpu_##name) { on_either_##name(); }                                                         \
   TEST(cpu_##name) { on_cpu = true, on_either_##name(); }                                          \
   static void on_either_##name(void)
+
+// And opencl_NAME, on the device that CUDAJIT_TEST_OPENCL names, or the first.
+#define ANY_DEVICE_TEST(name)                                                                      \
+  static void on_either_##name(void);                                                              \
+  TEST(opencl_##name) { on_opencl = true, on_either_##name(); }                                    \
+  DEVICE_TEST(name)
 
 // Skips the test where there is no GPU, or fails it if CUDAJIT_TEST_NEED_GPU is set.
 void need_device(void);

@@ -29,6 +29,8 @@ const clang::VarDecl *variableOf(const clang::Stmt *statement);
 
 // Where a variable lies: p, g, l or c for private, global, local and constant memory.
 char storageOf(const clang::VarDecl &variable);
+// "global", and so on.
+llvm::StringRef nameOfSpace(char letter);
 // Of static storage and never written, so that it can stand in the source.
 bool isFixed(const clang::VarDecl &variable);
 // A fixed int, which C can only count with as an enumerator.

@@ -26,7 +26,11 @@ std::string keyOf(const FunctionDecl &function) {
       (space && !function.isInStdNamespace() && !space->getName().starts_with("__cudajit")))
     return "";
   std::string name = function.getNameAsString();
-  return StringRef(name).starts_with("__builtin_") ? name.substr(std::strlen("__builtin_")) : name;
+  StringRef key = name;
+  key.consume_front("__builtin_");
+  // OpenCL's atomics have one scope, the device's.
+  if (key.starts_with("atomic")) key.consume_back("_block");
+  return key.str();
 }
 
 // The type that tells a built-in function's overloads apart.
@@ -162,13 +166,6 @@ std::string Writer::fill(StringRef pattern, StringRef name, const Expr &expressi
                ? function.getParamDecl(static_cast<unsigned>(index))->getType()
                : call.arguments[index]->getType();
   };
-  auto spaceOf = [&](size_t index) -> std::string {
-    Chain chain = all.spaces.chain(instance, call.arguments[index]) + "g";
-    return chain[0] == 'p'   ? "private"
-           : chain[0] == 'l' ? "local"
-           : chain[0] == 'c' ? "constant"
-                             : "global";
-  };
   std::string result;
   for (StringRef rest = pattern; !rest.empty();) {
     auto [plain, after] = rest.split('$');
@@ -188,7 +185,10 @@ std::string Writer::fill(StringRef pattern, StringRef name, const Expr &expressi
         return exactly(value, asResult ? function.getReturnType() : typeAt(i));
       });
     } else if (StringRef("SUV").contains(after[0])) {
-      result += spaceOf(StringRef("SUV").find(after[0]));
+      result += nameOfSpace(
+          all.spaces.chain(instance, call.arguments[StringRef("SUV").find(after[0])])[0]);
+    } else if (after[0] == 'A') {
+      result += all.typeName(typeAt(0).getCanonicalType(), at);
     } else if (after[0] == 'O') {
       result += text(call.object);
     } else if (after[0] == 'W') {
@@ -203,6 +203,17 @@ std::string Writer::fill(StringRef pattern, StringRef name, const Expr &expressi
     }
   }
   return result;
+}
+
+void Writer::needHelpers(StringRef code, const Expr &expression, const Call &call) {
+  forEachWord(code, [&](StringRef word) {
+    for (auto [names, helper] : all.table.helpers)
+      if (word.starts_with("cuda_") && is_contained(llvm::split(names, ' '), word))
+        all.needOurs(fill(names, "", expression, call), [&, helper = helper] {
+          needHelpers(helper, expression, call);
+          return fill(helper, "", expression, call);
+        });
+  });
 }
 
 std::string Writer::builtin(const Expr &expression, const Call &call, Use use) {
@@ -235,28 +246,8 @@ std::string Writer::builtin(const Expr &expression, const Call &call, Use use) {
     all.warn(at, "some threads may have returned before this barrier, and in OpenCL all of a "
                  "block's must reach it, or none");
 
-  std::function<void(StringRef)> needHelpers = [&](StringRef code) {
-    forEachWord(code, [&](StringRef word) {
-      for (auto [names, helper] : all.table.helpers) {
-        if (!word.starts_with("cuda_")) return;
-        StringRef first = names.split(' ').first;
-        bool matches = first.contains('$') ? word.starts_with(first.split('$').first) &&
-                                                 word == fill(first, name, expression, call)
-                                           : llvm::is_contained(llvm::split(names, ' '), word);
-        if (matches)
-          all.needOurs(first.contains('$') ? word : first, [&, helper = helper] {
-            std::string filled = fill(helper, name, expression, call);
-            needHelpers(filled);
-            return filled;
-          });
-      }
-    });
-  };
   std::string result = fill(pattern, name, expression, call);
-  // Only those of the pattern itself, and not of its arguments.
-  forEachWord(pattern, [&](StringRef word) {
-    if (word.starts_with("cuda_")) needHelpers(fill(word, name, expression, call));
-  });
+  needHelpers(pattern, expression, call);
   return result;
 }
 

@@ -96,7 +96,9 @@ Writer::Rewritten Writer::rewrite(const Stmt *part, Use use) {
 
 void Writer::edit(std::vector<Edit> &edits, const Stmt *part, const Rewritten &text) {
   Span span = text ? spanOf(part) : Span();
-  if (text && span) edits.push_back({span, *text});
+  auto finer = text ? spliced.find({span.first, *text}) : spliced.end();
+  if (finer != spliced.end()) llvm::append_range(edits, finer->second);
+  else if (text && span) edits.push_back({span, *text});
   else if (text) all.fail(part->getBeginLoc(), "code that the compiler adds here");
 }
 
@@ -104,7 +106,10 @@ Writer::Rewritten Writer::splice(const Stmt *whole,
                                  llvm::function_ref<Rewritten(const Stmt *)> rewritePart) {
   std::vector<Edit> edits;
   for (const Stmt *part : partsOf(whole)) edit(edits, part, rewritePart(part));
-  return edits.empty() ? Rewritten() : source.render(spanOf(whole), std::move(edits));
+  if (edits.empty()) return std::nullopt;
+  std::string result = source.render(spanOf(whole), edits);
+  if (whole->getBeginLoc().isMacroID()) spliced[{spanOf(whole).first, result}] = std::move(edits);
+  return result;
 }
 
 std::string Writer::folded(const Expr &expression) {
@@ -181,14 +186,22 @@ std::string Writer::address(const Expr *lvalue) {
            afterPrefix(part->isArrow() ? text(part->getBase()) : address(part->getBase())) + " + " +
            std::to_string(cast<FieldDecl>(part->getMemberDecl())->getFieldIndex()) + ")";
   bool isStatic = named && named->hasGlobalStorage();
-  // A temporary is an array of one.
   if (lvalue->isPRValue() || isa<MaterializeTemporaryExpr>(lvalue) ||
-      (isStatic && storageOf(*named) == 'p') || (callOf(lvalue) && !callOf(lvalue).object))
-    return "(" +
-           all.declare(type.getUnqualifiedType(), "[]",
-                       lvalue->isPRValue() || chain.empty() ? chain : chain.substr(1), at)
-               .whole() +
-           "){" + text(lvalue) + "}";
+      (isStatic && storageOf(*named) == 'p') || (callOf(lvalue) && !callOf(lvalue).object)) {
+    std::string name = all.fresh("temporary");
+    temporaries.push_back(
+        all.declare(type.getUnqualifiedType(), name,
+                    lvalue->isPRValue() || chain.empty() ? chain : chain.substr(1), at)
+            .whole() +
+        ";");
+    return "(" + name + " = " + text(lvalue) + ", &" + name + ")";
+  }
+  const auto *binary = dyn_cast<BinaryOperator>(lvalue);
+  if (binary && binary->isCommaOp())
+    return "(" + text(binary->getLHS(), discard) + ", " + address(binary->getRHS()) + ")";
+  const Expr *changed = binary ? binary->getLHS() : unary ? unary->getSubExpr() : nullptr;
+  if (changed && !changed->HasSideEffects(all.context))
+    return "(" + text(lvalue) + ", " + address(changed) + ")";
   // As a parameter, an array is a pointer to its first element.
   if (isStatic && type->isArrayType())
     return castTo(all.context.getPointerType(type), chain, at) + text(lvalue);
@@ -271,8 +284,9 @@ Writer::Rewritten Writer::list(const InitListExpr &list, Use use) {
     members = members.drop_back();
   std::vector<std::pair<int, std::string>> parts;
   for (const Expr *each : members)
-    parts.emplace_back(spanOf(each).first,
-                       vector ? exactly(each, each->getType()) : text(each, initialize));
+    parts.emplace_back(spanOf(each).first, vector && !isa<ImplicitValueInitExpr>(each)
+                                               ? exactly(each, each->getType())
+                                               : text(each, initialize));
   if (const FieldDecl *field = list.getInitializedFieldInUnion(); field && !parts.empty())
     parts[0].second.insert(0, "." + all.localName(*field) + " = ");
   std::string inside = separated(parts);
@@ -321,6 +335,10 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
     if (kind == CK_NullToPointer) return "0";
     if (kind == CK_IntegralCast)
       return rewrite(given, isNarrow(value->getType(), all.context) ? low32 : any);
+    if (kind == CK_LValueToRValue && given->getType().isVolatileQualified() &&
+        all.spaces.chain(instance, given)[0] == 'l')
+      all.warn(at, "if this counts on a warp's threads running in step, it needs __syncwarp, for "
+                   "OpenCL's work-items do not");
     if (kind == CK_LValueToRValue) return rewrite(given, use == low32 ? low32 : load);
     return rewrite(given,
                    llvm::is_contained({CK_NoOp, CK_ConstructorConversion}, kind) ? use : any);

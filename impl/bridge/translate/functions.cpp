@@ -23,22 +23,20 @@ bool holdsBool(QualType type) {
           }));
 }
 
-// Tells an instance from the others of its name.
-std::string suffixOf(Translator &all, Instance &instance) {
+// Tells an instance from the function's others, or a function from its overloads.
+std::string suffixOf(Translator &all, Instance &instance, bool bySpaces) {
   std::string suffix;
-  auto addSpace = [&](const Decl &holder) {
-    StringRef chain = all.spaces.held(instance, holder);
-    suffix += chain.starts_with("l")   ? " local"
-              : chain.starts_with("g") ? " global"
-              : chain.starts_with("c") ? " constant"
-                                       : "";
+  auto addSpaces = [&](const Decl &holder) {
+    for (char space : all.spaces.held(instance, holder)) suffix += " " + nameOfSpace(space).str();
   };
-  addSpace(*instance.function);
+  const auto *method = dyn_cast<CXXMethodDecl>(instance.function);
+  if (bySpaces && method) addSpaces(*method);
   for (const ParmVarDecl *parameter : instance.function->parameters()) {
-    addSpace(*parameter);
     const Type *type = parameter->getType().getNonReferenceType()->getPointeeOrArrayElementType();
-    suffix += " " + QualType(type->getUnqualifiedDesugaredType(), 0)
-                        .getAsString(all.context.getPrintingPolicy());
+    if (bySpaces) addSpaces(*parameter);
+    else
+      suffix += " " + QualType(type->getUnqualifiedDesugaredType(), 0)
+                          .getAsString(all.context.getPrintingPolicy());
   }
   return suffix;
 }
@@ -56,7 +54,8 @@ std::vector<const VarDecl *> hiddenParameters(const Item &kernel) {
 
 Item &Translator::function(Instance &instance) {
   return need(&instance, instance.function->getLocation(), [&](Item &item) {
-    item.name = nameOf(*instance.function, suffixOf(*this, instance));
+    item.name =
+        nameOf(*instance.function, suffixOf(*this, instance, names.contains(instance.function)));
     Writer(*this, instance, item).writeFunction();
   });
 }
@@ -170,6 +169,11 @@ std::string Writer::kernelParameter(const ParmVarDecl &parameter,
   std::string declared = all.declare(type, all.localName(parameter), chain, at, how).whole();
   bool pointer = type->isPointerType();
   if (pointer ? chain.size() < 2 : !holdsPointers(type) && !holdsBool(type)) return declared;
+  if (type->isBooleanType()) {
+    std::string byte = all.fresh(all.localName(parameter) + "_byte");
+    prologue.push_back(declared + " = " + byte + ";");
+    return "uchar " + byte;
+  }
   TypeInfoChars layout = all.context.getTypeInfoInChars(type);
   std::string size = std::to_string(layout.Width.getQuantity());
   std::string alignment = std::to_string(layout.Align.getQuantity());
@@ -277,6 +281,8 @@ void Writer::writeFunction() {
   }
   std::vector<Edit> edits;
   for (const Stmt *part : block->body()) edit(edits, part, rewrite(part, discard));
+
+  prologue.insert(prologue.begin(), temporaries.begin(), temporaries.end());
 
   std::vector<std::string> extras;
   if (isKernel()) takeKernelExtras(extras, prologue);

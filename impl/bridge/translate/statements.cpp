@@ -8,6 +8,9 @@ namespace cj {
 Span Writer::spanOf(const Stmt *statement) {
   if (const auto *hinted = dyn_cast<AttributedStmt>(statement)) return spanOf(hinted->getSubStmt());
   Span span = source.span(statement->getSourceRange());
+  // It gets braces, after which a semicolon would be one statement too many.
+  if (isa<CXXForRangeStmt>(statement) && !source.is(span.last, tok::r_brace))
+    span.last += source.is(span.last + 1, tok::semi) && !source.is(span.last, tok::semi);
   if (const auto *group = dyn_cast<DeclStmt>(statement);
       group && source.span(**group->decl_begin()))
     span.first = std::min(span.first, source.span(**group->decl_begin()).first);
@@ -95,13 +98,18 @@ std::string Writer::rangeLoop(const CXXForRangeStmt &loop) {
     element.insert(0, "&");
   }
   std::string head = "for (int " + index + " = 0; " + index + " < " +
-                     std::to_string(array->getZExtSize()) + "; " + index + "++) { " +
-                     all.declare(type, all.localName(variable), all.spaces.held(instance, variable),
-                                 variable.getLocation(), written(variable))
-                         .whole() +
-                     " = " + element + ";";
-  return head + source.gapBefore(spanOf(loop.getBody()).first) + text(loop.getBody(), discard) +
-         "; }";
+                     std::to_string(array->getZExtSize()) + "; " + index + "++) {";
+  std::string first =
+      all.declare(type, all.localName(variable), all.spaces.held(instance, variable),
+                  variable.getLocation(), written(variable))
+          .whole() +
+      " = " + element + ";";
+  std::string inside = text(loop.getBody(), discard);
+  int start = spanOf(loop.getBody()).first;
+  if (isa<CompoundStmt>(loop.getBody()))
+    return head + source.gapBefore(start + 1) + first + inside.substr(1);
+  return head + " " + first + " " + inside +
+         (StringRef(inside).ends_with("}") && !isa<Expr>(loop.getBody()) ? " }" : "; }");
 }
 
 Writer::Rewritten Writer::statement(const Stmt *whole) {
@@ -119,12 +127,8 @@ Writer::Rewritten Writer::statement(const Stmt *whole) {
   if (const auto *leaving = dyn_cast<ReturnStmt>(whole)) {
     const Expr *value = leaving->getRetValue();
     if (isa<CXXConstructorDecl>(instance.function)) return "return self";
-    if (value && instance.function->getReturnType()->isReferenceType()) {
-      const auto *update = dyn_cast<BinaryOperator>(unwrap(value));
-      if (update && update->isAssignmentOp() && !update->getLHS()->HasSideEffects(all.context))
-        return "return " + text(value) + ", " + address(update->getLHS());
+    if (value && instance.function->getReturnType()->isReferenceType())
       return "return " + address(value);
-    }
   }
   if (isa<AsmStmt>(whole)) return all.fail(whole->getBeginLoc(), "inline PTX");
   if (!isa<CompoundStmt, IfStmt, ForStmt, WhileStmt, DoStmt, SwitchStmt, SwitchCase, BreakStmt,

@@ -91,6 +91,13 @@ bool isEnumerator(const VarDecl &variable) {
   return isFixed(variable) && variable.getType()->isSpecificBuiltinType(BuiltinType::Int);
 }
 
+StringRef nameOfSpace(char letter) {
+  return letter == 'p'   ? "private"
+         : letter == 'l' ? "local"
+         : letter == 'c' ? "constant"
+                         : "global";
+}
+
 char storageOf(const VarDecl &variable) {
   if (variable.hasAttr<CUDASharedAttr>()) return 'l';
   if (variable.hasLocalStorage() || isEnumerator(variable) ||

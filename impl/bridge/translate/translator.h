@@ -190,6 +190,7 @@ private:
   std::string builtin(const clang::Expr &expression, const Call &call, Use use);
   std::string fill(llvm::StringRef pattern, llvm::StringRef name, const clang::Expr &expression,
                    const Call &call);
+  void needHelpers(llvm::StringRef code, const clang::Expr &expression, const Call &call);
   std::string print(const Call &call);
   std::string separated(llvm::ArrayRef<std::pair<int, std::string>> parts);
   std::string arguments(const Call &call,
@@ -201,6 +202,9 @@ private:
   Item &item;
   llvm::DenseSet<const clang::VarDecl *> inPlace; // shared variables that a kernel declares itself
   llvm::DenseMap<const clang::VarDecl *, std::string> extraNames;
+  std::vector<std::string> temporaries; // their declarations
+  // The edits that made a text within a macro, which can stay if they are only to its arguments.
+  std::map<std::pair<int, std::string>, std::vector<Edit>> spliced;
 };
 
 // host.cpp

@@ -8,8 +8,8 @@ using namespace clang;
 namespace cj {
 namespace {
 
-StringRef qualifierOf(char space) {
-  return space == 'p' ? "" : space == 'l' ? "__local " : space == 'c' ? "__constant " : "__global ";
+std::string qualifierOf(char space) {
+  return space == 'p' ? "" : ("__" + nameOfSpace(space) + " ").str();
 }
 
 bool isPlainWord(StringRef word) {
@@ -95,10 +95,9 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
               "]";
       type = array->getElementType();
     } else if (type->isPointerType() || type->isReferenceType()) {
-      name = ("*" + qualifierOf(space) + (type.isConstQualified() ? "const " : "") +
-              (type.isVolatileQualified() ? "volatile " : "") +
-              (type.isRestrictQualified() ? "restrict " : "") + name)
-                 .str();
+      name = "*" + qualifierOf(space) + (type.isConstQualified() ? "const " : "") +
+             (type.isVolatileQualified() ? "volatile " : "") +
+             (type.isRestrictQualified() ? "restrict " : "") + name;
       space = level < chain.size() ? chain[level] : '?';
       level++;
       type = type->getPointeeType();
@@ -125,7 +124,7 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
       !source.is(words.last + 1, tok::coloncolon) &&
       source.pastAttribute(words.last + 1) == words.last + 1)
     specifier = source.render(words);
-  return {qualifierOf(space).str() + specifier, StringRef(name).rtrim().str()};
+  return {qualifierOf(space) + specifier, StringRef(name).rtrim().str()};
 }
 
 std::string Translator::alignmentOf(const Decl &declaration) {
