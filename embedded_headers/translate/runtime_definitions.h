@@ -291,7 +291,7 @@ struct cuda_program {
     std::vector<cuda_variable> hidden; // its last arguments; an empty one is the shared memory
   };
   cuda_program(const char *source, const char *options, std::vector<kernel> kernels)
-      : source(source), options(std::string("--build-options=-cl-std=CL1.2 ") + options),
+      : source(source), options(std::string("--build-options=--language=cl  ") + options),
         kernels(kernels) {}
 
   cudajit_error *open(cudajit_device *device, const char *key, const kernel **found,

@@ -70,6 +70,9 @@ static cudajit_error *open_device(cudajit_device *device, size_t index) {
   cl->device = devices[index];
   cl->divides_exactly =
       ask(cl->device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  char version[1024] = "";
+  cj_cl.clGetDeviceInfo(cl->device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+  cl->has_version_3 = strncmp(version, "OpenCL 3.", 9) == 0;
   const char *wish = cj_environment("CUDAJIT_OPENCL_SVM");
   if (cj_cl.clSVMAlloc && !(wish && strcmp(wish, "0") == 0))
     cl->svm = ask(cl->device, CL_DEVICE_SVM_CAPABILITIES) &

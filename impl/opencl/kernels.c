@@ -30,7 +30,11 @@ static cudajit_error *build(const cudajit_module *module, bool with_offsets, voi
   const cj_opencl *cl = module->device->state;
   const cudajit_program *program = module->program;
   cj_buffer options = {0};
-  // Not every device takes this one, so it is left out where it is not given.
+  // A translation's warps can use sub-groups, which OpenCL C 1.2 hides.
+  if (cl->has_version_3 && strstr(program->opencl, "CUDA_HAS_WARPS") &&
+      !strstr(program->opencl_options, "-cl-std"))
+    cj_buffer_printf(&options, "-cl-std=CL3.0 ");
+  // A device that cannot do this refuses the option.
   static const char exact[] = "-cl-fp32-correctly-rounded-divide-sqrt";
   const char *at = cl->divides_exactly ? NULL : strstr(program->opencl_options, exact);
   if (at)

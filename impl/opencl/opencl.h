@@ -16,7 +16,7 @@ typedef struct {
   void *device, *context;
   void *queue;  // in order, for all streams
   uint64_t svm; // its capabilities; 0 where pointers are reserved addresses
-  bool divides_exactly;
+  bool divides_exactly, has_version_3;
   pthread_mutex_t lock; // over what follows, the events, and the arguments of kernels
   cj_buffer memory;     // cj_opencl_memory values, in the order of their addresses
   void *samplers[64];   // by their bits
