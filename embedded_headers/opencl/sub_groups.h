@@ -17,7 +17,7 @@ EACH(T, sub_group_broadcast_first, T x) {
   return of_lane(mask, x, __builtin_ctz(mask));
 }
 
-#ifdef WITH_ATOMICS
+#if defined(WITH_ATOMICS) || defined(REAL)
 INLINE T scan(T x, auto join) {
   for (unsigned gap = 1; gap < 32; gap *= 2) {
     T before = of_lane(whole_warp(), x, lane() - (lane() >= gap ? gap : 0));
@@ -32,15 +32,15 @@ INLINE T scan(T x, auto join) {
   EACH(T, sub_group_scan_inclusive_##name, T x) { return scan_##name(x); }                         \
   EACH(T, sub_group_scan_exclusive_##name, T x) {                                                  \
     T before = of_lane(whole_warp(), scan_##name(x), lane() - (lane() > 0));                       \
-    return lane() ? before : identity;                                                             \
+    return lane() ? before : T(identity);                                                             \
   }                                                                                                \
   EACH(T, sub_group_reduce_##name, T x) {                                                          \
     return of_lane(whole_warp(), scan_##name(x), warp_threads() - 1);                              \
   }
 COLLECTIVE(add, 0, a + b)
 #ifdef REAL
-COLLECTIVE(min, infinity, fmin(a, b))
-COLLECTIVE(max, -infinity, fmax(a, b))
+COLLECTIVE(min, infinity, T(fmin(W(a), W(b))))
+COLLECTIVE(max, -infinity, T(fmax(W(a), W(b))))
 #else
 COLLECTIVE(min, most<T>, min(a, b))
 COLLECTIVE(max, least<T>, max(a, b))
