@@ -67,7 +67,7 @@ cudajit_error *cj_choose_language(const cudajit_compile_desc *desc, cj_target ta
     options->language = strchr(standard, '+') ? CJ_OPENCL_CXX : CJ_OPENCL;
   CJ_TRY(check_options(desc, target, options));
   if (options->language != CJ_CUDA || target.opencl) options->default_device = false;
-  if (cj_is_plain(options) || cj_chosen(options->host_code, false)) options->parse_all = true;
+  if (cj_is_plain(options)) options->parse_all = true;
   if (cj_is_opencl(options) || target.opencl) options->reuse_headers = false;
   return NULL;
 }

@@ -34,7 +34,11 @@ static void add_newest(const char *pattern, cj_strings *flags) {
 void cj_host_code_flags(const cj_options *options, cj_strings *flags) {
   for (size_t i = 0; i < CJ_COUNT(cj_host_code_dialect); i++)
     cj_strings_add(flags, "%s", cj_host_code_dialect[i]);
-  cj_strings_add(flags, "-std=gnu++%02u", options->standard);
+  // The C++ library is read in half the time as C++14, in which Clang takes C++17's syntax too. It
+  // is a shortcut, and so an error is tried again without it.
+  bool quick = options->standard == 17 && !options->parse_all;
+  cj_strings_add(flags, "-std=gnu++%02u", quick ? 14 : options->standard);
+  cj_strings_add(flags, "-Wno-c++17-extensions");
   cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", CJ_OPENCL_SM);
   // Where Debian's and Red Hat's families keep GCC's C++ library.
   add_newest("/usr/include/c++/[0-9]*", flags);

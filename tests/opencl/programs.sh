@@ -32,6 +32,12 @@ test_a_call_that_has_no_translation_is_an_error_at_its_line() {
   exits 1 "graph.cu:2:3: error: use of undeclared identifier 'cudaGraphLaunch'" cudajit translate graph.cu
 }
 
+test_a_whole_program_is_cxx_17() {
+  printf '#include <optional>\n__global__ void k(int *p) { *p = 1; }\nint main() { std::optional<int> none; }' >library.cu
+  contains "$(cudajit translate library.cu)" "__kernel void k"
+  contains "$(cudajit translate - <<<'__global__ void k(long *p) { *p = __cplusplus; } int main() {}')" "*p = 201703L"
+}
+
 test_a_file_as_windows_saves_it_gives_the_same() {
   mkdir "my kérnels"
   for file in srad.cu common.h; do { printf '\xef\xbb\xbf'; sed 's/$/\r/' "$programs/$file"; } | head -c -2 >"my kérnels/$file"; done

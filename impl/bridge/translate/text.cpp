@@ -48,12 +48,14 @@ void append(std::string &text, StringRef more) {
 void SourceText::MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange,
                               const MacroArgs *) {
   if (!includes.isUsers(name.getLocation())) return;
+  StringRef spelled = name.getIdentifierInfo()->getName();
+  dependsOnStandard |= spelled == "__cplusplus" || spelled.starts_with("__cpp_");
   // What a common macro is made of does not matter.
   SourceLocation at = name.getLocation();
   for (; at.isMacroID(); at = sources.getImmediateMacroCallerLoc(at))
     if (isCommon(Lexer::getImmediateMacroName(at, sources, preprocessor.getLangOpts()))) return;
   expansions.insert({sources.getDecomposedExpansionLoc(name.getLocation()),
-                     {name.getIdentifierInfo()->getName(), definition.getMacroInfo()}});
+                     {spelled, definition.getMacroInfo()}});
 }
 
 void SourceText::MacroDefined(const Token &name, const MacroDirective *) {

@@ -54,6 +54,7 @@ public:
   // The comment at the top of the main file, if a directive or an empty line follows it.
   std::string heading();
 
+  bool dependsOnStandard = false;
   llvm::StringSet<> identifiers;
   llvm::StringSet<> qualifiedGlobals; // the names that follow a leading ::
   std::function<bool(llvm::StringRef)> isReserved;

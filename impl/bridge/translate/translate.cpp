@@ -210,6 +210,7 @@ public:
     compiler.getPreprocessor().addPPCallbacks(std::unique_ptr<PPCallbacks>(includes));
     compiler.getPreprocessor().addPPCallbacks(std::unique_ptr<PPCallbacks>(source));
     compiler.getFrontendOpts().SkipFunctionBodies = hasHostCode();
+    if (tookOlderStandard()) job.host.shortcut(job.host.context);
   }
 
   bool shouldSkipFunctionBody(Decl *function) override {
@@ -218,6 +219,8 @@ public:
 
   void HandleTranslationUnit(ASTContext &context) override {
     if (failed()) return;
+    if (tookOlderStandard() && source->dependsOnStandard)
+      return reportBare(job.host, "the source must be read by its own standard");
     source->take(tokens);
     Translator all(job, compiler, *includes, *source,
                    embeddedFile(job, CJ_EMBEDDED "translate/builtins.txt"));
@@ -245,6 +248,8 @@ public:
 
 private:
   [[nodiscard]] bool hasHostCode() const { return !compiler.getLangOpts().CUDAIsDevice; }
+  // See cj_host_code_flags.
+  [[nodiscard]] bool tookOlderStandard() const { return hasHostCode() && job.take_shortcuts; }
   [[nodiscard]] bool failed() const {
     return compiler.getDiagnostics().hasErrorOccurred() || cancelled(job);
   }

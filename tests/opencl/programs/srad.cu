@@ -10,10 +10,12 @@ constexpr float rate = 0.5f;
 struct Image {
   int width, height;
 
+  __device__ int at(int x, int y) const { return y * width + x; }
   // Edges repeat.
-  __device__ int at(int x, int y) const {
-    return min(max(y, 0), height - 1) * width + min(max(x, 0), width - 1);
-  }
+  __device__ int north(int x, int y) const { return at(x, max(y - 1, 0)); }
+  __device__ int south(int x, int y) const { return at(x, min(y + 1, height - 1)); }
+  __device__ int west(int x, int y) const { return at(max(x - 1, 0), y); }
+  __device__ int east(int x, int y) const { return at(min(x + 1, width - 1), y); }
 };
 
 // The differences to the neighbours in the north, south, west and east, and how freely each pixel
@@ -24,10 +26,10 @@ __global__ void measure(Image size, const float *image, float4 *slopes, float *f
   int u = threadIdx.x + 1, v = threadIdx.y + 1;
   int x = blockIdx.x * side + threadIdx.x, y = blockIdx.y * side + threadIdx.y;
   float centre = tile[v][u] = image[size.at(x, y)];
-  if (v == 1) tile[0][u] = image[size.at(x, y - 1)];
-  if (v == side) tile[side + 1][u] = image[size.at(x, y + 1)];
-  if (u == 1) tile[v][0] = image[size.at(x - 1, y)];
-  if (u == side) tile[v][side + 1] = image[size.at(x + 1, y)];
+  if (v == 1) tile[0][u] = image[size.north(x, y)];
+  if (v == side) tile[side + 1][u] = image[size.south(x, y)];
+  if (u == 1) tile[v][0] = image[size.west(x, y)];
+  if (u == side) tile[v][side + 1] = image[size.east(x, y)];
   __syncthreads();
 
   float4 d = make_float4(tile[v - 1][u] - centre, tile[v + 1][u] - centre, tile[v][u - 1] - centre,
@@ -44,9 +46,9 @@ __global__ void diffuse(Image size, float *image, const float4 *slopes, const fl
   int x = blockIdx.x * side + threadIdx.x, y = blockIdx.y * side + threadIdx.y;
   int i = y * size.width + x;
   float4 d = slopes[i];
-  image[i] += rate / 4 *
-              (freedom[i] * (d.x + d.z) + freedom[size.at(x, y + 1)] * d.y +
-               freedom[size.at(x + 1, y)] * d.w);
+  image[i] +=
+      rate / 4 *
+      (freedom[i] * (d.x + d.z) + freedom[size.south(x, y)] * d.y + freedom[size.east(x, y)] * d.w);
 }
 
 static float speckle_at(int step) { return 0.08f * expf(-step / 3.0f); }
