@@ -24,7 +24,7 @@ test_ptxas_accepts_all_ptx() {
     for gpu in $gpus; do
       # What is left to be linked is assembled as a part.
       kind=--machine=64
-      ! grep -q '^.extern .func.* _Z' "$file" || kind=--compile-only
+      ! grep '^.extern .func' "$file" | grep -qvwE 'vprintf|malloc|free|__assertfail' || kind=--compile-only
       if grep -qx "$gpu" <<<"$known"; then printf '%s\0' "-arch=$gpu" "$kind" "$file"; fi
     done
   done >work

@@ -36,7 +36,17 @@ static float narrow(double x, int fraction_bits) {
 static float half_of_double(double x) { return narrow(x, 10); }
 static float half_of_float(float x) { return narrow(x, 10); }
 static float bfloat16_of_double(double x) { return narrow(x, 7); }
-static float bfloat16_of_float(float x) { return narrow(x, 7); }
+
+// Code that only carries a bfloat16 widens and narrows it too. A NaN has to come through that with
+// its bits, or the loop of an atomic addition would never find it unchanged.
+static float bfloat16_of_float(float x) {
+  uint32_t bits;
+  memcpy(&bits, &x, sizeof bits);
+  if (bits & 0xffff) return narrow(x, 7);
+  bits >>= 16;
+  memcpy(&x, &bits, sizeof x);
+  return x;
+}
 
 float cj_float_of_half(uint16_t half) {
   // Its exponent and fraction, read as a float's, are too small by the difference of the biases.

@@ -92,7 +92,7 @@ void measure(const char *folder, const char *hashcat) { // NOLINT(misc-use-inter
                            "-DINCLUDE_PATH=.",
                            "-DVENDOR_ID=32",
                            "-DDEVICE_TYPE=4",
-                           "-DVECT_SIZE=1",
+                           "-DVECT_SIZE=1", "-DATTACK_EXEC=11", "-DATTACK_KERN=3",
                            "-DCUDA_ARCH=500",
                            "-DLOCAL_MEM_TYPE=1",
                            "-DDGST_ELEM=4",

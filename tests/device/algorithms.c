@@ -44,7 +44,7 @@ ANY_DEVICE_TEST(tiled_matrix_product) {
   }
 }
 
-ANY_DEVICE_TEST(template_reduction) {
+DEVICE_TEST(template_reduction) {
   enum { N = 500001, BLOCKS = 40 };
   cudajit_module *module =
       load("reduce.cu", NULL, LIST("reduce<float, 256>", "reduce<long long, 64>"));

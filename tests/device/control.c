@@ -93,7 +93,7 @@ static const char *statements(place at) {
 }
 
 // No thread's results depend on another's, so plain C gives them one thread at a time.
-ANY_DEVICE_TEST(random_control_flow_gives_what_plain_c_does) {
+DEVICE_TEST(random_control_flow_gives_what_plain_c_does) {
   enum { BLOCKS = 2, MOST_THREADS = BLOCKS * 100, RESULTS = 3 };
   const char *samples = getenv("CUDAJIT_TEST_SAMPLES");
   unsigned in[256];

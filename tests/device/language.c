@@ -43,6 +43,18 @@ typedef struct {
   int seen_by_last_block;
 } tally;
 
+DEVICE_TEST(an_atomic_addition_to_any_nan_ends) {
+  cudajit_module *module = load_source(
+      "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n"
+      "__global__ void k(unsigned *p) { atomicAdd((__nv_bfloat16 *)p, __nv_bfloat16(1.f));"
+      "  atomicAdd((__half *)(p + 1), __half(1.f)); atomicAdd((float *)p + 2, 1.f); }", NULL, NULL);
+  const uint32_t nans[] = {0xff81, 0xfc01, 0xff800001};
+  void *memory = to_device(nans, sizeof nans);
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 32), ARGS(POINTER(memory))));
+  const uint32_t *got = from_device(memory, sizeof nans);
+  CHECK((got[0] & 0x7fff) > 0x7f80 && (got[1] & 0x7fff) > 0x7c00 && (got[2] & 0x7fffffff) > 0x7f800000);
+}
+
 DEVICE_TEST(atomics_and_fences) {
   enum { BLOCKS = 21, N = BLOCKS * 64 };
   cudajit_kernel *kernel = kernel_of(load("together.cu", NULL, NULL), "atomics");

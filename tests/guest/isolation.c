@@ -202,7 +202,7 @@ static const char *with_like_token(const char *text) {
   static const char *const types[] = {"float",       "int",        "double",      "unsigned",
                                       "bool",        "char",       "__int128",    "_Float16",
                                       "long double", "_BitInt(7)", "volatile int"};
-  for (;;) {
+  for (int tries = 0; tries < 1000; tries++) {
     const char *at = some_token(text);
     size_t length = token_length(at);
     bool is_type = false;
@@ -214,6 +214,7 @@ static const char *with_like_token(const char *text) {
                             : numbers[random_bits() % COUNT(numbers)],
                     at + length);
   }
+  return text;
 }
 
 // Drops tokens, or puts in their place a telling word, one of their own, or a run from another

@@ -55,7 +55,8 @@ ANY_DEVICE_TEST(vectors_and_structs_are_arguments_and_a_block_can_be_required) {
   for (int i = 0; i < 12; i++) CHECK_NEAR(out[i], 311.5 + (i % 4 > 1), 0);
 }
 
-ANY_DEVICE_TEST(opencl_printf_shows_vectors) {
+// On an OpenCL device printf is the vendor's.
+DEVICE_TEST(opencl_printf_shows_vectors) {
   cudajit_kernel *kernel =
       kernel_in("kernel void k(int n) { printf(\"%2.1v4hlf|%#v2hhx|%v3hd|%ld%%|%s %c\\n\", "
                 "(float4)(n, 2, 3, 4.5f),"
@@ -118,8 +119,9 @@ ANY_DEVICE_TEST(images_are_sampled_and_written) {
   }
   OK(cudajit_image_download(copy, written, NULL));
   const int16_t *texel = written[0][1];
-  CHECK(texel[0] == 16384 && texel[1] <= -32767 && texel[2] == 32767 && texel[3] == 8192 &&
-        !texel[-1] && !texel[4]);
+  CHECK_NEAR(texel[0], 0.5 * 32767, 0.6); // OpenCL's bound
+  CHECK_NEAR(texel[3], 0.25 * 32767, on_opencl ? 1 : 0.6); // NVIDIA's truncates
+  CHECK(texel[1] <= -32767 && texel[2] == 32767 && !texel[-1] && !texel[4]);
 }
 
 DEVICE_TEST(an_image_of_one_channel_can_be_a_view_of_memory) {
@@ -224,4 +226,16 @@ TEST(language_opencl_can_be_linked_and_specialised) {
                                                    &(cudajit_binding){2, cudajit_arg_i32(1000)}, 1},
                         &special));
   CHECK_CONTAINS(cudajit_program_ptx(special, NULL), "256000");
+}
+
+TEST(an_opencl_kernel_is_one_function_that_knows_its_memory) {
+  const char *names[] = {"a.cl", "a.clcpp"};
+  for (size_t i = 0; i < COUNT(names); i++) {
+    cudajit_program *program;
+    OK(try_named(names[i], "kernel void k(global int *p, local int *q) { *q = *p; }", NULL, &program));
+    const char *ptx = cudajit_program_ptx(program, NULL);
+    CHECK_CONTAINS(ptx, "ld.global");
+    CHECK_CONTAINS(ptx, "st.shared");
+    CHECK(!strstr(ptx, ".func"));
+  }
 }

@@ -271,7 +271,9 @@ void Writer::writeFunction() {
                                     .whole());
   for (const ParmVarDecl *parameter : function.parameters()) {
     QualType type = all.spaces.isCopied(*parameter) ? parameter->getType().getNonReferenceType()
-                                                    : parameter->getType();
+                                                                                                        : parameter->getType();
+    // NVIDIA's OpenCL lets a helper's promise outlast the call, and then moves loads past barriers.
+    if (!isKernel()) type.removeLocalRestrict();
     parameters.emplace_back(source.span(*parameter).first,
                             isKernel() ? kernelParameter(*parameter, prologue)
                                        : all.declare(type, all.localName(*parameter),
