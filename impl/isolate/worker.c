@@ -22,7 +22,7 @@ static uint64_t address_space(void) {
   int file = open("/proc/self/statm", O_RDONLY);
   if (file < 0 || read(file, text, sizeof text - 1) < 0) _exit(1);
   close(file);
-  return strtoull(text, NULL, 10) * (uint64_t)getpagesize();
+  return strtoul(text, NULL, 10) * (size_t)getpagesize();
 }
 
 static int ask_for_file(const char *path, cj_bridge_file *file, bool *on_disk) {

@@ -1,6 +1,8 @@
 // The device language: warps, atomics, shared memory, printf and assert.
 #include "device.h"
 
+#include <math.h>
+
 static int *random_integers(size_t count) {
   int *values = allocate(count, sizeof *values);
   for (size_t i = 0; i < count; i++) values[i] = (int)(random_bits() % 200001) - 100000;
@@ -53,6 +55,35 @@ DEVICE_TEST(an_atomic_addition_to_any_nan_ends) {
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 32), ARGS(POINTER(memory))));
   const uint32_t *got = from_device(memory, sizeof nans);
   CHECK((got[0] & 0x7fff) > 0x7f80 && (got[1] & 0x7fff) > 0x7c00 && (got[2] & 0x7fffffff) > 0x7f800000);
+}
+
+DEVICE_TEST(integers_of_128_bits_divide_and_convert) {
+  enum { N = 2048 };
+  __extension__ typedef __int128 wide;
+  __extension__ typedef unsigned __int128 natural;
+  struct row { wide x, quotient, from_float, from_double; natural unsigned_from; double real, unsigned_real; float small, unsigned_small; } *rows = allocate(N, sizeof *rows);
+  cudajit_module *module = load_source(
+      "typedef __int128 wide; typedef unsigned __int128 natural;"
+      "struct row { wide x, quotient, from_float, from_double; natural unsigned_from;"
+      "  double real, unsigned_real; float small, unsigned_small; };"
+      "__global__ void k(row *rows) { row &r = rows[blockIdx.x * 32 + threadIdx.x];"
+      "  r.quotient = r.x / r.quotient, r.from_float = r.small, r.from_double = r.real;"
+      "  r.unsigned_from = 2 * fabs(r.real), r.real = r.x, r.small = r.x;"
+      "  r.unsigned_real = natural(r.x), r.unsigned_small = natural(r.x) >> 1; }", NULL, NULL);
+  for (int i = 0; i < N; i++) {
+    wide x = (wide)((natural)random_bits() << 64 | random_bits()) >> (i % 127 + 1);
+    rows[i] = (struct row){x, (wide)(random_bits() >> i % 64) + 1, .real = (double)x * 1.3, .small = (float)x * 0.7F};
+  }
+  void *memory = to_device(rows, N * sizeof *rows);
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(N / 32, 32), ARGS(POINTER(memory))));
+  const struct row *got = from_device(memory, N * sizeof *rows);
+  for (const struct row *in = rows; in < rows + N; in++, got++) {
+    CHECK(got->quotient == in->x / in->quotient);
+    CHECK(got->from_float == (wide)in->small && got->from_double == (wide)in->real);
+    CHECK(got->unsigned_from == (natural)(2 * fabs(in->real)));
+    CHECK(got->real == (double)in->x && got->small == (float)in->x);
+    CHECK(got->unsigned_real == (double)(natural)in->x && got->unsigned_small == (float)((natural)in->x >> 1));
+  }
 }
 
 DEVICE_TEST(atomics_and_fences) {

@@ -14,8 +14,13 @@ static void try_input(char *bytes, size_t size) {
         entry.program_size == size - split);
   HOLDS(memcmp(entry.note, bytes, split) == 0 &&
         memcmp(entry.program, bytes + split, size - split) == 0);
-  HOLDS(!cj_entry_read(written.data, written.size, &(cj_digest){{1}}, &entry) &&
-        !cj_entry_read(bytes, size, &key, &entry));
+  HOLDS(!cj_entry_read(written.data, written.size, &(cj_digest){{1}}, &entry));
+  if (cj_entry_read(bytes, size, &key, &entry)) { // the fuzzer can work out a checksum
+    cj_buffer again = {0};
+    cj_entry_write(&again, &key, entry);
+    HOLDS(again.size == size && memcmp(again.data, bytes, size) == 0);
+    cj_buffer_free(&again);
+  }
 
   memcpy(written.data + 8 + sizeof key, bytes, size);
   memcpy(written.data + written.size - 8, &(uint64_t){cj_hash(written.data, written.size - 8)}, 8);

@@ -1,5 +1,5 @@
 // usage: direct PROGRAM SIZE ROUNDS
-// The rounds of tests/opencl/programs through OpenCL's own interface, on its first device.
+// The rounds of tests/opencl/programs through OpenCL's own interface.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <err.h>
@@ -88,14 +88,25 @@ static void srad(size_t bytes) {
   download(arrays[2], buffers[0], bytes);
 }
 
+static cl_device_id device_named_in(const char *line) {
+  cl_platform_id platforms[16] = {0};
+  check(clGetPlatformIDs(15, platforms, NULL));
+  for (cl_platform_id *platform = platforms; line && *platform; platform++) {
+    cl_device_id device;
+    char name[256];
+    if (!clGetDeviceIDs(*platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) &&
+        !clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL) && strstr(line, name))
+      return device;
+  }
+  fputs("DEVICE_LINE names no platform's first device\n", stderr);
+  exit(1);
+}
+
 static void build(void) {
   static const char *const names[] = {"add", "fill_diagonal", "measure", "diffuse"};
   const char *source = "#include \"kernels.cl\"";
-  cl_platform_id platform;
-  cl_device_id device;
+    cl_device_id device = device_named_in(getenv("DEVICE_LINE"));
   cl_int status;
-  check(clGetPlatformIDs(1, &platform, NULL));
-  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
   context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
   queue = clCreateCommandQueue(context, device, 0, NULL);
   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
