@@ -1,5 +1,6 @@
 // The functions of the element type TYPE, which library.cu includes once for each.
-namespace JOIN(of_, LETTER) {
+#define OF_TYPE JOIN(of_, LETTER)
+namespace OF_TYPE {
 using T = TYPE;
 
 #define CONVERT(letter, To)                                                                        \
@@ -63,6 +64,6 @@ WHOLE(void *, async_work_group_strided_copy, T *to, const T *from, size_t count,
 #include "atomics.h"
 #endif
 #include "sub_groups.h"
-} // namespace JOIN(of_,LETTER)
+} // namespace OF_TYPE
 #undef TYPE
 #undef LETTER

@@ -32,7 +32,7 @@ INLINE T scan(T x, auto join) {
   EACH(T, sub_group_scan_inclusive_##name, T x) { return scan_##name(x); }                         \
   EACH(T, sub_group_scan_exclusive_##name, T x) {                                                  \
     T before = of_lane(whole_warp(), scan_##name(x), lane() - (lane() > 0));                       \
-    return lane() ? before : T(identity);                                                             \
+    return lane() ? before : T(identity);                                                          \
   }                                                                                                \
   EACH(T, sub_group_reduce_##name, T x) {                                                          \
     return of_lane(whole_warp(), scan_##name(x), warp_threads() - 1);                              \

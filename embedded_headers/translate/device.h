@@ -60,9 +60,11 @@ float atomicExch(float *, float);
       __ull2##T##_##mode(__u64);
 #define __REALS(T, f, letter)                                                                      \
   __SHUFFLES(T)                                                                                    \
-  __ROUNDED(T, rn)                                                                                 \
-  __ROUNDED(T, rz) __ROUNDED(T, ru) __ROUNDED(T, rd) T atomicAdd(T *, T), rsqrt##f(T),             \
-      rcbrt##f(T), sinpi##f(T), cospi##f(T), normcdf##f(T);                                        \
+  __ROUNDED(T, rn);                                                                                \
+  __ROUNDED(T, rz);                                                                                \
+  __ROUNDED(T, ru);                                                                                \
+  __ROUNDED(T, rd);                                                                                \
+  T atomicAdd(T *, T), rsqrt##f(T), rcbrt##f(T), sinpi##f(T), cospi##f(T), normcdf##f(T);          \
   T rhypot##f(T, T), norm3d##f(T, T, T), norm4d##f(T, T, T, T), __fma##f##_rn(T, T, T);            \
   T __##letter##add_rn(T, T), __##letter##sub_rn(T, T), __##letter##mul_rn(T, T);                  \
   T __##letter##div_rn(T, T), __##letter##rcp_rn(T), __##letter##sqrt_rn(T);

@@ -140,8 +140,8 @@ void initializeBackend() {
   // These are the same for every compile, and belong to our private copy of LLVM.
   const char *const settings[] = {"cudajit", "-unroll-threshold-aggressive=1500",
                                   "-pragma-unroll-threshold=65536", "-unroll-max-upperbound=32",
-// PTX has no library to call for wider integers.
-"-expand-fp-convert-bits=64"};
+                                  // PTX has no library to call for wider integers.
+                                  "-expand-fp-convert-bits=64"};
   cl::ParseCommandLineOptions(std::size(settings), settings);
 }
 

@@ -100,11 +100,14 @@ WRAP(void, executionSpace,
      SemaCUDA *cuda, FunctionDecl *function, const LookupResult &previous) {
   if (function->hasAttr<CUDAGlobalAttr>()) return;
   auto isSystems = [&](const NamedDecl *other) {
-    return other->isImplicit() || cuda->SemaRef.getSourceManager().isInSystemHeader(other->getLocation());
+    return other->isImplicit() ||
+           cuda->SemaRef.getSourceManager().isInSystemHeader(other->getLocation());
   };
   auto isRedeclared = [&](const NamedDecl *other) {
     const auto *earlier = dyn_cast<FunctionDecl>(other);
-    return earlier && isSystems(earlier) && cuda->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(earlier->getType(), function->getType());
+    return earlier && isSystems(earlier) &&
+           cuda->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(earlier->getType(),
+                                                                          function->getType());
   };
   bool both = !cuda->getLangOpts().CUDAIsDevice && !function->hasAttr<CUDADeviceAttr>() &&
               (isSystems(function) || llvm::any_of(previous, isRedeclared));

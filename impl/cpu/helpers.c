@@ -64,17 +64,13 @@ static float float_of_half(float in_register) {
 
 // libgcc's.
 #define FROM_LIBGCC(F)                                                                             \
-  F(__divti3)                                                                                      \
-  F(__udivti3)                                                                                     \
-  F(__modti3)                                                                                      \
-  F(__umodti3)                                                                                     \
-  F(__fixsfti)                                                                                     \
-  F(__fixdfti)                                                                                     \
-  F(__fixunssfti) F(__fixunsdfti) F(__floattisf) F(__floattidf) F(__floatuntisf) F(__floatuntidf)  \
-      F(__powisf2) F(__powidf2) F(__mulsc3) F(__muldc3) F(__divsc3) F(__divdc3)
-#define DECLARE(name) void libgcc##name(void) __asm__(#name);
-#define ENTRY(name) {#name, libgcc##name},
-FROM_LIBGCC(DECLARE)
+  F(__divti3), F(__udivti3), F(__modti3), F(__umodti3), F(__fixsfti), F(__fixdfti),                \
+      F(__fixunssfti), F(__fixunsdfti), F(__floattisf), F(__floattidf), F(__floatuntisf),          \
+      F(__floatuntidf), F(__powisf2), F(__powidf2), F(__mulsc3), F(__muldc3), F(__divsc3),         \
+      F(__divdc3)
+#define DECLARE(name) libgcc##name(void) __asm__(#name)
+#define ENTRY(name) {#name, libgcc##name}
+void FROM_LIBGCC(DECLARE);
 
 uintptr_t cj_import_helper(const char *name) {
   static const cj_import table[] = {{"__truncsfhf2", (void (*)(void))half_of_float},

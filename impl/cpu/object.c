@@ -209,7 +209,7 @@ void *cj_object_symbol(const cj_object *object, const char *name) {
   for (size_t i = 1; i < object->symbol_count; i++) {
     const Elf64_Sym *symbol = &object->symbols[i];
     if (symbol->st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol->st_info) != STB_LOCAL &&
-                strcmp(object->names + symbol->st_name, name) == 0) {
+        strcmp(object->names + symbol->st_name, name) == 0) {
       uintptr_t offset = ((const slot *)object->memory)[i].address - (uintptr_t)object->memory;
       return offset <= object->starts[SEGMENTS] ? object->memory + offset : NULL;
     }

@@ -1,4 +1,5 @@
 // Has the device compile a program's source, and launches its kernels.
+#include "base/process.h"
 #include "opencl/opencl.h"
 
 #include <stdlib.h>
@@ -207,6 +208,14 @@ static int allow_all_memory(const cj_opencl *cl, void *native) {
   return result;
 }
 
+// A platform may hold launches back until a flush, which takes longer than a small kernel.
+static int flush_now_and_then(cj_opencl *cl) {
+  double now = cj_seconds();
+  if (now - cl->last_flush < 1e-3) return 0;
+  cl->last_flush = now;
+  return cj_cl.clFlush(cl->queue);
+}
+
 static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void **args) {
   cj_opencl *cl = kernel->module->device->state;
   unsigned count = (unsigned)(kernel->info->param_count + needs_of(kernel)->hidden_count);
@@ -238,7 +247,7 @@ static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *
   if (!result)
     result = cj_cl.clEnqueueNDRangeKernel(cl->queue, native, dimensions, NULL, global, local, 0,
                                           NULL, NULL);
-  return cj_opencl_check(result ? result : cj_cl.clFlush(cl->queue), "launch the kernel");
+  return cj_opencl_check(result ? result : flush_now_and_then(cl), "launch the kernel");
 }
 
 cudajit_error *cj_opencl_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc,

@@ -20,6 +20,7 @@ typedef struct {
   pthread_mutex_t lock; // over what follows, the events, and the arguments of kernels
   cj_buffer memory;     // cj_opencl_memory values, in the order of their addresses
   void *samplers[64];   // by their bits
+  double last_flush;    // for a launch
 } cj_opencl;
 
 // ---- memory.c

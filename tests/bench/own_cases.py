@@ -3,7 +3,20 @@
 import math
 
 import numpy as np
-from case import HERE, Case, Launch, Source, Struct, Work, close, poisoned, rng, sample, size, uniform
+from case import (
+    HERE,
+    Case,
+    Launch,
+    Source,
+    Struct,
+    Work,
+    close,
+    poisoned,
+    rng,
+    sample,
+    size,
+    uniform,
+)
 from numpy import float32 as f32
 from numpy import int32 as i32
 from nvrtc import TOOLKIT_HEADERS

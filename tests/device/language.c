@@ -49,30 +49,39 @@ DEVICE_TEST(an_atomic_addition_to_any_nan_ends) {
   cudajit_module *module = load_source(
       "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n"
       "__global__ void k(unsigned *p) { atomicAdd((__nv_bfloat16 *)p, __nv_bfloat16(1.f));"
-      "  atomicAdd((__half *)(p + 1), __half(1.f)); atomicAdd((float *)p + 2, 1.f); }", NULL, NULL);
+      "  atomicAdd((__half *)(p + 1), __half(1.f)); atomicAdd((float *)p + 2, 1.f); }",
+      NULL, NULL);
   const uint32_t nans[] = {0xff81, 0xfc01, 0xff800001};
   void *memory = to_device(nans, sizeof nans);
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 32), ARGS(POINTER(memory))));
   const uint32_t *got = from_device(memory, sizeof nans);
-  CHECK((got[0] & 0x7fff) > 0x7f80 && (got[1] & 0x7fff) > 0x7c00 && (got[2] & 0x7fffffff) > 0x7f800000);
+  CHECK((got[0] & 0x7fff) > 0x7f80 && (got[1] & 0x7fff) > 0x7c00 &&
+        (got[2] & 0x7fffffff) > 0x7f800000);
 }
 
 DEVICE_TEST(integers_of_128_bits_divide_and_convert) {
   enum { N = 2048 };
   __extension__ typedef __int128 wide;
   __extension__ typedef unsigned __int128 natural;
-  struct row { wide x, quotient, from_float, from_double; natural unsigned_from; double real, unsigned_real; float small, unsigned_small; } *rows = allocate(N, sizeof *rows);
-  cudajit_module *module = load_source(
-      "typedef __int128 wide; typedef unsigned __int128 natural;"
-      "struct row { wide x, quotient, from_float, from_double; natural unsigned_from;"
-      "  double real, unsigned_real; float small, unsigned_small; };"
-      "__global__ void k(row *rows) { row &r = rows[blockIdx.x * 32 + threadIdx.x];"
-      "  r.quotient = r.x / r.quotient, r.from_float = r.small, r.from_double = r.real;"
-      "  r.unsigned_from = 2 * fabs(r.real), r.real = r.x, r.small = r.x;"
-      "  r.unsigned_real = natural(r.x), r.unsigned_small = natural(r.x) >> 1; }", NULL, NULL);
+  struct row {
+    wide x, quotient, from_float, from_double;
+    natural unsigned_from;
+    double real, unsigned_real;
+    float small, unsigned_small;
+  } *rows = allocate(N, sizeof *rows);
+  cudajit_module *module =
+      load_source("typedef __int128 wide; typedef unsigned __int128 natural;"
+                  "struct row { wide x, quotient, from_float, from_double; natural unsigned_from;"
+                  "  double real, unsigned_real; float small, unsigned_small; };"
+                  "__global__ void k(row *rows) { row &r = rows[blockIdx.x * 32 + threadIdx.x];"
+                  "  r.quotient = r.x / r.quotient, r.from_float = r.small, r.from_double = r.real;"
+                  "  r.unsigned_from = 2 * fabs(r.real), r.real = r.x, r.small = r.x;"
+                  "  r.unsigned_real = natural(r.x), r.unsigned_small = natural(r.x) >> 1; }",
+                  NULL, NULL);
   for (int i = 0; i < N; i++) {
     wide x = (wide)((natural)random_bits() << 64 | random_bits()) >> (i % 127 + 1);
-    rows[i] = (struct row){x, (wide)(random_bits() >> i % 64) + 1, .real = (double)x * 1.3, .small = (float)x * 0.7F};
+    rows[i] = (struct row){x, (wide)(random_bits() >> i % 64) + 1, .real = (double)x * 1.3,
+                           .small = (float)x * 0.7F};
   }
   void *memory = to_device(rows, N * sizeof *rows);
   OK(cudajit_launch(kernel_of(module, "k"), LINE(N / 32, 32), ARGS(POINTER(memory))));
@@ -82,7 +91,8 @@ DEVICE_TEST(integers_of_128_bits_divide_and_convert) {
     CHECK(got->from_float == (wide)in->small && got->from_double == (wide)in->real);
     CHECK(got->unsigned_from == (natural)(2 * fabs(in->real)));
     CHECK(got->real == (double)in->x && got->small == (float)in->x);
-    CHECK(got->unsigned_real == (double)(natural)in->x && got->unsigned_small == (float)((natural)in->x >> 1));
+    CHECK(got->unsigned_real == (double)(natural)in->x &&
+          got->unsigned_small == (float)((natural)in->x >> 1));
   }
 }
 

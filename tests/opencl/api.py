@@ -37,7 +37,10 @@ def read(name, kind, *args):
 
 def call(name, *args):
     if error := read(name, c.c_void_p, *args):
-        message, log = (read(f"error_{part}", c.c_char_p, c.c_void_p(error)).decode(errors="replace") for part in ("message", "log"))
+        message, log = (
+            read(f"error_{part}", c.c_char_p, c.c_void_p(error)).decode(errors="replace")
+            for part in ("message", "log")
+        )
         failure = Error(message)
         failure.log = log
         raise failure
@@ -60,10 +63,26 @@ def pair(low, high):
 
 
 def compile_for(target, source, name, options=(), names=()):
-    texts = [c.create_string_buffer(t.encode(errors="surrogateescape")) for t in (source, name, target)]
+    texts = [
+        c.create_string_buffer(t.encode(errors="surrogateescape")) for t in (source, name, target)
+    ]
     lists = [(c.c_char_p * len(items))(*(i.encode() for i in items)) for items in (options, names)]
     at = c.addressof
-    desc = words(at(texts[0]), 0, at(texts[1]), at(texts[2]), at(lists[0]), len(options), 0, 0, at(lists[1]), len(names), 0, 0, 0)
+    desc = words(
+        at(texts[0]),
+        0,
+        at(texts[1]),
+        at(texts[2]),
+        at(lists[0]),
+        len(options),
+        0,
+        0,
+        at(lists[1]),
+        len(names),
+        0,
+        0,
+        0,
+    )
     return make("compile", desc)
 
 
@@ -74,7 +93,10 @@ def text_of(program, part):
 class Device:
     def __init__(self, name):
         self.handle = make("device_open", name.encode())
-        _, self.name, self.target = (text.decode() for text in read("device_describe", c.POINTER(c.c_char_p), self.handle)[:3])
+        _, self.name, self.target = (
+            text.decode()
+            for text in read("device_describe", c.POINTER(c.c_char_p), self.handle)[:3]
+        )
 
     def load(self, program):
         return make("module_load", self.handle, program)
@@ -91,7 +113,9 @@ class Device:
 
     def image(self, texels, normalized=False):
         height, width, channels = texels.shape
-        desc = words(width, height, 0, 0, 0, pair(FORMATS.index(texels.dtype.name), channels), 8 * normalized)
+        desc = words(
+            width, height, 0, 0, 0, pair(FORMATS.index(texels.dtype.name), channels), 8 * normalized
+        )
         image = make("image_create", self.handle, desc)
         call("image_upload", image, texels.ctypes, None)
         return image

@@ -30,7 +30,9 @@ TONEMAP = """
 def judge(path):
     source = path.read_text()
     if path.stem in ("tonemap", "colorspace_common") and "ffmpeg" in path.parts:
-        source = TONEMAP + "".join(path.with_stem(s).read_text() for s in ("tonemap", "colorspace_common"))
+        source = TONEMAP + "".join(
+            path.with_stem(s).read_text() for s in ("tonemap", "colorspace_common")
+        )
     try:
         program = api.compile_for("sm_90", source, str(path), ["--language=cl", f"-I{path.parent}"])
     except api.Error as error:
@@ -47,7 +49,11 @@ def main():
     with ProcessPoolExecutor(int(os.environ.get("JOBS", 2))) as pool:
         for name in "darktable", "ffmpeg":
             paths = sorted((folder / name).rglob("*.cl"))[::every]
-            misses = [f"  missed {p.name}: {fault}" for p, fault in zip(paths, pool.map(judge, paths), strict=True) if fault]
+            misses = [
+                f"  missed {p.name}: {fault}"
+                for p, fault in zip(paths, pool.map(judge, paths), strict=True)
+                if fault
+            ]
             print(f"{name}: {len(paths) - len(misses)} of {len(paths)} files", *misses, sep="\n")
             failed += not paths or len(misses) > 0.05 * len(paths)
     print(f"{2 - failed} passed, {failed} failed, 0 skipped")

@@ -25,8 +25,16 @@ EXACT = [
     *each("convert_float{}({})", MODES, "i u l a p"),
     *each("convert_double{}({})", MODES, "l a"),
     *each("(vstore_half{0}({1}, 1, (half *)&cell), isnan({1}) ? 0 : cell.y)", MODES, "x p"),
-    *each("{0}(({1})a, ({1})b)", "hadd rhadd add_sat sub_sat abs_diff mul_hi rotate", "char ushort int long ulong"),
-    *each("{0}(({1})a, ({1})b, ({1})c)", "mad_sat mad_hi bitselect select", "char ushort int uint long ulong"),
+    *each(
+        "{0}(({1})a, ({1})b)",
+        "hadd rhadd add_sat sub_sat abs_diff mul_hi rotate",
+        "char ushort int long ulong",
+    ),
+    *each(
+        "{0}(({1})a, ({1})b, ({1})c)",
+        "mad_sat mad_hi bitselect select",
+        "char ushort int uint long ulong",
+    ),
     *each("{}(as_char8(a) {})", "any all", ["", "| as_char8(b) | as_char8(c)"]),
     "as_ulong(select(as_short4(a), as_short4(b), as_ushort4(c)))",
     "as_ulong(shuffle2(as_uchar4(u), as_uchar4(i + 1), as_uchar8(b)))",
@@ -64,7 +72,10 @@ def run(device, expressions, result, inputs):
 
 
 def opencl_faults(name, inputs):
-    exact = [f"isnan({e}) ? 0 : as_ulong((double){e})" if re.match("convert_(float|double)", e) else e for e in EXACT]
+    exact = [
+        f"isnan({e}) ? 0 : as_ulong((double){e})" if re.match("convert_(float|double)", e) else e
+        for e in EXACT
+    ]
     for expressions, result in (exact, "ulong"), (CLOSE, "float"):
         got, expected = (run(api.Device(on), expressions, result, inputs) for on in (name, PEER))
         wrong = got != expected if result == "ulong" else ~np.isclose(got, expected, 2e-6, 0)
@@ -81,10 +92,17 @@ def translatable(group):
         return group
     except api.Error as error:
         refused = {lines[int(n) - 1] for n in re.findall(r"^k\.cu:(\d+):.* error", error.log, re.M)}
-        left = [e for e in [*group.exact, *group.close] if not any(f"store(out, {e});" in line for line in refused)]
+        left = [
+            e
+            for e in [*group.exact, *group.close]
+            if not any(f"store(out, {e});" in line for line in refused)
+        ]
         if len(left) == len(group.exact) + len(group.close):
             raise
-    exact, close = [e for e in group.exact if e in left], {e: 4 * n for e, n in group.close.items() if e in left}
+    exact, close = (
+        [e for e in group.exact if e in left],
+        {e: 4 * n for e, n in group.close.items() if e in left},
+    )
     return translatable(dataclasses.replace(group, exact=exact, close=close))
 
 

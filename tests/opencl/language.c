@@ -119,7 +119,7 @@ ANY_DEVICE_TEST(images_are_sampled_and_written) {
   }
   OK(cudajit_image_download(copy, written, NULL));
   const int16_t *texel = written[0][1];
-  CHECK_NEAR(texel[0], 0.5 * 32767, 0.6); // OpenCL's bound
+  CHECK_NEAR(texel[0], 0.5 * 32767, 0.6);                  // OpenCL's bound
   CHECK_NEAR(texel[3], 0.25 * 32767, on_opencl ? 1 : 0.6); // NVIDIA's truncates
   CHECK(texel[1] <= -32767 && texel[2] == 32767 && !texel[-1] && !texel[4]);
 }
@@ -232,7 +232,8 @@ TEST(an_opencl_kernel_is_one_function_that_knows_its_memory) {
   const char *names[] = {"a.cl", "a.clcpp"};
   for (size_t i = 0; i < COUNT(names); i++) {
     cudajit_program *program;
-    OK(try_named(names[i], "kernel void k(global int *p, local int *q) { *q = *p; }", NULL, &program));
+    OK(try_named(names[i], "kernel void k(global int *p, local int *q) { *q = *p; }", NULL,
+                 &program));
     const char *ptx = cudajit_program_ptx(program, NULL);
     CHECK_CONTAINS(ptx, "ld.global");
     CHECK_CONTAINS(ptx, "st.shared");

@@ -38,7 +38,9 @@ def run(case):
     def packed(arg):
         if isinstance(arg, Struct):
             parts = [packed(member) for member in arg.members]
-            return b"".join(parts).ljust(-(-sum(map(len, parts)) // len(parts[0])) * len(parts[0]), b"\0")
+            return b"".join(parts).ljust(
+                -(-sum(map(len, parts)) // len(parts[0])) * len(parts[0]), b"\0"
+            )
         if isinstance(arg, np.ndarray):
             copies[id(arg)] = copies.get(id(arg)) or device.upload(arg)
             return bytes(copies[id(arg)])
@@ -50,7 +52,9 @@ def run(case):
         device.upload(array, memory)
     for launch in work.launches:
         kernel = api.make("module_kernel", module, source.names[0].encode())
-        api.launch(kernel, launch.grid, launch.block, [packed(arg) for arg in launch.args], launch.shared)
+        api.launch(
+            kernel, launch.grid, launch.block, [packed(arg) for arg in launch.args], launch.shared
+        )
     right = work.check(lambda array: device.download(copies[id(array)], array))
     return ("ok", "") if right else ("FAILED", "wrong results")
 
@@ -59,7 +63,9 @@ def judge(name):
     try:
         return run(ALL[name])
     except api.Error as error:
-        refused = name in REFUSED and REFUSED[name] in str(error) and "cannot be translated" in str(error)
+        refused = (
+            name in REFUSED and REFUSED[name] in str(error) and "cannot be translated" in str(error)
+        )
         return ("ok", "refused") if refused else ("FAILED", str(error))
 
 
@@ -69,7 +75,9 @@ def main():
         verdicts = list(pool.map(judge, names))
     for name, (verdict, remark) in zip(names, verdicts, strict=True):
         print(f"{verdict:8}translated_{name}{': ' if remark else ''}{remark}")
-    counts = [sum(verdict == kind for verdict, _ in verdicts) for kind in ("ok", "FAILED", "SKIPPED")]
+    counts = [
+        sum(verdict == kind for verdict, _ in verdicts) for kind in ("ok", "FAILED", "SKIPPED")
+    ]
     print("{} passed, {} failed, {} skipped".format(*counts))
     return int(counts[1] > 0)
 

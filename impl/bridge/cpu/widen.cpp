@@ -35,7 +35,8 @@ public:
     builder.SetInsertPoint(finish);
     builder.CreateRet(builder.CreateLoad(builder.getInt32Ty(), state));
     group.getEntryBlock().getTerminator()->eraseFromParent();
-    BranchInst::Create(choose, &group.getEntryBlock());
+    builder.SetInsertPoint(&group.getEntryBlock());
+    builder.CreateBr(choose);
     return lanes.frameBytes;
   }
 

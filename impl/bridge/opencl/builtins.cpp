@@ -54,7 +54,7 @@ public:
     std::string stem = readName();
     size_t subject = declaration.getName().starts_with("vload");
     std::string letter = arguments.empty() ? "" : letterOf(context(), arguments[subject].second);
-    for (const std::string &ending : {stem + "_" + letter, stem + "_"})
+    for (const std::string &ending : {(stem + Twine("_") + letter).str(), stem + "_"})
       for (StringRef form : {"__cl_each_", "__cl_whole_"})
         if (const Function *found = library.getFunction(form.str() + ending)) {
           part =

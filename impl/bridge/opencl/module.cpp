@@ -85,7 +85,7 @@ void lowerOpenCl(const cj_bridge_job &job, Module &module, clang::CodeGenerator 
     reporter.error({}, "a variable at program scope must have a constant initialiser");
   lowerPrintf(module, reporter);
   placeVariables(module);
-    for (Function &function : make_early_inc_range(module)) {
+  for (Function &function : make_early_inc_range(module)) {
     // A kernel only calls its body, which other kernels may call too. Clang forbids inlining that.
     if (function.getName().contains("__clang_ocl_kern_imp_") && !function.hasOptNone()) {
       function.removeFnAttr(Attribute::NoInline);

@@ -72,7 +72,7 @@ void Divergence::visitCall(const Stmt *statement, const Call &call, bool apart, 
   if (apart) divergent.insert(statement);
   if (late) afterReturn.insert(statement);
   const auto *method = dyn_cast<CXXMethodDecl>(call.function);
-  if (call.object && !method->isConst()) taint(call.object);
+  if (call.object && method && !method->isConst()) taint(call.object);
   for (auto [parameter, value] : llvm::zip(call.function->parameters(), call.arguments)) {
     QualType type = parameter->getType();
     if (type->isLValueReferenceType() && !type->getPointeeType().isConstQualified()) taint(value);

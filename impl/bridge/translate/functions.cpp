@@ -211,8 +211,9 @@ void Writer::initializeMembers(std::vector<std::string> &prologue) {
       std::string array = all.fresh(field->getNameAsString() + "_first");
       prologue.push_back(all.declare(type, array, all.spaces.held(instance, *field), at).whole() +
                          " = " + text(each->getInit(), initialize) + ";");
-      prologue.push_back("for (uint i = 0; i < sizeof " + array + "; i++) ((char *)" + target +
-                         ")[i] = ((char *)" + array + ")[i];");
+      prologue.push_back((llvm::Twine("for (uint i = 0; i < sizeof ") + array + "; i++) ((char *)" +
+                          target + ")[i] = ((char *)" + array + ")[i];")
+                             .str());
     } else {
       prologue.push_back(target + " = " + text(each->getInit()) + ";");
     }
@@ -271,7 +272,7 @@ void Writer::writeFunction() {
                                     .whole());
   for (const ParmVarDecl *parameter : function.parameters()) {
     QualType type = all.spaces.isCopied(*parameter) ? parameter->getType().getNonReferenceType()
-                                                                                                        : parameter->getType();
+                                                    : parameter->getType();
     // NVIDIA's OpenCL lets a helper's promise outlast the call, and then moves loads past barriers.
     if (!isKernel()) type.removeLocalRestrict();
     parameters.emplace_back(source.span(*parameter).first,

@@ -60,8 +60,8 @@ std::string fullName(const NamedDecl &declaration) {
   if (tag && tag->getTypedefNameForAnonDecl()) name = tag->getTypedefNameForAnonDecl()->getName();
   else if (tag && name.empty()) name = "unnamed";
   else if (isa<CXXConstructorDecl>(declaration)) name = "make";
-  else if (isa<CXXConversionDecl>(declaration))
-    name = "to " + function->getReturnType().getAsString(policy);
+  else if (const auto *conversion = dyn_cast<CXXConversionDecl>(&declaration))
+    name = "to " + conversion->getReturnType().getAsString(policy);
   else if (function && function->isOverloadedOperator()) name = operatorName(*function);
   if (function && function->getTemplateSpecializationArgs())
     name += templateSuffix(function->getTemplateSpecializationArgs()->asArray(), policy);

@@ -105,7 +105,7 @@ static cl_device_id device_named_in(const char *line) {
 static void build(void) {
   static const char *const names[] = {"add", "fill_diagonal", "measure", "diffuse"};
   const char *source = "#include \"kernels.cl\"";
-    cl_device_id device = device_named_in(getenv("DEVICE_LINE"));
+  cl_device_id device = device_named_in(getenv("DEVICE_LINE"));
   cl_int status;
   context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
   queue = clCreateCommandQueue(context, device, 0, NULL);

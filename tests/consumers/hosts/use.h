@@ -22,7 +22,8 @@ static int compiles_to(const char *source, cudajit_code code, const char *text) 
 
 static int use_cudajit(void) {
   const char *good = "__global__ void k(float *x) { *x = cbrtf(*x); }";
-  const char *fatal = "int sum(int, int) __asm__(\"llvm.nvvm.redux.sync.add\");" "__global__ void k(int *p) { *p = sum(*p, -1); }";
+  const char *fatal = "int sum(int, int) __asm__(\"llvm.nvvm.redux.sync.add\");"
+                      "__global__ void k(int *p) { *p = sum(*p, -1); }";
   return !(compiles_to(good, CUDAJIT_OK, ".entry _Z1kPf(") &&
            compiles_to(fatal, CUDAJIT_ERROR_COMPILE, "LLVM cannot compile") &&
            compiles_to(good, CUDAJIT_OK, ".entry _Z1kPf("));
