@@ -71,7 +71,9 @@ static bool index_file(cj_object *object) {
        each++) {
     uint64_t names_at = object->sections[header->e_shstrndx].sh_offset;
     bool is_table = each->sh_type == SHT_SYMTAB || each->sh_type == SHT_RELA;
-    if (each->sh_type != SHT_NOBITS && !in_file(object, each->sh_offset, each->sh_size))
+    // The sections' headers come last; they are written to, and must not overlap what was checked.
+    if (each->sh_type != SHT_NOBITS &&
+        (each->sh_offset > header->e_shoff || each->sh_size > header->e_shoff - each->sh_offset))
       return false;
     if (!in_file(object, names_at, each->sh_name) || each->sh_link >= header->e_shnum ||
         (is_table && each->sh_offset % 8))
@@ -81,6 +83,8 @@ static bool index_file(cj_object *object) {
     object->symbols = (const Elf64_Sym *)(object->file.data + each->sh_offset);
     object->symbol_count = each->sh_size / sizeof(Elf64_Sym);
     uint64_t at = object->sections[each->sh_link].sh_offset;
+    if (!in_file(object, at, 0)) return false;
+
     for (size_t i = 0; i < object->symbol_count; i++)
       if (!in_file(object, at, object->symbols[i].st_name)) return false;
     object->names = object->file.data + at;
