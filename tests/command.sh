@@ -46,9 +46,11 @@ test_the_cache_is_used_shown_trimmed_and_cleared() {
   lacks "$(cat trace)" CLONE_THREAD # LLVM runs on a thread of its own
   CUDAJIT_CACHE=0 exits 0 "0 hits" cudajit compile "$saxpy" --cache-stats
   cudajit compile "$saxpy" -arch=sm_90
+  # shellcheck disable=SC2031 # each test runs in the subshell that sets it
   contains "$(cudajit cache)" "folder   $CUDAJIT_CACHE_DIR"$'\nentries  2\n'
   contains "$(cudajit cache trim --cache-mib 0.002)" "entries  1"
   exits 0 "1 hits" cudajit compile "$saxpy" -arch=sm_90 --cache-stats
+  # shellcheck disable=SC2031
   chmod 777 "$CUDAJIT_CACHE_DIR"
   exits 0 "not caching: other users can write" cudajit compile "$saxpy"
   contains "$(cudajit cache clear --shared-cache)" "entries  0"
@@ -153,6 +155,7 @@ test_run_takes_and_gives_arrays() {
 test_run_refuses_what_does_not_fit() {
   numpy 'save("x.npy", ones(8, float32)); save("wide.npy", ones(8)); save("big.npy", ones(8, ">f4")); save("f.npy", ones((2, 4), float32, "F"))'
   head -c 140 x.npy >cut.npy
+    # shellcheck disable=SC2317 # exits calls it
   run() { cudajit run "$saxpy" --device cpu --grid 1 --block 8 "$@"; }
   exits 2 "takes 4 arguments" run -- 8 1 x.npy
   exits 2 "argument 1 (int n) cannot be '1.5'" run -- 1.5 1 x.npy x.npy

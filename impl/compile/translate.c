@@ -21,7 +21,11 @@ static const char *skip(const char *at, const char *end) {
   }
   char first = *at++;
   if (first == '"' || first == '\'')
-    while (at < end && *at++ != first && at[-1] != '\n') at += at[-1] == '\\' && at < end;
+    while (at < end) {
+      char next = *at++;
+      if (next == first || next == '\n') break;
+      at += next == '\\' && at < end;
+    }
   while (in_word(first) && at < end && in_word(*at)) at++;
   return at;
 }

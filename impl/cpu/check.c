@@ -96,5 +96,6 @@ void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags,
     cj_cpu_fail(true, "a %s of %llu bytes at %s is misaligned: %p is no multiple of %u", verb,
                 bytes, site, (const void *)address, alignment);
   if (!(flags & CJ_CPU_SYNCHRONIZED) && cj_range_holds(shared, address, bytes))
-    look_for_races(worker, (size_t)(address - shared.start), bytes, flags & CJ_CPU_WRITES, site);
+    look_for_races(worker, (uintptr_t)address - (uintptr_t)shared.start, bytes,
+                   flags & CJ_CPU_WRITES, site);
 }

@@ -54,7 +54,7 @@ static uintptr_t find_in_c_library(const char *name) {
 #define ENTRY(result, function, parameters) CJ_IMPORT(function)
 #define AS(symbol, function) {symbol, (void (*)(void))(function)},
   // clang-format off
-  static const cj_import table[] = {
+  static const cj_import table[] = { // NOLINTNEXTLINE(bugprone-unsafe-functions): LLVM calls bcmp
       __CUDAJIT_MATH(ENTRY) __CUDAJIT_STRING(ENTRY) __CUDAJIT_STDIO(ENTRY) __CUDAJIT_STDLIB(ENTRY)
       AS("__cxa_atexit", at_release)
       AS("__cxa_guard_acquire", guard_acquire) AS("__cxa_guard_release", guard_release)

@@ -56,7 +56,7 @@ _Noreturn static void keep_worker(cj_sockets sockets, uint64_t memory_bytes) {
   int status = 0;
   kill(worker, SIGKILL);
   waitpid(worker, &status, 0);
-  send(sockets.keeper, &status, sizeof status, MSG_NOSIGNAL);
+  if (sockets.keeper >= 0) send(sockets.keeper, &status, sizeof status, MSG_NOSIGNAL);
   _exit(0);
 }
 

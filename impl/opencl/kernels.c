@@ -188,7 +188,7 @@ static int set(cj_opencl *cl, void *native, unsigned index, argument given, unsi
                                 given.kind == CUDAJIT_KIND_LOCAL ? NULL : given.bytes);
   if (cl->svm && given.pointer) return cj_cl.clSetKernelArgSVMPointer(native, index, given.pointer);
   const cj_opencl_memory *memory = cj_opencl_find(cl, given.pointer, 0);
-  uint64_t offset = memory ? (uint64_t)(given.pointer - memory->start) : 0;
+  uint64_t offset = memory ? (uintptr_t)given.pointer - (uintptr_t)memory->start : 0;
   int result = cj_cl.clSetKernelArg(native, index, sizeof(void *), memory ? &memory->buffer : NULL);
   return result || !*next_offset
              ? result
@@ -227,7 +227,7 @@ static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *
     if (given.pointer && !memory)
       return cj_error(CUDAJIT_ERROR_LAUNCH_ARGUMENT, "%s: argument %u points to no memory of %s",
                       kernel->info->name, i + 1, kernel->module->device->id);
-    if (memory && memory->buffer && given.pointer != memory->start) next_offset = count;
+    if (memory && !cl->svm && given.pointer != memory->start) next_offset = count;
   }
   void *native = kernel->native;
   if (next_offset) CJ_TRY(open_wrapper(kernel, &native));

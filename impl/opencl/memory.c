@@ -27,12 +27,12 @@ const cj_opencl_memory *cj_opencl_find(const cj_opencl *cl, const void *address,
 }
 
 static void give_back(const cj_opencl *cl, cj_opencl_memory memory) {
-  if (!memory.buffer) {
+  if (memory.buffer) cj_cl.clReleaseMemObject(memory.buffer);
+  if (cl->svm) {
     cj_cl.clFinish(cl->queue); // a buffer waits for its users by itself
     cj_cl.clSVMFree(cl->context, memory.start);
     return;
   }
-  cj_cl.clReleaseMemObject(memory.buffer);
   if (memory.start != MAP_FAILED) munmap(memory.start, memory.size + 1);
 }
 
@@ -50,6 +50,10 @@ cudajit_error *cj_opencl_alloc(cudajit_device *device, bool pinned, size_t size,
   if (cl->svm) {
     made.start = cj_cl.clSVMAlloc(
         cl->context, CL_MEM_READ_WRITE | (pinned ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0), size, 0);
+    // NVIDIA's platform copies to and from the host sooner through a buffer.
+    if (made.start && !pinned)
+      made.buffer = cj_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size,
+                                         made.start, NULL);
   } else if ((made.buffer =
                   cj_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &result))) {
     made.start =
@@ -113,7 +117,7 @@ static int enqueue(const cj_opencl *cl, const cj_transfer *what, place to, place
   size_t size = what->size;
   if (cl->svm && what->kind == CJ_FILL)
     return cj_cl.clEnqueueSVMMemFill(queue, what->to, &what->byte, 1, size, 0, NULL, NULL);
-  if (cl->svm)
+  if (cl->svm && (what->kind == CJ_COPY || !(to.buffer || from.buffer)))
     return cj_cl.clEnqueueSVMMemcpy(queue, what->kind != CJ_COPY, what->to, what->from, size, 0,
                                     NULL, NULL);
   if (what->kind == CJ_UPLOAD)

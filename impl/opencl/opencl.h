@@ -9,7 +9,7 @@
 typedef struct {
   char *start;
   size_t size;
-  void *buffer; // NULL for shared virtual memory
+  void *buffer; // over the same bytes if they are shared virtual memory, and then perhaps NULL
 } cj_opencl_memory;
 
 typedef struct {

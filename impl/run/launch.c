@@ -97,12 +97,14 @@ static cudajit_error *launch_with_words(cudajit_kernel *kernel, cudajit_launch_d
   if (!words) return cj_out_of_memory();
   void **values = (void **)(words + count);
   cudajit_error *error = NULL;
+  // NOLINTBEGIN(clang-analyzer-core.*): it forgets that the count of arguments was checked
   for (size_t i = 0; !error && i < count; i++) {
     bool plain = info->params[i]->kind <= CUDAJIT_KIND_POINTER;
     values[i] = plain ? args[i] : &words[i];
     if (!plain)
       error = cj_take_opencl_argument(kernel, i, args[i], &launch->shared_bytes, &words[i]);
   }
+  // NOLINTEND(clang-analyzer-core.*)
   if (!error) error = allow_shared(kernel, launch->shared_bytes);
   if (!error) error = kernel->module->device->backend->launch(kernel, launch, stream, values);
   free(words);

@@ -73,6 +73,7 @@ template <class T> __device__ void exchange(T &a, T &b) {
   a = b;
   b = kept;
 }
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter)
 template <class T> __device__ const T &larger(const T &a, const T &b) { return a < b ? b : a; }
 __device__ void accumulate(const int &from, int &to) { to += from, to += from; }
 __device__ float first(const float *values) { return values[0]; }
@@ -130,7 +131,7 @@ __device__ void check_values(int *failed) {
   EXPECT(local == 5 && larger(local, global) / larger(1, 2) == 2 && 10 / half == 2 && !pointer);
   const int size = LIMIT;
   int counts[size + 1] = {};
-  switch (primes[1]) {
+  switch (primes[1]) { // NOLINT(bugprone-switch-missing-default-case)
   case size:
     counts[size] = 1;
   }

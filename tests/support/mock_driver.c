@@ -18,7 +18,9 @@ static const char *setting(const char *name, const char *otherwise) {
 long mock_calls_until_failure, mock_live_handles;
 
 static int outcome(const char *function) {
-  if (mock_calls_until_failure > 0 && !--mock_calls_until_failure) return 999;
+  if (mock_calls_until_failure > 0) {
+    if (!--mock_calls_until_failure) return 999;
+  }
   const char *fail = setting("MOCK_FAIL", "");
   size_t length = strcspn(fail, " ");
   bool named = *fail == '*' || (strlen(function) == length && !strncmp(fail, function, length));

@@ -87,7 +87,7 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
     if (const ArrayType *array = context.getAsArrayType(type)) {
       const auto *sized = dyn_cast<ConstantArrayType>(array);
       if (isa<VariableArrayType>(array)) fail(at, "an array whose size is not a constant");
-      if (StringRef(name).starts_with("*")) name = "(" + name + ")";
+      if (StringRef(name).starts_with("*")) name.insert(0, "(") += ")";
       name += "[" +
               (bound < written.bounds.size() ? written.bounds[bound++]
                : sized                       ? std::to_string(sized->getZExtSize())
@@ -95,9 +95,9 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
               "]";
       type = array->getElementType();
     } else if (type->isPointerType() || type->isReferenceType()) {
-      name = "*" + qualifierOf(space) + (type.isConstQualified() ? "const " : "") +
-             (type.isVolatileQualified() ? "volatile " : "") +
-             (type.isRestrictQualified() ? "restrict " : "") + name;
+      name.insert(0, "*" + qualifierOf(space) + (type.isConstQualified() ? "const " : "") +
+                         (type.isVolatileQualified() ? "volatile " : "") +
+                         (type.isRestrictQualified() ? "restrict " : ""));
       space = level < chain.size() ? chain[level] : '?';
       level++;
       type = type->getPointeeType();

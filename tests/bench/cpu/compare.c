@@ -143,8 +143,8 @@ static void against_pocl_and_openmp(void) {
 // A device takes the cores that the process may use when it is opened.
 static void on_one_core_and_two(void) {
   cpu_set_t allowed, chosen;
-  cudajit_module *modules[2];
-  void *memory[3];
+  cudajit_module *modules[2] = {0};
+  void *memory[3] = {0};
   CHECK(!sched_getaffinity(0, sizeof allowed, &allowed) && CPU_COUNT(&allowed) >= 2);
   CPU_ZERO(&chosen);
   for (size_t core = 0; CPU_COUNT(&chosen) < 2; core++) {

@@ -1,4 +1,5 @@
 // The kernels of the CPU's benchmark. This one text is both CUDA and OpenCL C.
+// NOLINTBEGIN(misc-unused-parameters): all take the same
 #ifdef __OPENCL_VERSION__
 #define KERNEL(name)                                                                               \
   __kernel void name(__global const float *a, __global const float *b, __global float *out, int n)
@@ -96,3 +97,4 @@ KERNEL(transpose) {
   BARRIER();
   out[(16 * BLOCK(x, 0) + y) * n + 16 * BLOCK(y, 1) + x] = tile[x][y];
 }
+// NOLINTEND(misc-unused-parameters)

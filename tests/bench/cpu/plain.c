@@ -31,7 +31,8 @@ double heap_sort(void) {
     }
     v[at] = value;
   }
-  return v[N / 3];
+  const int third = N / 3;
+  return v[third];
 }
 
 double orbit(void) {
