@@ -2,6 +2,7 @@
 #include "base/process.h"
 #include "opencl/opencl.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +49,7 @@ static void close_device(cudajit_device *device) {
   cj_opencl *cl = device->state;
   if (cj_opencl_may_call()) {
     if (cl->queue) cj_cl.clFinish(cl->queue), cj_cl.clReleaseCommandQueue(cl->queue);
+    if (cl->replaced_queue) cj_cl.clReleaseCommandQueue(cl->replaced_queue);
     for (size_t i = 0; i < CJ_COUNT(cl->samplers); i++)
       if (cl->samplers[i]) cj_cl.clReleaseSampler(cl->samplers[i]);
     if (cl->context) cj_cl.clReleaseContext(cl->context);
@@ -79,9 +81,7 @@ static cudajit_error *open_device(cudajit_device *device, size_t index) {
               (CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
   int result = 0;
   cl->context = cj_cl.clCreateContext(NULL, 1, &cl->device, NULL, NULL, &result);
-  if (!result)
-    cl->queue =
-        cj_cl.clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_PROFILING_ENABLE, &result);
+  if (!result) cl->queue = cj_cl.clCreateCommandQueue(cl->context, cl->device, 0, &result);
   if (result) close_device(device);
   return cj_opencl_check(result, "open the device");
 }
@@ -98,10 +98,7 @@ static cudajit_error *native(cudajit_device *device, void **context) {
 }
 
 static cudajit_error *stream_create(cudajit_stream *stream) {
-  stream->native = ((cj_opencl *)stream->device->state)->queue;
-  stream->borrowed = true;
-  return NULL;
-}
+  return (void)stream, NULL; }
 
 static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
   return (void)stream, synchronize(device);
@@ -111,8 +108,22 @@ static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) 
   return stream->device == event->device ? NULL : cudajit_event_synchronize(event);
 }
 
-// An event is the marker that was last recorded for it, if any.
-static cudajit_error *event_create(cudajit_event *event) { return (void)event, NULL; }
+// An event is the marker that was last recorded for it, if any. Only a queue that profiles can time
+// markers, and that slows every launch, so such a queue takes over when the first event is made.
+static cudajit_error *event_create(cudajit_event *event) {
+  cj_opencl *cl = event->device->state;
+  CJ_TRY(cj_opencl_usable());
+  int result = 0;
+  pthread_mutex_lock(&cl->lock);
+  if (!cl->replaced_queue) result = cj_cl.clFinish(cl->queue);
+  if (!cl->replaced_queue && !result) {
+    void *queue =
+        cj_cl.clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_PROFILING_ENABLE, &result);
+    if (queue) cl->replaced_queue = atomic_exchange(&cl->queue, queue);
+  }
+  pthread_mutex_unlock(&cl->lock);
+  return cj_opencl_check(result, "create the event");
+}
 
 static void event_destroy(cudajit_event *event) {
   if (cj_opencl_may_call()) cj_cl.clReleaseEvent(event->native);

@@ -186,9 +186,10 @@ static int set(cj_opencl *cl, void *native, unsigned index, argument given, unsi
   if (given.kind != CUDAJIT_KIND_POINTER)
     return cj_cl.clSetKernelArg(native, index, given.size,
                                 given.kind == CUDAJIT_KIND_LOCAL ? NULL : given.bytes);
-  if (cl->svm && given.pointer) return cj_cl.clSetKernelArgSVMPointer(native, index, given.pointer);
   const cj_opencl_memory *memory = cj_opencl_find(cl, given.pointer, 0);
   uint64_t offset = memory ? (uintptr_t)given.pointer - (uintptr_t)memory->start : 0;
+  if (cl->svm && memory && (offset || !memory->buffer))
+    return cj_cl.clSetKernelArgSVMPointer(native, index, given.pointer);
   int result = cj_cl.clSetKernelArg(native, index, sizeof(void *), memory ? &memory->buffer : NULL);
   return result || !*next_offset
              ? result

@@ -142,7 +142,11 @@ cudajit_error *cj_opencl_transfer(cudajit_device *device, const cj_transfer *wha
   if (what->kind != CJ_DOWNLOAD) CJ_TRY(locate(cl, what->to, what->size, &to));
   if (what->kind == CJ_DOWNLOAD || what->kind == CJ_COPY)
     CJ_TRY(locate(cl, what->from, what->size, &from));
-  return cj_opencl_check(enqueue(cl, what, to, from), "copy the memory");
+  bool blocks = what->kind == CJ_UPLOAD || what->kind == CJ_DOWNLOAD;
+  if (!blocks) pthread_mutex_lock(&cl->lock);
+  int result = enqueue(cl, what, to, from);
+  if (!blocks) pthread_mutex_unlock(&cl->lock);
+  return cj_opencl_check(result, "copy the memory");
 }
 
 cudajit_error *cj_opencl_image_create(cudajit_image *image) {

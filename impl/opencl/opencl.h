@@ -14,7 +14,10 @@ typedef struct {
 
 typedef struct {
   void *device, *context;
-  void *queue;  // in order, for all streams
+  // In order, for all streams. It is replaced once, under the lock, which is why work that does not
+  // block is added only under the lock.
+  void *_Atomic queue;
+  void *replaced_queue;
   uint64_t svm; // its capabilities; 0 where pointers are reserved addresses
   bool divides_exactly, has_version_3;
   pthread_mutex_t lock; // over what follows, the events, and the arguments of kernels

@@ -8,9 +8,14 @@
 cudajit_error *cj_stream_on(const cudajit_device *device, const cudajit_stream *stream,
                             void **native) {
   *native = stream ? stream->native : NULL;
-  // A GPU may be opened twice, and both handles then share its streams.
-  if (!stream || stream->device == device || strcmp(stream->device->id, device->id) == 0)
-    return NULL;
+  if (!stream || stream->device == device) return NULL;
+  // A GPU may be opened twice, and both handles then share its streams. Under OpenCL each has a
+  // context of its own.
+  if (strcmp(stream->device->id, device->id) == 0)
+    return device->backend->takes_opencl_arguments
+               ? cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                          "the stream belongs to another handle of %s", device->id)
+               : NULL;
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the stream belongs to %s, not to %s",
                   stream->device->id, device->id);
 }

@@ -37,6 +37,27 @@ static void check_offsets(bool svm) {
 TEST(opencl_pointers_are_shared_virtual_memory) { check_offsets(true); }
 TEST(opencl_pointers_are_reserved_addresses) { check_offsets(false); }
 
+TEST(opencl_keeps_its_order_when_the_first_event_is_made) {
+  cudajit_kernel *kernel = open_with_svm(
+      true, "__global__ void k(volatile int *p, int n) { for (int i = 0; i < n; i++) *p += 1; }");
+  int *count = to_device((int[]){0}, 4);
+  cudajit_event *event;
+  OK(cudajit_launch(kernel, LINE(1, 1), ARGS(POINTER(count), cudajit_arg_i32(300000))));
+  OK(cudajit_event_create(device, &event));
+  OK(cudajit_launch(kernel, LINE(1, 1), ARGS(POINTER(count), cudajit_arg_i32(1))));
+  CHECK_EQUAL(*(int *)from_device(count, 4), 300001);
+}
+
+TEST(opencl_refuses_a_stream_of_another_handle) {
+  on_opencl = true;
+  int *out = poisoned(4);
+  cudajit_device *again;
+  cudajit_stream *stream;
+  OK(cudajit_device_open(cudajit_device_describe(device)->id, &again));
+  OK(cudajit_stream_create(again, &stream));
+  FAILS(cudajit_fill(device, out, 0, 4, stream), INVALID_ARGUMENT, "another handle");
+}
+
 static const char follows[] =
     "struct In { int *p; }; __global__ void k(int **to, In in) { **to = *in.p + 1; }";
 
