@@ -97,8 +97,7 @@ static cudajit_error *native(cudajit_device *device, void **context) {
   return NULL;
 }
 
-static cudajit_error *stream_create(cudajit_stream *stream) {
-  return (void)stream, NULL; }
+static cudajit_error *stream_create(cudajit_stream *stream) { return (void)stream, NULL; }
 
 static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
   return (void)stream, synchronize(device);
