@@ -9,23 +9,25 @@
 #endif
 #include <cudajit/bfloat16.h>
 
-// Kernels define these themselves for the GPUs where CUDA has none.
-#if __CUDA_ARCH__ >= 800
+// Below sm_80 these are templates, which yield to those that a kernel defines for older toolkits.
+#if __CUDA_ARCH__ < 800
+template <class = void>
+#endif
 __CUDAJIT_INLINE __nv_bfloat16 atomicAdd(__nv_bfloat16 *__to, __nv_bfloat16 __a) {
   return __cudajit_close(__scoped_atomic_fetch_add((__bf16 *)__to, __cudajit_open(__a),
                                                    __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
 }
-#endif
 
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ < 800
+template <class = void>
+#endif
 __CUDAJIT_INLINE __nv_bfloat162 atomicAdd(__nv_bfloat162 *__to, __nv_bfloat162 __a) {
+#if __CUDA_ARCH__ >= 900
   unsigned __bits = __builtin_bit_cast(unsigned, __a);
   __asm__ volatile("atom.add.noftz.bf16x2 %0, [%1], %0;" : "+r"(__bits) : "l"(__to) : "memory");
   return __builtin_bit_cast(__nv_bfloat162, __bits);
-}
-#elif __CUDA_ARCH__ >= 800
-// Only each half is promised to be atomic.
-__CUDAJIT_INLINE __nv_bfloat162 atomicAdd(__nv_bfloat162 *__to, __nv_bfloat162 __a) {
+#else
+  // Only each half is promised to be atomic.
   return __nv_bfloat162(atomicAdd(&__to->x, __a.x), atomicAdd(&__to->y, __a.y));
-}
 #endif
+}

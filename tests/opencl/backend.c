@@ -50,6 +50,7 @@ TEST(opencl_keeps_its_order_when_the_first_event_is_made) {
 
 TEST(opencl_refuses_a_stream_of_another_handle) {
   on_opencl = true;
+  need_device();
   int *out = poisoned(4);
   cudajit_device *again;
   cudajit_stream *stream;

@@ -119,6 +119,11 @@ TEST(compile_leaves_names_to_the_user) {
   const char *own_atomic = "__device__ double atomicAdd(double *, double) { return 0; }";
   compile(own_atomic, LIST("-arch=sm_52"));
   FAILS(refusal(own_atomic, LIST("-arch=sm_60")), COMPILE, "conflicts");
+  // Only newer toolkits have this one below sm_80.
+  const char *own_bfloat16 = "#include <cuda_bf16.h>\ntypedef __nv_bfloat16 B;"
+                             "__device__ B atomicAdd(B *, B b) { return b; }"
+                             "__global__ void k(B *p) { atomicAdd(p, p[1]); }";
+  CHECK(!strstr(ptx_of(own_bfloat16, LIST("-arch=sm_75")), "atom."));
 }
 
 TEST(compile_keeps_const_tables_out_of_constant_memory) {
