@@ -52,7 +52,12 @@ endfunction()
 
 # The bridge with LLVM and the C++ runtime.
 function(cudajit_seal_llvm member cpu_objects)
-  set(layout "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm.ld")
+  set(layout "${CMAKE_CURRENT_BINARY_DIR}/llvm.ld")
+  set(hot "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-hot.txt")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${hot}")
+  file(STRINGS "${hot}" starts REGEX "^[^#]")
+  string(REGEX REPLACE "([^ ;]+)[ ;]?" ".text.\\1*\n" hot_sections "${starts}")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm.ld.in" "${layout}" @ONLY)
   set(prune)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set(prune PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt")

@@ -1,5 +1,5 @@
 // Keeps LLVM from harming the host: it starts late, runs on a stack of its own, and cannot end the
-// process or print. superbuild/seal.cmake and llvm.ld provide the other half.
+// process or print. superbuild/seal.cmake and llvm.ld.in provide the other half.
 #include "bridge/stages.h"
 
 #include <llvm/IR/Instruction.h>
