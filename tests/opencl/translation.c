@@ -76,6 +76,18 @@ TEST(translation_keeps_names_comments_macros_and_layout) {
   CHECK_TEXT(cudajit_program_host_source(program, NULL), "");
 }
 
+TEST(translation_never_joins_a_line_to_a_comment) {
+  static const char *const kernels[][2] = {{"cuda", "__global__ void k(int *p)"},
+                                           {"cl", "kernel void k(global int *p)"}};
+  for (size_t i = 0; i < COUNT(kernels); i++) {
+    const char *const *options = LIST("-arch=opencl", "-x", kernels[i][0]);
+    FAILS(refusal(format("%s { // one\r*p = 1;\n}", kernels[i][1]), options), COMPILE, "CR alone");
+    cudajit_program *program =
+        compile(format("%s { // one\r\r\n*p = 1;\n}\r", kernels[i][1]), options);
+    CHECK_CONTAINS(cudajit_program_opencl(program, NULL), "// one\n*p = 1;");
+  }
+}
+
 TEST(translation_refuses_at_the_line) {
   static const char *const cases[][3] = {
       {"", "asm(\"exit;\");", "inline PTX"},

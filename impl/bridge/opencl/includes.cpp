@@ -8,6 +8,19 @@ using namespace clang;
 
 namespace cj {
 
+// The text that is passed on loses its carriage returns, which would join such lines.
+static void refuseLoneReturns(const SourceManager &sources, FileID file) {
+  StringRef text = sources.getBufferData(file).rtrim('\r');
+  size_t at = text.find('\r');
+  while (at != StringRef::npos && (text[at + 1] == '\n' || text[at + 1] == '\r'))
+    at = text.find('\r', at + 1);
+  if (at == StringRef::npos) return;
+  DiagnosticsEngine &engine = sources.getDiagnostics();
+  engine.Report(sources.getComposedLoc(file, static_cast<unsigned>(at)),
+                engine.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                       "this line ends in CR alone; save it with LF or CRLF"));
+}
+
 std::string lineDirective(PresumedLoc place) {
   std::string line = "#line " + std::to_string(place.getLine()) + " \"";
   llvm::raw_string_ostream(line).write_escaped(place.getFilename());
@@ -50,6 +63,7 @@ void Includes::LexedFileChanged(FileID file, LexedFileChangeReason reason,
   if (include) include->header = file;
   else if (file != sources.getMainFileID()) preIncluded.push_back(file);
   files.push_back(file);
+  refuseLoneReturns(sources, file);
 }
 
 void Includes::PragmaDirective(SourceLocation hash, PragmaIntroducerKind) {
