@@ -56,7 +56,8 @@ def main() -> None:
         run = set().union(*(functions_run(program, source) for source in sources))
         lines = re.findall(r"^\w+ [tT] \w+ \w+$", output("nm", "-P", program), re.MULTILINE)
     print("# Made by list_hot.py. The seal puts the functions whose names start so side by side.")
-    print(textwrap.fill(" ".join(starts(sorted(map(str.split, lines)), run)), 100, break_long_words=False))
+    words = " ".join(starts(sorted(map(str.split, lines)), run))
+    print(textwrap.fill(words, 100, break_long_words=False))
 
 
 if __name__ == "__main__":

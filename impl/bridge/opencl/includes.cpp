@@ -7,9 +7,10 @@
 using namespace clang;
 
 namespace cj {
+namespace {
 
 // The text that is passed on loses its carriage returns, which would join such lines.
-static void refuseLoneReturns(const SourceManager &sources, FileID file) {
+void refuseLoneReturns(const SourceManager &sources, FileID file) {
   StringRef text = sources.getBufferData(file).rtrim('\r');
   size_t at = text.find('\r');
   while (at != StringRef::npos && (text[at + 1] == '\n' || text[at + 1] == '\r'))
@@ -20,6 +21,8 @@ static void refuseLoneReturns(const SourceManager &sources, FileID file) {
                 engine.getCustomDiagID(DiagnosticsEngine::Fatal,
                                        "this line ends in CR alone; save it with LF or CRLF"));
 }
+
+} // namespace
 
 std::string lineDirective(PresumedLoc place) {
   std::string line = "#line " + std::to_string(place.getLine()) + " \"";
