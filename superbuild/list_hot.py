@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Writes llvm-hot.txt: the starts of the names of the functions that ordinary compiles run.
 
-usage: list_hot.py LIBCUDAJIT_A SOURCE.cu... > llvm-hot.txt
+usage: list_hot.py BUILD > llvm-hot.txt
 
-The archive is a release's, and the sources are those of tests/kernels that compile alone. Needs
-valgrind. A list that is out of date costs only memory and time.
+BUILD is the folder of ci/release. Needs valgrind. A list that is out of date costs only memory and
+time. The benchmark's kernels are not among the samples, so that it stays a fair test.
 """
 
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -18,17 +19,50 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 # A start may also cover this many bytes of functions that did not run; that keeps the list short.
-SLACK = 2000
+SLACK = 4000
+SAMPLES = ["saxpy", "black_scholes", "constructs", "histogram", "reduce", "stencil", "together"]
+WITH_HEADERS = """
+#include <cuda_bf16.h>
+#include <mma.h>
+using namespace nvcuda::wmma;
+template <int N> __global__ void k(const half *in, float *out, double *wide, __nv_bfloat16 *b) {
+  __shared__ half tile[N][N];
+#pragma unroll
+  for (int i = 0; i < N; i++) tile[i][threadIdx.x % N] = in[i * N + threadIdx.x] * in[i];
+  __syncthreads();
+  fragment<matrix_a, N, N, N, half, row_major> left;
+  fragment<matrix_b, N, N, N, half, col_major> right;
+  fragment<accumulator, N, N, N, float> sum[2];
+  for (auto &each : sum) fill_fragment(each, 0);
+  for (int i = 0; i < gridDim.x; i++) {
+    load_matrix_sync(left, tile[0], N), load_matrix_sync(right, in + i * N, N);
+    for (auto &each : sum) mma_sync(each, left, right, each);
+  }
+  for (int i = 0; i < 2; i++) store_matrix_sync(out + i * N, sum[i], 2 * N, mem_row_major);
+  wide[threadIdx.x] = pow(sin(wide[0]), wide[1]) + float(b[0] + b[1]);
+}
+template __global__ void k<16>(const half *, float *, double *, __nv_bfloat16 *);
+"""
 
 
 def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def functions_run(program: Path, source: Path) -> set[str]:
+def link_with_names(build: Path, program: Path) -> None:
+    """Seals LLVM again, keeping the names of its static functions."""
+    member = program.with_suffix(".o")
+    line = output("ninja", "-C", build, "-t", "commands", "-s", "impl/cudajit_llvm.o")
+    *seal, run, script = shlex.split(line.split("&&")[1])
+    output(*seal, f"-DOUT={member}", "-DKEEP_NAMES=ON", run, script)
+    inputs = [ROOT / "tests/bench/first_compile.c", member, build / "libcudajit.a"]
+    output("cc", "-I", ROOT, *inputs, "-ldl", "-lpthread", "-lm", "-o", program)
+
+
+def functions_run(program: Path, source: str) -> set[str]:
     profile = program.with_suffix(".profile")
     options = ["--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}"]
-    output("valgrind", "--tool=callgrind", *options, program, source.read_text())
+    output("valgrind", "--tool=callgrind", *options, program, source)
     return set(re.findall(r"^fn=(\w+)", profile.read_text(), re.MULTILINE))
 
 
@@ -48,11 +82,10 @@ def starts(symbols: list[list[str]], run: set[str]) -> list[str]:
 
 
 def main() -> None:
-    archive, *sources = map(Path, sys.argv[1:])
+    sources = [WITH_HEADERS, *((ROOT / f"tests/kernels/{name}.cu").read_text() for name in SAMPLES)]
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "compile"
-        host = ROOT / "tests/bench/first_compile.c"
-        output("cc", "-I", ROOT, host, archive, "-ldl", "-lpthread", "-lm", "-o", program)
+        link_with_names(Path(sys.argv[1]), program)
         run = set().union(*(functions_run(program, source) for source in sources))
         lines = re.findall(r"^\w+ [tT] \w+ \w+$", output("nm", "-P", program), re.MULTILINE)
     print("# Made by list_hot.py. The seal puts the functions whose names start so side by side.")

@@ -1,5 +1,5 @@
 # cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=]
-#       [-DPRUNE=<llvm-pruned.txt>] -P seal-member.cmake
+#       [-DPRUNE=<llvm-pruned.txt>] [-DKEEP_NAMES=ON] -P seal-member.cmake
 #
 # Makes one member of libcudajit.a: links OURS with what they need of OTHERS, and makes every symbol
 # local but ours. Our cj_ symbols become cudajit_private_ ones, and stay hidden.
@@ -46,7 +46,9 @@ run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${roo
   ${OURS} --start-group ${OTHERS} --end-group)
 
 # GNU ld keeps the names that only discarded code referred to.
-run(ignored "${OBJCOPY}" --strip-unneeded "${OUT}.linked")
+if(NOT KEEP_NAMES)
+  run(ignored "${OBJCOPY}" --strip-unneeded "${OUT}.linked")
+endif()
 
 run(undefined "${NM}" -P --undefined-only "${OUT}.linked")
 string(REGEX MATCHALL "\n_Z[A-Za-z0-9_]+ U" missing "${undefined}")
