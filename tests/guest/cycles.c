@@ -34,8 +34,8 @@ static void cycle(int value) {
 }
 
 // The limits allow for what the allocators keep ready, which is under 30 bytes a cycle in a long
-// run.
-DEVICE_TEST(memory_stays_flat_over_whole_cycles) {
+// run. The GPU's free memory is that of all processes.
+DEVICE_TEST(memory_stays_flat_over_whole_cycles_by_itself) {
   need_device();
   const char *samples = getenv("CUDAJIT_TEST_SAMPLES");
   for (int i = 0; i < 60; i++) cycle(i);

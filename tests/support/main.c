@@ -115,9 +115,11 @@ int main(int argc, char **argv) {
   int running = 0;
   for (struct test *test = tests; test < tests + test_count; test++) {
     if (!is_chosen(test->name, argv + 1)) continue;
-    if (running == AT_ONCE) finish_one();
-    else running++;
+    bool alone = strstr(test->name, "_by_itself");
+    for (; running >= (alone ? 1 : AT_ONCE); running--) finish_one();
     start(test);
+    if (alone) finish_one();
+    else running++;
   }
   while (running--) finish_one();
   printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);

@@ -10,7 +10,8 @@
 #include <string.h>
 
 void register_test(const char *name, void (*run)(void));
-// The part of a name before its first underscore is its group.
+// The part of a name before its first underscore is its group. One with "_by_itself" in it runs
+// while no other does.
 #define TEST(name)                                                                                 \
   static void name(void);                                                                          \
   __attribute__((constructor)) static void register_##name(void) { register_test(#name, name); }   \
