@@ -111,7 +111,7 @@ static cudajit_error *locate(cj_opencl *cl, const char *address, size_t size, pl
                           (const void *)address);
 }
 
-// A copy to or from the host is done when it returns, as CUDA's is for memory that is not pinned.
+// A copy is through with the host's memory when it returns, as CUDA's is unless that is pinned.
 static int enqueue(const cj_opencl *cl, const cj_transfer *what, place to, place from) {
   void *queue = cl->queue;
   size_t size = what->size;
