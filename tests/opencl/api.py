@@ -17,6 +17,7 @@ FORMATS = ["float32", "float16", "uint8", "uint16", "uint32", "int8", "int16", "
 def open_library():
     archive, shared = PACKAGE / "lib/libcudajit.a", BUILD / "libcudajit_whole.so"
     if not shared.exists() or shared.stat().st_mtime < archive.stat().st_mtime:
+        BUILD.mkdir(parents=True, exist_ok=True)
         whole = ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
         subprocess.run(["cc", "-shared", "-s", *whole, "-lm", "-o", shared], check=True)
     return c.CDLL(str(shared))

@@ -3,7 +3,8 @@
 
 usage: piglit.py FOLDER [--device ID] [--every N] [PART OF A NAME]...    FOLDER is what ../corpus/fetch-opencl prints
 
-It fails if fewer than 95% pass. Unlike piglit's own runner it skips no test for want of a feature.
+It fails on any miss that piglit_misses.txt does not list, or if fewer than 95% of all tests pass.
+Unlike piglit's own runner it skips no test for want of a feature.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import os
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import api
@@ -228,8 +230,11 @@ def main():
     ) as pool:
         files = [tests for tests in pool.map(run_file, paths) if tests]
     misses = [(name, fault) for tests in files for name, fault in tests if fault]
+    lines = Path(__file__).with_name("piglit_misses.txt").read_text().splitlines()
+    known = [line for line in lines if line and not line.startswith("#")]
+    new = [name for name, _ in misses if not any(fnmatchcase(name, each) for each in known)]
     for name, fault in misses:
-        print(f"  missed {name}: {fault}")
+        print(f"{'FAILED ' if name in new else '  missed'} {name}: {fault}")
     count, whole = (
         sum(map(len, files)),
         sum(not any(fault for _, fault in tests) for tests in files),
@@ -237,7 +242,8 @@ def main():
     print(
         f"piglit on {given.device}: {count - len(misses)} of {count} tests, {whole} of {len(files)} files"
     )
-    failed = not count or len(misses) > 0.05 * count
+    ran_all = given.every == 1 and not given.parts
+    failed = not count or bool(new) or (ran_all and len(misses) > 0.05 * count)
     print(f"{int(not failed)} passed, {int(failed)} failed, 0 skipped")
     return failed
 
