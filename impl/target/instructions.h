@@ -1,0 +1,23 @@
+// Which PTX version the instructions of inline assembly need.
+#ifndef CJ_INSTRUCTIONS_H
+#define CJ_INSTRUCTIONS_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Returns the oldest PTX version (78 for 7.8, and at least 70) that one inline assembly statement
+// needs on a GPU. The caller must take the maximum with the GPU's own first version, because
+// instructions that came with their GPU are not counted.
+//
+// The text is as LLVM's IR holds it, and needs no terminator. Text that is not valid PTX for the
+// GPU gives some version; the assembler will refuse it anyway.
+unsigned cj_ptx_version_for(const char *text, size_t size, unsigned sm, char variant);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
