@@ -10,18 +10,23 @@ enum { OLDEST_PTX = 70, MAX_WORDS = 32 };
 // Spaces separate the conditions, and `|` separates the alternatives of one. An alternative lists
 // words that the statement must have in that order, though others may stand between them. A final
 // `*` in a word matches any ending, and `!` negates a whole condition. The words of a statement are
-// its modifiers, followed by the words that read_operands() gives to facts about its operands.
+// its modifiers, and words that begin with `#` for facts about its operands and the GPU. Special
+// registers, the strings of pragmas and the words of directives count as opcodes of their own.
 //
-// tests/peer/ptx_versions.py checks this table against ptxas.
+// The versions are those that ptxas asks for, which in places are older than the documented ones.
+// Where its releases disagree, we take the newest. tests/peer/ptx_versions.py checks the table.
 static const struct rule {
   unsigned char ptx;
   const char *opcodes, *conditions;
 } rules[] = {
     {71, "cvt", ".f32.bf16"},
-    {71, "mbarrier", ".parity|#sink"},
+    {71, "mbarrier", ".parity|.arrive#sink"},
     {71, "mma", ".sp"},
     {71, "mma|wmma", ".and"},
     {71, "tex|tld4", "#pair"},
+    {71, "*", "#mask_of_name"},
+    {72, "*", "#mask_of_number"},
+    {72, ".loc", "#two"},
     {72, "min|max", ".xorsign"},
     {73, "alloca|stacksave|stackrestore", ""},
     {74, "applypriority|createpolicy|discard", ""},
@@ -31,10 +36,10 @@ static const struct rule {
     {76, "bmsk|szext", ""},
     {76, "%reserved_smem_offset*", ""},
     {77, "cvta|isspacep", ".param"},
-    {78, "*", ".shared::cta"},
+    {78, "*", ".shared::cta !.ca|.cg"}, // The plain cp.async takes it in any version.
     {78, "bar|barrier", ".cta"},
     {78, "movmatrix", ""},
-    {80, "%current_graph_exec", ""},
+    {80, "%current_graph_exec|.unified", ""},
     {80, "add|min|max", ".s16x2|.u16x2"},
     {80, "min|max", ".relu"},
     {80, "barrier", ".acquire|.release|.relaxed"},
@@ -43,10 +48,10 @@ static const struct rule {
     {80, "fence", ".async|.mbarrier_init"},
     {80, "mbarrier", ".expect_tx|.complete_tx|.acquire|.release|.cta|.cluster|.shared::cluster"},
     {80, "prefetch", ".tensormap"},
-    {81, "%aggr_smem_size|%total_smem_size", ""},
+    {81, "%aggr_smem_size", ""},
     {81, "atom|red", ".v2|.v4|.v8"},
     {81, "cvt", ".satfinite .f16|.f16x2|.bf16|.bf16x2|.tf32 !.e4m3x2|.e5m2x2"},
-    {81, "cvt", ".e4m3x2|.e5m2x2 #sm_89"},
+    {81, "cvt", ".e4m3x2|.e5m2x2 #before_sm_90"},
     {81, "fma", ".oob"},
     {81, "multimem", ""},
     {81, "red|st", ".async"},
@@ -56,7 +61,7 @@ static const struct rule {
     {82, "multimem", ".acc::f32"},
     {82, "wgmma", ".sp"},
     {83, "*", ".b128|.param::entry|.param::func"},
-    {83, "\"used_bytes_mask*", ""},
+    {83, ".b128|\"used_bytes_mask*", ""},
     {83, "fence", ".tensormap::generic"},
     {83, "tensormap", ""},
     {84, "atom|ld|st", ".b128 .sys"},
@@ -67,14 +72,20 @@ static const struct rule {
     {86, "fence", ".acquire|.release !.tensormap::generic|.mbarrier_init"},
     {86, "fence", ".sync_restrict::*"},
     {86, "mbarrier", ".relaxed .arrive|.arrive_drop|.test_wait|.try_wait"},
+    {87, "\"enable_smem_spilling*", ""},
     {87, "cvt", ".rs"},
     {87, "mma", ".e4m3|.e5m2 .f16|.m16n8k16"},
     {87, "red|st", ".async .mmio|.release|.global|.gpu|.sys"},
     {87, "tcgen05", ".kind::mxf4nvf4|.scale_vec::4X"},
-    {88, "ld|st", ".v8.b32|.v8.s32|.v8.u32|.v8.f32|.v4.b64|.v4.s64|.v4.u64|.v4.f64"},
+    {87, "tensormap",
+     ".elemtype #from_sm_100"}, // Only types 13 to 15 need it, but `$1` may be any.
+    {88, "ld|st", ".v8"},
+    {88, "ld|st", ".v4 .b64|.s64|.u64|.f64"},
     {88, "min|max", "#four"},
     {88, "tcgen05", ".block16|.block32|.ld.red"},
-    {90, "\"enable_smem_spilling*|\"frequency*", ""},
+    {88, "tcgen05", ".block_scale !.scale_vec::*"}, // The default is .block32.
+    {90, ".abi_preserve*|.blocksareclusters|\"frequency*", ""},
+    {90, "st", ".bulk #narrow"},
 };
 
 typedef struct {
@@ -141,9 +152,11 @@ static void apply_rules(const statement *statement, unsigned *ptx) {
 
 // The tokens.
 
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 static bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '$' || c == '%';
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$' ||
+         c == '%';
 }
 
 static void skip_past(span *text, const char *closer) {
@@ -195,48 +208,113 @@ static char peek(span text) { return first_of(take_token(&text)); }
 
 // The statements.
 
+typedef struct {
+  span all, rest;
+  unsigned sm, ptx;
+} reader;
+
+// Finds the type that the text gives to a register, as in `.reg .pred a, b<4>;`, or gives "".
+static span declared_type(span text, span name) {
+  span type = span_of("");
+  bool declaring = false;
+  for (span token = take_token(&text); token.at < token.end; token = take_token(&text)) {
+    size_t length = (size_t)(token.end - token.at);
+    if (*token.at == ';') declaring = false;
+    else if (match_word(".reg", token)) declaring = true;
+    else if (*token.at == '.') type = token;
+    else if (declaring && length <= (size_t)(name.end - name.at) &&
+             memcmp(token.at, name.at, length) == 0 &&
+             (name.at + length == name.end || (is_digit(name.at[length]) && peek(text) == '<')))
+      return type;
+  }
+  // LLVM's own 32-bit registers are %r1, %r2 and so on.
+  bool narrow = starts_with(name, "%r") && name.end - name.at > 2 && is_digit(name.at[2]);
+  return span_of(narrow ? ".b32" : "");
+}
+
 static void add_word(statement *statement, span word) {
   if (statement->count < MAX_WORDS) statement->words[statement->count++] = word;
 }
 
-// Reads to the end of the statement, and adds a word for each of these facts:
-//   #sink       the first operand is `_`
-//   #pair       there is a second result, after `|`
-//   #four       there are four operands or more
-//   #predicate  the fourth operand is a name
-// Special registers and the strings of pragmas are looked up as if they were opcodes.
-static void read_operands(span *text, statement *instruction, unsigned *ptx) {
-  unsigned commas = 0, depth = 0;
-  for (span token; first_of(token = take_token(text)) != ';';) {
-    char c = *token.at;
-    if (c == '{' || c == '[' || c == '(') depth++;
-    else if (c == '}' || c == ']' || c == ')') depth -= depth > 0;
-    else if (c == '|' && !commas) add_word(instruction, span_of("#pair"));
-    else if (c == ',' && !depth && ++commas == 3) add_word(instruction, span_of("#four"));
-    else if (!commas && match_word("_", token)) add_word(instruction, span_of("#sink"));
-    else if (commas == 3 && c >= 'A') add_word(instruction, span_of("#predicate"));
-    else if (c == '%' || c == '"') apply_rules(&(statement){.opcode = token}, ptx);
+static void add_fact(statement *statement, const char *fact) { add_word(statement, span_of(fact)); }
+
+// Two instructions take a register of either of two types, and one of the types came later.
+static void note_register(statement *statement, span all, span name, unsigned position) {
+  if (position == 3 && meets(statement, ".async .ca|.cg")) {
+    // No constraint gives a predicate, so a name that an earlier statement declared is likely one.
+    span type = declared_type(all, name);
+    if (type.at == type.end || match_word(".pred", type)) add_fact(statement, "#predicate");
+  } else if (position == 1 && match_word("st", statement->opcode) && meets(statement, ".bulk")) {
+    span type = declared_type(all, name);
+    if (has_alternative(".b32|.s32|.u32", &type, 1)) add_fact(statement, "#narrow");
   }
 }
 
+static bool is_operand_reference(span token) {
+  return starts_with(token, "$") && !starts_with(token, "$$");
+}
+
+// Reads to the end of the statement, and notes these facts:
+//   #two, #four  there are at least so many operands
+//   #sink        the first operand is `_`
+//   #pair        there is a second result, after `|`
+//   #mask_of_*   an initialiser picks a byte, as in `0xff(x)`
+static void read_operands(reader *reader, statement *current) {
+  bool directive = *current->opcode.at == '.', initialiser = false;
+  unsigned position = 0, depth = 0;
+  for (span token; first_of(token = take_token(&reader->rest)) != ';';) {
+    char c = *token.at;
+    if (c == '%' || c == '"' || (c == '.' && directive))
+      apply_rules(&(statement){.opcode = token}, &reader->ptx);
+    if (c == '{' && directive && !initialiser) return; // A function's body follows.
+    if (c == '{' || c == '[' || c == '(') depth++;
+    else if (c == '}' || c == ']' || c == ')') depth -= depth > 0;
+    else if (c == '=') initialiser = true;
+    else if (c == '|' && !position) add_fact(current, "#pair");
+    else if (c == ',' && !depth) {
+      position++;
+      if (position == 1 || position == 3) add_fact(current, position == 1 ? "#two" : "#four");
+    } else if (is_digit(c)) {
+      span after = reader->rest;
+      if (initialiser && first_of(take_token(&after)) == '(')
+        add_fact(current, is_digit(peek(after)) ? "#mask_of_number" : "#mask_of_name");
+    } else if (match_word("_", token)) {
+      if (!position) add_fact(current, "#sink");
+    } else if (is_name_character(c) && !depth && !is_operand_reference(token))
+      note_register(current, reader->all, token, position);
+  }
+}
+
+static void read_statement(reader *reader, span opcode) {
+  statement current = {.opcode = opcode};
+  span after_line = {reader->rest.end, reader->rest.end};
+  if (has_alternative(".loc|.file|.version|.target|.address_size", &opcode, 1)) {
+    // These end with their line, and not with a semicolon.
+    after_line = reader->rest;
+    skip_past(&after_line, "\n");
+    reader->rest.end = after_line.at;
+  }
+  while (*opcode.at != '.' && peek(reader->rest) == '.')
+    add_word(&current, take_token(&reader->rest));
+  if (reader->sm < 90) add_fact(&current, "#before_sm_90");
+  if (reader->sm >= 100) add_fact(&current, "#from_sm_100");
+  read_operands(reader, &current);
+  apply_rules(&current, &reader->ptx);
+  if (after_line.at < after_line.end) reader->rest = after_line;
+}
+
 unsigned cj_ptx_version_for(const char *text, size_t size, unsigned sm, char variant) {
-  (void)variant;
-  unsigned ptx = OLDEST_PTX;
-  if (!size) return ptx;
-  for (span rest = {text, text + size}; rest.at < rest.end;) {
-    span token = take_token(&rest);
+  (void)variant; // So far it decides which instructions a GPU has, but never their version.
+  if (!size) return OLDEST_PTX;
+  reader reader = {{text, text + size}, {text, text + size}, sm, OLDEST_PTX};
+  while (reader.rest.at < reader.rest.end) {
+    span token = take_token(&reader.rest);
     char first = first_of(token);
     if (first == '@') {
-      if (first_of(take_token(&rest)) == '!') take_token(&rest);
-    } else if (match_word(".loc", token) || match_word(".file", token)) {
-      skip_past(&rest, "\n"); // These two end with their line.
-    } else if (first == '.' || (is_name_character(first) && peek(rest) != ':')) {
-      statement statement = {.opcode = token};
-      while (peek(rest) == '.') add_word(&statement, take_token(&rest));
-      if (sm == 89) add_word(&statement, span_of("#sm_89"));
-      read_operands(&rest, &statement, &ptx);
-      apply_rules(&statement, &ptx);
+      if (first_of(take_token(&reader.rest)) == '!') take_token(&reader.rest);
+    } else if (first == '.' || (is_name_character(first) && peek(reader.rest) != ':')) {
+      read_statement(&reader, token);
     }
   }
-  return ptx;
+  return reader.ptx;
 }

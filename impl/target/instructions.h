@@ -14,6 +14,9 @@ extern "C" {
 //
 // The text is as LLVM's IR holds it, and needs no terminator. Text that is not valid PTX for the
 // GPU gives some version; the assembler will refuse it anyway.
+//
+// An operand such as $1 does not show its type. That matters only for the size of st.bulk, which
+// counts as 64 bits wide unless the caller has replaced it with a name of LLVM's, such as %r1.
 unsigned cj_ptx_version_for(const char *text, size_t size, unsigned sm, char variant);
 
 #ifdef __cplusplus
