@@ -15,6 +15,8 @@ FORMATS = ["float32", "float16", "uint8", "uint16", "uint32", "int8", "int16", "
 
 
 def open_library():
+    if ready_made := os.environ.get("WHOLE_LIBRARY"):
+        return c.CDLL(os.path.abspath(ready_made))
     archive, shared = PACKAGE / "lib/libcudajit.a", BUILD / "libcudajit_whole.so"
     if not shared.exists() or shared.stat().st_mtime < archive.stat().st_mtime:
         BUILD.mkdir(parents=True, exist_ok=True)
