@@ -27,6 +27,7 @@ function(cudajit_objects name)
 endfunction()
 
 cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
+cudajit_objects(cudajit_instructions target/instructions.c)
 
 function(cudajit_bridge_objects name)
   cudajit_objects(${name} ${ARGN})
@@ -36,7 +37,8 @@ function(cudajit_bridge_objects name)
     $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
 endfunction()
 
-file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp bridge/opencl/*.cpp bridge/translate/*.cpp)
+file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp bridge/clang/hooks/*.cpp bridge/opencl/*.cpp
+  bridge/passes/*.cpp bridge/passes/workarounds/*.cpp bridge/translate/*.cpp)
 cudajit_bridge_objects(cudajit_bridge ${bridge_sources})
 # A wrapped function of the parser takes one of its private types.
 set_source_files_properties(bridge/late.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)

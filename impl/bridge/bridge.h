@@ -85,6 +85,7 @@ typedef struct {
   void (*bitcode)(void *context, const char *bytes, size_t size); // of relocatable code
   void (*ir)(void *context, const char *bytes, size_t size);      // for keep_ir
   void (*record)(void *context, cj_record record);                // of any other kind
+  void (*ptx_version)(void *context, unsigned ptx);               // the code needs this later one
   // Called once, and only if the compile succeeds.
   void (*output)(void *context, const char *bytes, size_t size);
 } cj_bridge_host;
@@ -102,6 +103,8 @@ typedef struct {
   size_t baked_header_count;
   const char *gpu; // "sm_90a"
   unsigned sm, ptx;
+  bool ptx_is_chosen;            // by the user; otherwise it rises to what the code needs
+  bool verify;                   // run LLVM's verifier after each of our passes
   const char *cpu;               // "x86-64-v3", or NULL for a GPU
   const char *const *check_args; // with which a translation is compiled
   size_t check_arg_count;

@@ -123,14 +123,29 @@ const llvm::DILocation *usersLine(const llvm::Instruction &instruction) {
   return line;
 }
 
+SourceLocation Reporter::locate(llvm::StringRef file, unsigned line, unsigned column) const {
+  if (!engine) return {};
+  SourceManager &sources = engine->getSourceManager();
+  auto entry = sources.getFileManager().getOptionalFileRef(file);
+  return entry ? sources.translateFileLineCol(*entry, line, std::max(column, 1U))
+               : SourceLocation();
+}
+
 SourceLocation Reporter::locate(const llvm::Instruction &instruction) const {
   const llvm::DILocation *line = usersLine(instruction);
-  if (line && engine) {
-    SourceManager &sources = engine->getSourceManager();
-    if (auto file = sources.getFileManager().getOptionalFileRef(line->getFilename()))
-      return sources.translateFileLineCol(*file, line->getLine(), std::max(line->getColumn(), 1U));
+  SourceLocation at =
+      line ? locate(line->getFilename(), line->getLine(), line->getColumn()) : SourceLocation();
+  return at.isValid() ? at : locate(instruction.getFunction()->getName());
+}
+
+SourceLocation Reporter::locate(const llvm::GlobalVariable &variable) const {
+  SourceLocation at = locate(variable.getName());
+  for (SmallVector<const llvm::User *> left(variable.users()); at.isInvalid() && !left.empty();) {
+    const llvm::User *user = left.pop_back_val();
+    if (const auto *instruction = dyn_cast<llvm::Instruction>(user)) at = locate(*instruction);
+    else if (!isa<llvm::GlobalValue>(user)) llvm::append_range(left, user->users());
   }
-  return locate(instruction.getFunction()->getName());
+  return at;
 }
 
 bool Reporter::isInOurHeaders(SourceLocation at) const {

@@ -16,8 +16,9 @@ ParmVarDecl *parameterUnder(Expr *value) {
   if (auto *sum = dyn_cast<BinaryOperator>(value); sum && sum->isAdditiveOp())
     return parameterUnder(sum->getLHS());
   auto *name = dyn_cast<DeclRefExpr>(value);
-  return name && name->getType()->isPointerType() ? dyn_cast<ParmVarDecl>(name->getDecl())
-                                                  : nullptr;
+  return name && name->getDecl()->getType()->isPointerType()
+             ? dyn_cast<ParmVarDecl>(name->getDecl())
+             : nullptr;
 }
 
 size_t countUses(const Stmt *body, const ParmVarDecl *parameter) {

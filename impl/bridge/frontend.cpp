@@ -1,4 +1,5 @@
 // Runs Clang, and hands what it makes to the later stages.
+#include "bridge/clang/hooks/hooks.h"
 #include "bridge/stages.h"
 
 #include <clang/AST/ASTContext.h>
@@ -66,6 +67,7 @@ public:
     for (const ValueDecl *declaration : named)
       generator.GetAddrOfGlobal(global(declaration), false);
     MultiplexConsumer::HandleTranslationUnit(context);
+    foldAsTheGpuDoes(false);
     llvm::Module *module = generator.GetModule();
     if (!module || reporter.failed()) return;
     reporter.listenTo(module->getContext());
@@ -82,7 +84,10 @@ public:
       return;
     }
     if (context.getLangOpts().OpenCL) lowerOpenCl(job, *module, generator, reporter);
-    lower(job, *module, reflect(job, *module, generator, named), reporter);
+    reportDynamicInitializers(*module, reporter);
+    llvm::StringSet<> exported = reflect(job, *module, generator, named);
+    if (context.getLangOpts().CUDA) applyCudaRules(job, *module);
+    lower(job, *module, exported, reporter);
     if (!reporter.failed()) emitKernels(job, *module, reporter);
   }
 
@@ -190,6 +195,13 @@ protected:
                                       CreateLLVMCodeGen(compiler, "cudajit", context).release());
   }
 
+  void ExecuteAction() override {
+    CompilerInstance &compiler = getCompilerInstance();
+    compiler.createSema(getTranslationUnitKind(), nullptr);
+    if (compiler.getLangOpts().CUDAIsDevice) postponeTemplateErrors(compiler.getSema());
+    ASTFrontendAction::ExecuteAction();
+  }
+
   void EndSourceFileAction() override {
     if (job.host.time && getCompilerInstance().getPreprocessor().SawDateOrTime())
       job.host.time(job.host.context);
@@ -242,7 +254,7 @@ void compile(const cj_bridge_job &job) {
   serveFilesFromHost(compiler, job.host);
   compiler.createDiagnostics(
       makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
-  if (compiler.getLangOpts().CUDA) relaxDiagnostics(compiler.getDiagnostics());
+  foldAsTheGpuDoes(compiler.getLangOpts().CUDA);
   Action action(job, context);
   compiler.ExecuteAction(action);
 }

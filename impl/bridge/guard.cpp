@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <cfenv>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
@@ -94,6 +95,9 @@ void start() {
 }
 
 void *run(void *argument) {
+  // The thread has inherited the host's rounding, flushing and traps. LLVM folds some constants
+  // with the processor's own arithmetic.
+  std::fesetenv(FE_DFL_ENV);
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, start);
   guard = static_cast<Guard *>(argument);

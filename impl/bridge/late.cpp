@@ -1,7 +1,7 @@
 // Puts off work on functions that may never be used. Either shortcut can make an error of its own,
 // so the host is told, and compiles again without them if there is one.
+#include "bridge/clang/hooks/wrap.h"
 #include "bridge/stages.h"
-#include "bridge/wrap.h"
 
 #include <clang/Parse/Parser.h>
 #include <clang/Parse/RAIIObjectsForParser.h>

@@ -1,7 +1,7 @@
 // What NVRTC accepts and Clang refuses. Clang has no switch or hook for most of it, so the seal
 // sends Clang's own calls of a few of Sema's functions through the wrappers here.
-#include "bridge/stages.h"
-#include "bridge/wrap.h"
+#include "bridge/clang/hooks/hooks.h"
+#include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -28,6 +28,36 @@ std::string escapeRegisters(StringRef text) {
       escaped += '%';
   }
   return escaped;
+}
+
+// Clang takes whatever has OpenCL's `kernel` for a function, and crashes on anything else.
+void refuseKernelAttribute(Sema &sema, const Decl *declaration, const ParsedAttributesView &all) {
+  for (const ParsedAttr &attribute : all) {
+    if (attribute.getKind() != ParsedAttr::AT_DeviceKernel || attribute.isInvalid() ||
+        isa<FunctionDecl>(declaration))
+      continue;
+    attribute.setInvalid();
+    DiagnosticsEngine &engine = sema.getDiagnostics();
+    engine.Report(
+        declaration->getLocation(),
+        engine.getCustomDiagID(DiagnosticsEngine::Error,
+                               "a kernel must be a function; expected '(' after its name"));
+  }
+}
+
+// Whether some thread would have to run code to initialise a static variable of a function.
+bool hasDynamicInitializer(SemaCUDA &cuda, VarDecl &variable) {
+  const Expr *initializer = variable.getInit();
+  if (!variable.isStaticLocal() || !initializer || variable.isTemplated() ||
+      variable.hasAttr<CUDASharedAttr>() || initializer->isValueDependent())
+    return false;
+  const auto *construction = dyn_cast<CXXConstructExpr>(initializer->IgnoreImplicit());
+  if (construction &&
+      cuda.isEmptyConstructor(variable.getLocation(), construction->getConstructor()))
+    return false;
+  return !variable.evaluateValue() &&
+         !initializer->isConstantInitializer(variable.getASTContext(),
+                                             variable.getType()->isReferenceType());
 }
 
 } // namespace
@@ -73,11 +103,25 @@ WRAP(StmtResult, attributedStatement,
 WRAP(void, declarationAttributes,
      "_ZN5clang4Sema21ProcessDeclAttributesEPNS_5ScopeEPNS_4DeclERKNS_10DeclaratorE", Sema *sema,
      Scope *scope, Decl *declaration, const Declarator &declarator) {
+  refuseKernelAttribute(*sema, declaration, declarator.getDeclarationAttributes());
+  refuseKernelAttribute(*sema, declaration, declarator.getDeclSpec().getAttributes());
+  refuseKernelAttribute(*sema, declaration, declarator.getAttributes());
+  for (const DeclaratorChunk &chunk : declarator.type_objects())
+    refuseKernelAttribute(*sema, declaration, chunk.getAttrs());
   auto &language = const_cast<LangOptions &>(sema->getLangOpts());
   bool relocatable = language.GPURelocatableDeviceCode;
   language.GPURelocatableDeviceCode = true;
   real_declarationAttributes(sema, scope, declaration, declarator);
   language.GPURelocatableDeviceCode = relocatable;
+}
+
+WRAP(void, attributeList,
+     "_ZN5clang4Sema24ProcessDeclAttributeListEPNS_5ScopeEPNS_4DeclERKNS_"
+     "20ParsedAttributesViewERKNS0_27ProcessDeclAttributeOptionsE",
+     Sema *sema, Scope *scope, Decl *declaration, const ParsedAttributesView &attributes,
+     const Sema::ProcessDeclAttributeOptions &options) {
+  refuseKernelAttribute(*sema, declaration, attributes);
+  real_attributeList(sema, scope, declaration, attributes, options);
 }
 
 // Shared memory of a type with a default constructor stays uninitialised; Clang's code generator
@@ -91,6 +135,11 @@ WRAP(void, initializerCheck, "_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7V
       construction->getConstructor()->isDefaultConstructor())
     return;
   real_initializerCheck(cuda, variable);
+  // Threads would race to initialise it. That is an error only if code is generated for it.
+  if (cuda->getLangOpts().CUDAIsDevice && !variable->isInvalidDecl() &&
+      hasDynamicInitializer(*cuda, *variable))
+    variable->addAttr(AnnotateAttr::CreateImplicit(
+        variable->getASTContext(), dynamicInitializerNote, nullptr, 0, variable->getLocation()));
 }
 
 // The prelude makes every function the device's. A kernel must be left out, or its explicit
@@ -151,13 +200,5 @@ WRAP(ExprResult, kernelLaunch,
 }
 
 // NOLINTEND(misc-use-internal-linkage)
-
-// Clang generates correct code for a jump past an initialisation, as it must for Microsoft's
-// dialect.
-void relaxDiagnostics(DiagnosticsEngine &engine) {
-  for (diag::kind jump :
-       {diag::err_goto_into_protected_scope, diag::err_switch_into_protected_scope})
-    engine.setSeverity(jump, diag::Severity::Ignored, {});
-}
 
 } // namespace cj

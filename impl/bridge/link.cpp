@@ -1,4 +1,5 @@
 // Makes one whole program of the bitcode of relocatable ones.
+#include "bridge/passes/passes.h"
 #include "bridge/stages.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -23,6 +24,7 @@ std::unique_ptr<Module> readParts(const cj_bridge_job &job, LLVMContext &context
   StringSet<> exported;
   for (const char *symbol : ArrayRef(job.exported, job.exported_count)) exported.insert(symbol);
   keepOnly(*whole, exported);
+  CJ_RUN(job, mergeDynamicShared, *whole, true);
   return whole;
 }
 

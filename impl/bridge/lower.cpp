@@ -1,5 +1,8 @@
 // From Clang's module to a whole program with this compile's floating-point modes. LLVM's own
 // switches for those modes are global to the process, so they are written into the IR instead.
+#include "bridge/passes/passes.h"
+#include "bridge/passes/rewriting.h"
+#include "bridge/passes/workarounds/workarounds.h"
 #include "bridge/stages.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -48,6 +51,26 @@ void useLibraryForBuiltins(Module &module) {
   }
 }
 
+// The back end's own remainder, x - trunc(x / y) * y, is not exact (LLVM's report 147125).
+void useLibraryForRemainders(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    Type *type = instruction.getType();
+    if (instruction.getOpcode() != Instruction::FRem || !(type->isFloatTy() || type->isDoubleTy()))
+      continue;
+    FunctionCallee exact = function.getParent()->getOrInsertFunction(
+        type->isFloatTy() ? "__nv_fmodf" : "__nv_fmod", type, type, type);
+    replace(instruction,
+            IRBuilder<>(&instruction)
+                .CreateCall(exact, {instruction.getOperand(0), instruction.getOperand(1)}));
+  }
+}
+
+// The functions of half and bfloat16 call these names, which --use_fast_math leaves alone.
+void usePreciseFunctions(Module &module) {
+  for (StringRef name : {"sinf", "cosf", "tanhf"})
+    redirect(module, libraryPrefix + "precise_" + name, libraryPrefix + name);
+}
+
 void useFastFunctions(Module &module, unsigned sm) {
   constexpr unsigned firstWithTanh = 75;
   if (Function *tanh = module.getFunction("__nv_tanhf"); tanh && sm >= firstWithTanh)
@@ -83,21 +106,6 @@ void approximate(Function &function, const cj_bridge_lowering &lowering) {
     if (isa<CallInst>(instruction)) operands.pop_back(); // the callee
     instruction.replaceAllUsesWith(IRBuilder<>(&instruction).CreateIntrinsic(id, {}, operands));
     instruction.eraseFromParent();
-  }
-}
-
-// An NVVM intrinsic on floats has its flushing twin under "NAME.ftz" or "STEM.ftz.f".
-void flushDenormals(Module &module) {
-  for (Function &function : make_early_inc_range(module)) {
-    if (!function.isDeclaration()) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
-    StringRef stem = function.getName();
-    if (!stem.starts_with("llvm.nvvm.")) continue;
-    std::string twin = stem.consume_back(".f") ? (stem + ".ftz.f").str() : (stem + ".ftz").str();
-    if (function.getName() == "llvm.nvvm.ex2.approx.f32") twin = "llvm.nvvm.ex2.approx.ftz.f32";
-    Intrinsic::ID id = Intrinsic::lookupIntrinsicID(twin);
-    if (id == Intrinsic::not_intrinsic || id == function.getIntrinsicID()) continue;
-    function.replaceAllUsesWith(
-        module.getOrInsertFunction(twin, function.getFunctionType()).getCallee());
   }
 }
 
@@ -154,18 +162,33 @@ void keepOnly(Module &module, const StringSet<> &exported) {
   }
 }
 
+void applyCudaRules(const cj_bridge_job &job, Module &module) {
+  CJ_RUN(job, defineBooleans, module);
+  CJ_RUN(job, defineConversions, module, !job.cpu);
+  CJ_RUN(job, defineShifts, module);
+  CJ_RUN(job, expandAddressTables, module);
+  CJ_RUN(job, mergeDynamicShared, module, !job.lowering.relocatable);
+}
+
 void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported,
            const Reporter &reporter) {
   const cj_bridge_lowering &lowering = job.lowering;
-  useLibraryForBuiltins(module);
-  if (lowering.fast_functions) useFastFunctions(module, job.sm);
-  // Before the library comes in, for it relies on exact division and roots.
-  if (lowering.division != CJ_DIVIDE_IEEE || lowering.approximate_sqrt)
-    for (Function &function : module) approximate(function, lowering);
-  lowerBuiltinVariables(module);
+  CJ_RUN(job, definePureVirtual, module);
+  CJ_RUN(job, useLibraryForBuiltins, module);
+  if (lowering.fast_functions) CJ_RUN(job, useFastFunctions, module, job.sm);
+  CJ_RUN(job, usePreciseFunctions, module);
+  for (Function &function : module) {
+    CJ_RUN(job, useLibraryForRemainders, function);
+    if (!job.cpu) CJ_RUN(job, fenceOrderedAtomics, function);
+    // Before the library comes in, for it relies on exact division and roots.
+    if (lowering.division != CJ_DIVIDE_IEEE || lowering.approximate_sqrt)
+      CJ_RUN(job, approximate, function, lowering);
+  }
+  CJ_RUN(job, lowerBuiltinVariables, module);
   if (job.cpu) translateForCpu(job, module, reporter);
   else if (needsLibrary(module))
     linkLibrary(module, openLibrary(job, CJ_LIBRARY_PATH, module.getContext(), reporter));
+  verify(job, module, "the library was linked");
   if (lowering.check) module.addModuleFlag(Module::Max, checkFlag, 1);
   if (lowering.keep_lines) module.addModuleFlag(Module::Max, linesFlag, 1);
   for (GlobalObject &object : module.global_objects()) {
@@ -174,9 +197,9 @@ void lower(const cj_bridge_job &job, Module &module, const StringSet<> &exported
       object.setLinkage(GlobalValue::WeakODRLinkage);
   }
   if (!lowering.relocatable) keepOnly(module, exported);
-  if (lowering.flush_denormals) flushDenormals(module);
+  if (lowering.flush_denormals) CJ_RUN(job, flushDenormals, module);
   for (Function &function : module)
-    if (function.getCallingConv() == CallingConv::PTX_Kernel) configureKernel(function, lowering);
+    if (isKernel(function)) configureKernel(function, lowering);
 }
 
 } // namespace cj

@@ -1,14 +1,13 @@
 // The optimiser. LLVM's -O3 runs some hundred passes on every helper function, many of them for
 // CPUs, and NVIDIA's assembler optimises again. This inlines first, and then runs on each kernel
 // what the assembler cannot make up for. tests/bench/ shows what a change here does.
-#include "bridge/passes.h"
+#include "bridge/passes/passes.h"
+#include "bridge/passes/rewriting.h"
+#include "bridge/passes/workarounds/workarounds.h"
 #include "bridge/stages.h"
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h>
@@ -51,41 +50,6 @@ constexpr unsigned worthSimplifyingOnce = 100;
 // Unrolling a loop can give those inside or after it a constant trip count.
 constexpr int mostUnrollRounds = 4;
 
-// Clang takes all assembly as able to talk to other threads and to run for ever, which pins it in
-// place. As for NVRTC, what is not volatile is a plain computation, unless it works on a warp.
-void freeAssembly(Function &function) {
-  for (Instruction &instruction : instructions(function)) {
-    auto *call = dyn_cast<CallInst>(&instruction);
-    const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
-    if (!assembly || assembly->hasSideEffects() || !call->doesNotAccessMemory()) continue;
-    call->addFnAttr(Attribute::WillReturn);
-    auto mentions = [&](StringRef word) { return assembly->getAsmString().contains(word); };
-    if (none_of(ArrayRef<StringRef>{"sync", "shfl", "vote", "activemask", "bar", "mma"}, mentions))
-      call->setNotConvergent();
-  }
-}
-
-// LLVM looks only one instruction past a phi for known bits, so it misses that a position which a
-// loop advanced by whole blocks is at the start of a block.
-struct FoldMaskedPhis : PassInfoMixin<FoldMaskedPhis> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
-    using namespace PatternMatch;
-    bool changed = false;
-    for (Instruction &instruction : instructions(function)) {
-      Value *operand = nullptr;
-      const APInt *mask = nullptr;
-      if (!match(&instruction, m_And(m_Value(operand), m_APInt(mask))) || !isa<PHINode>(operand) ||
-          !all_of(cast<PHINode>(operand)->incoming_values(), [&](const Value *value) {
-            return MaskedValueIsZero(value, *mask, function.getDataLayout());
-          }))
-        continue;
-      instruction.replaceAllUsesWith(Constant::getNullValue(instruction.getType()));
-      changed = true;
-    }
-    return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
-  }
-};
-
 class Optimizer {
 public:
   Optimizer(const cj_bridge_job &job, TargetMachine &machine) : job(job) {
@@ -99,16 +63,28 @@ public:
   }
 
   void inlineForcedOnly(Module &module) {
-    inlineCalls(module, true, [](Function &, bool) {});
+    inlineCalls(module, true, [this](Function &function, bool) {
+      verify(job, function, "inlineCalls");
+      forgetInlinedRestrictMarks(function);
+      CJ_RUN(job, showRestrictToBarriers, function);
+    });
     run(module, GlobalDCEPass());
+    onEach(module, [this](Function &function) {
+      CJ_RUN(job, dropMarkedRestrict, function);
+      CJ_RUN(job, copyChangedParameters, function);
+    });
   }
 
   void optimize(Module &module, function_ref<void()> midway) {
     run(module, GlobalDCEPass());
     inlineCalls(module, false, [this](Function &function, bool shared) {
+      verify(job, function, "inlineCalls");
       functions.invalidate(function, PreservedAnalyses::none());
-      freeAssembly(function);
+      keepSignBitMasks(function, !job.cpu && job.product != CJ_MAKE_LIBRARY);
+      CJ_RUN(job, freeAssembly, function);
+      forgetInlinedRestrictMarks(function);
       run(function, LowerExpectIntrinsicPass(), SROAPass(SROAOptions::ModifyCFG));
+      CJ_RUN(job, showRestrictToBarriers, function);
       if (function.getInstructionCount() > 10) run(function, EarlyCSEPass(), SimplifyCFGPass());
       if (isRecursive(function)) run(function, TailCallElimPass());
       if (callsIndirectly(function))
@@ -126,11 +102,15 @@ public:
       improve(function);
     });
     midway();
-    if (!job.cpu) onEach(module, [this](Function &function) { finish(function); });
+    onEach(module, [this](Function &function) {
+      if (!job.cpu) finish(function);
+      keepSignBitMasks(function, false);
+      CJ_RUN(job, dropMarkedRestrict, function);
+    });
     inferAttributes(module);
     run(module, GlobalDCEPass());
     if (job.product != CJ_MAKE_LIBRARY && !job.lowering.relocatable && !job.cpu)
-      markLoadedPointersGlobal(module);
+      CJ_RUN(job, markLoadedPointersGlobal, module);
   }
 
 private:
@@ -153,6 +133,7 @@ private:
     auto runOne = [&](auto &pass) {
       if (cancelled(job)) return;
       analyses.invalidate(unit, pass.run(unit, analyses));
+      if (job.verify && pass.name().starts_with("cj::")) verify(job, unit, pass.name());
     };
     (runOne(passes), ...);
   }
@@ -179,7 +160,8 @@ private:
     return functions.getResult<LoopAnalysis>(function).getLoopsInPreorder().size();
   }
 
-  // A struct that a kernel only reads is then read in place, even through copies of it.
+  // A struct that a kernel only reads is then read in place, even through copies of it. NoAlias is
+  // sound, since a parameter that is passed by value is the function's own copy.
   void inferAttributes(Module &module) {
     for (Function &function : module)
       for (Argument &argument : function.args())
@@ -196,6 +178,7 @@ private:
       size_t before = loopCount(function);
       run(function, onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollArrayLoops(),
                             LoopFullUnrollPass(3)));
+      verify(job, function, "cj::UnrollArrayLoops");
       if (loopCount(function) == before) break;
       run(function, SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(), SimplifyCFGPass(),
           InstCombinePass());
@@ -206,7 +189,10 @@ private:
   void improve(Function &function) {
     if (job.product != CJ_MAKE_LIBRARY)
       run(function, LowerConstantIntrinsicsPass(), MarkReadOnlyLoads());
-    if (!job.cpu) run(function, PlaceMatrixAccesses(), InferAddressSpacesPass());
+    if (!job.cpu) {
+      CJ_RUN(job, hideNullPointers, function);
+      run(function, PlaceMatrixAccesses(), InferAddressSpacesPass());
+    }
     run(function, ReassociatePass());
     run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass(), GVNPass(),
         CorrelatedValuePropagationPass(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
@@ -219,6 +205,10 @@ private:
   }
 
   void finish(Function &function) {
+    if (copyChangedParameters(function)) {
+      verify(job, function, "copyChangedParameters");
+      run(function, SROAPass(SROAOptions::ModifyCFG));
+    }
     run(function, WidenCopies());
     if (job.product != CJ_MAKE_LIBRARY && loopCount(function)) run(function, UnrollInnerLoops());
     run(function, InstCombinePass(), AlignmentFromAssumptionsPass(), InferAlignmentPass(),
@@ -240,6 +230,7 @@ void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine,
   Optimizer optimizer(job, machine);
   if (job.lowering.unoptimized) optimizer.inlineForcedOnly(module);
   else optimizer.optimize(module, midway);
+  if (job.product != CJ_MAKE_LIBRARY) CJ_RUN(job, alignForAccesses, module);
 }
 
 } // namespace cj

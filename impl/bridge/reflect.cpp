@@ -1,4 +1,5 @@
 // Places and describes the kernels and globals of a module by their declarations.
+#include "bridge/clang/hooks/hooks.h"
 #include "bridge/stages.h"
 
 #include <clang/AST/ASTContext.h>
@@ -6,8 +7,12 @@
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace clang;
 
@@ -72,6 +77,16 @@ bool isUsersGlobal(const VarDecl &variable) {
          (isWritten<CUDADeviceAttr>(variable) || isWritten<CUDAConstantAttr>(variable) ||
           variable.getType().getAddressSpace() == LangAS::opencl_global) &&
          !variable.getASTContext().getSourceManager().isInSystemHeader(variable.getLocation());
+}
+
+// Two relocatable objects may each have a static variable of one name. This suffix tells them
+// apart, for no two objects of a link define the same set of symbols.
+std::string suffixForStatics(const llvm::Module &module) {
+  std::string symbols;
+  for (const llvm::GlobalObject &object : module.global_objects())
+    if (!object.isDeclaration() && !object.hasLocalLinkage())
+      symbols += object.getName().str() + ' ';
+  return "$" + llvm::utohexstr(llvm::xxh3_64bits(symbols), true);
 }
 
 } // namespace
@@ -201,10 +216,34 @@ void reflectPlainCode(const cj_bridge_job &job, llvm::Module &module, CodeGenera
   }
 }
 
+void reportDynamicInitializers(const llvm::Module &module, const Reporter &reporter) {
+  const llvm::GlobalVariable *annotations = module.getNamedGlobal("llvm.global.annotations");
+  if (!annotations) return;
+  // Each entry has the annotated variable, the text, the file and the line.
+  for (const llvm::Value *entry : annotations->getInitializer()->operand_values()) {
+    const auto &fields = *cast<llvm::User>(entry);
+    StringRef note;
+    StringRef file;
+    if (!llvm::getConstantStringInfo(fields.getOperand(1), note) || note != dynamicInitializerNote)
+      continue;
+    llvm::getConstantStringInfo(fields.getOperand(2), file);
+    auto line = cast<llvm::ConstantInt>(fields.getOperand(3))->getZExtValue();
+    reporter.error(reporter.locate(file, static_cast<unsigned>(line), 1),
+                   "dynamic initialization is not supported for a static variable in a device "
+                   "function; give it a constant, or remove 'static'");
+  }
+}
+
 llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGenerator &generator,
                           ArrayRef<const ValueDecl *> named) {
   if (auto *annotations = module.getNamedGlobal("llvm.global.annotations"))
     annotations->eraseFromParent();
+  // Clang lists what host code may use, and takes our functions for that too.
+  if (auto *usedByHost = module.getNamedGlobal("__clang_gpu_used_external")) {
+    llvm::removeFromUsedLists(module, [&](llvm::Constant *each) { return each == usedByHost; });
+    usedByHost->removeDeadConstantUsers();
+    usedByHost->eraseFromParent();
+  }
   llvm::StringSet<> exported;
   for (llvm::Function &function : module) {
     if (function.isDeclaration() || function.getCallingConv() != llvm::CallingConv::PTX_Kernel)
@@ -216,6 +255,8 @@ llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGe
       exported.insert(function.getName());
     }
   }
+  std::string suffix = job.lowering.relocatable ? suffixForStatics(module) : "";
+  SmallVector<llvm::GlobalValue *> kept;
   for (llvm::GlobalVariable &global : module.globals()) {
     const auto *variable =
         dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(global.getName()));
@@ -223,14 +264,23 @@ llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module, CodeGe
     if (const VarDecl *definition = variable->getDefinition()) variable = definition;
     auto isThis = [&](const ValueDecl *other) { return declaresSameEntity(other, variable); };
     if (isManaged(*variable)) markManaged(global);
-    // Two parts of a link may each have a static variable of one name.
-    bool isPrivate = job.lowering.relocatable && !variable->isExternallyVisible();
+    bool isNamed = llvm::any_of(named, isThis);
+    bool isPrivate = job.lowering.relocatable && !variable->isExternallyVisible() && !isNamed;
+    bool isWritable = !variable->getType().isConstant(variable->getASTContext());
     if (isPrivate) global.setLinkage(llvm::GlobalValue::InternalLinkage);
-    if ((isPrivate || !isUsersGlobal(*variable)) && llvm::none_of(named, isThis)) continue;
-    if (global.hasLocalLinkage()) global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    if (!isNamed && (!isUsersGlobal(*variable) || (isPrivate && !isWritable))) continue;
+    // The host may fill it, whatever its linkage in the source.
+    if (isWritable) global.setExternallyInitialized(true);
+    if (isPrivate) {
+      global.setName(global.getName() + suffix);
+      kept.push_back(&global);
+    } else if (global.hasLocalLinkage()) {
+      global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    }
     describeGlobal(job, *variable, global.getName(), global.getAddressSpace() == constantSpace);
     exported.insert(global.getName());
   }
+  if (!kept.empty()) llvm::appendToCompilerUsed(module, kept);
   return exported;
 }
 

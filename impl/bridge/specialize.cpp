@@ -144,7 +144,8 @@ void specialize(const cj_bridge_job &job) {
   }
   if (bindings.block[0] && !bindBlock(*kernel, bindings.block))
     reporter.error({}, "the block has more threads than the kernel's __launch_bounds__ allow");
-  else emitKernels(job, *module, reporter);
+  verify(job, *module, "the arguments were bound");
+  if (!reporter.failed()) emitKernels(job, *module, reporter);
 }
 
 } // namespace cj

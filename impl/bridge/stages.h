@@ -31,6 +31,7 @@ class VarDecl;
 
 namespace llvm {
 class DILocation;
+class Function;
 class GlobalVariable;
 class Instruction;
 class LLVMContext;
@@ -51,9 +52,6 @@ void prepareEmission(clang::Decl *declaration, bool relocatable);
 
 // late.cpp
 void putOffUnusedFunctions(const cj_bridge_host &host);
-
-// leniency.cpp
-void relaxDiagnostics(clang::DiagnosticsEngine &engine);
 
 // baked.cpp
 void offerBakedHeaders(clang::CompilerInstance &compiler, const cj_bridge_job &job);
@@ -79,6 +77,10 @@ public:
   void error(clang::SourceLocation at, const llvm::Twine &message) const;
   [[nodiscard]] clang::SourceLocation locate(llvm::StringRef symbol) const;
   [[nodiscard]] clang::SourceLocation locate(const llvm::Instruction &instruction) const;
+  [[nodiscard]] clang::SourceLocation locate(llvm::StringRef file, unsigned line,
+                                             unsigned column) const;
+  // Its declaration, or else its first use.
+  [[nodiscard]] clang::SourceLocation locate(const llvm::GlobalVariable &variable) const;
   [[nodiscard]] bool isInOurHeaders(clang::SourceLocation at) const;
   [[nodiscard]] bool failed() const;
   // Takes over LLVM's own diagnostics, which would otherwise print and exit.
@@ -120,6 +122,7 @@ void moveVariable(llvm::GlobalVariable &global, unsigned space);
 // Clang puts every const variable in constant memory, which holds 64 KiB and serialises a warp that
 // reads different elements. This moves all but the __constant__ ones to global memory.
 void placeConstants(llvm::Module &module, clang::CodeGenerator &generator);
+void reportDynamicInitializers(const llvm::Module &module, const Reporter &reporter);
 // Reports the kernels and globals to the host, and returns their symbols.
 llvm::StringSet<> reflect(const cj_bridge_job &job, llvm::Module &module,
                           clang::CodeGenerator &generator,
@@ -145,9 +148,13 @@ private:
   const Reporter &reporter;
 };
 
-// builtins.cpp
-// Gives threadIdx and its kin their values.
-void lowerBuiltinVariables(llvm::Module &module);
+// verify.cpp
+// If the job asks for it, runs LLVM's verifier and blames `step` for what it finds.
+void verify(const cj_bridge_job &job, const llvm::Module &module, llvm::StringRef step);
+void verify(const cj_bridge_job &job, const llvm::Function &function, llvm::StringRef step);
+// Calls one of our passes on a module or a function, and then verifies that.
+#define CJ_RUN(job, pass, unit, ...)                                                               \
+  (pass(unit __VA_OPT__(, ) __VA_ARGS__), verify(job, unit, #pass))
 
 // lower.cpp
 // Module flags for kernels on the CPU, which last through a link or a specialisation.
@@ -157,6 +164,8 @@ std::unique_ptr<llvm::Module> openLibrary(const cj_bridge_job &job, const char *
 // Takes what the module uses.
 void linkLibrary(llvm::Module &module, std::unique_ptr<llvm::Module> library);
 void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);
+// Gives CUDA's meaning to what C++ leaves open; docs/guarantees.md has the list.
+void applyCudaRules(const cj_bridge_job &job, llvm::Module &module);
 // Leaves only `exported` visible, links the library and applies job.lowering.
 void lower(const cj_bridge_job &job, llvm::Module &module, const llvm::StringSet<> &exported,
            const Reporter &reporter);
@@ -166,8 +175,17 @@ void lower(const cj_bridge_job &job, llvm::Module &module, const llvm::StringSet
 void optimize(const cj_bridge_job &job, llvm::Module &module, llvm::TargetMachine &machine,
               llvm::function_ref<void()> midway);
 
-// stores.cpp
-std::string truncateBeforeStores(llvm::StringRef ptx);
+// mend.cpp
+std::string mendPtx(llvm::StringRef ptx);
+
+// limits.cpp
+// The oldest PTX version that the module needs, and no older than the job's.
+unsigned neededPtxVersion(const cj_bridge_job &job, const llvm::Module &module);
+void reportExceededLimits(const cj_bridge_job &job, const llvm::Module &module,
+                          const Reporter &reporter);
+
+// symbols.cpp
+void avoidNameClashes(llvm::Module &module, const Reporter &reporter);
 
 // backend.cpp
 void initializeBackend();

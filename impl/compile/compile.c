@@ -118,17 +118,7 @@ static cudajit_error *compile_leniently(cj_attempt *attempt, cudajit_program **p
     cudajit_error_free(error);
     error = cj_attempt_run(attempt, program);
   }
-  // NVRTC lets a template that is never instantiated call std::f where there is no such function.
-  // Clang does too if it parses templates only when they are used, but that can change which
-  // overload is called, so it is the last try.
-  if (cj_is_plain(&attempt->options) || attempt->target.opencl ||
-      !strstr(cudajit_error_message(error), "' in namespace '"))
-    return error;
-  attempt->options.late_templates = true;
-  cudajit_error_free(cj_attempt_run(attempt, program));
-  if (!*program) return error;
-  cudajit_error_free(error);
-  return NULL;
+  return error;
 }
 
 cudajit_error *cj_attempt_prepare(cj_attempt *attempt) {

@@ -95,20 +95,13 @@ static void on_object(void *context, const char *bytes, size_t size) {
   record(context, (cj_record){CJ_RECORD_OBJECT, .strings = {bytes}, .sizes = {size}});
 }
 
+static void on_ptx_version(void *context, unsigned ptx) {
+  ((cj_findings *)context)->target.ptx = ptx;
+}
+
 static void on_output(void *context, const char *bytes, size_t size) {
-  static const char directive[] = "\n.version ";
-  cj_findings *findings = context;
-  findings->has_output = true;
-  size_t start = findings->records.size;
+  ((cj_findings *)context)->has_output = true;
   record(context, (cj_record){CJ_RECORD_PTX, .strings = {bytes}, .sizes = {size}});
-  if (findings->records.failed) return;
-  char *version = memmem(findings->records.data + start, findings->records.size - start, directive,
-                         sizeof directive - 1);
-  if (!version) return;
-  cj_target_raise_for(&findings->target, version);
-  version += sizeof directive - 1;
-  version[0] = (char)('0' + findings->target.ptx / 10);
-  version[2] = (char)('0' + findings->target.ptx % 10);
 }
 
 void cj_findings_begin(cj_findings *findings) { cj_format_begin(&findings->records); }
@@ -146,25 +139,28 @@ static int run_bridge(cj_findings *findings, cj_bridge_job job) {
   job.gpu = gpu;
   job.sm = findings->target.sm;
   job.ptx = findings->target.ptx;
+  job.ptx_is_chosen = findings->target.ptx_chosen;
+  const char *verify = cj_environment("CUDAJIT_VERIFY");
+  job.verify = verify && strcmp(verify, "1") == 0;
   job.cpu = cj_cpu_name(findings->target);
 
-  job.host = (cj_bridge_host){findings,
-                              on_open,
-                              on_cancelled,
-                              on_shortcut,
-                              on_time,
-                              on_diagnostic,
-                              on_function,
-                              on_kernel,
-                              on_param,
-                              on_global,
-                              on_name,
-                              on_bitcode,
-                              on_ir,
-                              record,
-                              job.product == CJ_MAKE_PREAMBLE ? on_header
-                              : job.cpu                       ? on_object
-                                                              : on_output};
+  job.host = (cj_bridge_host){
+      findings,
+      on_open,
+      on_cancelled,
+      on_shortcut,
+      on_time,
+      on_diagnostic,
+      on_function,
+      on_kernel,
+      on_param,
+      on_global,
+      on_name,
+      on_bitcode,
+      on_ir,
+      record,
+      on_ptx_version,
+      job.product == CJ_MAKE_PREAMBLE ? on_header : job.cpu ? on_object : on_output};
   return cj_bridge_run(&job);
 }
 

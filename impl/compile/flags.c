@@ -97,7 +97,8 @@ static void add_cuda_language(const cj_options *options, cj_strings *flags) {
   add_all(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
   cj_strings_add(flags, "-std=c++%02u", options->standard);
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
-  if (options->late_templates) cj_strings_add(flags, "-fdelayed-template-parsing");
+  // See define_conversions.cpp. The built-in libraries are compiled without it.
+  cj_strings_add(flags, "-fno-strict-float-cast-overflow");
   if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
 }
 
@@ -117,7 +118,11 @@ static void add_kernel_target(const cj_options *options, cj_target target, cj_st
   cj_strings_add(flags, "-target-cpu");
   cj_strings_add(flags, "sm_%u%s", target.sm, target.variant == 'a' ? "a" : "");
   cj_strings_add(flags, "-target-feature");
-  cj_strings_add(flags, "+ptx%u", target.ptx);
+  // Clang refuses a built-in function that needs a later version. A version that the user did not
+  // choose can still rise, so Clang gets the latest one that serves every GPU.
+  enum { PTX_FOR_ALL_GPUS = 88 };
+  bool can_rise = !target.ptx_chosen && !target.cpu && target.ptx < PTX_FOR_ALL_GPUS;
+  cj_strings_add(flags, "+ptx%u", can_rise ? PTX_FOR_ALL_GPUS : target.ptx);
 }
 
 static void add_precompiled(const cj_options *options, cj_target target, cj_source_part part,

@@ -28,7 +28,7 @@ typedef struct {
   bool fast_math, restrict_pointers, default_device, line_info, no_warnings, strip, no_file_access;
   bool reuse_headers, keep_ir, check, no_cache;
   cj_strings allowed_folders;
-  bool late_templates, parse_all; // no options: see compile_leniently
+  bool parse_all;   // no option: see compile_leniently
   cj_strings clang; // Clang's flags for macros, includes and warnings, in the user's order
 } cj_options;
 

@@ -1,12 +1,12 @@
 // Spreads a grid's blocks over the cores, and returns when all have run.
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "cpu/cpu.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xmmintrin.h>
 
 _Thread_local cj_worker *cj_this_worker;
 
@@ -70,7 +70,6 @@ static void run_guarded(launch *all, cj_worker *worker) {
 }
 
 static void work(void *context) {
-  enum { TO_NEAREST_WITHOUT_TRAPS = 0x1f80 };
   launch *all = context;
   const cj_cpu_kernel *code = all->kernel->native;
   size_t shared_bytes = code->shared_bytes + all->desc->shared_bytes;
@@ -96,12 +95,11 @@ static void work(void *context) {
                       .stack_top = __builtin_frame_address(0)};
   memcpy(worker.block.sizes + CJ_CPU_BLOCK_SIZE, all->desc->block, sizeof all->desc->block);
   memcpy(worker.block.sizes + CJ_CPU_GRID_SIZE, all->desc->grid, sizeof all->desc->grid);
-  unsigned hosts_mode = _mm_getcsr();
-  _mm_setcsr(TO_NEAREST_WITHOUT_TRAPS);
+  cj_float_mode hosts_mode = cj_use_default_float_mode();
   cj_this_worker = &worker;
   run_guarded(all, &worker);
   cj_this_worker = NULL;
-  _mm_setcsr(hosts_mode);
+  cj_set_float_mode(hosts_mode);
   free(worker.shadow);
   free(worker.offers);
   free(memory);

@@ -1,4 +1,5 @@
 // Has the device compile a program's source, and launches its kernels.
+#include "base/float_mode.h"
 #include "base/process.h"
 #include "opencl/opencl.h"
 
@@ -46,8 +47,10 @@ static cudajit_error *build(const cudajit_module *module, bool with_offsets, voi
   void *made = options.failed ? NULL
                               : cj_cl.clCreateProgramWithSource(cl->context, 1U + with_offsets,
                                                                 texts, NULL, &result);
+  cj_float_mode hosts_mode = cj_use_default_float_mode(); // a launch builds too
   if (made)
     result = cj_cl.clBuildProgram(made, 1, &cl->device, cj_buffer_text(&options), NULL, NULL);
+  cj_set_float_mode(hosts_mode);
   cj_buffer_free(&options);
   cudajit_error *error = result == CL_BUILD_PROGRAM_FAILURE
                              ? refusal(module, made)

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "run/backend.h"
 
 #include <stdio.h>
@@ -27,12 +28,20 @@ static cudajit_error *find_backend(const char *id, size_t length, const cj_backe
                   CJ_COUNT(backends) > 2 ? "cpu, " : "");
 }
 
+// The first count loads the driver, whose threads inherit this one's floating-point mode.
+static cudajit_error *count_devices(const cj_backend *backend, size_t *count) {
+  cj_float_mode hosts_mode = cj_use_default_float_mode();
+  cudajit_error *error = backend->count(count);
+  cj_set_float_mode(hosts_mode);
+  return error;
+}
+
 cudajit_error *cudajit_device_count(const char *kind, size_t *count) {
   CJ_RESULT(count);
   CJ_REQUIRE(kind);
   const cj_backend *backend;
   CJ_TRY(find_backend(kind, strlen(kind), &backend));
-  return backend->count(count);
+  return count_devices(backend, count);
 }
 
 // Hands out a device that its back end has filled in, or frees one that it could not.
@@ -57,7 +66,7 @@ static cudajit_error *finish_opening(cudajit_error *error, cudajit_device *made,
 static const char *first_kind_present(void) {
   for (size_t i = 0; i < CJ_COUNT(backends); i++) {
     size_t count = 0;
-    cudajit_error_free(backends[i]->count(&count));
+    cudajit_error_free(count_devices(backends[i], &count));
     if (count) return backends[i]->kind;
   }
   return backends[0]->kind;
@@ -77,14 +86,17 @@ cudajit_error *cudajit_device_open(const char *id, cudajit_device **device) {
                     backend->kind);
   size_t index = strtoul(number, NULL, 10);
   size_t count;
-  CJ_TRY(backend->count(&count));
+  CJ_TRY(count_devices(backend, &count));
   if (index >= count)
     return cj_error(CUDAJIT_ERROR_NO_DEVICE, "there is no device %s; the last one is %s:%zu", id,
                     backend->kind, count - 1);
 
   cudajit_device *made = calloc(1, sizeof *made);
   if (!made) return cj_out_of_memory();
-  return finish_opening(backend->open(made, index), made, backend, index, device);
+  cj_float_mode hosts_mode = cj_use_default_float_mode();
+  cudajit_error *error = backend->open(made, index);
+  cj_set_float_mode(hosts_mode);
+  return finish_opening(error, made, backend, index, device);
 }
 
 cudajit_error *cudajit_device_wrap_cuda(void *context, cudajit_device **device) {

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "run/backend.h"
 
 #include <stdlib.h>
@@ -23,7 +24,9 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
       made->kernels[i].has_opencl_arguments |=
           program->kernels[i].params[k]->kind > CUDAJIT_KIND_POINTER;
   }
+  cj_float_mode hosts_mode = cj_use_default_float_mode();
   cudajit_error *error = device->backend->module_load(made);
+  cj_set_float_mode(hosts_mode);
   if (error) cudajit_module_release(made);
   else *module = made;
   return error;
@@ -103,7 +106,10 @@ cudajit_error *cudajit_program_assemble(const cudajit_program *program, cudajit_
   CJ_TRY(device->backend->accepts(device, program));
   if (!device->backend->assemble)
     return cudajit_program_restore(program->bytes.data, program->bytes.size, assembled);
-  return device->backend->assemble(device, program, assembled);
+  cj_float_mode hosts_mode = cj_use_default_float_mode();
+  cudajit_error *error = device->backend->assemble(device, program, assembled);
+  cj_set_float_mode(hosts_mode);
+  return error;
 }
 
 const cudajit_kernel_info *cudajit_kernel_describe(const cudajit_kernel *kernel) {

@@ -36,7 +36,7 @@ static const struct rule {
     {76, "bmsk|szext", ""},
     {76, "%reserved_smem_offset*", ""},
     {77, "cvta|isspacep", ".param"},
-    {78, "*", ".shared::cta !.ca|.cg"}, // The plain cp.async takes it in any version.
+    {78, "*", ".shared::cta !.async.ca|.async.cg"}, // The plain cp.async takes it in any version.
     {78, "bar|barrier", ".cta"},
     {78, "movmatrix", ""},
     {80, "%current_graph_exec|.unified", ""},
@@ -58,7 +58,7 @@ static const struct rule {
     {81, "sured", ".min|.max .u64|.s64|.b64"},
     {82, "ld|st", ".mmio"},
     {82, "lop3", ".and|.or"},
-    {82, "multimem", ".acc::f32"},
+    {82, "multimem", ".ld_reduce .acc::f32"},
     {82, "wgmma", ".sp"},
     {83, "*", ".b128|.param::entry|.param::func"},
     {83, ".b128|\"used_bytes_mask*", ""},
@@ -70,20 +70,19 @@ static const struct rule {
     {85, "mma", ".sp::ordered_metadata"},
     {86, "cp", ".bulk .shared::cta.global"},
     {86, "fence", ".acquire|.release !.tensormap::generic|.mbarrier_init"},
-    {86, "fence", ".sync_restrict::*"},
     {86, "mbarrier", ".relaxed .arrive|.arrive_drop|.test_wait|.try_wait"},
     {87, "\"enable_smem_spilling*", ""},
     {87, "cvt", ".rs"},
     {87, "mma", ".e4m3|.e5m2 .f16|.m16n8k16"},
-    {87, "red|st", ".async .mmio|.release|.global|.gpu|.sys"},
-    {87, "tcgen05", ".kind::mxf4nvf4|.scale_vec::4X"},
-    {87, "tensormap",
-     ".elemtype #from_sm_100"}, // Only types 13 to 15 need it, but `$1` may be any.
-    {88, "ld|st", ".v8"},
+    {87, "red|st", ".async .mmio|.release|.global"},
+    {87, "mma|tcgen05", ".kind::mxf4nvf4|.scale_vec::4X"},
+    // Only the types 13 to 15 need it, but an operand such as $1 may be any of them.
+    {87, "tensormap", ".elemtype #from_sm_100"},
+    {88, "ld|st", ".v8 .b32|.s32|.u32|.f32"},
     {88, "ld|st", ".v4 .b64|.s64|.u64|.f64"},
     {88, "min|max", "#four"},
-    {88, "tcgen05", ".block16|.block32|.ld.red"},
-    {88, "tcgen05", ".block_scale !.scale_vec::*"}, // The default is .block32.
+    {88, "tcgen05", ".ld.red"},
+    {88, "tcgen05", ".block_scale !.scale_vec::*"}, // .block16, or .block32 by default
     {90, ".abi_preserve*|.blocksareclusters|\"frequency*", ""},
     {90, "st", ".bulk #narrow"},
 };

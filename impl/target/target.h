@@ -39,9 +39,6 @@ const char *cj_cpu_name(cj_target target);
 // The newest target that a GPU and its driver can run.
 cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *target);
 
-// Raises a default PTX version to what the instructions of inline assembly need.
-void cj_target_raise_for(cj_target *target, const char *ptx);
-
 // The GPUs in rising order; 0 past the last.
 unsigned cj_target_known_sm(size_t index);
 

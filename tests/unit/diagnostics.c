@@ -47,7 +47,8 @@ TEST(diagnostics_of_a_fatal_error_leave_the_compiler_working) {
   start_capture(stderr);
   cudajit_error *errors[] = {
       refusal(fatal, NULL), refusal(fatal, NULL),
-      refusal("__global__ void k(int x) { ((volatile int *)__builtin_alloca(x))[1] = 0; }", NULL),
+      refusal("__global__ void k(int x) { ((volatile int *)__builtin_alloca(x))[1] = 0; }",
+              LIST("--ptx-version=7.0")),
       refusal("#pragma clang __debug llvm_fatal_error\n#pragma clang __debug crash\n"
               "#pragma clang __debug macro assert\n#error end",
               NULL)};

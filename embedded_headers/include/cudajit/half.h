@@ -34,6 +34,25 @@ __CUDAJIT_ROUND(rd, "rm")
 __CUDAJIT_ROUND(ru, "rp")
 #undef __CUDAJIT_ROUND
 
+// The functions of half and bfloat16 compute in floats, but --ftz and --use_fast_math must not
+// change their results. No option affects inline PTX, or the names below.
+#define __CUDAJIT_UNARY(name, rounding)                                                            \
+  __CUDAJIT_INLINE float __cudajit_##name(float __x) {                                             \
+    __asm__(#name "." rounding ".f32 %0, %1;" : "=f"(__x) : "f"(__x));                             \
+    return __x;                                                                                    \
+  }
+__CUDAJIT_UNARY(sqrt, "rn")
+__CUDAJIT_UNARY(rcp, "rn")
+__CUDAJIT_UNARY(rsqrt, "approx")
+__CUDAJIT_UNARY(ex2, "approx")
+__CUDAJIT_UNARY(lg2, "approx")
+#undef __CUDAJIT_UNARY
+__CUDAJIT_INLINE float __cudajit_div(float __x, float __y) {
+  __asm__("div.rn.f32 %0, %1, %2;" : "=f"(__x) : "f"(__x), "f"(__y));
+  return __x;
+}
+extern "C" float __nv_precise_sinf(float), __nv_precise_cosf(float), __nv_precise_tanhf(float);
+
 #include <cudajit/narrow.h>
 
 typedef __half __nv_half;

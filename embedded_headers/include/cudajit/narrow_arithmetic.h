@@ -51,7 +51,7 @@ __CUDAJIT_ARITHMETIC(__hsub, -)
 __CUDAJIT_ARITHMETIC(__hmul, *)
 
 __CUDAJIT_INLINE __CUDAJIT_ONE __hdiv __CUDAJIT_2(__CUDAJIT_ONE) {
-  return __CUDAJIT_VALUE(__CUDAJIT_FLOAT(__a) / __CUDAJIT_FLOAT(__b));
+  return __CUDAJIT_VALUE(__cudajit_div(__CUDAJIT_FLOAT(__a), __CUDAJIT_FLOAT(__b)));
 }
 __CUDAJIT_INLINE __CUDAJIT_TWO __h2div __CUDAJIT_2(__CUDAJIT_TWO) {
   return __CUDAJIT_TWO(__hdiv(__a.x, __b.x), __hdiv(__a.y, __b.y));
@@ -103,6 +103,16 @@ __CUDAJIT_INLINE int __hisinf(__CUDAJIT_ONE __a) {
   return __builtin_isinf_sign(__CUDAJIT_FLOAT(__a));
 }
 
+// Whether it is denormal as a float. The sine and the hyperbolic tangent of such a number are
+// itself.
+__CUDAJIT_INLINE bool __cudajit_is_tiny(__CUDAJIT_ONE __a) {
+#ifdef __CUDAJIT_BFLOAT16
+  return !(__bfloat16_as_ushort(__a) & 0x7f80);
+#else
+  return false;
+#endif
+}
+
 // In float, where the hardware's approximations have bits to spare.
 #define __CUDAJIT_FUNCTION(name, ...)                                                              \
   __CUDAJIT_INLINE __CUDAJIT_ONE h##name(__CUDAJIT_ONE __a) {                                      \
@@ -112,22 +122,22 @@ __CUDAJIT_INLINE int __hisinf(__CUDAJIT_ONE __a) {
   __CUDAJIT_INLINE __CUDAJIT_TWO h2##name(__CUDAJIT_TWO __a) {                                     \
     return __CUDAJIT_TWO(h##name(__a.x), h##name(__a.y));                                          \
   }
-__CUDAJIT_FUNCTION(ceil, ceilf(__x))
-__CUDAJIT_FUNCTION(floor, floorf(__x))
+__CUDAJIT_FUNCTION(ceil, __cudajit_ceil(__a))
+__CUDAJIT_FUNCTION(floor, __cudajit_floor(__a))
 __CUDAJIT_FUNCTION(trunc, truncf(__x))
 __CUDAJIT_FUNCTION(rint, rintf(__x))
-__CUDAJIT_FUNCTION(sqrt, sqrtf(__x))
-__CUDAJIT_FUNCTION(rsqrt, rsqrtf(__x))
-__CUDAJIT_FUNCTION(rcp, 1 / __x)
-__CUDAJIT_FUNCTION(exp, __expf(__x))
-__CUDAJIT_FUNCTION(exp2, __nvvm_ex2_approx_f(__x))
-__CUDAJIT_FUNCTION(exp10, __exp10f(__x))
-__CUDAJIT_FUNCTION(log, __logf(__x))
-__CUDAJIT_FUNCTION(log2, __log2f(__x))
-__CUDAJIT_FUNCTION(log10, __log10f(__x))
-__CUDAJIT_FUNCTION(sin, sinf(__x))
-__CUDAJIT_FUNCTION(cos, cosf(__x))
-__CUDAJIT_FUNCTION(tanh, tanhf(__x))
+__CUDAJIT_FUNCTION(sqrt, __cudajit_sqrt(__x))
+__CUDAJIT_FUNCTION(rsqrt, __cudajit_rsqrt(__x))
+__CUDAJIT_FUNCTION(rcp, __cudajit_rcp(__x))
+__CUDAJIT_FUNCTION(exp, __cudajit_ex2(__x * 1.44269504F))
+__CUDAJIT_FUNCTION(exp2, __cudajit_ex2(__x))
+__CUDAJIT_FUNCTION(exp10, __cudajit_ex2(__x * 3.32192809F))
+__CUDAJIT_FUNCTION(log, __cudajit_lg2(__x) * 0.693147181F)
+__CUDAJIT_FUNCTION(log2, __cudajit_lg2(__x))
+__CUDAJIT_FUNCTION(log10, __cudajit_lg2(__x) * 0.301029996F)
+__CUDAJIT_FUNCTION(sin, __cudajit_is_tiny(__a) ? __x : __nv_precise_sinf(__x))
+__CUDAJIT_FUNCTION(cos, __nv_precise_cosf(__x))
+__CUDAJIT_FUNCTION(tanh, __cudajit_is_tiny(__a) ? __x : __nv_precise_tanhf(__x))
 __CUDAJIT_FUNCTION(tanh_approx, __tanhf(__x))
 
 #define __CUDAJIT_OPERATOR(type, op, function)                                                     \

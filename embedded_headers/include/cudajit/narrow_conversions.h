@@ -49,12 +49,22 @@ __CUDAJIT_NEAREST(uint, unsigned)
 __CUDAJIT_NEAREST(ll, long long)
 __CUDAJIT_NEAREST(ull, unsigned long long)
 
+// Rounding up or down sees a denormal, which a float under --ftz would hide.
+__CUDAJIT_DEFINE(float, __cudajit_ceil, (__CUDAJIT_ONE __a),
+                 (float)__builtin_elementwise_ceil(__cudajit_open(__a)))
+__CUDAJIT_DEFINE(float, __cudajit_floor, (__CUDAJIT_ONE __a),
+                 (float)__builtin_elementwise_floor(__cudajit_open(__a)))
+#define __CUDAJIT_BEFORE_rn(a) (float)__cudajit_open(a)
+#define __CUDAJIT_BEFORE_rz(a) (float)__cudajit_open(a)
+#define __CUDAJIT_BEFORE_rd(a) __cudajit_floor(a)
+#define __CUDAJIT_BEFORE_ru(a) __cudajit_ceil(a)
+
 #define __CUDAJIT_TO_WIDE(name, type, mode)                                                        \
   __CUDAJIT_DEFINE(type, __CUDAJIT_NAME(__, 2##name##_##mode), (__CUDAJIT_ONE __a),                \
-                   __float2##name##_##mode((float)__cudajit_open(__a)))
+                   __float2##name##_##mode(__CUDAJIT_BEFORE_##mode(__a)))
 #define __CUDAJIT_TO_NARROW(name, type, mode, low, high)                                           \
   __CUDAJIT_DEFINE(type, __CUDAJIT_NAME(__, 2##name##_##mode), (__CUDAJIT_ONE __a),                \
-                   min(max(__float2int_##mode((float)__cudajit_open(__a)), low), high))
+                   min(max(__float2int_##mode(__CUDAJIT_BEFORE_##mode(__a)), low), high))
 #define __CUDAJIT_TO_INTEGERS(mode)                                                                \
   __CUDAJIT_TO_NARROW(short, short, mode, -32768, 32767)                                           \
   __CUDAJIT_TO_NARROW(ushort, unsigned short, mode, 0, 65535)                                      \
@@ -130,6 +140,10 @@ __CUDAJIT_DEFINE(float2, __CUDAJIT_NAME(__, 22float2), (__CUDAJIT_TWO __a),
 #undef __CUDAJIT_INTEGER
 #undef __CUDAJIT_DIRECTED
 #undef __CUDAJIT_NEAREST
+#undef __CUDAJIT_BEFORE_rn
+#undef __CUDAJIT_BEFORE_rz
+#undef __CUDAJIT_BEFORE_rd
+#undef __CUDAJIT_BEFORE_ru
 #undef __CUDAJIT_TO_WIDE
 #undef __CUDAJIT_TO_NARROW
 #undef __CUDAJIT_TO_INTEGERS

@@ -38,8 +38,10 @@ void reportUntranslated(const llvm::Module &module, const Reporter &reporter);
 // legalize.cpp
 // Has the library do the arithmetic of bfloat16.
 void expandBfloat16(llvm::Function &function);
-// Gives integer division and conversions the GPU's results where the CPU would trap or differ.
+// Gives integer division, minimum and maximum the GPU's results where the CPU would trap or differ.
 void defineArithmetic(llvm::Function &function);
+// Makes the address of shared memory, as a number, an offset.
+void useSharedOffsets(llvm::Function &function);
 // Gives every shared variable a place in the block's memory. Returns each kernel's static size.
 llvm::DenseMap<llvm::Function *, uint64_t> placeSharedMemory(llvm::Module &module);
 // In a function that runs for one thread at a time.

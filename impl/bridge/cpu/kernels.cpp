@@ -129,14 +129,15 @@ void emitCpuKernels(const cj_bridge_job &job, Module &module, const Reporter &re
   SmallVector<Function *> kernels;
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
-    prepare(function);
-    if (module.getModuleFlag(checkFlag)) insertChecks(function);
+    CJ_RUN(job, prepare, function);
+    if (module.getModuleFlag(checkFlag)) CJ_RUN(job, insertChecks, function);
     if (function.getCallingConv() == CallingConv::PTX_Kernel) kernels.push_back(&function);
   }
   DenseMap<Function *, uint64_t> sharedBytes = placeSharedMemory(module);
   for (Function &function : module)
     if (function.getCallingConv() != CallingConv::PTX_Kernel) lowerPrimitives(function, reporter);
   if (reporter.failed()) return;
+  verify(job, module, "placeSharedMemory and lowerPrimitives");
   if (!module.getModuleFlag(linesFlag)) StripDebugInfo(module);
 
   FunctionAnalysisManager analyses;
@@ -144,6 +145,7 @@ void emitCpuKernels(const cj_bridge_job &job, Module &module, const Reporter &re
   for (Function *kernel : kernels)
     if (!cancelled(job)) describe(*kernel, sharedBytes[kernel], analyses);
   if (cancelled(job)) return;
+  verify(job, module, "widen");
   linkLibrary(module, openLibrary(job, CJ_CPU_LIBRARY_PATH, module.getContext(), reporter));
   emitObject(job, module, reporter);
 }

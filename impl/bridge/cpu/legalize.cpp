@@ -1,5 +1,6 @@
 // Changes to a thread's code that it needs on a CPU, whether or not it then runs on vectors.
 #include "bridge/cpu/cpu.h"
+#include "bridge/passes/rewriting.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
@@ -8,8 +9,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
-
-#include <cmath>
 
 using namespace llvm;
 
@@ -41,32 +40,6 @@ void guardDivision(Instruction &division) {
   builder.SetInsertPoint(&division);
   division.replaceAllUsesWith(builder.CreateSelect(zero, ones, safe));
   division.eraseFromParent();
-}
-
-// A NaN gives 0 from a float to 32 bits or fewer, and else the top bit alone.
-void saturate(Instruction &conversion) {
-  IRBuilder<> builder(&conversion);
-  bool isSigned = conversion.getOpcode() == Instruction::FPToSI;
-  Value *real = conversion.getOperand(0);
-  if (real->getType()->getScalarSizeInBits() < 32)
-    real = builder.CreateFPExt(real, real->getType()->getWithNewType(builder.getFloatTy()));
-  unsigned bits = std::max(conversion.getType()->getScalarSizeInBits(), 32U);
-  Type *type = conversion.getType()->getWithNewBitWidth(bits);
-  double limit = std::ldexp(1, static_cast<int>(bits) - isSigned);
-  auto integer = [&](const APInt &value) { return ConstantInt::get(type, value); };
-  Value *value = isSigned ? builder.CreateFPToSI(real, type) : builder.CreateFPToUI(real, type);
-  value = builder.CreateSelect(
-      builder.CreateFCmpOGE(real, ConstantFP::get(real->getType(), limit)),
-      integer(isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)), value);
-  value = builder.CreateSelect(
-      builder.CreateFCmpOLE(real, ConstantFP::get(real->getType(), isSigned ? -limit : 0)),
-      integer(isSigned ? APInt::getSignedMinValue(bits) : APInt(bits, 0)), value);
-  bool narrow = bits == 32 && real->getType()->getScalarType()->isFloatTy();
-  value = builder.CreateSelect(builder.CreateFCmpUNO(real, real),
-                               integer(narrow ? APInt(bits, 0) : APInt::getSignedMinValue(bits)),
-                               value);
-  conversion.replaceAllUsesWith(builder.CreateTrunc(value, conversion.getType()));
-  conversion.eraseFromParent();
 }
 
 // The GPU takes -0 to be less than 0.
@@ -129,23 +102,36 @@ void expandBfloat16(Function &function) {
       continue;
     IRBuilder<> builder(&instruction);
     SmallVector<Value *> operands(drop_end(instruction.operands(), fuses));
-    auto *vector = dyn_cast<FixedVectorType>(type);
-    Value *result = vector ? PoisonValue::get(type) : inFloats(builder, instruction, operands);
-    for (unsigned i = 0; vector && i < vector->getNumElements(); i++) {
-      auto elements = map_to_vector(
-          operands, [&](Value *each) { return builder.CreateExtractElement(each, i); });
-      result = builder.CreateInsertElement(result, inFloats(builder, instruction, elements), i);
-    }
-    instruction.replaceAllUsesWith(result);
-    instruction.eraseFromParent();
+    replace(instruction, byElements(builder, type, operands, [&](ArrayRef<Value *> elements) {
+              return inFloats(builder, instruction, elements);
+            }));
   }
 }
 
 void defineArithmetic(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (instruction.isIntDivRem()) guardDivision(instruction);
-    else if (isa<FPToSIInst, FPToUIInst>(instruction)) saturate(instruction);
     else if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) orderZeros(*call);
+}
+
+// Kernels keep such an address in 32 bits, so it must count from the start of the block's memory.
+void useSharedOffsets(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    bool toOffset = isa<PtrToIntInst>(instruction) && isShared(*instruction.getOperand(0));
+    if (!toOffset && !(isa<IntToPtrInst>(instruction) && isShared(instruction))) continue;
+    IRBuilder<> builder(&instruction);
+    Value *operand = instruction.getOperand(0);
+    Value *base = builder.CreateCall(
+        function.getParent()->getOrInsertFunction("__cpu_shared", builder.getPtrTy()));
+    replace(instruction, toOffset
+                             ? builder.CreateZExtOrTrunc(
+                                   builder.CreatePtrDiff(
+                                       builder.getInt8Ty(),
+                                       builder.CreateAddrSpaceCast(operand, base->getType()), base),
+                                   instruction.getType())
+                             : builder.CreateAddrSpaceCast(builder.CreatePtrAdd(base, operand),
+                                                           instruction.getType()));
+  }
 }
 
 DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {

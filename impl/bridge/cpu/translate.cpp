@@ -1,13 +1,16 @@
 // Turns NVVM's intrinsics, and the PTX in our own headers, into calls of embedded_headers/cpu/.
 #include "bridge/cpu/cpu.h"
+#include "bridge/passes/passes.h"
 #include "embedded_headers/cpu/words.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
 
 using namespace llvm;
 
@@ -86,6 +89,13 @@ void translate(CallInst &call, StringRef name, const Module &library) {
   call.eraseFromParent();
 }
 
+// Only shared memory has offsets here. Other addresses need all their 64 bits.
+bool isNarrowAddress(const Instruction &instruction) {
+  return isa<IntToPtrInst>(instruction) &&
+         instruction.getType()->getPointerAddressSpace() > NVPTXAS::ADDRESS_SPACE_SHARED &&
+         ComputeMaxSignificantBits(instruction.getOperand(0), instruction.getDataLayout()) <= 33;
+}
+
 } // namespace
 
 Primitive primitiveOf(const Value *value) {
@@ -115,7 +125,8 @@ void translateForCpu(const cj_bridge_job &job, Module &module, const Reporter &r
     // Only what is inlined runs on vectors, or can wait at a barrier.
     function.removeFnAttr(Attribute::NoInline);
     function.removeFnAttr(Attribute::OptimizeNone);
-    expandBfloat16(function);
+    CJ_RUN(job, expandBfloat16, function);
+    CJ_RUN(job, useSharedOffsets, function);
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (auto *call = dyn_cast<CallInst>(&instruction))
         if (StringRef name = mnemonic(*call, reporter); !name.empty())
@@ -123,7 +134,8 @@ void translateForCpu(const cj_bridge_job &job, Module &module, const Reporter &r
   }
   linkLibrary(module, std::move(library));
   // Now, for the optimiser would drop what leads to a division by zero.
-  for (Function &function : module) defineArithmetic(function);
+  for (Function &function : module) CJ_RUN(job, defineArithmetic, function);
+  CJ_RUN(job, defineConversions, module, false);
 }
 
 void reportUntranslated(const Module &module, const Reporter &reporter) {
@@ -139,6 +151,7 @@ void reportUntranslated(const Module &module, const Reporter &reporter) {
       else if (assembly && !assembly->getAsmString().trim().empty()) what = "inline PTX";
       else if (name.contains("mma.")) what = "a tensor core's instruction";
       else if (name.consume_front("llvm.nvvm.")) what = ("the GPU's instruction " + name).str();
+      else if (isNarrowAddress(instruction)) what = "a 32-bit address of local or constant memory";
       else if (name == "__cpu_unsupported") what = "this instruction of the GPU's";
       else continue;
       clang::SourceLocation at = reporter.locate(instruction);

@@ -1,6 +1,7 @@
 // Makes an OpenCL module into what the later stages know from CUDA: every pointer is generic, and
 // only variables have an address space.
 #include "bridge/opencl/opencl.h"
+#include "bridge/passes/rewriting.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/TargetInfo.h>
@@ -45,34 +46,16 @@ Constant *dynamicSharedMemory(Module &module) {
 // As pointers they would be taken for addresses of global memory.
 void takeNumbers(Function &kernel, const clang::FunctionDecl &declaration) {
   SmallVector<Type *> types(kernel.getFunctionType()->params());
-  AttributeList attributes = kernel.getAttributes();
   auto kindAt = [&](unsigned i) { return kindOf(declaration.getParamDecl(i)->getType()); };
   for (unsigned i = 0; i < types.size(); i++)
-    if (kindAt(i) == CUDAJIT_KIND_LOCAL || kindAt(i) == CUDAJIT_KIND_SAMPLER) {
+    if (kindAt(i) == CUDAJIT_KIND_LOCAL || kindAt(i) == CUDAJIT_KIND_SAMPLER)
       types[i] = Type::getInt64Ty(kernel.getContext());
-      attributes = attributes.removeParamAttributes(kernel.getContext(), i);
-    }
-  auto *type = FunctionType::get(kernel.getReturnType(), types, false);
-  if (type == kernel.getFunctionType()) return;
   Module &module = *kernel.getParent();
-  Function *made = Function::Create(type, kernel.getLinkage(), 0);
-  module.getFunctionList().insert(kernel.getIterator(), made);
-  made->copyAttributesFrom(&kernel);
-  made->setAttributes(attributes);
-  made->copyMetadata(&kernel, 0);
-  made->takeName(&kernel);
-  made->splice(made->begin(), &kernel);
-  IRBuilder<> builder(&made->getEntryBlock().front());
-  for (unsigned i = 0; i < types.size(); i++) {
-    Value *value = made->getArg(i);
-    if (kindAt(i) == CUDAJIT_KIND_LOCAL)
-      value = builder.CreateInBoundsPtrAdd(dynamicSharedMemory(module), value);
-    if (kindAt(i) == CUDAJIT_KIND_SAMPLER)
-      value = builder.CreateIntToPtr(value, builder.getPtrTy());
-    kernel.getArg(i)->replaceAllUsesWith(value);
-  }
-  kernel.replaceAllUsesWith(made);
-  kernel.eraseFromParent();
+  retypeParameters(kernel, types, [&](IRBuilder<> &builder, Argument &number) {
+    return kindAt(number.getArgNo()) == CUDAJIT_KIND_LOCAL
+               ? builder.CreateInBoundsPtrAdd(dynamicSharedMemory(module), &number)
+               : builder.CreateIntToPtr(&number, builder.getPtrTy());
+  });
 }
 
 } // namespace
@@ -104,6 +87,7 @@ void lowerOpenCl(const cj_bridge_job &job, Module &module, clang::CodeGenerator 
       openLibrary(job, CJ_OPENCL_LIBRARY_PATH, module.getContext(), reporter);
   if (library) defineBuiltins(module, *library, generator);
   linkLibrary(module, std::move(library));
+  verify(job, module, "lowerOpenCl");
 }
 
 } // namespace cj

@@ -328,6 +328,7 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
   if (isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(value))
     return rewrite(partsOf(value)[0], use);
   if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(value)) return text(partsOf(value)[0], use);
+  if (Rewritten defined = guaranteed(*value)) return defined;
   if (const auto *conversion = dyn_cast<ImplicitCastExpr>(value)) {
     const Expr *given = conversion->getSubExpr();
     CastKind kind = conversion->getCastKind();

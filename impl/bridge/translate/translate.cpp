@@ -224,8 +224,11 @@ public:
     source->take(tokens);
     Translator all(job, compiler, *includes, *source,
                    embeddedFile(job, CJ_EMBEDDED "translate/builtins.txt"));
-    forEachDeclaration(*includes, *context.getTranslationUnitDecl(),
-                       [this](const Decl &each) { take(each); });
+    forEachDeclaration(*includes, *context.getTranslationUnitDecl(), [&](const Decl &each) {
+      take(each);
+      if (const auto *function = dyn_cast<FunctionDecl>(&each))
+        all.widensPointers |= castsToWiderPointer(*function);
+    });
     all.spaces.solve(functions.getArrayRef());
     all.divergence.solve(functions.getArrayRef());
     std::vector<Kernel> kernels;

@@ -98,6 +98,7 @@ public:
   llvm::SetVector<clang::SourceLocation>
       needWarps; // exchanges that local memory cannot stand in for
   bool usesDouble = false;
+  bool widensPointers = false; // some cast makes a pointer to a type that is more aligned
 
 private:
   std::string record(const clang::RecordDecl &record, clang::SourceLocation at);
@@ -183,6 +184,18 @@ private:
   std::string exactly(const clang::Expr *value, clang::QualType type);
   [[nodiscard]] bool ownsSelf() const;
 
+  // guarantees.cpp
+  // Writes an operation whose result OpenCL leaves open and CUDA does not; nothing for any other.
+  Rewritten guaranteed(const clang::Expr &expression);
+  Rewritten readBoolean(const clang::Expr &lvalue);
+  Rewritten rotation(const clang::BinaryOperator &both);
+  std::string shift(bool toLeft, clang::QualType type, const std::string &value,
+                    const clang::Expr *amount);
+  std::string toInteger(const std::string &real, clang::QualType from, clang::QualType to,
+                        clang::SourceLocation at);
+  std::string update(const clang::Expr *lvalue,
+                     llvm::function_ref<std::string(const std::string &)> newValue);
+
   // calls.cpp
   Rewritten call(const clang::Expr &expression, const Call &call, Use use);
   std::string usersCall(const clang::Expr &expression, const Call &call);
@@ -206,6 +219,9 @@ private:
   // The edits that made a text within a macro, which can stay if they are only to its arguments.
   std::map<std::pair<int, std::string>, std::vector<Edit>> spliced;
 };
+
+// guarantees.cpp
+bool castsToWiderPointer(const clang::FunctionDecl &function);
 
 // host.cpp
 struct Kernel {

@@ -128,7 +128,16 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
 }
 
 std::string Translator::alignmentOf(const Decl &declaration) {
-  unsigned bytes = declaration.getMaxAlignment() / 8;
+  uint64_t bytes = declaration.getMaxAlignment() / 8;
+  // As align_for_accesses.cpp does for the other targets.
+  if (const auto *variable = dyn_cast<VarDecl>(&declaration);
+      widensPointers && variable && variable->getType()->isAggregateType() &&
+      !variable->getType()->isIncompleteType()) {
+    TypeInfoChars layout = context.getTypeInfoInChars(variable->getType());
+    auto widest =
+        std::min<uint64_t>(16, llvm::bit_floor(static_cast<uint64_t>(layout.Width.getQuantity())));
+    if (widest > static_cast<uint64_t>(layout.Align.getQuantity())) bytes = std::max(bytes, widest);
+  }
   return std::string(declaration.hasAttr<PackedAttr>() ? " __attribute__((packed))" : "") +
          (bytes ? " __attribute__((aligned(" + std::to_string(bytes) + ")))" : "");
 }

@@ -1,8 +1,9 @@
-// Which loops to unroll. LLVM's passes do the unrolling, and read these choices as pragmas.
-#include "bridge/passes.h"
+// Unrolls by a factor the loops that ask for it, and those whose loads should be in flight at once.
+// The pass only chooses the factor; LLVM's unroller does the work, and decides whether it is legal.
+#include "bridge/passes/loops.h"
+#include "bridge/passes/passes.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
@@ -14,33 +15,8 @@ namespace cj {
 namespace {
 
 // In instructions, after unrolling.
-constexpr size_t largestArrayLoop = 6000;
 constexpr size_t largestInnerLoop = 200;
 constexpr unsigned mostCopies = 4;
-
-size_t sizeOf(const Loop &loop) {
-  size_t size = 0;
-  for (const BasicBlock *block : loop.blocks()) size += block->size();
-  return size;
-}
-
-template <class Test> bool anyInstruction(const Loop &loop, Test test) {
-  return any_of(loop.blocks(), [&](BasicBlock *block) { return any_of(*block, test); });
-}
-
-bool indexesLocalArray(const Loop &loop, ScalarEvolution &evolution) {
-  return anyInstruction(loop, [&](Instruction &instruction) {
-    Value *address = getLoadStorePointerOperand(&instruction);
-    return address && isa<AllocaInst>(getUnderlyingObject(address)) &&
-           !evolution.isLoopInvariant(evolution.getSCEV(address), &loop);
-  });
-}
-
-void addHint(Loop &loop, StringRef name) {
-  LLVMContext &context = loop.getHeader()->getContext();
-  loop.setLoopID(makePostTransformationMetadata(
-      context, loop.getLoopID(), {}, {MDNode::get(context, MDString::get(context, name))}));
-}
 
 bool loadsFromFar(const Instruction &instruction) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
@@ -70,15 +46,6 @@ unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
 }
 
 } // namespace
-
-PreservedAnalyses UnrollArrayLoops::run(Loop &loop, LoopAnalysisManager &,
-                                        LoopStandardAnalysisResults &analyses, LPMUpdater &) {
-  size_t trips = analyses.SE.getSmallConstantTripCount(&loop);
-  if (trips && hasUnrollTransformation(&loop) == TM_Unspecified &&
-      trips * sizeOf(loop) <= largestArrayLoop && indexesLocalArray(loop, analyses.SE))
-    addHint(loop, "llvm.loop.unroll.full");
-  return PreservedAnalyses::all();
-}
 
 PreservedAnalyses UnrollInnerLoops::run(Function &function, FunctionAnalysisManager &analyses) {
   auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);

@@ -1,7 +1,11 @@
 // threadIdx and its kin are ordinary variables to the source, as under NVRTC, so that they can be
 // copied, bound to references and deduced. Here each function gets a local copy of those it uses,
 // which the optimiser then dissolves into the special registers.
-#include "bridge/stages.h"
+//
+// That is sound while the copy lives as long as any reference to it. So a function that may return
+// one is inlined, and its copy then lasts as long as the caller.
+#include "bridge/passes/passes.h"
+#include "bridge/passes/rewriting.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -36,7 +40,22 @@ Value *makeCopy(Function &function, const Builtin &builtin) {
   return copy;
 }
 
+// LLVM's inliner ends the life of a variable with the call, unless the function says otherwise.
+void keepAlive(Instruction &copy) {
+  Function &function = *copy.getFunction();
+  if (isKernel(function) || allUsesOfAddress(copy, onlyReadsThrough)) return;
+  IRBuilder<>(copy.getNextNode()).CreateLifetimeStart(&copy);
+  function.removeFnAttr(Attribute::OptimizeNone);
+  function.removeFnAttr(Attribute::NoInline);
+  function.addFnAttr(Attribute::AlwaysInline);
+}
+
 } // namespace
+
+bool isBuiltinVariable(const GlobalVariable &variable) {
+  return variable.isDeclaration() &&
+         any_of(builtins, [&](const Builtin &each) { return variable.getName() == each.name; });
+}
 
 void lowerBuiltinVariables(Module &module) {
   for (const Builtin &builtin : builtins) {
@@ -50,9 +69,9 @@ void lowerBuiltinVariables(Module &module) {
       if (!cast) continue;
       Value *&copy = copies[cast->getFunction()];
       if (!copy) copy = makeCopy(*cast->getFunction(), builtin);
-      cast->replaceAllUsesWith(copy);
-      cast->eraseFromParent();
+      replace(*cast, copy);
     }
+    for (Value *copy : make_second_range(copies)) keepAlive(*cast<Instruction>(copy));
   }
 }
 

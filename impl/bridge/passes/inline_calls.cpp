@@ -1,6 +1,9 @@
 // On a GPU a call costs registers, and keeps in local memory whatever its pointers reach. So all is
 // inlined up to a size, which needs no cost model and no round of optimisation for each helper.
-#include "bridge/passes.h"
+//
+// LLVM does the inlining itself. We leave a call alone if LLVM says that the callee cannot be
+// inlined, if a link may replace the callee, or if the two functions treat denormals differently.
+#include "bridge/passes/passes.h"
 
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/InstIterator.h>
@@ -22,6 +25,7 @@ constexpr int mostRounds = 4;
 
 // LLVM aligns the copy of a struct argument more than the struct needs. The copy could then not be
 // dropped in favour of an original that is less aligned, such as a kernel's parameter.
+// Lowering the alignment is sound because the callee was promised no more than the struct's own.
 bool inlineCall(CallBase &call) {
   SmallDenseMap<Value *, Align> structs;
   for (unsigned i = 0; i < call.arg_size(); i++)
@@ -79,7 +83,8 @@ private:
                   (known.size <= largestCopied && size + known.size <= largestCaller);
       bool wanted = call->hasFnAttr(Attribute::AlwaysInline) || (pays && !onlyForced);
       if (!known.viable || !wanted || call->isNoInline() || callee.isInterposable()) continue;
-      if (!inlineCall(*call)) continue;
+      if (callee.getDenormalModeF32Raw() != caller.getDenormalModeF32Raw() || !inlineCall(*call))
+        continue;
       size += known.size;
       changed = true;
       // Its own calls must stop counting as uses.

@@ -1,0 +1,170 @@
+// NVRTC looks at the body of a function template only when it is instantiated, so real headers have
+// templates that cannot compile and are never used. Clang checks each body where it is written.
+//
+// We let Clang parse the body there, which keeps the meaning of all valid code. If it finds errors,
+// we hold them back and empty the body. They are reported if the template is ever instantiated.
+//
+// Only errors in the body itself are held. An error inside an instantiation that the body causes
+// may leave other declarations invalid, so it is reported at once.
+#include "bridge/clang/hooks/hooks.h"
+#include "bridge/clang/hooks/wrap.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/TemplateInstCallback.h>
+
+using namespace clang;
+
+namespace cj {
+namespace {
+
+// The mark lasts through a precompiled header, which the held diagnostics do not.
+constexpr StringRef brokenNote = "cudajit.broken";
+
+class Postponer;
+// Each compile has a thread of its own.
+thread_local Postponer *postponer;
+
+class Postponer : public TemplateInstantiationCallback {
+public:
+  explicit Postponer(Sema &sema) : sema(sema), engine(sema.getDiagnostics()) { postponer = this; }
+  ~Postponer() override { postponer = nullptr; }
+
+  void beginBody(Decl *declaration) {
+    FunctionDecl *function = declaration ? declaration->getAsFunction() : nullptr;
+    if (!current && function && function->isTemplated() && !function->isInvalidDecl() &&
+        !function->isDeleted() && !function->isDefaulted() && sema.CodeSynthesisContexts.empty())
+      current = function;
+  }
+
+  void endBody(Decl *declaration) {
+    if (!current || !declaration || declaration->getAsFunction() != current) return;
+    FunctionDecl &function = *std::exchange(current, nullptr);
+    if (!held.contains(&function)) return;
+    function.setBody(
+        CompoundStmt::Create(sema.Context, {}, {}, function.getLocation(), function.getEndLoc()));
+    if (auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+      constructor->setNumCtorInitializers(0);
+    function.setInvalidDecl(false);
+    declaration->setInvalidDecl(false);
+    function.addAttr(AnnotateAttr::CreateImplicit(sema.Context, brokenNote, nullptr, 0));
+  }
+
+  // Returns true if the diagnostic is held back.
+  bool hold(const DiagnosticsEngine &from, const DiagnosticBuilder &builder) {
+    if (!current || &from != &engine || engine.getSuppressAllDiagnostics()) return false;
+    Diagnostic found(&engine, builder);
+    DiagnosticsEngine::Level level = engine.getDiagnosticLevel(found.getID(), found.getLocation());
+    if (level != DiagnosticsEngine::Note) holdsNotes = level >= DiagnosticsEngine::Error;
+    if (!holdsNotes) return false;
+    if (level == DiagnosticsEngine::Note && !held.contains(current)) return false;
+    if (level != DiagnosticsEngine::Note && !canWait(found, level)) {
+      release(*std::exchange(current, nullptr));
+      return false;
+    }
+    held[current].emplace_back(level, found);
+    return true;
+  }
+
+  void initialize(const Sema &) override {}
+  void finalize(const Sema &) override {}
+  void atTemplateEnd(const Sema &, const Sema::CodeSynthesisContext &) override {}
+  void atTemplateBegin(const Sema &, const Sema::CodeSynthesisContext &step) override {
+    const auto *function = step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
+                               ? dyn_cast_or_null<FunctionDecl>(step.Entity)
+                               : nullptr;
+    const FunctionDecl *pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
+    if (pattern && current == pattern) release(*std::exchange(current, nullptr));
+    if (!pattern || llvm::none_of(pattern->specific_attrs<AnnotateAttr>(),
+                                  [](auto *note) { return note->getAnnotation() == brokenNote; }))
+      return;
+    if (current) release(*std::exchange(current, nullptr));
+    bool known = release(*pattern);
+    if (!known && engine.hasErrorOccurred()) return;
+    engine.Report(step.PointOfInstantiation,
+                  known ? engine.getCustomDiagID(DiagnosticsEngine::Note, "%0 is instantiated here")
+                        : engine.getCustomDiagID(DiagnosticsEngine::Error,
+                                                 "the body of the template %0 has errors"))
+        << function;
+  }
+
+private:
+  // The preprocessor's errors, and a missing brace, are not the body's alone.
+  [[nodiscard]] bool canWait(const Diagnostic &found, DiagnosticsEngine::Level level) const {
+    unsigned id = found.getID();
+    bool lacksBrace = id == diag::err_expected &&
+                      found.getArgKind(0) == DiagnosticsEngine::ak_tokenkind &&
+                      found.getRawArg(0) == tok::r_brace;
+    return level == DiagnosticsEngine::Error && sema.CodeSynthesisContexts.empty() && !lacksBrace &&
+           (id < diag::DIAG_START_LEX || id >= diag::DIAG_START_PARSE);
+  }
+
+  // Returns false if nothing was held.
+  bool release(const FunctionDecl &function) {
+    std::vector<StoredDiagnostic> all = std::move(held[&function]);
+    held.erase(&function);
+    for (const StoredDiagnostic &each : all) {
+      DiagnosticBuilder builder =
+          engine.Report(each.getLocation(), engine.getCustomDiagID(each.getLevel(), "%0"));
+      builder << each.getMessage();
+      for (const CharSourceRange &range : each.getRanges()) builder << range;
+    }
+    return !all.empty();
+  }
+
+  Sema &sema;
+  DiagnosticsEngine &engine;
+  FunctionDecl *current = nullptr; // the outermost template whose body is being parsed
+  bool holdsNotes = false;
+  llvm::DenseMap<const FunctionDecl *, std::vector<StoredDiagnostic>> held;
+};
+
+} // namespace
+
+void postponeTemplateErrors(Sema &sema) {
+  sema.TemplateInstCallbacks.push_back(std::make_unique<Postponer>(sema));
+}
+
+WRAP(Decl *, startOfDefinition,
+     "_ZN5clang4Sema23ActOnStartOfFunctionDefEPNS_5ScopeERNS_"
+     "10DeclaratorEN4llvm15MutableArrayRefIPNS_21TemplateParameterListEEEPNS_12SkipBodyInfoENS0_"
+     "10FnBodyKindE",
+     Sema *sema, Scope *scope, Declarator &declarator, MultiTemplateParamsArg parameters,
+     SkipBodyInfo *skip, Sema::FnBodyKind kind) {
+  Decl *function = real_startOfDefinition(sema, scope, declarator, parameters, skip, kind);
+  if (postponer && kind == Sema::FnBodyKind::Other && !(skip && skip->ShouldSkip))
+    postponer->beginBody(function);
+  return function;
+}
+
+// This form serves the members that are defined inside their class.
+WRAP(Decl *, startOfBody,
+     "_ZN5clang4Sema23ActOnStartOfFunctionDefEPNS_5ScopeEPNS_4DeclEPNS_12SkipBodyInfoENS0_"
+     "10FnBodyKindE",
+     Sema *sema, Scope *scope, Decl *function, SkipBodyInfo *skip, Sema::FnBodyKind kind) {
+  Decl *result = real_startOfBody(sema, scope, function, skip, kind);
+  if (postponer) postponer->beginBody(result);
+  return result;
+}
+
+WRAP(Decl *, endOfBody, "_ZN5clang4Sema23ActOnFinishFunctionBodyEPNS_4DeclEPNS_4StmtEbb",
+     Sema *sema, Decl *function, Stmt *body, bool instantiated, bool keepScope) {
+  Decl *result = real_endOfBody(sema, function, body, instantiated, keepScope);
+  if (postponer) postponer->endBody(function);
+  return result;
+}
+
+// A suppressed error still counts within its function, which Clang's recovery relies on.
+WRAP(bool, diagnostic, "_ZN5clang17DiagnosticsEngine14EmitDiagnosticERKNS_17DiagnosticBuilderEb",
+     DiagnosticsEngine *engine, const DiagnosticBuilder &builder, bool force) {
+  if (!postponer || !postponer->hold(*engine, builder))
+    return real_diagnostic(engine, builder, force);
+  engine->setSuppressAllDiagnostics(true);
+  real_diagnostic(engine, builder, false);
+  engine->setSuppressAllDiagnostics(false);
+  return false;
+}
+
+} // namespace cj

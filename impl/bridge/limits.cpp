@@ -1,0 +1,147 @@
+// What a module needs of its GPU and of PTX. The driver would find a module that needs too much
+// only when it is loaded, and could not say at which line. tests/peer/ptx_versions.py checks the
+// numbers here against NVIDIA's assembler.
+#include "bridge/passes/rewriting.h"
+#include "bridge/stages.h"
+#include "target/instructions.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+constexpr uint64_t mostConstantBytes = 65536;
+constexpr uint64_t mostUsualParameterBytes = 4352;
+constexpr uint64_t mostLargeParameterBytes = 32764;
+constexpr unsigned firstSmWithLargeParameters = 70;
+constexpr unsigned firstPtxWithLargeParameters = 81;
+constexpr unsigned firstPtxWithAlloca = 73;
+
+char variantOf(const cj_bridge_job &job) {
+  char last = StringRef(job.gpu).back();
+  return isAlpha(last) ? last : '\0';
+}
+
+// Only a target for one GPU alone can declare more than 48 KiB.
+uint64_t mostSharedBytes(const cj_bridge_job &job) {
+  uint64_t kibibytes = variantOf(job) != 'a' ? 48 : job.sm >= 120 ? 99 : 227;
+  return kibibytes * 1024;
+}
+
+uint64_t parameterBytes(const Function &kernel) {
+  const DataLayout &layout = kernel.getDataLayout();
+  uint64_t end = 0;
+  for (const Argument &argument : kernel.args()) {
+    Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+    MaybeAlign stated = argument.hasByValAttr() ? argument.getParamAlign() : MaybeAlign();
+    end = alignTo(end, std::max(layout.getABITypeAlign(type), stated.valueOrOne())) +
+          layout.getTypeAllocSize(type);
+  }
+  return end;
+}
+
+// Where a variable ends if it comes after `used` bytes. The assembler keeps the module's order.
+uint64_t placeAfter(uint64_t used, const GlobalVariable &variable) {
+  return alignTo(used, variable.getAlign().valueOrOne()) +
+         variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+}
+
+// The functions that use a variable, directly or through the functions that they call.
+SmallSetVector<const Value *, 16> usersOf(const GlobalVariable &variable) {
+  SmallSetVector<const Value *, 16> users;
+  users.insert(&variable);
+  for (size_t next = 0; next < users.size(); next++)
+    for (const User *user : users[next]->users())
+      if (const auto *instruction = dyn_cast<Instruction>(user))
+        users.insert(instruction->getFunction());
+      else if (!isa<GlobalValue>(user)) users.insert(user);
+  return users;
+}
+
+unsigned versionFor(const cj_bridge_job &job, const Instruction &instruction) {
+  if (const auto *local = dyn_cast<AllocaInst>(&instruction))
+    return local->isStaticAlloca() ? 0 : firstPtxWithAlloca;
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  if (const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr) {
+    StringRef text = assembly->getAsmString();
+    return cj_ptx_version_for(text.data(), text.size(), job.sm, variantOf(job));
+  }
+  switch (call ? call->getIntrinsicID() : Intrinsic::not_intrinsic) {
+  case Intrinsic::stacksave:
+    return firstPtxWithAlloca;
+  case Intrinsic::nvvm_barrier_cluster_arrive_relaxed:
+  case Intrinsic::nvvm_barrier_cluster_arrive_relaxed_aligned:
+    return 80;
+  default:
+    return 0;
+  }
+}
+
+} // namespace
+
+unsigned neededPtxVersion(const cj_bridge_job &job, const Module &module) {
+  unsigned version = job.ptx;
+  if (job.ptx_is_chosen) return version;
+  SmallPtrSet<const Value *, 32> seen; // the assembly that was looked at
+  for (const Function &function : module) {
+    if (isKernel(function) && parameterBytes(function) > mostUsualParameterBytes)
+      version = std::max(version, firstPtxWithLargeParameters);
+    for (const Instruction &instruction : instructions(function)) {
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      if (!call || !call->isInlineAsm() || seen.insert(call->getCalledOperand()).second)
+        version = std::max(version, versionFor(job, instruction));
+    }
+  }
+  return version;
+}
+
+void reportExceededLimits(const cj_bridge_job &job, const Module &module,
+                          const Reporter &reporter) {
+  uint64_t constantBytes = 0;
+  const GlobalVariable *firstPast = nullptr;
+  DenseMap<const Value *, uint64_t> sharedBytes;
+  for (const GlobalVariable &variable : module.globals()) {
+    if (variable.isDeclaration()) continue;
+    if (isShared(variable)) {
+      for (const Value *user : usersOf(variable))
+        sharedBytes[user] = placeAfter(sharedBytes[user], variable);
+    } else if (variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST) {
+      constantBytes = placeAfter(constantBytes, variable);
+      if (constantBytes > mostConstantBytes && !firstPast) firstPast = &variable;
+    }
+  }
+  if (firstPast)
+    reporter.error(reporter.locate(*firstPast),
+                   formatv("'{0}' does not fit in constant memory: the __constant__ variables take "
+                           "{1} bytes, and the limit is {2}; make some of them __device__",
+                           demangle(firstPast->getName()), constantBytes, mostConstantBytes));
+
+  bool allowsLarge = job.sm >= firstSmWithLargeParameters &&
+                     (!job.ptx_is_chosen || job.ptx >= firstPtxWithLargeParameters);
+  uint64_t mostParameterBytes = allowsLarge ? mostLargeParameterBytes : mostUsualParameterBytes;
+  for (const Function &kernel : make_filter_range(module, isKernel)) {
+    auto check = [&](uint64_t bytes, uint64_t limit, StringRef what, StringRef remedy) {
+      if (bytes > limit)
+        reporter.error(
+            reporter.locate(kernel.getName()),
+            formatv("kernel '{0}' has {1} bytes of {2}, and the limit on {3} is {4}; {5}",
+                    demangle(kernel.getName()), bytes, what, job.gpu, limit, remedy));
+    };
+    check(parameterBytes(kernel), mostParameterBytes, "parameters",
+          allowsLarge ? "pass a pointer instead"
+                      : "pass a pointer, or compile for sm_70 or later with PTX 8.1 or later");
+    check(sharedBytes.lookup(&kernel), mostSharedBytes(job), "static shared memory",
+          "use extern __shared__, and give the size at the launch");
+  }
+}
+
+} // namespace cj

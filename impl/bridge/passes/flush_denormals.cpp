@@ -1,0 +1,54 @@
+// For --ftz: has all arithmetic on floats flush denormals to zero. LLVM's switch for that is global
+// to the process, so the mode is written into each function instead.
+//
+// half and bfloat16 must not flush. keep_bfloat16_denormals.cpp and the mending of the PTX see to
+// that, for the back end applies the mode to them too.
+#include "bridge/passes/passes.h"
+#include "bridge/passes/rewriting.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+// An NVVM intrinsic on floats has its flushing twin under "NAME.ftz" or "STEM.ftz.f".
+void useFlushingTwin(Function &intrinsic) {
+  StringRef stem = intrinsic.getName();
+  if (!stem.starts_with("llvm.nvvm.")) return;
+  std::string twin = stem.consume_back(".f") ? (stem + ".ftz.f").str() : (stem + ".ftz").str();
+  if (intrinsic.getName() == "llvm.nvvm.ex2.approx.f32") twin = "llvm.nvvm.ex2.approx.ftz.f32";
+  Intrinsic::ID id = Intrinsic::lookupIntrinsicID(twin);
+  if (id == Intrinsic::not_intrinsic || id == intrinsic.getIntrinsicID()) return;
+  intrinsic.replaceAllUsesWith(
+      intrinsic.getParent()->getOrInsertFunction(twin, intrinsic.getFunctionType()).getCallee());
+}
+
+// The conversion itself must not flush. Hiding it also keeps the optimiser from turning float
+// arithmetic on its result, which does flush, into bfloat16 arithmetic, which does not.
+void hideConversions(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    if (!isa<FPExtInst>(instruction) ||
+        !instruction.getOperand(0)->getType()->getScalarType()->isBFloatTy())
+      continue;
+    IRBuilder<> builder(&instruction);
+    replace(instruction, builder.CreateFPExt(widenBfloat16(builder, instruction.getOperand(0)),
+                                             instruction.getType()));
+  }
+}
+
+} // namespace
+
+void flushDenormals(Module &module) {
+  for (Function &function : make_early_inc_range(module)) {
+    if (function.isDeclaration()) {
+      useFlushingTwin(function);
+    } else {
+      function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
+      hideConversions(function);
+    }
+  }
+}
+
+} // namespace cj

@@ -1,0 +1,67 @@
+// Our own passes over LLVM's IR. Each has a file of its name, which says why it is sound.
+#ifndef CJ_PASSES_H
+#define CJ_PASSES_H
+
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+
+namespace cj {
+
+// ---- Passes that give CUDA's meaning to the IR that Clang wrote. They run before any
+// optimisation.
+
+void defineBooleans(llvm::Module &module);
+// With `forGpu` the result is NVVM's intrinsics, and otherwise plain IR.
+void defineConversions(llvm::Module &module, bool forGpu);
+void defineShifts(llvm::Module &module);
+void definePureVirtual(llvm::Module &module);
+void expandAddressTables(llvm::Module &module);
+// Whether a constant holds an address that differs from block to block or from thread to thread.
+bool holdsRunTimeAddress(const llvm::Constant &value);
+void lowerBuiltinVariables(llvm::Module &module);
+// Whether this is threadIdx, blockIdx, blockDim or gridDim.
+bool isBuiltinVariable(const llvm::GlobalVariable &variable);
+void mergeDynamicShared(llvm::Module &module, bool wholeProgram);
+void flushDenormals(llvm::Module &module);
+
+// ---- The optimiser's passes.
+
+// `simplify` is given each function once its calls are inlined, and is told whether the function is
+// about to be copied into several callers.
+void inlineCalls(llvm::Module &module, bool onlyForced,
+                 llvm::function_ref<void(llvm::Function &, bool shared)> simplify);
+void freeAssembly(llvm::Function &function);
+// The first two run on a function whose calls were just inlined, before and after SROA. The last
+// runs when the optimiser is done.
+void forgetInlinedRestrictMarks(llvm::Function &function);
+void showRestrictToBarriers(llvm::Function &function);
+void dropMarkedRestrict(llvm::Function &function);
+// Returns whether it copied any.
+bool copyChangedParameters(llvm::Function &kernel);
+void markLoadedPointersGlobal(llvm::Module &module);
+void alignForAccesses(llvm::Module &module);
+
+#define CJ_FUNCTION_PASS(Name)                                                                     \
+  struct Name : llvm::PassInfoMixin<Name> {                                                        \
+    static llvm::PreservedAnalyses run(llvm::Function &function,                                   \
+                                       llvm::FunctionAnalysisManager &analyses);                   \
+  }
+CJ_FUNCTION_PASS(FoldMaskedPhis);
+CJ_FUNCTION_PASS(MarkReadOnlyLoads);
+CJ_FUNCTION_PASS(PlaceMatrixAccesses);
+CJ_FUNCTION_PASS(UnrollInnerLoops);
+CJ_FUNCTION_PASS(WidenCopies);
+
+struct UnrollArrayLoops : llvm::PassInfoMixin<UnrollArrayLoops> {
+  static llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &,
+                                     llvm::LoopStandardAnalysisResults &analyses,
+                                     llvm::LPMUpdater &);
+};
+
+// ---- Passes that run just before PTX is generated.
+
+void useClampingShifts(llvm::Function &function);
+void keepBfloat16Denormals(llvm::Function &function, unsigned sm);
+
+} // namespace cj
+
+#endif

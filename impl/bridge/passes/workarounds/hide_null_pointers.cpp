@@ -1,0 +1,53 @@
+// When LLVM infers address spaces, it assumes that a constant pointer belongs to any of them. So
+// `p ? shared : nullptr` becomes a shared address, and on sm_90 its null turns into the start of
+// shared memory. An offset from null makes the same pass crash (LLVM's report 171890).
+//
+// This pass wraps those constants in a freeze, which keeps their value and hides what they are.
+#include "bridge/passes/rewriting.h"
+#include "bridge/passes/workarounds/workarounds.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+bool isFixedAddress(const Value *value) {
+  return isa<ConstantPointerNull, ConstantExpr>(value) &&
+         value->getType() == PointerType::getUnqual(value->getContext()) &&
+         !isa<GlobalValue>(getUnderlyingObject(value));
+}
+
+bool mayBeShared(const Value &pointer) {
+  SmallVector<const Value *, 4> objects;
+  getUnderlyingObjects(&pointer, objects, nullptr, /*MaxLookup=*/0);
+  return any_of(objects, [](const Value *object) { return isShared(*object); });
+}
+
+} // namespace
+
+void hideNullPointers(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    if (!isa<GetElementPtrInst, PHINode, SelectInst>(instruction) ||
+        !instruction.getType()->isPointerTy() ||
+        none_of(instruction.operand_values(), isFixedAddress))
+      continue;
+    bool hasNoOther = none_of(instruction.operand_values(), [](const Value *operand) {
+      return operand->getType()->isPointerTy() && !isFixedAddress(operand);
+    });
+    if (!hasNoOther && !mayBeShared(instruction)) continue;
+    // A phi must have one value for each block, however many edges come from it.
+    SmallDenseMap<Value *, Value *> hidden;
+    BasicBlock &entry = function.getEntryBlock();
+    for (Use &operand : instruction.operands()) {
+      if (!isFixedAddress(operand)) continue;
+      Value *&frozen = hidden[operand];
+      if (!frozen) frozen = new FreezeInst(operand, "", entry.begin());
+      operand = frozen;
+    }
+  }
+}
+
+} // namespace cj

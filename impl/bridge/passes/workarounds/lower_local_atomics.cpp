@@ -1,0 +1,38 @@
+// PTX has no atomic operations on local memory, and the back end writes one for a compare-and-swap.
+// This pass makes them plain loads and stores. It is sound because no other thread can reach a
+// thread's local memory.
+#include "bridge/passes/rewriting.h"
+#include "bridge/passes/workarounds/workarounds.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+bool isLocal(const Value *address) {
+  SmallVector<const Value *, 2> objects;
+  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
+  return all_of(objects, [](const Value *object) {
+    const auto *parameter = dyn_cast<Argument>(object);
+    return isa<AllocaInst, ConstantPointerNull, UndefValue>(object) ||
+           (parameter && parameter->hasByValAttr()) ||
+           object->getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_LOCAL;
+  });
+}
+
+} // namespace
+
+void lowerLocalAtomics(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    if (!isa<AtomicCmpXchgInst, AtomicRMWInst>(instruction) || !isLocal(instruction.getOperand(0)))
+      continue;
+    if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) lowerAtomicCmpXchgInst(swap);
+    else lowerAtomicRMWInst(cast<AtomicRMWInst>(&instruction));
+  }
+}
+
+} // namespace cj

@@ -1,0 +1,31 @@
+// Passes that keep faults of LLVM 22 from reaching our users. Each file names its report in LLVM's
+// tracker where there is one, and tests/cases/same-results/ has a kernel that fails without it.
+// Try to delete each one when LLVM is upgraded.
+#ifndef CJ_WORKAROUNDS_H
+#define CJ_WORKAROUNDS_H
+
+#include <llvm/IR/Module.h>
+
+namespace cj {
+
+// This one runs before any optimisation.
+void fenceOrderedAtomics(llvm::Function &function);
+
+// This one acts from when it is called with true until it is called with false.
+void keepSignBitMasks(llvm::Function &function, bool keep);
+
+// This one runs before each inference of address spaces.
+void hideNullPointers(llvm::Function &function);
+
+// These run last, since the optimiser would undo them.
+void flattenInitializers(llvm::Module &module);
+void hideParameterAddresses(llvm::Function &function);
+void hideWrappingIndices(llvm::Function &function);
+void keepLargeCopies(llvm::Function &function);
+void lowerLocalAtomics(llvm::Function &function);
+void unmarkAtomicLoads(llvm::Function &function);
+void weakenShifts(llvm::Function &function);
+
+} // namespace cj
+
+#endif
