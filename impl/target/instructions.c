@@ -14,7 +14,7 @@ enum { OLDEST_PTX = 70, MAX_WORDS = 32 };
 // registers, the strings of pragmas and the words of directives count as opcodes of their own.
 //
 // The versions are those that ptxas asks for, which in places are older than the documented ones.
-// Where its releases disagree, we take the newest. tests/peer/ptx_versions.py checks the table.
+// Where its releases disagree, we take the highest. tests/peer/ptx_versions.py checks the table.
 static const struct rule {
   unsigned char ptx;
   const char *opcodes, *conditions;
@@ -26,7 +26,6 @@ static const struct rule {
     {71, "tex|tld4", "#pair"},
     {71, "*", "#mask_of_name"},
     {72, "*", "#mask_of_number"},
-    {72, ".loc", "#two"},
     {72, "min|max", ".xorsign"},
     {73, "alloca|stacksave|stackrestore", ""},
     {74, "applypriority|createpolicy|discard", ""},
@@ -39,7 +38,7 @@ static const struct rule {
     {78, "*", ".shared::cta !.async.ca|.async.cg"}, // The plain cp.async takes it in any version.
     {78, "bar|barrier", ".cta"},
     {78, "movmatrix", ""},
-    {80, "%current_graph_exec|.unified", ""},
+    {80, "%current_graph_exec", ""},
     {80, "add|min|max", ".s16x2|.u16x2"},
     {80, "min|max", ".relu"},
     {80, "barrier", ".acquire|.release|.relaxed"},
@@ -83,7 +82,7 @@ static const struct rule {
     {88, "min|max", "#four"},
     {88, "tcgen05", ".ld.red"},
     {88, "tcgen05", ".block_scale !.scale_vec::*"}, // .block16, or .block32 by default
-    {90, ".abi_preserve*|.blocksareclusters|\"frequency*", ""},
+    {90, ".abi_preserve*|\"frequency*", ""},
     {90, "st", ".bulk #narrow"},
 };
 
@@ -254,7 +253,7 @@ static bool is_operand_reference(span token) {
 }
 
 // Reads to the end of the statement, and notes these facts:
-//   #two, #four  there are at least so many operands
+//   #four        there are at least four operands
 //   #sink        the first operand is `_`
 //   #pair        there is a second result, after `|`
 //   #mask_of_*   an initialiser picks a byte, as in `0xff(x)`
@@ -265,14 +264,12 @@ static void read_operands(reader *reader, statement *current) {
     char c = *token.at;
     if (c == '%' || c == '"' || (c == '.' && directive))
       apply_rules(&(statement){.opcode = token}, &reader->ptx);
-    if (c == '{' && directive && !initialiser) return; // A function's body follows.
     if (c == '{' || c == '[' || c == '(') depth++;
     else if (c == '}' || c == ']' || c == ')') depth -= depth > 0;
     else if (c == '=') initialiser = true;
     else if (c == '|' && !position) add_fact(current, "#pair");
     else if (c == ',' && !depth) {
-      position++;
-      if (position == 1 || position == 3) add_fact(current, position == 1 ? "#two" : "#four");
+      if (++position == 3) add_fact(current, "#four");
     } else if (is_digit(c)) {
       span after = reader->rest;
       if (initialiser && first_of(take_token(&after)) == '(')
@@ -286,20 +283,12 @@ static void read_operands(reader *reader, statement *current) {
 
 static void read_statement(reader *reader, span opcode) {
   statement current = {.opcode = opcode};
-  span after_line = {reader->rest.end, reader->rest.end};
-  if (has_alternative(".loc|.file|.version|.target|.address_size", &opcode, 1)) {
-    // These end with their line, and not with a semicolon.
-    after_line = reader->rest;
-    skip_past(&after_line, "\n");
-    reader->rest.end = after_line.at;
-  }
   while (*opcode.at != '.' && peek(reader->rest) == '.')
     add_word(&current, take_token(&reader->rest));
   if (reader->sm < 90) add_fact(&current, "#before_sm_90");
   if (reader->sm >= 100) add_fact(&current, "#from_sm_100");
   read_operands(reader, &current);
   apply_rules(&current, &reader->ptx);
-  if (after_line.at < after_line.end) reader->rest = after_line;
 }
 
 unsigned cj_ptx_version_for(const char *text, size_t size, unsigned sm, char variant) {
@@ -311,6 +300,8 @@ unsigned cj_ptx_version_for(const char *text, size_t size, unsigned sm, char var
     char first = first_of(token);
     if (first == '@') {
       if (first_of(take_token(&reader.rest)) == '!') take_token(&reader.rest);
+    } else if (has_alternative(".loc|.file", &token, 1)) {
+      skip_past(&reader.rest, "\n"); // These end with their line, and not with a semicolon.
     } else if (first == '.' || (is_name_character(first) && peek(reader.rest) != ':')) {
       read_statement(&reader, token);
     }
