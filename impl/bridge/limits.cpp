@@ -49,6 +49,17 @@ uint64_t parameterBytes(const Function &kernel) {
   return end;
 }
 
+// Only extensions of C++ can make a type that does not: arrays of length 0, and _BitInt.
+bool fitsInPtx(const Function &function) {
+  return !function.getReturnType()->isEmptyTy() &&
+         all_of(function.args(), [&](const Argument &each) {
+           Type *type = each.hasByValAttr() ? each.getParamByValType() : each.getType();
+           unsigned bits =
+               type->isIntegerTy() && isKernel(function) ? type->getIntegerBitWidth() : 1;
+           return !type->isEmptyTy() && (bits == 1 || (bits >= 8 && isPowerOf2_32(bits)));
+         });
+}
+
 // Where a variable ends if it comes after `used` bytes. The assembler keeps the module's order.
 uint64_t placeAfter(uint64_t used, const GlobalVariable &variable) {
   return alignTo(used, variable.getAlign().valueOrOne()) +
@@ -124,6 +135,12 @@ void reportExceededLimits(const cj_bridge_job &job, const Module &module,
                    formatv("'{0}' does not fit in constant memory: the __constant__ variables take "
                            "{1} bytes, and the limit is {2}; make some of them __device__",
                            demangle(firstPast->getName()), constantBytes, mostConstantBytes));
+
+  for (const Function &function : module)
+    if (!function.isIntrinsic() && !fitsInPtx(function))
+      reporter.error(
+          reporter.locate(function.getName()),
+          "PTX cannot pass a parameter or a result of no bytes, or of an odd number of bits");
 
   bool allowsLarge = job.sm >= firstSmWithLargeParameters &&
                      (!job.ptx_is_chosen || job.ptx >= firstPtxWithLargeParameters);

@@ -65,6 +65,13 @@ bool writeAsProduct(StringRef line, raw_ostream &out) {
   return true;
 }
 
+// An initial value can be an address before its variable, which PTX writes as "generic(a)+-4".
+bool writeAsSum(StringRef line, raw_ostream &out) {
+  if (!line.starts_with(".") || !line.contains(" = ") || !line.contains(")-")) return false;
+  interleave(split(line, ")-"), out, ")+-");
+  return true;
+}
+
 } // namespace
 
 std::string mendPtx(StringRef ptx) {
@@ -75,7 +82,7 @@ std::string mendPtx(StringRef ptx) {
   for (StringRef line : split(ptx.rtrim('\n'), '\n')) {
     if (line.ends_with(" inline asm")) inAssembly = line.contains("begin");
     bool mended = !inAssembly && (writeTruncating(line, out) || writeWithoutFlushing(line, out) ||
-                                  writeAsProduct(line, out));
+                                  writeAsProduct(line, out) || writeAsSum(line, out));
     if (!mended) out << line;
     out << '\n';
   }

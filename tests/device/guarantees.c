@@ -112,7 +112,7 @@ ON_GPU_AND_CPU(cpu_shared_offset, t + 1)
 ON_GPU_AND_CPU(fixed_shared_offset, 3 * (t ^ 1))
 ON_GPU_AND_CPU(null_or_shared, 1 + (t % 2 ? t : 1000))
 ON_GPU_AND_CPU(variadic_arguments, t + 784)
-ON_GPU_AND_CPU(clang_extensions, (t ^ 32) + 4000 + 30000 + 200000) // 2^40 is 2 modulo 7
+ON_GPU_AND_CPU(clang_extensions, (t ^ 32) + 1234000) // 2^40 is 2 modulo 7
 CASE(DEVICE_TEST, half_ftz, "--use_fast_math", 1)
 CASE(DEVICE_TEST, half_functions_fast_math, "--use_fast_math", 2 * t + (t > 0))
 CASE(DEVICE_TEST, bf16_compare_ftz, "--use_fast_math", 1 + (t ? 14 : 0) + 32 * t)

@@ -3,6 +3,18 @@
 
 static bool has(const char *source, const char *part) { return strstr(ptx_of(source, NULL), part); }
 
+TEST(optimizer_needs_no_test_for_a_shift) {
+  const char *const shifts[] = {"x << n", "(1u << n) - 1", "(int)x >> n",       "x >> (32 - n)",
+                                "w << n", "w >> m",        "(long long)w >> m", "x & ~(1u << n)"};
+  for (size_t i = 0; i < COUNT(shifts); i++) {
+    const char *ptx = ptx_of(format("__global__ void k(size_t *o, unsigned x, unsigned n, size_t w,"
+                                    "size_t m) { *o = %s; }",
+                                    shifts[i]),
+                             NULL);
+    if (strstr(ptx, "setp") || strstr(ptx, "min.")) FAIL("%s has a test:\n%s", shifts[i], ptx);
+  }
+}
+
 TEST(optimizer_reads_a_struct_parameter_in_place) {
   CHECK(!has(read_file("cases/no-stack-frame/table_by_value.cu", NULL), ".local"));
   CHECK(!has(read_file("bench/kernels/large_struct.cu", NULL), ".local"));

@@ -86,6 +86,12 @@ TEST(refusals_of_names_that_ptx_reserves) {
   FAILS(refusal("\n__device__ int WARP_SZ;", NULL), COMPILE, "source.cu:2:16: error: 'WARP_SZ'");
 }
 
+TEST(refusals_of_parameters_that_ptx_lacks) {
+  FAILS(refusal("struct Z { int a[0]; };\n__global__ void k(Z z) {}", NULL), COMPILE,
+        "source.cu:2:17: error: PTX cannot pass");
+  FAILS(refusal("__global__ void k(_BitInt(4) z) {}", NULL), COMPILE, "PTX cannot pass");
+}
+
 TEST(refusals_of_narrow_local_addresses_on_the_cpu) {
   FAILS(
       refusal("__global__ void k(int *o) { int a[4] = {}; unsigned at = __cvta_generic_to_local(a);"

@@ -83,6 +83,14 @@ private:
     if (const auto *number = dyn_cast<ConstantInt>(value)) return number->getValue();
     if (auto *wider = dyn_cast<CastInst>(value); steps && isa<ZExtInst, SExtInst>(value))
       return rangeOf(wider->getOperand(0), steps - 1).castOp(wider->getOpcode(), bits);
+    // InstCombine tests the low half of a 64-bit amount as `(amount & 0xffffffc0) == 0`.
+    Value *whole = nullptr;
+    const APInt *masks[2] = {};
+    if (match(tested, m_And(m_Value(whole), m_APInt(masks[0]))) &&
+        !range.getUnsignedMin().isZero() &&
+        match(value, m_And(m_Specific(whole), m_APInt(masks[1]))) &&
+        masks[0]->isSubsetOf(*masks[1]))
+      return ConstantRange::getNonEmpty(*masks[0] & -*masks[0], APInt::getZero(bits));
     auto *operation = dyn_cast<BinaryOperator>(value);
     if (!operation || !steps) return ConstantRange::getFull(bits);
     return rangeOf(operation->getOperand(0), steps - 1)
