@@ -69,6 +69,7 @@ static const struct rule {
     {85, "mma", ".sp::ordered_metadata"},
     {86, "cp", ".bulk .shared::cta.global"},
     {86, "fence", ".acquire|.release !.tensormap::generic|.mbarrier_init"},
+    {86, "fence", ".sync_restrict::*"},
     {86, "mbarrier", ".relaxed .arrive|.arrive_drop|.test_wait|.try_wait"},
     {87, "\"enable_smem_spilling*", ""},
     {87, "cvt", ".rs"},
