@@ -10,8 +10,6 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -78,38 +76,55 @@ SmallSetVector<const Value *, 16> usersOf(const GlobalVariable &variable) {
   return users;
 }
 
-unsigned versionFor(const cj_bridge_job &job, const Instruction &instruction) {
-  if (const auto *local = dyn_cast<AllocaInst>(&instruction))
-    return local->isStaticAlloca() ? 0 : firstPtxWithAlloca;
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  if (const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr) {
-    StringRef text = assembly->getAsmString();
-    return cj_ptx_version_for(text.data(), text.size(), job.sm, variantOf(job));
-  }
-  switch (call ? call->getIntrinsicID() : Intrinsic::not_intrinsic) {
-  case Intrinsic::stacksave:
-    return firstPtxWithAlloca;
-  case Intrinsic::nvvm_barrier_cluster_arrive_relaxed:
-  case Intrinsic::nvvm_barrier_cluster_arrive_relaxed_aligned:
-    return 80;
-  default:
-    return 0;
-  }
+unsigned versionFor(const cj_bridge_job &job, const InlineAsm &assembly) {
+  constexpr unsigned firstPtxWithWideRegisters = 83; // for the constraint "q"
+  StringRef text = assembly.getAsmString();
+  unsigned version = cj_ptx_version_for(text.data(), text.size(), job.sm, variantOf(job));
+  bool wide = any_of(split(assembly.getConstraintString(), ','),
+                     [](StringRef each) { return each.ends_with("q"); });
+  return wide ? std::max(version, firstPtxWithWideRegisters) : version;
+}
+
+// The intrinsics that LLVM selects only from a version later than their GPU's first.
+unsigned versionFor(const Function &intrinsic) {
+  constexpr std::pair<StringLiteral, unsigned> parts[] = {{"x2.rs", 87},
+                                                          {"x4.rs", 87},
+                                                          {".satfinite", 81},
+                                                          {"e4m3x2", 81},
+                                                          {"e5m2x2", 81},
+                                                          {".relaxed", 80},
+                                                          {".stacksave", firstPtxWithAlloca},
+                                                          {".xorsign", 72},
+                                                          {".and.popc", 71}};
+  for (auto [part, version] : parts)
+    if (intrinsic.getName().contains(part)) return version;
+  return 0;
+}
+
+// Before PTX 7.7 a kernel cannot take the address of a parameter, so LLVM would copy it.
+unsigned versionFor(const cj_bridge_job &job, Argument &parameter) {
+  bool inPlace = job.sm >= 70 && parameter.hasAttribute("nvvm.grid_constant");
+  return inPlace && !allUsesOfAddress(parameter, onlyReadsThrough) ? 77 : 0;
 }
 
 } // namespace
 
-unsigned neededPtxVersion(const cj_bridge_job &job, const Module &module) {
+unsigned neededPtxVersion(const cj_bridge_job &job, Module &module) {
   unsigned version = job.ptx;
   if (job.ptx_is_chosen) return version;
-  SmallPtrSet<const Value *, 32> seen; // the assembly that was looked at
-  for (const Function &function : module) {
+  auto need = [&](unsigned least) { version = std::max(version, least); };
+  SmallPtrSet<const InlineAsm *, 32> seen;
+  for (Function &function : module) {
+    if (function.isIntrinsic() && !function.use_empty()) need(versionFor(function));
     if (isKernel(function) && parameterBytes(function) > mostUsualParameterBytes)
-      version = std::max(version, firstPtxWithLargeParameters);
+      need(firstPtxWithLargeParameters);
+    for (Argument &parameter : function.args()) need(versionFor(job, parameter));
     for (const Instruction &instruction : instructions(function)) {
+      const auto *local = dyn_cast<AllocaInst>(&instruction);
+      if (local && !local->isStaticAlloca()) need(firstPtxWithAlloca);
       const auto *call = dyn_cast<CallInst>(&instruction);
-      if (!call || !call->isInlineAsm() || seen.insert(call->getCalledOperand()).second)
-        version = std::max(version, versionFor(job, instruction));
+      const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+      if (assembly && seen.insert(assembly).second) need(versionFor(job, *assembly));
     }
   }
   return version;

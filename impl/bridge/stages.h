@@ -180,7 +180,7 @@ std::string mendPtx(llvm::StringRef ptx);
 
 // limits.cpp
 // The oldest PTX version that the module needs, and no older than the job's.
-unsigned neededPtxVersion(const cj_bridge_job &job, const llvm::Module &module);
+unsigned neededPtxVersion(const cj_bridge_job &job, llvm::Module &module);
 void reportExceededLimits(const cj_bridge_job &job, const llvm::Module &module,
                           const Reporter &reporter);
 
