@@ -164,7 +164,7 @@ void keepOnly(Module &module, const StringSet<> &exported) {
 
 void applyCudaRules(const cj_bridge_job &job, Module &module) {
   CJ_RUN(job, defineBooleans, module);
-  CJ_RUN(job, defineConversions, module, !job.cpu);
+  if (!job.cpu) CJ_RUN(job, defineConversions, module, true);
   CJ_RUN(job, defineShifts, module);
   CJ_RUN(job, expandAddressTables, module);
   CJ_RUN(job, mergeDynamicShared, module, !job.lowering.relocatable);
