@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from datatypes import DOUBLE, INT, LONG, UINT, ULONG
-from integers import bounded, edge_literal, index
+from integers import bounded, edge_literal, index, literal
 from marks import optional, tag
 from memory import element, initial, local_object, record, slice_of, use
 from pointers import alike, merged, space_tags
@@ -114,10 +114,8 @@ def called(s):
     if is_external:
         s.program.external[name] = f"extern {head};"
     elif s.chance(0.35):
-        constant, values = (
-            s.name("N"),
-            [s.one_of(edge_literal(s, INT), bounded(s.only(CONSTANT), 0, 0)) for _ in callees],
-        )
+        constant = s.name("N")
+        values = [s.one_of(edge_literal(s, INT), literal(s.rng.randrange(4))) for _ in callees]
         low, high = min(each.low for each in values), max(each.high for each in values)
         inner.variables += [Value(constant, INT, low, high, level=CONSTANT)] * 2
         head = f"{tag('template')}template <int {constant}> {head}"
@@ -203,8 +201,7 @@ def called_virtually(s):
         a, b = (f"({base} *)new {name}({value})" for name, value in zip(names, values, strict=True))
         return f"{tag('heap')}{base} *{pointer} = {test} ? {a} : {b};\n{call}\ndelete {pointer};"
     a, b = s.name("s"), s.name("s")
-    objects = f"{names[0]} {a}({values[0]});\n{names[1]} {b}({values[1]});"
-    objects = objects.replace(f"{a}(", f"{a}(0u + ").replace(f"{b}(", f"{b}(0u + ")
+    objects = f"{names[0]} {a}{{{values[0]}}};\n{names[1]} {b}{{{values[1]}}};"
     return f"{objects}\n{base} *{pointer} = {test} ? ({base} *)&{a} : &{b};\n{call}"
 
 
@@ -228,12 +225,7 @@ def called_lambda(s):
             apply, f"template <class F> {inlining(s)} {HASH} {apply}(F f, int x) {{ {twice} }}"
         )
         call = f"{apply}({name}, {s.value(INT, 1)})"
-    return text + made_first(s, call)
-
-
-def made_first(s, call):
-    name = s.name("v")
-    return f"{HASH} {name} = {call};\n{record(s, any_value(name, ULONG))}"
+    return text + record(s, any_value(call, ULONG))
 
 
 @rule("statement", 3, "recursion")

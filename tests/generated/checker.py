@@ -1,5 +1,6 @@
 """Runs kernels on the sides and holds their results against the reference. One to each job."""
 
+import functools
 import time
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -27,11 +28,9 @@ def difference(case, expected, got):
     """Names the first output that differs, and the line that writes it."""
     at = next(i for i in range(len(expected)) if expected[i] != got[i]) // 8 * 8
     right, wrong = (int.from_bytes(data[at : at + 8], "little") for data in (expected, got))
-    place, threads = (
-        f"byte {at - case.out_bytes} of what the host reads back",
-        case.blocks * THREADS,
-    )
+    place = f"byte {at - case.out_bytes} of what the host reads back"
     if at < case.out_bytes:
+        threads = case.blocks * THREADS
         row, thread = divmod(at // 8, threads)
         lines = enumerate(case.source.splitlines(), 1)
         line = next(
@@ -44,11 +43,8 @@ def difference(case, expected, got):
 class Checker:
     def __init__(self, strides, reference, answers, folder):
         """A side runs on the seeds that its stride divides, and on those that fail elsewhere."""
-        self.strides, self.reference = (
-            dict(sorted(strides.items(), key=lambda each: each[1])),
-            reference,
-        )
-        self.answers, self.folder = answers, folder
+        self.strides = dict(sorted(strides.items(), key=lambda each: each[1]))
+        self.reference, self.answers, self.folder = reference, answers, folder
         self.workers = {}
 
     def call(self, function, side, case):
@@ -101,10 +97,8 @@ class Checker:
         for side, stride in self.strides.items():
             has_failed = any(each.is_fault for each in checked.outcomes.values())
             if sides.applies(side, case) and (case.seed % stride == 0 or has_failed):
-                outcome = checked.outcomes[side] = self.judge(
-                    side, case, checked.answer[1], expected
-                )
-                checked.seconds[side] = outcome.seconds
+                checked.outcomes[side] = self.judge(side, case, checked.answer[1], expected)
+                checked.seconds[side] = checked.outcomes[side].seconds
         if faults := {side: each for side, each in checked.outcomes.items() if each.is_fault}:
             self.keep(case, faults, str(case.seed))
         return checked
@@ -132,16 +126,9 @@ class Checker:
         outcomes = {}
 
         def still_fails(case):
-            right = []
-
-            def expected():
-                right.extend([] if right else self.reference.results([case]))
-                return right[0]
-
-            outcomes[case.source] = self.judge(side, case, None, expected)
-            return outcomes[case.source].signature == signature and not isinstance(
-                expected(), Invalid
-            )
+            expected = functools.cache(lambda: self.reference.results([case])[0])
+            outcome = outcomes[case.source] = self.judge(side, case, None, expected)
+            return outcome.signature == signature and not isinstance(expected(), Invalid)
 
         case = generate(seed)
         if not still_fails(case):

@@ -229,7 +229,7 @@ def by_value(s, type, is_writable):
     region = Region(
         name, type, 1, spaces, frozenset({name}), type.align, is_writable, is_object=True
     )
-    if type.size > 64:
+    if type.name.startswith("Large"):
         region = replace(region, base=f"{name}.b", type=FLOAT, count=1100, is_object=False)
     s.regions.append(region)
     return f"{qualifier}{type}", name, inputs.some_bytes(s.rng, type.size)

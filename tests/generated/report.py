@@ -106,7 +106,7 @@ def print_symptoms(title, results, sides, is_wanted=lambda outcome: outcome.is_f
 
 
 def print_features(results, side):
-    """Lists the feature that best predicts a fault, then the best among the other kernels, and so on."""
+    """Lists the feature that best predicts a fault, then the best among the rest, and so on."""
     left = [each for each in results if side in each.outcomes]
     lines = []
     while len(lines) < 10:

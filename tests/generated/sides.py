@@ -3,6 +3,7 @@
 import ctypes as c
 import functools
 import os
+import re
 import struct
 import sys
 from contextlib import contextmanager
@@ -168,7 +169,8 @@ def run(side, case):
         try:
             program = build(side, case)
         except api.Error as error:
-            is_outside = side == "opencl" and "cannot be translated" in reason(error)
+            # An error in translation.cl is one in what the translator wrote, not a refusal.
+            is_outside = re.match("kernel.cu:.*cannot be translated", reason(error))
             return Outcome("not taken" if is_outside else "refused", reason(error))
     if side == "ptxas":
         ptx = replaced(api.text_of(program, "ptx"), program)
