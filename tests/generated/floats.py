@@ -72,6 +72,14 @@ def operand(s, type, depth):
     return coarse(s, s.value(type, depth))
 
 
+def to_round(s, type, depth):
+    """PoCL 3.1 drops the rounding of a constant that is huge or not finite, so it gets none."""
+    if not s.program.portable:
+        return operand(s, type, depth)
+    value = given(s, 0, type)
+    return value and coarse(s, value)
+
+
 def bits(s, value):
     """An integer that tells the value."""
     type, value = value.type, settled(s, value)
@@ -170,7 +178,9 @@ def fused(s, depth, type):
 @rule("float", 5)
 def of_one(s, depth, type):
     name = s.one_of("-", "-", "fabs", "floor", "ceil", "trunc", "rint", "round", "sqrt")
-    a = operand(s, type, depth)
+    a = (to_round if name in ("floor", "ceil", "trunc", "rint") else operand)(s, type, depth)
+    if a is None:
+        return None
     if name == "sqrt" and type is FLOAT and s.program.approximates:
         return Value(f"__fsqrt_rn({a})", type, coarse=True)
     return Value(f"(-{a})" if name == "-" else f"{suffixed(name, type)}({a})", type, coarse=True)
@@ -267,7 +277,8 @@ def truncated_anything(s, depth):
 def rounded(s, depth):
     word, target = s.one_of(("int", INT), ("uint", UINT), ("ll", LONG), ("ull", ULONG))
     type, mode = float_type(s), s.one_of("rn", "rz", "ru", "rd")
-    return any_value(f"__{type}2{word}_{mode}({operand(s, type, depth)})", target)
+    value = to_round(s, type, depth)
+    return value and any_value(f"__{type}2{word}_{mode}({value})", target)
 
 
 @rule("integer", 3)

@@ -129,7 +129,10 @@ def print_features(results, side):
 
 
 def print_kinds(reduced):
-    """A kind counts as found if a reduced kernel still fails, and can show no other kind."""
+    """A kind counts as found if a reduced kernel still fails, and can show no other known kind.
+
+    A fault of a new kind may have such features by chance, so the kernel is named, to be read.
+    """
     proofs, faults = defaultdict(dict), faults_of(reduced, OURS)
     # A message that also comes with no known cause has another cause.
     unexplained = {each.outcomes[side].signature for each, side in faults if not causes_in(each)}
@@ -140,7 +143,7 @@ def print_kinds(reduced):
         if len({CAUSES[cause] for cause in causes}) == 1:
             proof = f"seed {checked.seed}, {side}, {outcome.signature[:80]}"
             proofs[CAUSES[causes[0]]].setdefault(" or ".join(causes), proof)
-    print("\nKnown kinds of wrong code, each shown by a reduced kernel that has no other kind:")
+    print("\nKnown kinds of wrong code, by reduced kernels with the features of one kind alone:")
     for kind, causes in KINDS.items():
         print(f"  {'FOUND' if kind in proofs else '-' if causes else 'n/a':7}{kind}")
         for cause, proof in proofs.get(kind, {}).items():
