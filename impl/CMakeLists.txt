@@ -37,15 +37,16 @@ function(cudajit_bridge_objects name)
     $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
 endfunction()
 
-file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp bridge/clang/hooks/*.cpp bridge/opencl/*.cpp
-  bridge/passes/*.cpp bridge/passes/workarounds/*.cpp bridge/translate/*.cpp)
+file(GLOB_RECURSE bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
+list(FILTER bridge_sources EXCLUDE REGEX "/bridge/targets/cpu/")
 cudajit_bridge_objects(cudajit_bridge ${bridge_sources})
-# A wrapped function of the parser takes one of its private types.
-set_source_files_properties(bridge/late.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
+# This hook wraps a function of the parser that takes one of the parser's private types.
+set_source_files_properties(bridge/clang/hooks/half_headers.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(cudajit_bridge PRIVATE bridge/precompiled.h)
-cudajit_bridge_objects(cudajit_bridge_without_cpu bridge/cpu/absent.cpp)
+cudajit_bridge_objects(cudajit_bridge_without_cpu bridge/targets/cpu/absent.cpp)
 if(CUDAJIT_CPU)
-  file(GLOB cpu_bridge_sources CONFIGURE_DEPENDS bridge/cpu/*.cpp)
+  file(GLOB cpu_bridge_sources CONFIGURE_DEPENDS bridge/targets/cpu/*.cpp)
   list(FILTER cpu_bridge_sources EXCLUDE REGEX "/absent\\.cpp$")
   cudajit_bridge_objects(cudajit_bridge_cpu ${cpu_bridge_sources})
   target_precompile_headers(cudajit_bridge_cpu REUSE_FROM cudajit_bridge)
@@ -53,43 +54,44 @@ if(CUDAJIT_CPU)
   # For tests/bench/footprint.
   cudajit_seal_llvm("${here}/cudajit_llvm_without_cpu.o" cudajit_bridge_without_cpu)
   add_custom_target(cudajit_gpu_footprint DEPENDS "${here}/cudajit_llvm_without_cpu.o")
-  set(cpu_sources cpu/allocations.c cpu/backend.c cpu/check.c cpu/image.c cpu/launch.c cpu/pool.c cpu/print.c
-    cpu/runtime.c cpu/warp.c)
+  set(cpu_sources allocations.c backend.c check.c image.c launch.c pool.c print.c runtime.c warp.c worker.c)
+  list(TRANSFORM cpu_sources PREPEND run/cpu/)
 else()
   cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_without_cpu)
 endif()
 
 cudajit_objects(cudajit_buffer base/buffer.c)
-cudajit_objects(cudajit_runtime base/error.c base/process.c base/version.c target/processor.c target/target.c
-  cpu/debugger.c cpu/helpers.c cpu/object.c ${cpu_sources}
-  program/arguments.c program/format.c program/program.c program/reflect.c
-  run/device.c run/image.c run/launch.c run/memory.c run/module.c run/opencl_arguments.c run/stream.c
-  opencl/backend.c opencl/kernels.c opencl/loader.c opencl/memory.c
-  cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c cuda/image.c)
-add_library(cudajit_debugger_hook MODULE cpu/debugger_hook.c)
+set(os base/os/linux)
+file(GLOB runtime_sources CONFIGURE_DEPENDS program/*.c run/*.c run/cuda/*.c run/opencl/*.c)
+cudajit_objects(cudajit_runtime ${runtime_sources} base/cancel.c base/error.c base/version.c
+  ${os}/file.c ${os}/library.c ${os}/mapping.c ${os}/process.c ${os}/thread.c
+  target/processor.c target/target.c run/cpu/debugger.c run/cpu/helpers.c run/cpu/object.c ${cpu_sources})
+add_library(cudajit_debugger_hook MODULE run/cpu/debugger_hook.c)
 target_include_directories(cudajit_debugger_hook PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(cudajit_debugger_hook PRIVATE -fno-sanitize=all -fno-lto)
 target_link_options(cudajit_debugger_hook PRIVATE -nostdlib -fno-sanitize=all -s)
 set_target_properties(cudajit_debugger_hook PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "$<1:${here}>")
 set(hook "${here}/cudajit_debugger_hook.so")
-set_source_files_properties(cpu/debugger.c PROPERTIES COMPILE_DEFINITIONS "CJ_DEBUGGER_HOOK_FILE=\"${hook}\"" OBJECT_DEPENDS "${hook}")
+set_source_files_properties(run/cpu/debugger.c PROPERTIES COMPILE_DEFINITIONS "CJ_DEBUGGER_HOOK_FILE=\"${hook}\"" OBJECT_DEPENDS "${hook}")
 add_dependencies(cudajit_runtime cudajit_debugger_hook)
 cudajit_seal("${here}/cudajit_runtime.o" OURS cudajit_runtime cudajit_buffer
   OTHERS "${cudajit_zstd_archive}" ${cudajit_cxx_runtime})
 
 file(GLOB cache_sources CONFIGURE_DEPENDS cache/*.c)
-cudajit_objects(cudajit_cache base/digest.c ${cache_sources})
+cudajit_objects(cudajit_cache ${cache_sources} base/digest.c ${os}/folder.c ${os}/path.c entry/cached_load.c)
 set(support ${cudajit_llvm_archives})
 list(FILTER support INCLUDE REGEX "/libLLVMSupport\\.a$")
 cudajit_seal("${here}/cudajit_cache.o" OURS cudajit_cache OTHERS ${support} "${cudajit_zstd_archive}")
 
-cudajit_objects(cudajit_library cpu/library.c)
+cudajit_objects(cudajit_library run/cpu/library.c)
 cudajit_seal("${here}/cudajit_library.o" OURS cudajit_library)
 
 # The bake step compiles the prelude and the math library with the bridge that was just sealed.
 cudajit_objects(cudajit_bake_objects bake/bake.c)
-target_compile_definitions(cudajit_bake_objects PRIVATE cj_bridge_run=cudajit_private_bridge_run)
-add_executable(cudajit_bake "${here}/cudajit_llvm.o")
+foreach(name precompile_header compile_library)
+  target_compile_definitions(cudajit_bake_objects PRIVATE cj_bridge_${name}=cudajit_private_bridge_${name})
+endforeach()
+add_executable(cudajit_bake "${here}/cudajit_llvm.o" "${here}/cudajit_runtime.o")
 target_link_libraries(cudajit_bake PRIVATE cudajit_bake_objects cudajit_buffer "${cudajit_zstd_archive}" dl pthread m)
 set_target_properties(cudajit_bake PROPERTIES LINKER_LANGUAGE C)
 
@@ -104,8 +106,9 @@ add_custom_command(OUTPUT embedded_files.c embedded_files.bin
 set_source_files_properties("${here}/embedded_files.c" PROPERTIES
   COMPILE_DEFINITIONS "CJ_PACKED_FILE=\"${here}/embedded_files.bin\"")
 
-file(GLOB compiler_sources CONFIGURE_DEPENDS compile/*.c isolate/*.c)
-cudajit_objects(cudajit_compiler ${compiler_sources} "${here}/embedded_files.c")
+file(GLOB compiler_sources CONFIGURE_DEPENDS compile/*.c compile/isolate/*.c)
+cudajit_objects(cudajit_compiler ${compiler_sources} ${os}/shed.c ${os}/worker.c
+  entry/cached_compile.c entry/compile.c entry/descriptor.c entry/translate.c "${here}/embedded_files.c")
 set(deciders "${here}/cudajit_llvm.o" "${here}/cudajit_runtime.o" $<TARGET_OBJECTS:cudajit_compiler>)
 add_custom_command(OUTPUT build_id.c
   COMMAND "${CMAKE_COMMAND}" -DOUT=build_id.c "-DFILES=${deciders}" -P "${PROJECT_SOURCE_DIR}/superbuild/build-id.cmake"
@@ -163,6 +166,6 @@ target_link_libraries(cudajit_command PRIVATE cudajit)
 set_target_properties(cudajit_command PROPERTIES OUTPUT_NAME cudajit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # cudajit_detect_architectures builds these at configure time, when the command does not exist yet.
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
-  cli/devices.c cli/io.c base/buffer.c base/error.c base/process.c base/version.c target/processor.c target/target.c program/format.c
-  program/program.c program/reflect.c run/device.c cuda/backend.c cuda/code.c cuda/context.c cuda/driver.c
-  cuda/image.c)
+  cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c ${os}/library.c ${os}/process.c
+  ${os}/thread.c target/processor.c target/target.c program/format.c program/program.c program/reflect.c
+  run/device.c run/cuda/backend.c run/cuda/code.c run/cuda/context.c run/cuda/driver.c run/cuda/image.c)

@@ -76,19 +76,16 @@ static void add_all(cj_strings *flags, const char *const *given, size_t count) {
   for (size_t i = 0; i < count; i++) cj_strings_add(flags, "%s", given[i]);
 }
 
+typedef int bridge_function(const cj_bridge_job *job, const cj_bridge_source *source);
+
 // Frees the flags. With a NULL path the result is dropped.
-static void run(cj_bridge_product product, const char *source, cj_strings flags, const char *path) {
+static void run(bridge_function *product, const char *source, cj_strings flags, const char *path) {
   cj_buffer output = {0};
-  cj_bridge_job job = {
-      .product = product,
-      .args = cj_strings_items(&flags),
-      .arg_count = flags.count,
-      .path = source,
-      .gpu = "sm_50", // the library is optimised for the oldest
-      .sm = 50,
-      .ptx = 70,
-      .host = {&output, on_open, on_cancelled, .diagnostic = on_diagnostic, .output = on_output}};
-  if (cj_strings_failed(&flags) || cj_bridge_run(&job) || !output.size || output.failed)
+  const cj_bridge_job job = {
+      .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output},
+      .target = {CJ_TARGET_GPU, .sm = 50, .ptx = 70}}; // the library must serve the oldest GPU
+  const cj_bridge_source input = {.args = {cj_strings_items(&flags), flags.count}, .path = source};
+  if (cj_strings_failed(&flags) || product(&job, &input) || !output.size || output.failed)
     errx(1, "cannot compile %s", source);
   cj_strings_free(&flags);
   if (!path) {
@@ -107,11 +104,11 @@ static void survey_plain(const char *standard) {
   else cj_strings_add(&flags, "-xc");
   add_all(&flags, cj_plain_flags, CJ_COUNT(cj_plain_flags));
   cj_strings_add(&flags, "-std=%s", standard);
-  run(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "plain-headers.h", flags, NULL);
+  run(cj_bridge_precompile_header, CJ_EMBEDDED "plain-headers.h", flags, NULL);
 }
 
 // `more` is NULL, or further flags up to a NULL.
-static void make(cj_bridge_product product, const char *source, unsigned standard,
+static void make(bridge_function *product, const char *source, unsigned standard,
                  const char *const *more, const char *path) {
   cj_strings flags = {0};
   add_all(&flags, cj_dialect_flags, CJ_COUNT(cj_dialect_flags));
@@ -120,7 +117,7 @@ static void make(cj_bridge_product product, const char *source, unsigned standar
                                       "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
   add_all(&flags, extra, CJ_COUNT(extra));
   cj_strings_add(&flags, "-std=c++%02u", standard);
-  cj_strings_add(&flags, "-ffp-contract=%s", product == CJ_MAKE_LIBRARY ? "off" : "fast");
+  cj_strings_add(&flags, "-ffp-contract=%s", product == cj_bridge_compile_library ? "off" : "fast");
 
   for (; more && *more; more++) cj_strings_add(&flags, "%s", *more);
 
@@ -132,7 +129,7 @@ static void make_headers(unsigned standard) {
   char path[sizeof entries->path];
   char text[sizeof entries->path];
   snprintf(base, sizeof base, CJ_PRELUDE_PATH_FORMAT, standard);
-  make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/prelude.h", standard, NULL, base);
+  make(cj_bridge_precompile_header, CJ_EMBEDDED "prelude/prelude.h", standard, NULL, base);
 
   for (size_t i = 0; i < CJ_COUNT(cj_gpu_tiers); i++) {
     snprintf(path, sizeof path, CJ_TIER_PATH_FORMAT, standard, cj_gpu_tiers[i]);
@@ -147,14 +144,14 @@ static void make_headers(unsigned standard) {
                                  standard >= 11 ? "-D__NV_BUILTIN_MOVE_FORWARD" : NULL,
                                  "-D__NV_BUILTIN_INITIALIZER_LIST",
                                  NULL};
-    make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/nothing.h", standard, flags, path);
+    make(cj_bridge_precompile_header, CJ_EMBEDDED "prelude/nothing.h", standard, flags, path);
   }
 
   for (size_t i = 0; i < CJ_COUNT(cj_baked_headers); i++) {
     snprintf(path, sizeof path, CJ_BAKED_FOLDER_FORMAT "%s.pch", standard, cj_baked_headers[i]);
     snprintf(text, sizeof text, CJ_EMBEDDED "include/cudajit/%s.h", cj_baked_headers[i]);
     const char *const flags[] = {"-fno-validate-pch", "-include-pch", base, "-include", text, NULL};
-    make(CJ_MAKE_PRECOMPILED_HEADER, CJ_EMBEDDED "prelude/nothing.h", standard, flags, path);
+    make(cj_bridge_precompile_header, CJ_EMBEDDED "prelude/nothing.h", standard, flags, path);
     memcpy(base, path, sizeof base);
   }
 }
@@ -225,14 +222,15 @@ int main(int argc, char **argv) {
   static const unsigned standards[] = {3, 11, 14, 17, 20};
   for (size_t i = 0; i < CJ_COUNT(standards); i++) make_headers(standards[i]);
   // The newest standard includes the most, and the oldest a few others.
-  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 20, NULL, NULL);
-  make(CJ_MAKE_PRECOMPILED_HEADER, survey, 3, NULL, NULL);
-  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "math/library.cu", 17, NULL, CJ_LIBRARY_PATH);
-  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "cpu/library.cu", 20, NULL, CJ_CPU_LIBRARY_PATH);
+  make(cj_bridge_precompile_header, survey, 20, NULL, NULL);
+  make(cj_bridge_precompile_header, survey, 3, NULL, NULL);
+  make(cj_bridge_compile_library, CJ_EMBEDDED "math/library.cu", 17, NULL, CJ_LIBRARY_PATH);
+  make(cj_bridge_compile_library, CJ_EMBEDDED "cpu/library.cu", 20, NULL, CJ_CPU_LIBRARY_PATH);
   char prelude[sizeof entries->path];
   snprintf(prelude, sizeof prelude, CJ_TIER_PATH_FORMAT, 20U, 0U);
   const char *const on_cuda[] = {"-fno-validate-pch", "-include-pch", prelude, NULL};
-  make(CJ_MAKE_LIBRARY, CJ_EMBEDDED "opencl/library.cu", 20, on_cuda, CJ_OPENCL_LIBRARY_PATH);
+  make(cj_bridge_compile_library, CJ_EMBEDDED "opencl/library.cu", 20, on_cuda,
+       CJ_OPENCL_LIBRARY_PATH);
   if (!read_entry("clang/opencl-c-base.h")) err(1, "opencl-c-base.h");
   static const char *const plain_standards[] = {"gnu17", "gnu23", "gnu++03", "gnu++20"};
   for (size_t i = 0; i < CJ_COUNT(plain_standards); i++) survey_plain(plain_standards[i]);

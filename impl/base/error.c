@@ -83,6 +83,6 @@ const cudajit_diagnostic *cudajit_error_diagnostic(const cudajit_error *error, s
 
 void cudajit_error_free(cudajit_error *error) {
   if (!error || error == &out_of_memory) return;
-  cudajit_program_release(error->owner);
+  if (error->release) error->release(error->owner);
   free(error);
 }

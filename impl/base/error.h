@@ -8,11 +8,12 @@ struct cudajit_error {
   cudajit_code code;
   int driver_code;
   const char *message;
-  // A failed compile's findings, which lie in `owner`.
+  // A failed compile's findings. They lie in `owner`, which `release` frees with the error.
   const char *log;
   const cudajit_diagnostic *diagnostics;
   size_t diagnostic_count;
-  cudajit_program *owner;
+  void *owner;
+  void (*release)(void *owner);
 };
 
 // Both give the shared out-of-memory error when they cannot allocate.

@@ -1,15 +1,17 @@
 #include "cache/cache.h"
 
 #include "base/error.h"
+#include "base/os/process.h"
+#include "cache/claim.h"
 #include "cache/entry.h"
-#include "cache/folder.h"
+#include "cache/store.h"
+#include "cache/usage.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
   FIRST_DESC_SIZE = offsetof(cudajit_cache_desc, context) + sizeof(void *),
@@ -30,7 +32,7 @@ typedef enum {
 
 struct cudajit_cache {
   cudajit_cache_desc desc; // without `get` if it is turned off
-  cj_folder folder;
+  cj_cache_folder folder;
   _Atomic uint64_t counts[OUTCOMES];
   atomic_int last_errno;
 };
@@ -41,13 +43,12 @@ static void choose_folder(const char *given, cj_buffer *path) {
   if (!given || !*given) given = cj_environment("CUDAJIT_CACHE_DIR");
   if (!given && (given = cj_environment("XDG_CACHE_HOME"))) ending = "/cudajit";
   if (!given && (given = cj_environment("HOME"))) ending = "/.cache/cudajit";
-  char current[PATH_MAX];
-  if (given && *given != '/' && getcwd(current, sizeof current))
-    cj_buffer_printf(path, "%s/", current);
-  if (given) cj_buffer_printf(path, "%s%s", given, ending);
+  if (!given) return;
+  cj_path_append_absolute(path, given);
+  cj_buffer_printf(path, "%s", ending);
 }
 
-static cudajit_error *folder_error(const cj_folder *folder, int failure) {
+static cudajit_error *folder_error(const cj_cache_folder *folder, int failure) {
   if (failure == ENOMEM) return cj_out_of_memory();
   if (failure != EPERM)
     return cj_error(CUDAJIT_ERROR_CACHE, "cannot trim the cache %s: %s", folder->path,
@@ -79,12 +80,13 @@ cudajit_error *cudajit_cache_open(const cudajit_cache_desc *desc, cudajit_cache 
     return cj_out_of_memory();
   }
   made->desc = own;
-  made->folder = (cj_folder){path.data, own.max_bytes ? own.max_bytes : CUDAJIT_CACHE_DEFAULT_BYTES,
-                             own.flags & CUDAJIT_CACHE_SHARED};
-  int directory = cj_folder_open(&made->folder, false);
-  cudajit_error *error =
-      directory < 0 && errno == EPERM ? folder_error(&made->folder, EPERM) : NULL;
-  if (directory >= 0) close(directory);
+  made->folder =
+      (cj_cache_folder){path.data, own.max_bytes ? own.max_bytes : CUDAJIT_CACHE_DEFAULT_BYTES,
+                        own.flags & CUDAJIT_CACHE_SHARED};
+  cj_handle directory;
+  int failure = cj_cache_open_folder(&made->folder, false, &directory);
+  cudajit_error *error = failure == EPERM ? folder_error(&made->folder, EPERM) : NULL;
+  cj_file_close(directory);
   if (error) cudajit_cache_release(made);
   else *cache = made;
   return error;
@@ -95,7 +97,7 @@ static outcome fetch(cudajit_cache *cache, const char *key, cj_buffer *bytes) {
     bytes->data = cache->desc.get(cache->desc.context, key, &bytes->size);
     return bytes->data ? HIT : ABSENT;
   }
-  int failure = cj_folder_read(&cache->folder, key, bytes);
+  int failure = cj_store_read(&cache->folder, key, bytes);
   if (!failure || failure == ENOENT) return failure ? ABSENT : HIT;
   atomic_store(&cache->last_errno, failure);
   return UNAVAILABLE;
@@ -130,7 +132,7 @@ static void store(cudajit_cache *cache, const char *key, const cj_digest *digest
   int failure = ENOMEM;
   if (!bytes.failed && cache->desc.get)
     failure = cache->desc.put(cache->desc.context, key, bytes.data, bytes.size) ? 0 : EIO;
-  else if (!bytes.failed) failure = cj_folder_write(&cache->folder, key, &bytes, &evicted);
+  else if (!bytes.failed) failure = cj_store_write(&cache->folder, key, &bytes, &evicted);
   cj_buffer_free(&bytes);
   if (failure) atomic_store(&cache->last_errno, failure);
   cache->counts[failure ? NOT_STORED : STORED]++;
@@ -183,12 +185,13 @@ cudajit_error *cudajit_cache_trim(cudajit_cache *cache, uint64_t max_bytes, uint
   if (entries) *entries = 0;
   if (bytes) *bytes = 0;
   CJ_REQUIRE(cache);
-  int directory = cj_folder_open(&cache->folder, false);
-  if (directory < 0)
-    return errno == ENOENT || !cache->folder.path ? NULL : folder_error(&cache->folder, errno);
+  cj_handle directory;
+  int failure = cj_cache_open_folder(&cache->folder, false, &directory);
+  if (failure)
+    return failure == ENOENT || !cache->folder.path ? NULL : folder_error(&cache->folder, failure);
   cj_usage left;
-  int failure = cj_folder_trim(directory, max_bytes, &left);
-  close(directory);
+  failure = cj_usage_trim(directory, max_bytes, &left);
+  cj_file_close(directory);
   cache->counts[EVICTED] += left.evicted;
   if (failure) return folder_error(&cache->folder, failure);
   if (entries) *entries = left.entries;

@@ -1,45 +1,29 @@
-#include "base/hash.h"
-#include "cache/folder.h"
+#include "cache/claim.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include "base/hash.h"
+#include "base/os/process.h"
+
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // For a holder that is stopped rather than dead.
 enum { PATIENCE_SECONDS = 120 };
 
-// Sleeps for a sixteenth of the time that has passed, and says whether to try again.
-static bool wait_on(double since, double seconds, const cudajit_cancel *cancel) {
-  double waited = cj_seconds() - since;
-  if (waited > seconds || cj_is_cancelled(cancel)) return false;
-  usleep(waited < 0.8 ? 200 + (unsigned)(waited * 1e6 / 16) : 50000);
-  return true;
-}
-
-bool cj_lock_file(int file, double seconds, const cudajit_cancel *cancel) {
-  struct flock whole = {.l_type = F_WRLCK};
-  for (double since = cj_seconds(); fcntl(file, F_SETLK, &whole);)
-    if ((errno != EAGAIN && errno != EACCES) || !wait_on(since, seconds, cancel)) return false;
-  return true;
-}
-
 // A holder that finishes removes the file, and one that is killed leaves it to the next.
 static bool is_still_there(const cj_claim *claim) {
-  struct stat held;
-  struct stat named;
-  return !fstat(claim->file, &held) && !fstatat(claim->directory, claim->name, &named, 0) &&
-         held.st_ino == named.st_ino;
+  cj_file_status held;
+  cj_file_status named;
+  return !cj_file_describe(claim->file, &held) &&
+         !cj_folder_describe(claim->directory, claim->name, &named) && held.number == named.number;
 }
 
-cj_claim cj_claim_take(const cj_folder *folder, const char *key, const cudajit_cancel *cancel) {
-  // fcntl's locks do not tell threads apart. Those that do are inherited by a fork, and outlive us.
+cj_claim cj_claim_take(const cj_cache_folder *folder, const char *key,
+                       const cudajit_cancel *cancel) {
+  // The file lock does not tell threads apart. The kinds that do would be inherited by a fork.
   static cj_lock threads[4096];
-  cj_claim claim = {&threads[cj_hash(key, CJ_KEY_LENGTH) % (sizeof threads / sizeof *threads)], -1,
-                    -1, ""};
+  cj_claim claim = {&threads[cj_hash(key, CJ_KEY_LENGTH) % (sizeof threads / sizeof *threads)],
+                    CJ_NO_FILE, CJ_NO_FILE, ""};
   if (!cj_lock_try(claim.in_process)) {
-    for (double since = cj_seconds(); wait_on(since, PATIENCE_SECONDS, cancel);)
+    for (double since = cj_seconds(); cj_cache_wait(since, PATIENCE_SECONDS, cancel);)
       if (cj_lock_try(claim.in_process)) {
         cj_lock_give(claim.in_process);
         break;
@@ -48,22 +32,19 @@ cj_claim cj_claim_take(const cj_folder *folder, const char *key, const cudajit_c
     return claim;
   }
   snprintf(claim.name, sizeof claim.name, "%s.lock", key);
-  claim.directory = cj_folder_open(folder, true);
-  if (claim.directory >= 0)
-    claim.file = cj_folder_open_file(folder, claim.directory, claim.name, O_WRONLY | O_CREAT);
-  if (claim.file >= 0 &&
-      !(cj_lock_file(claim.file, PATIENCE_SECONDS, cancel) && is_still_there(&claim))) {
-    close(claim.file);
-    claim.file = -1;
+  if (cj_cache_open_folder(folder, true, &claim.directory) ||
+      cj_cache_open_file(folder, claim.directory, claim.name, CJ_WRITE, &claim.file))
+    return claim;
+  if (!cj_cache_lock_file(claim.file, PATIENCE_SECONDS, cancel) || !is_still_there(&claim)) {
+    cj_file_close(claim.file);
+    claim.file = CJ_NO_FILE;
   }
   return claim;
 }
 
 void cj_claim_give(const cj_claim *claim) {
-  if (claim->file >= 0) {
-    unlinkat(claim->directory, claim->name, 0);
-    close(claim->file);
-  }
-  if (claim->directory >= 0) close(claim->directory);
+  if (claim->file != CJ_NO_FILE) cj_folder_remove(claim->directory, claim->name);
+  cj_file_close(claim->file);
+  cj_file_close(claim->directory);
   if (claim->in_process) cj_lock_give(claim->in_process);
 }

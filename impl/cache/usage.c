@@ -1,13 +1,10 @@
-// Keeps the folder within its limit.
-#include "cache/folder.h"
+#include "cache/usage.h"
 
-#include <dirent.h>
+#include "base/os/thread.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
   double used;
@@ -22,25 +19,18 @@ static bool is_ours(const char *name) {
   return !*ending || strcmp(ending, ".new") == 0 || strcmp(ending, ".lock") == 0;
 }
 
-static int list_items(int directory, cj_buffer *items) {
-  int copy = openat(directory, ".", O_RDONLY | O_CLOEXEC);
-  DIR *listing = copy < 0 ? NULL : fdopendir(copy);
-  if (!listing) {
-    int failure = errno;
-    if (copy >= 0) close(copy);
-    return failure;
-  }
-  for (const struct dirent *each; (each = readdir(listing));) {
-    struct stat status;
-    if (!is_ours(each->d_name) || fstatat(directory, each->d_name, &status, AT_SYMLINK_NOFOLLOW))
-      continue;
-    item found = {(double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec,
-                  (uint64_t)status.st_size, ""};
-    memcpy(found.name, each->d_name, strlen(each->d_name));
-    cj_buffer_append(items, &found, sizeof found);
-  }
-  closedir(listing);
-  return items->failed ? ENOMEM : 0;
+typedef struct {
+  cj_handle directory;
+  cj_buffer *items;
+} listing;
+
+static void add_item(void *context, const char *name) {
+  const listing *list = context;
+  cj_file_status status;
+  if (!is_ours(name) || cj_folder_describe(list->directory, name, &status)) return;
+  item found = {status.modified, status.size, ""};
+  memcpy(found.name, name, strlen(name));
+  cj_buffer_append(list->items, &found, sizeof found);
 }
 
 static int newest_first(const void *a, const void *b) {
@@ -48,9 +38,10 @@ static int newest_first(const void *a, const void *b) {
   return (difference > 0) - (difference < 0);
 }
 
-int cj_folder_trim(int directory, uint64_t max_bytes, cj_usage *left) {
+int cj_usage_trim(cj_handle directory, uint64_t max_bytes, cj_usage *left) {
   cj_buffer items = {0};
-  int failure = list_items(directory, &items);
+  int failure = cj_folder_list(directory, add_item, &(listing){directory, &items});
+  if (!failure && items.failed) failure = ENOMEM;
   size_t count = failure ? 0 : items.size / sizeof(item);
   if (count) qsort(items.data, count, sizeof(item), newest_first);
   *left = (cj_usage){0};
@@ -59,11 +50,12 @@ int cj_folder_trim(int directory, uint64_t max_bytes, cj_usage *left) {
     const item *each = (const item *)items.data + i;
     bool is_entry = !each->name[CJ_KEY_LENGTH];
     full |= each->size > max_bytes - left->bytes;
-    if (full && (!unlinkat(directory, each->name, 0) || errno == ENOENT)) {
+    int refusal = full ? cj_folder_remove(directory, each->name) : 0;
+    if (full && (!refusal || refusal == ENOENT)) {
       left->evicted += is_entry;
       continue;
     }
-    if (full) failure = errno;
+    if (full) failure = refusal;
     left->entries += is_entry;
     left->bytes += each->size;
   }
@@ -73,20 +65,20 @@ int cj_folder_trim(int directory, uint64_t max_bytes, cj_usage *left) {
 
 // `usage` holds a sum that is never too small, so that the folder is listed only when it may be
 // full.
-uint64_t cj_folder_make_room(const cj_folder *folder, int directory, size_t size) {
+uint64_t cj_usage_make_room(const cj_cache_folder *folder, cj_handle directory, size_t size) {
   static cj_lock in_process;
   cj_lock_take(&in_process);
-  int file = cj_folder_open_file(folder, directory, "usage", O_RDWR | O_CREAT);
+  cj_handle file;
   cj_usage usage = {0};
-  bool known = file >= 0 && cj_lock_file(file, 1, NULL) &&
-               pread(file, &usage.bytes, sizeof usage.bytes, 0) == sizeof usage.bytes;
+  bool known = !cj_cache_open_file(folder, directory, "usage", CJ_UPDATE, &file) &&
+               cj_cache_lock_file(file, 1, NULL) &&
+               !cj_file_read(file, &usage.bytes, sizeof usage.bytes);
   uint64_t room = folder->max_bytes - size;
-  if (!known || usage.bytes > room) cj_folder_trim(directory, room - room / 8, &usage);
+  if (!known || usage.bytes > room) cj_usage_trim(directory, room - room / 8, &usage);
   usage.bytes += size;
-  if (file >= 0) {
-    cj_write_all(file, &usage.bytes, sizeof usage.bytes);
-    close(file);
-  }
+  if (file != CJ_NO_FILE && !cj_file_rewind(file))
+    cj_file_write(file, &usage.bytes, sizeof usage.bytes);
+  cj_file_close(file);
   cj_lock_give(&in_process);
   return usage.evicted;
 }

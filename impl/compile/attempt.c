@@ -4,14 +4,38 @@
 #include "compile/dialect.h"
 #include "compile/findings.h"
 #include "compile/flags.h"
+#include "compile/kinds.h"
+#include "compile/language.h"
+#include "compile/names.h"
 #include "compile/preamble.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-void cj_end_source(const cj_options *options, cj_buffer *source) {
+// Ends the region that prelude/default_device.h begins.
+static void end_source(const cj_options *options, cj_buffer *source) {
   if (options->default_device)
     cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
+}
+
+static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options,
+                                   cj_buffer *source) {
+  cj_buffer_append(source, desc->source, desc->source_size);
+  end_source(options, source);
+  for (size_t i = 0; i < desc->name_expression_count; i++)
+    CJ_TRY(cj_append_name_expression(source, i, desc->name_expressions[i]));
+  return source->failed ? cj_out_of_memory() : NULL;
+}
+
+cudajit_error *cj_attempt_prepare(cj_attempt *attempt) {
+  CJ_TRY(cj_choose_language(attempt->desc, attempt->target, &attempt->options));
+  return build_source(attempt->desc, &attempt->options, &attempt->source);
+}
+
+void cj_attempt_free(cj_attempt *attempt) {
+  cj_buffer_free(&attempt->source);
+  cj_options_free(&attempt->options);
 }
 
 cj_files cj_attempt_files(const cj_attempt *attempt) {
@@ -32,28 +56,35 @@ static cj_findings findings_for(const cj_attempt *attempt, const cj_buffer *sour
   return findings;
 }
 
-static cj_bridge_job job_for(const cj_attempt *attempt, cj_bridge_product product,
-                             const cj_strings *flags) {
-  const cj_options *options = &attempt->options;
-  return (cj_bridge_job){.product = product,
-                         .args = cj_strings_items(flags),
-                         .arg_count = flags->count,
-                         .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER
-                                                            : attempt->desc->name,
-                         .lowering = cj_lowering(options, attempt->target)};
+static cj_bridge_job job_for(const cj_attempt *attempt, cj_findings *findings) {
+  cj_bridge_job job = cj_findings_job(findings);
+  job.lowering = cj_rules_for(attempt->target)->lowering(&attempt->options);
+  return job;
 }
 
-// NULL if the text does not compile on its own; the whole source then says why.
+static cj_bridge_source source_for(const cj_attempt *attempt, const cj_strings *flags) {
+  const cj_options *options = &attempt->options;
+  return (cj_bridge_source){.language = cj_is_plain(options)    ? CJ_SOURCE_PLAIN
+                                        : cj_is_opencl(options) ? CJ_SOURCE_OPENCL
+                                                                : CJ_SOURCE_CUDA,
+                            .args = cj_strings_view(flags),
+                            .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER
+                                                               : attempt->desc->name};
+}
+
+// Returns NULL if the text does not compile on its own. The compile of the whole source says why.
 static cj_preamble *make_preamble(const cj_attempt *attempt, size_t size, const cj_strings *flags,
                                   cj_buffer *key) {
   cj_buffer text = {0};
   cj_buffer_append(&text, attempt->source.data, size);
-  cj_end_source(&attempt->options, &text);
+  end_source(&attempt->options, &text);
   cj_preamble made = {0};
   cj_findings findings = findings_for(attempt, &text);
   findings.files.trail = &made.trail;
-  bool succeeded =
-      !text.failed && cj_findings_precompile(&findings, job_for(attempt, CJ_MAKE_PREAMBLE, flags));
+  const cj_bridge_job job = job_for(attempt, &findings);
+  const cj_bridge_source source = source_for(attempt, flags);
+  if (!text.failed) cj_bridge_precompile_preamble(&job, &source);
+  bool succeeded = cj_findings_end_header(&findings);
   cj_buffer_free(&text);
   made.key = *key;
   *key = (cj_buffer){0};
@@ -89,52 +120,78 @@ static cj_preamble *get_preamble(const cj_attempt *attempt, size_t size, cj_file
   return preamble;
 }
 
-static cj_bridge_product product_of(const cj_attempt *attempt) {
-  if (attempt->target.opencl)
-    return cj_is_opencl(&attempt->options) ? CJ_DESCRIBE_OPENCL : CJ_TRANSLATE;
-  return cj_is_plain(&attempt->options) ? CJ_MAKE_PLAIN_CODE : CJ_MAKE_PTX;
+// `preamble_size` is the number of bytes that a precompiled header in the findings' files replaces.
+static int run_bridge(const cj_attempt *attempt, cj_findings *findings, size_t preamble_size) {
+  const cj_options *options = &attempt->options;
+  cj_strings flags = {0};
+  cj_clang_flags(options, attempt->target, preamble_size ? CJ_FOR_REST : CJ_FOR_WHOLE, &flags);
+  cj_strings check_flags = {0};
+  cj_buffer build_options = {0};
+  if (cj_rules_for(attempt->target)->makes_source) {
+    cj_opencl_flags(&(cj_options){.language = CJ_OPENCL}, &check_flags);
+    cj_opencl_build_options(options, &build_options);
+  }
+  char folder[sizeof CJ_BAKED_FOLDER_FORMAT];
+  snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
+
+  cj_bridge_source source = source_for(attempt, &flags);
+  source.preamble_size = preamble_size;
+  source.take_shortcuts = !options->parse_all && options->language == CJ_CUDA;
+  source.baked_folder = folder;
+  source.baked_headers = (cj_bridge_strings){cj_baked_headers, CJ_COUNT(cj_baked_headers)};
+  source.build_options = cj_buffer_text(&build_options);
+  source.check_args = cj_strings_view(&check_flags);
+  const cj_bridge_job job = job_for(attempt, findings);
+  bool out_of_memory = findings->files.out_of_memory || cj_strings_failed(&flags) ||
+                       cj_strings_failed(&check_flags) || build_options.failed;
+  int failure = out_of_memory ? ENOMEM : cj_bridge_compile(&job, &source);
+  cj_strings_free(&check_flags);
+  cj_buffer_free(&build_options);
+  cj_strings_free(&flags);
+  return failure;
 }
 
-cudajit_error *cj_attempt_run(cj_attempt *attempt, cudajit_program **program) {
-  const cj_options *options = &attempt->options;
+static cudajit_error *compile_once(cj_attempt *attempt, cudajit_program **program) {
+  size_t size = 0;
+  if (attempt->options.reuse_headers && !attempt->options.parse_all)
+    CJ_TRY(cj_bridge_error(
+        cj_bridge_find_preamble(cj_buffer_text(&attempt->source), attempt->source.size, &size)));
   cj_findings findings = findings_for(attempt, &attempt->source);
-  bool shortcuts = !options->parse_all;
-  size_t size = shortcuts && options->reuse_headers ? cj_preamble_size(attempt->source.data) : 0;
   cj_preamble *preamble = size ? get_preamble(attempt, size, &findings.files) : NULL;
   if (preamble) {
     findings.files.preamble = &preamble->header;
     cj_buffer_append(&findings.diagnostics, preamble->diagnostics.data, preamble->diagnostics.size);
     cj_buffer_append(&findings.log, preamble->log.data, preamble->log.size);
   }
-
-  cj_strings flags = {0};
-  cj_clang_flags(options, attempt->target, preamble ? CJ_FOR_REST : CJ_FOR_WHOLE, &flags);
-  findings.files.out_of_memory |= cj_strings_failed(&flags);
-  char folder[sizeof CJ_BAKED_FOLDER_FORMAT];
-  snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
-  cj_bridge_job job = job_for(attempt, product_of(attempt), &flags);
-  cj_strings check_flags = {0};
-  cj_buffer build_options = {0};
-  if (job.product == CJ_TRANSLATE)
-    cj_opencl_flags(&(cj_options){.language = CJ_OPENCL}, &check_flags);
-  if (attempt->target.opencl) cj_opencl_build_options(options, &build_options);
-  findings.files.out_of_memory |= cj_strings_failed(&check_flags) || build_options.failed;
-  job.check_args = cj_strings_items(&check_flags);
-  job.check_arg_count = check_flags.count;
-  job.build_options = cj_buffer_text(&build_options);
-  job.preamble_size = preamble ? size : 0;
-  job.take_shortcuts = shortcuts && options->language == CJ_CUDA;
-  job.baked_folder = folder;
-  job.baked_headers = cj_baked_headers;
-  job.baked_header_count = CJ_COUNT(cj_baked_headers);
-
   cj_findings_begin(&findings);
-  cudajit_error *error = cj_findings_run(&findings, job, program);
+  int failure = run_bridge(attempt, &findings, preamble ? size : 0);
+  cudajit_error *error = cj_findings_end(&findings, failure, program);
   attempt->took_shortcut = preamble || findings.took_shortcut;
   attempt->saw_the_time |= findings.saw_the_time;
-  cj_strings_free(&check_flags);
-  cj_buffer_free(&build_options);
-  cj_strings_free(&flags);
   cj_preamble_release(preamble);
   return error;
+}
+
+// A shortcut can cause an error. For example, a precompiled header does not see what the source
+// declared before it. So an error counts only if it also appears without shortcuts.
+static cudajit_error *compile_and_confirm(cj_attempt *attempt, cudajit_program **program) {
+  cudajit_error *error = compile_once(attempt, program);
+  if (cudajit_error_code(error) != CUDAJIT_ERROR_COMPILE || !attempt->took_shortcut) return error;
+  cudajit_error_free(error);
+  attempt->options.parse_all = true;
+  return compile_once(attempt, program);
+}
+
+cudajit_error *cj_compile_in_process(cj_attempt *attempt, cudajit_program **program) {
+  cudajit_error *error = compile_and_confirm(attempt, program);
+  // Some projects keep CUDA in files that end in .cl. If the file is not CUDA either, the user gets
+  // the errors for OpenCL.
+  if (cudajit_error_code(error) != CUDAJIT_ERROR_COMPILE || !cj_is_opencl(&attempt->options) ||
+      !attempt->options.language_was_guessed)
+    return error;
+  attempt->options.language = CJ_CUDA;
+  cudajit_error_free(compile_and_confirm(attempt, program));
+  if (!*program) return error;
+  cudajit_error_free(error);
+  return NULL;
 }

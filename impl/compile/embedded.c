@@ -1,6 +1,6 @@
 #include "compile/embedded.h"
 
-#include "base/process.h"
+#include "base/os/thread.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,25 +1,20 @@
 #include "compile/files.h"
 
 #include "base/digest.h"
-#include "base/process.h"
+#include "base/os/folder.h"
 #include "compile/dialect.h"
 #include "compile/embedded.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // A supplied header, a name that is known not to be one, or a file from disk.
 struct cj_file {
   cj_file *next;
   enum { SUPPLIED, NOT_SUPPLIED, ON_DISK } origin;
   uint64_t id;
-  dev_t device;
-  ino_t inode;
+  uint64_t device, number;
   cj_buffer text;
   bool has_digest;
   cj_digest digest;
@@ -29,8 +24,8 @@ struct cj_file {
 // Embedded files have the ids below this one.
 static const uint64_t source_id = UINT64_C(1) << 32;
 
-// Drops "." and resolves "..", by the text alone. The path is shorter than PATH_MAX.
-static void normalize(const char *path, char plain[PATH_MAX]) {
+// Drops "." and resolves "..", by the text alone. The path is shorter than CJ_PATH_SIZE.
+static void normalize(const char *path, char plain[CJ_PATH_SIZE]) {
   size_t root = *path == '/';
   size_t kept = root; // ".." cannot climb above this
   size_t size = root;
@@ -76,7 +71,7 @@ static int hand_out(const cj_file *found, const char *name, cj_bridge_file *file
 
 static bool ask_host(const cudajit_compile_desc *desc, const char *name, cudajit_header *header) {
   for (size_t i = 0; i < desc->header_count; i++) {
-    char plain[PATH_MAX];
+    char plain[CJ_PATH_SIZE];
     normalize(desc->headers[i].name, plain);
     *header = desc->headers[i];
     if (strcmp(plain, name) == 0) return true;
@@ -88,7 +83,7 @@ static bool ask_host(const cudajit_compile_desc *desc, const char *name, cudajit
 
 static int open_supplied(cj_files *files, const char *path, cj_bridge_file *file) {
   if (!files->desc->header_count && !files->desc->include) return ENOENT;
-  char name[PATH_MAX];
+  char name[CJ_PATH_SIZE];
   normalize(path, name);
   for (const cj_file *known = files->known; known; known = known->next)
     if (known->origin != ON_DISK && strcmp(known->name, name) == 0)
@@ -111,35 +106,37 @@ static void depend_on(cj_files *files, const char *path) {
 }
 
 // Files are read, not mapped: a mapped file that shrinks raises SIGBUS.
-static int read_regular(cj_files *files, int descriptor, const char *path, const cj_file **found) {
-  struct stat status;
-  if (fstat(descriptor, &status)) return errno;
-  if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
-  if (status.st_size > CJ_MAX_FILE_SIZE) return EFBIG;
+static int read_regular(cj_files *files, cj_handle handle, const char *path,
+                        const cj_file **found) {
+  cj_file_status status;
+  int failure = cj_file_describe(handle, &status);
+  if (failure) return failure;
+  if (status.kind != CJ_REGULAR_FILE) return status.kind == CJ_FOLDER ? EISDIR : ENOTSUP;
+  if (status.size > CJ_MAX_FILE_SIZE) return EFBIG;
   for (*found = files->known; *found; *found = (*found)->next)
-    if ((*found)->origin == ON_DISK && (*found)->device == status.st_dev &&
-        (*found)->inode == status.st_ino)
+    if ((*found)->origin == ON_DISK && (*found)->device == status.device &&
+        (*found)->number == status.number)
       return 0;
 
   cj_file *made = remember(files, path);
   if (!made) return ENOMEM;
   *found = made;
   made->origin = ON_DISK;
-  size_t size = (size_t)status.st_size;
+  size_t size = (size_t)status.size;
   char *text = cj_buffer_grow(&made->text, size);
   if (!text) return ENOMEM;
   files->bytes_held += size;
-  if (!cj_read_all(descriptor, text, size)) return errno;
-  made->device = status.st_dev;
-  made->inode = status.st_ino;
+  if ((failure = cj_file_read(handle, text, size))) return failure;
+  made->device = status.device;
+  made->number = status.number;
   depend_on(files, path);
   return 0;
 }
 
 static bool lies_within(const cj_strings *folders, const char *real_path) {
   for (size_t i = 0; i < folders->count; i++) {
-    char folder[PATH_MAX];
-    const char *rest = realpath(cj_strings_items(folders)[i], folder)
+    char folder[CJ_PATH_SIZE];
+    const char *rest = !cj_path_resolve(cj_strings_items(folders)[i], folder)
                            ? after(real_path, folder, strlen(folder))
                            : NULL;
     if (rest && (*rest == '/' || !folder[1])) return true;
@@ -148,16 +145,16 @@ static bool lies_within(const cj_strings *folders, const char *real_path) {
 }
 
 static int open_on_disk(cj_files *files, const char *path, cj_bridge_file *file) {
-  char real_path[PATH_MAX];
+  char real_path[CJ_PATH_SIZE];
   bool limited = files->allowed_folders->count;
-  if (limited && !(realpath(path, real_path) && lies_within(files->allowed_folders, real_path)))
+  if (limited &&
+      (cj_path_resolve(path, real_path) || !lies_within(files->allowed_folders, real_path)))
     return ENOENT;
-  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-  int descriptor = open(limited ? real_path : path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (descriptor < 0) return errno;
+  cj_handle handle;
   const cj_file *found = NULL;
-  int failure = read_regular(files, descriptor, path, &found);
-  close(descriptor);
+  int failure = cj_file_open(limited ? real_path : path, &handle);
+  if (!failure) failure = read_regular(files, handle, path, &found);
+  cj_file_close(handle);
   return failure || !found ? failure : hand_out(found, found->name, file);
 }
 
@@ -187,7 +184,7 @@ static int open_through_host(cj_files *files, const char *path, cj_bridge_file *
 }
 
 static int find(cj_files *files, const char *path, cj_bridge_file *file) {
-  if (strlen(path) >= PATH_MAX) return ENAMETOOLONG;
+  if (strlen(path) >= CJ_PATH_SIZE) return ENAMETOOLONG;
   if (strcmp(path, files->source_name) == 0 || strcmp(path, CJ_SOURCE_WITHOUT_FOLDER) == 0) {
     *file = (cj_bridge_file){files->source_name, cj_buffer_text(files->source), files->source->size,
                              source_id};

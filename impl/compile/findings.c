@@ -1,8 +1,8 @@
 #include "compile/findings.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
-#include "base/process.h"
-#include "compile/dialect.h"
+#include "base/os/process.h"
 #include "program/program.h"
 
 #include <errno.h>
@@ -44,28 +44,10 @@ static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, c
 }
 
 static void record(void *context, cj_record what) {
-  ((cj_findings *)context)->has_output |= what.tag == CJ_RECORD_OPENCL;
-  cj_format_write(&((cj_findings *)context)->records, what);
-}
-
-static void on_kernel(void *context, const char *name, const char *symbol) {
-  record(context, (cj_record){CJ_RECORD_KERNEL, .strings = {name, symbol}});
-}
-
-static void on_param(void *context, const cudajit_param_info *param) {
-  record(context, (cj_record){CJ_RECORD_PARAM,
-                              {param->size, param->alignment, param->kind},
-                              .strings = {param->name, param->type}});
-}
-
-static void on_function(void *context, const char *name, const char *symbol) {
-  record(context, (cj_record){CJ_RECORD_FUNCTION, .strings = {name, symbol}});
-}
-
-static void on_global(void *context, const cudajit_global_info *global) {
-  record(context, (cj_record){CJ_RECORD_GLOBAL,
-                              {global->size, global->alignment, global->space},
-                              .strings = {global->name, global->symbol, global->type}});
+  cj_findings *findings = context;
+  findings->has_output |=
+      what.tag == CJ_RECORD_PTX || what.tag == CJ_RECORD_OBJECT || what.tag == CJ_RECORD_OPENCL;
+  cj_format_write(&findings->records, what);
 }
 
 static void on_name(void *context, size_t index, const char *symbol) {
@@ -75,33 +57,14 @@ static void on_name(void *context, size_t index, const char *symbol) {
            (cj_record){CJ_RECORD_NAME, .strings = {desc->name_expressions[index], symbol}});
 }
 
-static void on_bitcode(void *context, const char *bytes, size_t size) {
-  record(context,
-         (cj_record){CJ_RECORD_BITCODE, {((cj_findings *)context)->strip}, {bytes}, {size}});
-}
-
-static void on_ir(void *context, const char *bytes, size_t size) {
-  record(context, (cj_record){CJ_RECORD_IR, .strings = {bytes}, .sizes = {size}});
-}
-
 static void on_header(void *context, const char *bytes, size_t size) {
   cj_findings *findings = context;
   findings->has_output = true;
   cj_buffer_append(&findings->records, bytes, size);
 }
 
-static void on_object(void *context, const char *bytes, size_t size) {
-  ((cj_findings *)context)->has_output = true;
-  record(context, (cj_record){CJ_RECORD_OBJECT, .strings = {bytes}, .sizes = {size}});
-}
-
 static void on_ptx_version(void *context, unsigned ptx) {
   ((cj_findings *)context)->target.ptx = ptx;
-}
-
-static void on_output(void *context, const char *bytes, size_t size) {
-  ((cj_findings *)context)->has_output = true;
-  record(context, (cj_record){CJ_RECORD_PTX, .strings = {bytes}, .sizes = {size}});
 }
 
 void cj_findings_begin(cj_findings *findings) { cj_format_begin(&findings->records); }
@@ -132,52 +95,36 @@ static cudajit_error *conclude(cj_findings *findings, cudajit_program **program)
   return NULL;
 }
 
-static int run_bridge(cj_findings *findings, cj_bridge_job job) {
-  if (findings->files.out_of_memory) return 0;
-  char gpu[CJ_TARGET_NAME_SIZE];
-  cj_target_gpu_name(findings->target, gpu);
-  job.gpu = gpu;
-  job.sm = findings->target.sm;
-  job.ptx = findings->target.ptx;
-  job.ptx_is_chosen = findings->target.ptx_chosen;
+cj_bridge_job cj_findings_job(cj_findings *findings) {
   const char *verify = cj_environment("CUDAJIT_VERIFY");
-  job.verify = verify && strcmp(verify, "1") == 0;
-  job.cpu = cj_cpu_name(findings->target);
-
-  job.host = (cj_bridge_host){
-      findings,
-      on_open,
-      on_cancelled,
-      on_shortcut,
-      on_time,
-      on_diagnostic,
-      on_function,
-      on_kernel,
-      on_param,
-      on_global,
-      on_name,
-      on_bitcode,
-      on_ir,
-      record,
-      on_ptx_version,
-      job.product == CJ_MAKE_PREAMBLE ? on_header : job.cpu ? on_object : on_output};
-  return cj_bridge_run(&job);
+  return (cj_bridge_job){.host = {.context = findings,
+                                  .open = on_open,
+                                  .cancelled = on_cancelled,
+                                  .diagnostic = on_diagnostic,
+                                  .record = record,
+                                  .output = on_header,
+                                  .name = on_name,
+                                  .ptx_version = on_ptx_version,
+                                  .shortcut = on_shortcut,
+                                  .time = on_time},
+                         .target = findings->target,
+                         .verify = verify && strcmp(verify, "1") == 0};
 }
 
-bool cj_findings_precompile(cj_findings *findings, cj_bridge_job job) {
-  run_bridge(findings, job);
+cudajit_error *cj_bridge_error(int failure) {
+  if (!failure) return NULL;
+  if (failure == ENOMEM) return cj_out_of_memory();
+  return cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot start the compiler's thread: %s",
+                  strerror(failure));
+}
+
+bool cj_findings_end_header(cj_findings *findings) {
   cj_files_forget(&findings->files);
   return findings->has_output && !findings->has_error && !findings->files.out_of_memory;
 }
 
-cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job,
-                               cudajit_program **program) {
-  int failure = run_bridge(findings, job);
-  cudajit_error *error =
-      !failure            ? conclude(findings, program)
-      : failure == ENOMEM ? cj_out_of_memory()
-                          : cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY,
-                                     "cannot start the compiler's thread: %s", strerror(failure));
+cudajit_error *cj_findings_end(cj_findings *findings, int failure, cudajit_program **program) {
+  cudajit_error *error = failure ? cj_bridge_error(failure) : conclude(findings, program);
   cj_files_forget(&findings->files);
   cj_buffer_free(&findings->records);
   cj_buffer_free(&findings->diagnostics);

@@ -10,7 +10,7 @@ typedef struct {
   cj_target target;
   bool strip;
   cj_buffer records; // the program's saved form so far
-  // Apart from the records, for a stripped program drops them.
+  // These two are kept apart from the records, because a stripped program drops them.
   cj_buffer diagnostics;
   cj_buffer log;
   bool log_full;
@@ -19,13 +19,23 @@ typedef struct {
   bool took_shortcut, saw_the_time;
 } cj_findings;
 
-// The first three fields must be set, and the rest zero. Completes the job, runs it, and frees the
-// findings. Records written after cj_findings_begin become part of the program.
+// The caller sets the first three fields and zeroes the rest. Records that are written after this
+// call become part of the program.
 void cj_findings_begin(cj_findings *findings);
-cudajit_error *cj_findings_run(cj_findings *findings, cj_bridge_job job, cudajit_program **program);
+// Returns a job that reports to the findings. The caller fills in its lowering.
+cj_bridge_job cj_findings_job(cj_findings *findings);
+// Takes what the bridge returned, makes the program or the error, and frees the findings.
+cudajit_error *cj_findings_end(cj_findings *findings, int failure, cudajit_program **program);
 
-// For a job that makes a precompiled header, which is left in `records`. The caller frees that
-// buffer, the diagnostics and the log.
-bool cj_findings_precompile(cj_findings *findings, cj_bridge_job job);
+// Use this instead of the calls to begin and end for a precompiled header, which is left in
+// `records`. It returns whether there is one. The caller frees all three buffers.
+bool cj_findings_end_header(cj_findings *findings);
+
+// Turns what a bridge function returned into an error, or NULL.
+cudajit_error *cj_bridge_error(int failure);
+
+static inline cj_bridge_strings cj_strings_view(const cj_strings *strings) {
+  return (cj_bridge_strings){cj_strings_items(strings), strings->count};
+}
 
 #endif

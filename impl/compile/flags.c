@@ -3,17 +3,13 @@
 #include "base/error.h"
 #include "compile/dialect.h"
 #include "compile/files.h"
+#include "compile/kinds.h"
 
-static bool is_unoptimized(const cj_options *options) {
-  return options->debug && !options->optimize_debug;
-}
-
-static void add_target_macros(cj_target target, cj_strings *flags) {
+static void add_target_macros(cj_target target, const char *kind_macro, cj_strings *flags) {
   // The precompiled prelude serves every GPU, so it leaves these undefined.
   cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", target.sm);
   cj_strings_add(flags, "-D__CUDA_ARCH_LIST__=%u0", target.sm);
-  if (target.cpu) cj_strings_add(flags, "-D__CUDAJIT_CPU__");
-  if (target.opencl) cj_strings_add(flags, "-D__CUDAJIT_OPENCL__");
+  if (kind_macro) cj_strings_add(flags, "-D%s", kind_macro);
   if (target.variant) cj_strings_add(flags, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=%u0", target.sm);
   if (target.variant == 'a') {
     cj_strings_add(flags, "-D__CUDA_ARCH_SPECIFIC__=%u0", target.sm);
@@ -30,9 +26,10 @@ static void add_target_conditions(cj_target target, cj_strings *flags) {
     if (sm < 90) continue;
     cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%ua=%d", sm,
                    target.sm == sm && target.variant == 'a');
-    cj_strings_add(flags, "-DNV_HAS_FEATURE_SM_%uf=%d", sm,
-                   target.variant &&
-                       cj_target_fits_gpu((cj_target){.sm = sm, .variant = 'f'}, target.sm));
+    cj_strings_add(
+        flags, "-DNV_HAS_FEATURE_SM_%uf=%d", sm,
+        target.variant &&
+            cj_target_fits_gpu((cj_target){CJ_TARGET_GPU, .sm = sm, .variant = 'f'}, target.sm));
   }
 }
 
@@ -86,7 +83,7 @@ static void add_plain_language(const cj_options *options, cj_target target, cj_s
   add_all(cj_plain_flags, CJ_COUNT(cj_plain_flags), flags);
   cj_strings_add(flags, "-target-cpu");
   cj_strings_add(flags, "%s", cj_cpu_name(target));
-  cj_strings_add(flags, is_unoptimized(options) ? "-O0" : "-O2");
+  cj_strings_add(flags, cj_is_unoptimized(options) ? "-O0" : "-O2");
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "on" : "off");
   if (!options->line_info && !options->debug) return;
   cj_strings_add(flags, "-debug-info-kind=%s", options->debug ? "constructor" : "line-tables-only");
@@ -103,26 +100,11 @@ static void add_cuda_language(const cj_options *options, cj_strings *flags) {
 }
 
 static void add_kernel_target(const cj_options *options, cj_target target, cj_strings *flags) {
-  // On the CPU, errors and the reports of --check need the lines too.
-  if (target.cpu) {
-    if (!options->strip) cj_strings_add(flags, "-debug-info-kind=line-tables-only");
-    cj_strings_add(flags, "-dwarf-version=4");
-  } else if (is_unoptimized(options)) {
-    cj_strings_add(flags, "-debug-info-kind=constructor");
-    cj_strings_add(flags, "-dwarf-version=2");
-  } else if (options->line_info || options->debug) {
-    cj_strings_add(flags, "-debug-info-kind=line-directives-only");
-  }
-
-  // Clang has no family targets; the back end gets the full name.
+  cj_rules_for(target)->add_flags(target, options, flags);
+  // Clang does not know the targets for a family of GPUs. Only the code generator gets their name.
+  cj_target gpu = cj_target_cuda_model(target);
   cj_strings_add(flags, "-target-cpu");
-  cj_strings_add(flags, "sm_%u%s", target.sm, target.variant == 'a' ? "a" : "");
-  cj_strings_add(flags, "-target-feature");
-  // Clang refuses a built-in function that needs a later version. A version that the user did not
-  // choose can still rise, so Clang gets the latest one that serves every GPU.
-  enum { PTX_FOR_ALL_GPUS = 88 };
-  bool can_rise = !target.ptx_chosen && !target.cpu && target.ptx < PTX_FOR_ALL_GPUS;
-  cj_strings_add(flags, "+ptx%u", can_rise ? PTX_FOR_ALL_GPUS : target.ptx);
+  cj_strings_add(flags, "sm_%u%s", gpu.sm, gpu.variant == 'a' ? "a" : "");
 }
 
 static void add_precompiled(const cj_options *options, cj_target target, cj_source_part part,
@@ -135,9 +117,10 @@ static void add_precompiled(const cj_options *options, cj_target target, cj_sour
     if (options->default_device)
       cj_strings_add(flags, "-include" CJ_EMBEDDED "prelude/default_device.h");
   } else {
-    add_target_macros(target, flags);
-    add_target_conditions(target, flags);
-    add_prelude(options, target, flags);
+    cj_target gpu = cj_target_cuda_model(target);
+    add_target_macros(gpu, cj_rules_for(target)->macro, flags);
+    add_target_conditions(gpu, flags);
+    add_prelude(options, gpu, flags);
   }
 }
 
@@ -149,7 +132,7 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
     cj_opencl_flags(options, flags);
     add_kernel_target(options, target, flags);
   } else if (cj_chosen(options->host_code, false)) {
-    cj_host_code_flags(options, flags);
+    cj_host_code_flags(options, target, flags);
   } else {
     add_cuda_language(options, flags);
     add_kernel_target(options, target, flags);
@@ -161,32 +144,4 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
   if (options->no_warnings) cj_strings_add(flags, "-w");
   cj_strings_add(flags, "-I" CJ_SUPPLIED);
   add_users_flags(options, part, flags);
-}
-
-cj_bridge_lowering cj_lowering(const cj_options *options, cj_target target) {
-  // The CPU's exact instructions are its fast ones.
-  if (target.cpu)
-    return (cj_bridge_lowering){.restrict_pointers = options->restrict_pointers,
-                                .strip = options->strip,
-                                .relocatable = cj_chosen(options->relocatable, false),
-                                .unoptimized = cj_is_plain(options) && is_unoptimized(options),
-                                .keep_ir = options->keep_ir,
-                                .check = options->check,
-                                .keep_lines = options->line_info || options->debug};
-  bool fast = options->fast_math;
-  return (cj_bridge_lowering){
-      .flush_denormals = cj_chosen(options->flush_denormals, fast),
-      .division = cj_chosen(options->precise_division, !fast) ? CJ_DIVIDE_IEEE
-                  : fast                                      ? CJ_DIVIDE_APPROXIMATE
-                                                              : CJ_DIVIDE_FULL_RANGE,
-      .approximate_sqrt = !cj_chosen(options->precise_sqrt, !fast),
-      .fast_functions = fast,
-      .restrict_pointers = options->restrict_pointers,
-      .strip = options->strip,
-      .relocatable = cj_chosen(options->relocatable, false),
-      .unoptimized = is_unoptimized(options),
-      .keep_ir = options->keep_ir,
-      .max_registers = options->max_registers,
-      .never_fuse = !cj_chosen(options->fuse, true),
-  };
 }

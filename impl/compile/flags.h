@@ -1,4 +1,4 @@
-// Turns options and a target into what the bridge takes.
+// Turns options and a target into Clang's flags.
 #ifndef CJ_FLAGS_H
 #define CJ_FLAGS_H
 
@@ -11,11 +11,10 @@ typedef enum { CJ_FOR_WHOLE, CJ_FOR_PREAMBLE, CJ_FOR_REST } cj_source_part;
 
 void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
                     cj_strings *flags);
-cj_bridge_lowering cj_lowering(const cj_options *options, cj_target target);
 
 // opencl_flags.c: these two stand for the flags of the language.
 void cj_opencl_flags(const cj_options *options, cj_strings *flags);
-void cj_host_code_flags(const cj_options *options, cj_strings *flags);
+void cj_host_code_flags(const cj_options *options, cj_target target, cj_strings *flags);
 // For an OpenCL device.
 void cj_opencl_build_options(const cj_options *options, cj_buffer *text);
 

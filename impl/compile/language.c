@@ -1,10 +1,11 @@
-// Which language a source is in.
+#include "compile/language.h"
+
 #include "base/error.h"
-#include "compile/attempt.h"
+#include "compile/kinds.h"
 
 #include <string.h>
 
-static cj_language by_ending(const char *name, cj_target target) {
+static cj_language by_ending(const char *name, bool may_be_plain) {
   static const struct {
     const char *ending;
     cj_language language;
@@ -12,7 +13,7 @@ static cj_language by_ending(const char *name, cj_target target) {
                {".cpp", CJ_CXX},   {".cc", CJ_CXX},           {".cxx", CJ_CXX}};
   const char *ending = strrchr(name, '.');
   for (size_t i = 0; ending && i < CJ_COUNT(known); i++)
-    if (strcmp(ending, known[i].ending) == 0 && (target.cpu || known[i].language < CJ_C))
+    if (strcmp(ending, known[i].ending) == 0 && (may_be_plain || known[i].language < CJ_C))
       return known[i].language;
   return CJ_CUDA;
 }
@@ -21,42 +22,38 @@ static cudajit_error *refuse(const char *why) { return cj_error(CUDAJIT_ERROR_OP
 
 static cudajit_error *check_options(const cudajit_compile_desc *desc, cj_target target,
                                     const cj_options *options) {
+  const cj_kind_rules *rules = cj_rules_for(target);
   bool plain = cj_is_plain(options);
   bool as_ir = options->keep_ir || cj_chosen(options->relocatable, false);
   if (options->c_standard && options->language != CJ_C)
     return cj_error(CUDAJIT_ERROR_OPTION, "'c%u' is no value for --std here; it is for plain C",
                     options->c_standard);
-  if (plain && !target.cpu)
+  if (plain && !rules->takes_plain_code)
     return cj_error(CUDAJIT_ERROR_TARGET, "plain C and C++ need the target cpu");
-  if (options->check && (plain || !target.cpu))
+  if (options->check && (plain || !rules->takes_check))
     return refuse(
         "--check is for CUDA on the target cpu, and for OpenCL there; a GPU has compute-sanitizer");
   if (plain && as_ir) return refuse("plain C and C++ cannot be linked or specialised");
-  if (target.opencl && (as_ir || options->strip))
+  if (rules->makes_source && (as_ir || options->strip))
     return refuse(
         "a program for the target opencl is source, and cannot be linked, specialised or stripped");
   if (!cj_is_opencl(options) && (options->opencl.count || options->opencl_standard))
     return refuse("the -cl- options are for OpenCL; give --language=cl");
   if (cj_is_opencl(options) && desc->name_expression_count)
     return refuse("OpenCL has no name expressions, for its kernels cannot be templates");
-  if (cj_chosen(options->host_code, false) && (!target.opencl || options->language != CJ_CUDA))
+  if (cj_chosen(options->host_code, false) &&
+      (!rules->makes_source || options->language != CJ_CUDA))
     return refuse("--host-code is for CUDA and the target opencl");
-  if (!plain && target.cpu && target.cpu < CJ_KERNEL_LEVEL)
-    return cj_error(CUDAJIT_ERROR_TARGET, "kernels need cpu+v%d, which has AVX2 and FMA, or later",
-                    CJ_KERNEL_LEVEL);
-  return NULL;
+  return rules->refuse(target, options);
 }
 
 cudajit_error *cj_choose_language(const cudajit_compile_desc *desc, cj_target target,
                                   cj_options *options) {
-#ifndef CJ_WITH_CPU
-  if (target.cpu)
-    return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "this cudajit was built without CUDAJIT_CPU");
-#endif
+  const cj_kind_rules *rules = cj_rules_for(target);
   const char *standard = options->opencl_standard;
   if (!options->language) {
     bool says_opencl = standard || options->opencl.count;
-    cj_language named = by_ending(desc->name, target);
+    cj_language named = by_ending(desc->name, rules->takes_plain_code);
     bool says_cuda = named < CJ_C && (options->default_device || desc->name_expression_count);
     options->language = says_opencl && named == CJ_CUDA ? CJ_OPENCL
                         : says_cuda && !says_opencl     ? CJ_CUDA
@@ -66,8 +63,8 @@ cudajit_error *cj_choose_language(const cudajit_compile_desc *desc, cj_target ta
   if (cj_is_opencl(options) && standard)
     options->language = strchr(standard, '+') ? CJ_OPENCL_CXX : CJ_OPENCL;
   CJ_TRY(check_options(desc, target, options));
-  if (options->language != CJ_CUDA || target.opencl) options->default_device = false;
+  if (options->language != CJ_CUDA || rules->makes_source) options->default_device = false;
   if (cj_is_plain(options)) options->parse_all = true;
-  if (cj_is_opencl(options) || target.opencl) options->reuse_headers = false;
+  if (cj_is_opencl(options) || rules->makes_source) options->reuse_headers = false;
   return NULL;
 }

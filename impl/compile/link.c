@@ -3,6 +3,7 @@
 #include "compile/findings.h"
 #include "program/program.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,8 +17,7 @@ static cudajit_error *common_target(cudajit_program *const *programs, size_t cou
           CUDAJIT_ERROR_INVALID_ARGUMENT,
           "program %zu cannot be linked; compile it with --relocatable-device-code=true", i + 1);
     if (!i) *target = part->target;
-    if (part->target.sm != target->sm || part->target.variant != target->variant ||
-        part->target.cpu != target->cpu)
+    if (!cj_target_same_processor(part->target, *target))
       return cj_error(CUDAJIT_ERROR_TARGET,
                       "program %zu is for %s and the first for %s; compile all for one GPU", i + 1,
                       part->target_name, programs[0]->target_name);
@@ -66,16 +66,11 @@ cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count,
     keep_ir |= programs[i]->ir != NULL;
     copy_reflection(programs[i], &findings.records, &symbols);
   }
-  findings.files.out_of_memory = cj_strings_failed(&symbols);
-  cudajit_error *error =
-      cj_findings_run(&findings,
-                      (cj_bridge_job){.product = CJ_LINK_PTX,
-                                      .parts = parts,
-                                      .part_count = count,
-                                      .exported = cj_strings_items(&symbols),
-                                      .exported_count = symbols.count,
-                                      .lowering = {.strip = findings.strip, .keep_ir = keep_ir}},
-                      linked);
+  cj_bridge_job job = cj_findings_job(&findings);
+  job.lowering = (cj_bridge_lowering){.strip = findings.strip, .keep_ir = keep_ir};
+  const cj_bridge_objects objects = {parts, count, cj_strings_view(&symbols)};
+  int failure = cj_strings_failed(&symbols) ? ENOMEM : cj_bridge_link(&job, &objects);
+  cudajit_error *error = cj_findings_end(&findings, failure, linked);
   cj_strings_free(&symbols);
   free(parts);
   return error;

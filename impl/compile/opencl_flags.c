@@ -2,10 +2,8 @@
 #include "compile/flags.h"
 
 #include "base/error.h"
+#include "base/os/folder.h"
 #include "compile/dialect.h"
-
-#include <glob.h>
-#include <string.h>
 
 void cj_opencl_flags(const cj_options *options, cj_strings *flags) {
   const char *standard = options->language == CJ_OPENCL_CXX ? "CLC++2021" : "CL1.2";
@@ -19,19 +17,7 @@ void cj_opencl_flags(const cj_options *options, cj_strings *flags) {
   if (options->fast_math) cj_strings_add(flags, "-D__FAST_RELAXED_MATH__");
 }
 
-// The matching folder of the highest version.
-static void add_newest(const char *pattern, cj_strings *flags) {
-  glob_t found;
-  int failure = glob(pattern, GLOB_ONLYDIR, NULL, &found);
-  flags->pointers.failed |= failure == GLOB_NOSPACE;
-  const char *best = NULL;
-  for (size_t i = 0; !failure && i < found.gl_pathc; i++)
-    if (!best || strverscmp(found.gl_pathv[i], best) > 0) best = found.gl_pathv[i];
-  if (best) cj_strings_add(flags, "-internal-isystem"), cj_strings_add(flags, "%s", best);
-  if (!failure) globfree(&found);
-}
-
-void cj_host_code_flags(const cj_options *options, cj_strings *flags) {
+void cj_host_code_flags(const cj_options *options, cj_target target, cj_strings *flags) {
   for (size_t i = 0; i < CJ_COUNT(cj_host_code_dialect); i++)
     cj_strings_add(flags, "%s", cj_host_code_dialect[i]);
   // The C++ library is read in half the time as C++14, in which Clang takes C++17's syntax too. It
@@ -39,16 +25,17 @@ void cj_host_code_flags(const cj_options *options, cj_strings *flags) {
   bool quick = options->standard == 17 && !options->parse_all;
   cj_strings_add(flags, "-std=gnu++%02u", quick ? 14 : options->standard);
   cj_strings_add(flags, "-Wno-c++17-extensions");
-  cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", CJ_OPENCL_SM);
-  // Where Debian's and Red Hat's families keep GCC's C++ library.
-  add_newest("/usr/include/c++/[0-9]*", flags);
-  add_newest("/usr/include/x86_64-*/c++/[0-9]*", flags);
-  add_newest("/usr/include/c++/[0-9]*/x86_64-*", flags);
-  add_newest("/usr/include/c++/[0-9]*/backward", flags);
-  static const char *const of_c[] = {CJ_EMBEDDED "clang", "/usr/local/include",
-                                     "/usr/include/x86_64-linux-gnu", "/usr/include"};
-  for (size_t i = 0; i < CJ_COUNT(of_c); i++)
-    cj_strings_add(flags, "-internal-isystem"), cj_strings_add(flags, "%s", of_c[i]);
+  cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", cj_target_cuda_model(target).sm);
+  cj_strings folders = {0};
+  cj_system_cxx_folders(&folders);
+  cj_strings_add(&folders, CJ_EMBEDDED "clang");
+  cj_system_c_folders(&folders);
+  flags->pointers.failed |= cj_strings_failed(&folders);
+  for (size_t i = 0; !flags->pointers.failed && i < folders.count; i++) {
+    cj_strings_add(flags, "-internal-isystem");
+    cj_strings_add(flags, "%s", cj_strings_items(&folders)[i]);
+  }
+  cj_strings_free(&folders);
 }
 
 void cj_opencl_build_options(const cj_options *options, cj_buffer *text) {

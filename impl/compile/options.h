@@ -28,7 +28,7 @@ typedef struct {
   bool fast_math, restrict_pointers, default_device, line_info, no_warnings, strip, no_file_access;
   bool reuse_headers, keep_ir, check, no_cache;
   cj_strings allowed_folders;
-  bool parse_all;   // no option: see compile_leniently
+  bool parse_all;   // take no shortcuts; users cannot set this
   cj_strings clang; // Clang's flags for macros, includes and warnings, in the user's order
 } cj_options;
 
@@ -38,6 +38,10 @@ void cj_options_free(cj_options *options);
 
 static inline bool cj_chosen(cj_choice choice, bool otherwise) {
   return choice == CJ_UNSET ? otherwise : choice == CJ_TRUE;
+}
+
+static inline bool cj_is_unoptimized(const cj_options *options) {
+  return options->debug && !options->optimize_debug;
 }
 
 static inline bool cj_is_plain(const cj_options *options) { return options->language >= CJ_C; }

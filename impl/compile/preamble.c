@@ -1,8 +1,7 @@
 #include "compile/preamble.h"
 
-#include "base/process.h"
+#include "base/os/thread.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,60 +10,6 @@ enum { MOST_KEPT = 16, MOST_KEPT_BYTES = 256 << 20 };
 // The most recently used first. The list holds a reference to each.
 static cj_preamble *kept;
 static cj_lock lock;
-
-static bool starts(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-// Past the line's end, taking in continued lines and comments. NULL if the text ends first.
-static const char *skip_line(const char *at, bool in_comment) {
-  for (char quote = 0; *at != '\n'; at++) {
-    if (!*at) return NULL;
-    if (*at == '\\') {
-      size_t blanks = strspn(at + 1, " \t\r");
-      if (at[blanks + 1] == '\n') at += blanks + 1;
-      else if (quote && at[1]) at++;
-    } else if (quote) {
-      if (*at == quote) quote = 0;
-    } else if (in_comment || starts(at, "//")) {
-      in_comment = true;
-    } else if (starts(at, "/*")) {
-      if (!(at = strstr(at + 2, "*/"))) return NULL;
-      at++;
-    } else if (*at == '"' || *at == '\'') {
-      quote = *at;
-    }
-  }
-  return at + 1;
-}
-
-size_t cj_preamble_size(const char *source) {
-  const char *end = source;
-  size_t depth = 0;
-  bool included = false;
-  for (const char *at = source + (starts(source, "\xef\xbb\xbf") ? 3 : 0); at;) {
-    while (isspace((unsigned char)*at)) at++;
-    if (starts(at, "/*")) {
-      if ((at = strstr(at + 2, "*/"))) at += 2;
-    } else if (starts(at, "//")) {
-      at = skip_line(at, true);
-    } else if (*at == '#') {
-      const char *word = at + 1 + strspn(at + 1, " \t");
-      if (starts(word, "if")) depth++;
-      if (starts(word, "endif") && depth) depth--;
-      // These last only to the end of the text that they are in.
-      if (starts(word, "line") || starts(word, "pragma") || isdigit((unsigned char)*word)) {
-        if (!starts(word, "pragma once")) break;
-      }
-      included |= starts(word, "include");
-      at = skip_line(at, false);
-      if (at && included && !depth) end = at, included = false;
-    } else {
-      break;
-    }
-  }
-  return (size_t)(end - source);
-}
 
 static void free_buffers(cj_preamble *preamble) {
   cj_buffer_free(&preamble->key);

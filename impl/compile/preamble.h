@@ -15,10 +15,6 @@ struct cj_preamble {
   size_t references;
 };
 
-// The size of the source's comments and directives up to its last #include before any code, or up
-// to the #endif around that; 0 if there is none.
-size_t cj_preamble_size(const char *source);
-
 // One that was made with that key from files that still have the same contents, or NULL.
 cj_preamble *cj_preamble_find(const cj_buffer *key, cj_files *files);
 // Takes over the buffers of `made`, even when it gives NULL for want of memory.

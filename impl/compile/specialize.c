@@ -3,6 +3,7 @@
 #include "compile/findings.h"
 #include "program/program.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,16 +90,12 @@ static cudajit_error *run_bridge(const cudajit_program *program, cj_bridge_bindi
   cj_strings symbols = {0};
   cj_findings_begin(&findings);
   copy_reflection(program, &bindings, &findings.records, &symbols);
-  findings.files.out_of_memory = cj_strings_failed(&symbols);
+  const cj_bridge_job job = cj_findings_job(&findings);
   const cj_bridge_file ir = {"program", program->ir, program->ir_size, 0};
-  cudajit_error *error = cj_findings_run(&findings,
-                                         (cj_bridge_job){.product = CJ_SPECIALIZE_PTX,
-                                                         .parts = &ir,
-                                                         .part_count = 1,
-                                                         .exported = cj_strings_items(&symbols),
-                                                         .exported_count = symbols.count,
-                                                         .bindings = bindings},
-                                         specialized);
+  const cj_bridge_objects objects = {&ir, 1, cj_strings_view(&symbols)};
+  int failure =
+      cj_strings_failed(&symbols) ? ENOMEM : cj_bridge_specialize(&job, &objects, &bindings);
+  cudajit_error *error = cj_findings_end(&findings, failure, specialized);
   cj_strings_free(&symbols);
   return error;
 }

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, NEWEST_VERSION = 4 };
+enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, NEWEST_VERSION = 5 };
 static const char magic[WORD] = {'\x89', 'c', 'u', 'd', 'a', 'j', 'i', 't'};
 
 static const struct {
@@ -23,7 +23,7 @@ static const struct {
     [CJ_RECORD_OBJECT] = {0, 1},        [CJ_RECORD_FUNCTION] = {0, 2},
     [CJ_RECORD_OPENCL] = {0, 3},        [CJ_RECORD_HOST_SOURCE] = {0, 1},
     [CJ_RECORD_HIDDEN] = {0, 1},        [CJ_RECORD_FOLLOWS_POINTERS] = {0, 0},
-    [CJ_RECORD_INITIAL_VALUE] = {0, 1},
+    [CJ_RECORD_INITIAL_VALUE] = {0, 1}, [CJ_RECORD_SUB_GROUPS] = {0, 0},
 };
 
 // After a string: its NUL, and zeros up to the next word.
@@ -66,7 +66,7 @@ static void set_word(char *bytes, uint64_t word) {
 static uint64_t first_version_with(cj_record record) {
   if (record.tag == CJ_RECORD_PARAM && record.numbers[2] > CUDAJIT_KIND_POINTER) return 4;
   return 1U + (record.tag >= CJ_RECORD_IR) + (record.tag >= CJ_RECORD_OBJECT) +
-         (record.tag >= CJ_RECORD_OPENCL);
+         (record.tag >= CJ_RECORD_OPENCL) + (record.tag >= CJ_RECORD_SUB_GROUPS);
 }
 
 void cj_format_end(cj_buffer *bytes) {
@@ -100,6 +100,8 @@ cudajit_error *cj_format_verify(const char *bytes, size_t size) {
                     "the saved program is damaged: its checksum does not match");
   return NULL;
 }
+
+uint64_t cj_format_version(const char *bytes) { return word_at(bytes + VERSION_AT); }
 
 cj_reader cj_format_reader(const char *bytes, size_t size) {
   return (cj_reader){.next = bytes + RECORDS_AT, .end = bytes + size - WORD};

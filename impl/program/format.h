@@ -34,10 +34,15 @@ typedef enum {
   CJ_RECORD_HIDDEN = 19,
   CJ_RECORD_FOLLOWS_POINTERS = 20, // the last kernel uses pointers that are no arguments
   CJ_RECORD_INITIAL_VALUE = 21,    // of the last global; strings: bytes
+  // From format version 5 on:
+  CJ_RECORD_SUB_GROUPS = 22, // the OpenCL source uses sub-groups as warps if the device has them
   CJ_RECORD_END
 } cj_record_tag;
 
 enum { CJ_RECORD_FIELDS = 3 };
+
+// OpenCL source that defines this macro is a translation that has warps.
+#define CJ_WARPS_MACRO "CUDA_HAS_WARPS"
 
 // With a kernel's symbol, the name of its wrapper: that takes a buffer for each pointer, and after
 // all other arguments their offsets.
@@ -58,6 +63,8 @@ void cj_format_end(cj_buffer *bytes);
 
 // Checks the magic number, the version, the size and the checksum.
 cudajit_error *cj_format_verify(const char *bytes, size_t size);
+
+uint64_t cj_format_version(const char *bytes);
 
 typedef struct {
   const char *next, *end;

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static cudajit_error *malformed(void) {
   return cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the saved program's records are malformed");
@@ -109,10 +110,19 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
     if (!global_count) return false;
     program->initial_values[global_count - 1] = string[0];
     return record->sizes[0] == program->globals[global_count - 1].size;
+  case CJ_RECORD_SUB_GROUPS:
+    program->uses_sub_groups = true;
+    return true;
   case CJ_RECORD_END:
     break;
   }
   return false;
+}
+
+// Fills in what a file of an older format version has no record for.
+static void migrate(cudajit_program *program) {
+  if (cj_format_version(program->bytes.data) < 5 && program->opencl)
+    program->uses_sub_groups = strstr(program->opencl, "#define " CJ_WARPS_MACRO " ");
 }
 
 static cudajit_error *index_records(cudajit_program *program) {
@@ -137,6 +147,7 @@ static cudajit_error *index_records(cudajit_program *program) {
   for (reader = start; cj_format_read(&reader, &record); program->counts[record.tag]++)
     if (!index_record(program, &record, program->counts[record.tag])) return malformed();
   if (!program->target_name) return malformed();
+  migrate(program);
   return cj_target_parse(program->target_name, &program->target);
 }
 
@@ -183,6 +194,8 @@ cudajit_error *cudajit_program_restore(const void *bytes, size_t size, cudajit_p
   return NULL;
 }
 
+static void release_findings(void *remains) { cudajit_program_release(remains); }
+
 cudajit_error *cj_compile_error(cudajit_program *remains) {
   size_t count = cudajit_program_diagnostic_count(remains);
   size_t errors = 0;
@@ -209,8 +222,11 @@ cudajit_error *cj_compile_error(cudajit_program *remains) {
   error->diagnostics = remains->diagnostics;
   error->diagnostic_count = count;
   error->owner = remains;
+  error->release = release_findings;
   return error;
 }
+
+const cudajit_program *cj_error_findings(const cudajit_error *error) { return error->owner; }
 
 void cj_program_retain(cudajit_program *program) { atomic_fetch_add(&program->references, 1); }
 

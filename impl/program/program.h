@@ -38,6 +38,7 @@ struct cudajit_program {
   const char *object;
   size_t object_size;
   const char *opencl, *opencl_wrappers, *opencl_options, *host_source;
+  bool uses_sub_groups;
 
   size_t counts[CJ_RECORD_END]; // the lengths of these arrays, by their records' tags
   cudajit_diagnostic *diagnostics;
@@ -59,6 +60,8 @@ cudajit_error *cj_program_with_cubin(const cudajit_program *program, const cj_bu
 
 // The error takes over the codeless program that holds the diagnostics.
 cudajit_error *cj_compile_error(cudajit_program *remains);
+// Returns that program, or NULL for an error of another kind.
+const cudajit_program *cj_error_findings(const cudajit_error *error);
 
 void cj_program_retain(cudajit_program *program);
 

@@ -3,10 +3,9 @@
 #ifndef CJ_BACKEND_H
 #define CJ_BACKEND_H
 
+#include "base/os/thread.h"
 #include "embedded_headers/opencl/abi.h"
 #include "program/program.h"
-
-#include <pthread.h>
 
 typedef struct cj_backend cj_backend;
 
@@ -39,7 +38,7 @@ struct cudajit_image {
   cudajit_image_desc desc; // with the defaults filled in
   size_t texel_bytes;
   void *native; // NULL for a view
-  pthread_mutex_t lock;
+  cj_mutex lock;
   cj_buffer objects;          // its cj_image_object values
   _Atomic(void *) for_opencl; // its cj_cl_image on the device, once a kernel has needed that
 };
@@ -58,7 +57,7 @@ struct cudajit_module {
   cudajit_device *device;
   cudajit_program *program;
   void *native;
-  pthread_mutex_t lock;
+  cj_mutex lock;
   cudajit_kernel kernels[]; // in the program's order
 };
 

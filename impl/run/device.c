@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/float_mode.h"
+#include "base/os/float_mode.h"
 #include "run/backend.h"
 
 #include <stdio.h>

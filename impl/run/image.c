@@ -44,7 +44,7 @@ cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_
   made->device = cj_device_retain(device);
   made->desc = own;
   made->texel_bytes = texel_bytes;
-  pthread_mutex_init(&made->lock, NULL);
+  cj_mutex_init(&made->lock);
   cudajit_error *error = own.memory ? NULL : device->backend->image_create(made);
   if (error) cudajit_image_release(made);
   else *image = made;
@@ -82,13 +82,13 @@ cudajit_error *cudajit_image_download(cudajit_image *image, void *to, cudajit_st
 
 static cudajit_error *add_object(cudajit_image *image, const cudajit_sampler_desc *sampler,
                                  uint64_t *handle) {
-  pthread_mutex_lock(&image->lock);
+  cj_mutex_lock(&image->lock);
   cj_image_object *object = cj_buffer_grow(&image->objects, sizeof *object);
   cudajit_error *error =
       object ? image->device->backend->image_object(image, sampler, handle) : cj_out_of_memory();
   if (object && error) image->objects.size -= sizeof *object;
   else if (object) *object = (cj_image_object){*handle, !sampler};
-  pthread_mutex_unlock(&image->lock);
+  cj_mutex_unlock(&image->lock);
   return error;
 }
 
@@ -135,7 +135,7 @@ void cudajit_image_release(cudajit_image *image) {
     cudajit_error_free(image->device->backend->free(image->device, false, image->for_opencl));
   image->device->backend->image_destroy(image);
   cj_buffer_free(&image->objects);
-  pthread_mutex_destroy(&image->lock);
+  cj_mutex_destroy(&image->lock);
   cudajit_device_release(image->device);
   free(image);
 }

@@ -79,13 +79,13 @@ static cudajit_error *allow_shared(cudajit_kernel *kernel, size_t bytes) {
                     kernel->info->name, bytes, kernel->static_shared_bytes,
                     device->info.max_shared_bytes, device->name);
   cudajit_error *error = NULL;
-  pthread_mutex_lock(&kernel->module->lock);
+  cj_mutex_lock(&kernel->module->lock);
   if (bytes > atomic_load(&kernel->allowed_shared_bytes)) {
     if (device->backend->kernel_allow_shared)
       error = device->backend->kernel_allow_shared(kernel, bytes);
     if (!error) atomic_store(&kernel->allowed_shared_bytes, bytes);
   }
-  pthread_mutex_unlock(&kernel->module->lock);
+  cj_mutex_unlock(&kernel->module->lock);
   return error;
 }
 

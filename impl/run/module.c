@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/float_mode.h"
+#include "base/os/float_mode.h"
 #include "run/backend.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
   made->device = cj_device_retain(device);
   cj_program_retain(program);
   made->program = program;
-  pthread_mutex_init(&made->lock, NULL);
+  cj_mutex_init(&made->lock);
   for (size_t i = 0; i < count; i++) {
     made->kernels[i].module = made;
     made->kernels[i].info = &program->kernels[i];
@@ -32,10 +32,12 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
   return error;
 }
 
-// Newer GPUs first, then code for one GPU, for a family, for any; then the newer PTX.
+// The best code is that for the newest GPU. For one GPU, code for it alone beats code for its
+// family, which beats code for all later GPUs. Then the newer PTX wins, or the higher level of CPU.
 static unsigned rank(cj_target target) {
-  unsigned variant = target.variant == 'a' ? 2 : target.variant == 'f';
-  return (target.sm * 3 + variant) * 1000 + target.ptx + target.cpu;
+  cj_target gpu = cj_target_cuda_model(target);
+  unsigned variant = gpu.variant == 'a' ? 2 : gpu.variant == 'f';
+  return (gpu.sm * 3 + variant) * 1000 + gpu.ptx + target.level;
 }
 
 cudajit_error *cudajit_module_load_best(cudajit_device *device, cudajit_program *const *programs,
@@ -68,9 +70,9 @@ cudajit_error *cudajit_module_kernel(cudajit_module *module, const char *name,
   const cudajit_kernel_info *info;
   CJ_TRY(cudajit_program_find_kernel(module->program, name, &info));
   cudajit_kernel *found = &module->kernels[info - module->program->kernels];
-  pthread_mutex_lock(&module->lock);
+  cj_mutex_lock(&module->lock);
   cudajit_error *error = found->native ? NULL : module->device->backend->kernel_open(found);
-  pthread_mutex_unlock(&module->lock);
+  cj_mutex_unlock(&module->lock);
   if (!error) *kernel = found;
   return error;
 }
@@ -92,7 +94,7 @@ void *cudajit_module_native(const cudajit_module *module) { return module ? modu
 void cudajit_module_release(cudajit_module *module) {
   if (!module) return;
   if (module->native) module->device->backend->module_unload(module);
-  pthread_mutex_destroy(&module->lock);
+  cj_mutex_destroy(&module->lock);
   cudajit_program_release(module->program);
   cudajit_device_release(module->device);
   free(module);

@@ -78,21 +78,9 @@ static cudajit_error *unknown_target(const char *text) {
   return error;
 }
 
-static cudajit_error *parse_cpu(const char *text, const char *rest, cj_target *target) {
-  *target = (cj_target){.sm = CJ_CPU_SM, .ptx = versions[0].ptx};
-  target->cpu = skip(&rest, "+v") ? read_number(&rest) : cj_processor_level();
-  return *rest || !target->cpu || target->cpu > CJ_HIGHEST_LEVEL ? unknown_target(text) : NULL;
-}
-
-cudajit_error *cj_target_parse(const char *text, cj_target *target) {
-  const char *rest = text;
-  if (strcmp(text, "opencl") == 0) {
-    *target = (cj_target){.sm = CJ_OPENCL_SM, .ptx = versions[0].ptx, .opencl = true};
-    return NULL;
-  }
-  if (skip(&rest, "cpu")) return parse_cpu(text, rest, target);
-  if (!skip(&rest, "sm_") && !skip(&rest, "compute_")) return unknown_target(text);
-  *target = (cj_target){.sm = read_number(&rest)};
+// Each of these three reads what follows the prefix of its kind's names.
+static cudajit_error *parse_gpu(const char *text, const char *rest, cj_target *target) {
+  target->sm = read_number(&rest);
   if (*rest == 'a' || *rest == 'f') target->variant = *rest++;
   target->ptx = first_ptx(*target);
   unsigned ptx = 0;
@@ -100,6 +88,46 @@ cudajit_error *cj_target_parse(const char *text, cj_target *target) {
   if (chosen) ptx = read_number(&rest);
   if (*rest || !target->ptx) return unknown_target(text);
   return chosen ? cj_target_set_ptx(target, ptx) : NULL;
+}
+
+static cudajit_error *parse_cpu(const char *text, const char *rest, cj_target *target) {
+  target->level = skip(&rest, "+v") ? read_number(&rest) : cj_processor_level();
+  return *rest || !target->level || target->level > CJ_HIGHEST_LEVEL ? unknown_target(text) : NULL;
+}
+
+static cudajit_error *parse_opencl(const char *text, const char *rest, cj_target *target) {
+  (void)target;
+  return *rest ? unknown_target(text) : NULL;
+}
+
+static const struct {
+  const char *prefix;
+  cudajit_error *(*parse)(const char *text, const char *rest, cj_target *target);
+  unsigned model_sm; // see cj_target_cuda_model
+} kinds[CJ_TARGET_KINDS] = {
+    [CJ_TARGET_GPU] = {"sm_", parse_gpu, 0},
+    [CJ_TARGET_CPU] = {"cpu", parse_cpu, 80},
+    [CJ_TARGET_OPENCL] = {"opencl", parse_opencl, 60},
+};
+
+cudajit_error *cj_target_parse(const char *text, cj_target *target) {
+  const char *rest = text;
+  for (cj_target_kind kind = 0; kind < CJ_TARGET_KINDS; kind++) {
+    *target = (cj_target){.kind = kind};
+    if (skip(&rest, kinds[kind].prefix) || (kind == CJ_TARGET_GPU && skip(&rest, "compute_")))
+      return kinds[kind].parse(text, rest, target);
+  }
+  return unknown_target(text);
+}
+
+cj_target cj_target_cuda_model(cj_target target) {
+  unsigned sm = kinds[target.kind].model_sm;
+  return sm ? (cj_target){CJ_TARGET_GPU, .sm = sm, .ptx = versions[0].ptx} : target;
+}
+
+bool cj_target_same_processor(cj_target first, cj_target second) {
+  return first.kind == second.kind && first.sm == second.sm && first.variant == second.variant &&
+         first.level == second.level;
 }
 
 cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx) {
@@ -121,15 +149,17 @@ void cj_target_gpu_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
 }
 
 void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
-  if (target.opencl) snprintf(name, CJ_TARGET_NAME_SIZE, "opencl");
-  else if (target.cpu) snprintf(name, CJ_TARGET_NAME_SIZE, "cpu+v%u", target.cpu);
-  else
-    snprintf(name, CJ_TARGET_NAME_SIZE, "sm_%u%.1s+ptx%u", target.sm, &target.variant, target.ptx);
+  const char *prefix = kinds[target.kind].prefix;
+  if (target.sm)
+    snprintf(name, CJ_TARGET_NAME_SIZE, "%s%u%.1s+ptx%u", prefix, target.sm, &target.variant,
+             target.ptx);
+  else if (target.level) snprintf(name, CJ_TARGET_NAME_SIZE, "%s+v%u", prefix, target.level);
+  else snprintf(name, CJ_TARGET_NAME_SIZE, "%s", prefix);
 }
 
 const char *cj_cpu_name(cj_target target) {
   static const char *const names[] = {NULL, "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
-  return names[target.cpu];
+  return names[target.level];
 }
 
 cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *target) {
@@ -147,7 +177,7 @@ cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *tar
 }
 
 bool cj_target_fits_gpu(cj_target target, unsigned sm) {
-  if (target.cpu || target.opencl) return false;
+  if (target.kind != CJ_TARGET_GPU) return false;
   if (target.variant == 'a' || (target.variant && (sm == RENAMED_SM || target.sm == RENAMED_SM)))
     return sm == target.sm;
   return sm >= target.sm && (!target.variant || sm / 10 == target.sm / 10);

@@ -1,7 +1,7 @@
 // Saved programs with their size and checksum put right, and the ELF objects in them.
 #include "base/hash.h"
-#include "cpu/object.h"
 #include "fuzz.h"
+#include "run/cpu/object.h"
 
 static uintptr_t anywhere(const void *context, const char *name) {
   return (uintptr_t)context + strlen(name);

@@ -13,15 +13,20 @@ list(POP_FRONT llvm llvm_includes llvm_libraries)
 add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize-recover=all -fno-sanitize=function)
 add_link_options(-fsanitize=${SANITIZE} -fuse-ld=lld)
 add_compile_definitions(_GNU_SOURCE CJ_WITH_CPU CJ_WITH_OPENCL MOCK_DRIVER="${CMAKE_BINARY_DIR}/libmock_driver.so"
-  cj_bridge_run=cudajit_private_bridge_run cj_bridge_forget=cudajit_private_bridge_forget
   CJ_PACKED_FILE="${built}/embedded_files.bin" CJ_DEBUGGER_HOOK_FILE="${built}/cudajit_debugger_hook.so")
 include_directories("${root}" "${root}/impl" ../support SYSTEM "${llvm_includes}")
 link_libraries("${llvm_libraries}/libLLVMSupport.a" libzstd.a m)
 
-file(GLOB sources CONFIGURE_DEPENDS ${root}/impl/*/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/impl/*.c)
 list(FILTER sources EXCLUDE REGEX "/(bake|cli|nvrtc)/|licenses|debugger_hook")
 add_library(library STATIC ${sources} "${built}/embedded_files.c" "${built}/build_id.c")
 target_link_libraries(library INTERFACE "${built}/cudajit_llvm.o")
+# The seal has renamed the functions that the bridge shares with the C sources.
+execute_process(COMMAND "${CMAKE_NM}" -P --extern-only "${built}/cudajit_llvm.o" OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${built}/cudajit_llvm.o")
+string(REGEX MATCHALL "cudajit_private_[a-z_]+" shared "${symbols}")
+list(TRANSFORM shared REPLACE "cudajit_private_(.*)" "cj_\\1=cudajit_private_\\1")
+target_compile_definitions(library PRIVATE ${shared})
 target_compile_options(library PRIVATE -include "${CMAKE_CURRENT_SOURCE_DIR}/faulty.h")
 
 add_library(mock_driver MODULE ../support/mock_driver.c)
@@ -31,7 +36,7 @@ target_link_libraries(cudajit-tests library)
 
 if(SANITIZE MATCHES address)
   set(parsers ${sources} ${root}/impl/cli/npy.c)
-  list(FILTER parsers INCLUDE REGEX "/(base|target|program)/|option|entry|object|debugger|npy")
+  list(FILTER parsers INCLUDE REGEX "/(base|target|program)/|option|cache/entry|object|debugger|npy")
   add_library(parsers STATIC ${parsers})
   target_compile_options(parsers PRIVATE -fsanitize=fuzzer-no-link)
   foreach(name options target program entry npy)

@@ -136,6 +136,20 @@ TEST(opencl_runs_the_program_of_format_4) {
   CHECK_EQUAL(*(int *)from_device(out, 4), 42);
 }
 
+// Version 5 has a record that says that a translation has warps. Version 4 had only its text.
+TEST(opencl_runs_warps_of_formats_4_and_5) {
+  on_opencl = true;
+  const char *const paths[] = {"fixtures/format-4-warps.cjp", "fixtures/format-5.cjp"};
+  for (size_t i = 0; i < COUNT(paths); i++) {
+    CHECK_EQUAL(read_file(paths[i], NULL)[8], 4 + i);
+    cudajit_module *module = load_fixture(paths[i]);
+    int *out = poisoned(64 * sizeof *out);
+    OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 64), ARGS(POINTER(out))));
+    const int *got = from_device(out, 64 * sizeof *out);
+    for (int thread = 0; thread < 64; thread++) CHECK_EQUAL(got[thread], thread ^ 1);
+  }
+}
+
 DEVICE_TEST(runs_the_opencl_program_of_format_4) {
   cudajit_module *module =
       load_fixture(on_cpu ? "fixtures/format-4-cpu.cjp" : "fixtures/format-4-gpu.cjp");

@@ -83,6 +83,7 @@ TEST(refusals_of_static_variables_that_threads_would_initialise) {
 }
 
 TEST(refusals_of_names_that_ptx_reserves) {
+  FAILS(refusal("__device__ int func_retval0;", LIST("-G")), COMPILE, "is reserved in PTX");
   FAILS(refusal("\n__device__ int WARP_SZ;", NULL), COMPILE, "source.cu:2:16: error: 'WARP_SZ'");
 }
 

@@ -6,7 +6,7 @@
 // More alignment is always sound. Variables that do not need it are left alone, because padding
 // would take shared and constant memory.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -1,11 +1,11 @@
 // Gives a kernel a local copy of each struct parameter that it may change. A parameter is a copy of
 // the argument already, so one more copy is sound.
 //
-// The back end would make the copy itself, but first it takes every pointer that is loaded from the
-// parameter for a global one, even if the kernel has stored a shared or local address there. It
-// also crashes on an atomic operation on a parameter.
+// The code generator would make the copy itself, but first it takes every pointer that is loaded
+// from the parameter for a global one, even if the kernel has stored a shared or local address
+// there. It also crashes on an atomic operation on a parameter.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 using namespace llvm;
 

@@ -5,7 +5,7 @@
 // Clang reads a bool by loading a byte, promising that it is 0 or 1, and keeping its lowest bit.
 // For those two values the code below gives the same results, so valid C++ keeps its meaning.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
 

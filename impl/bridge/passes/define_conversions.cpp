@@ -8,7 +8,7 @@
 // Clang writes the conversions of CUDA source as llvm.fptosi.sat and llvm.fptoui.sat, because we
 // pass -fno-strict-float-cast-overflow; it would fold a plain conversion of a constant to poison.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

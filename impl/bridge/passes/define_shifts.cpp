@@ -5,7 +5,7 @@
 // LLVM's shifts give poison for such amounts. Smaller amounts keep their result, so valid C++ keeps
 // its meaning. use_clamping_shifts.cpp later removes the tests that this pass adds.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

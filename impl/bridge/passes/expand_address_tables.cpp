@@ -5,7 +5,7 @@
 // That is sound because the table is constant and private: nothing can tell the copies apart. A
 // variable that is not constant is left as it is, and reported before code is generated.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/ReplaceConstant.h>
 

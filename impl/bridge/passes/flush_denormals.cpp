@@ -2,9 +2,9 @@
 // to the process, so the mode is written into each function instead.
 //
 // half and bfloat16 must not flush. keep_bfloat16_denormals.cpp and the mending of the PTX see to
-// that, for the back end applies the mode to them too.
+// that, for the code generator applies the mode to them too.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
 

@@ -1,10 +1,10 @@
-// GPUs before sm_90 lack most instructions on bfloat16, so the back end computes in floats there.
-// Under --ftz it would flush them, and a bfloat16 is denormal exactly when its float is. This pass
-// does the same widening with inline PTX, which no mode affects.
+// GPUs before sm_90 lack most instructions on bfloat16, so the code generator computes in floats
+// there. Under --ftz it would flush them, and a bfloat16 is denormal exactly when its float is.
+// This pass does the same widening with inline PTX, which no mode affects.
 //
 // The results are those of a compile without --ftz, since the same float instructions compute them.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -21,7 +21,7 @@ constexpr unsigned firstWithAll = 90;
 constexpr StringLiteral comparisons[] = {"eq",  "gt",  "ge",  "lt",  "le",  "ne",  "num",
                                          "nan", "equ", "gtu", "geu", "ltu", "leu", "neu"};
 
-// The PTX instruction that does the same on floats, or "" if the back end's own way is right.
+// The PTX instruction that does the same on floats, or "" if the code generator's own way is right.
 std::string opcodeFor(const Instruction &instruction, unsigned sm) {
   if (const auto *compare = dyn_cast<FCmpInst>(&instruction)) {
     size_t index = compare->getPredicate() - size_t{1};
@@ -101,7 +101,7 @@ void keepBfloat16Denormals(Function &function, unsigned sm) {
     } else if (from->isBFloatTy()) {
       auto *test = dyn_cast<IntrinsicInst>(&instruction);
       IRBuilder<> builder(&instruction);
-      // The back end tests a float's class by its bits when the mode flushes.
+      // The code generator tests a float's class by its bits when the mode flushes.
       if (test && test->getIntrinsicID() == Intrinsic::is_fpclass) {
         Value *wide = widenBfloat16(builder, test->getOperand(0));
         replace(instruction, builder.CreateIntrinsic(Intrinsic::is_fpclass, wide->getType(),

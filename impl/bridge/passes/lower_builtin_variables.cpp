@@ -5,7 +5,7 @@
 // That is sound while the copy lives as long as any reference to it. So a function that may return
 // one is inlined, and its copy then lasts as long as the caller.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>

@@ -1,11 +1,11 @@
-// Tells the back end that a pointer which is loaded from memory points to global memory. Accesses
-// through it are then quicker than generic ones.
+// Tells the code generator that a pointer which is loaded from memory points to global memory.
+// Accesses through it are then quicker than generic ones.
 //
 // The host can write only global addresses. So it is sound if the program stores no other kind, and
 // the pass acts only when it has followed every shared, local and constant address of the whole
 // program to plain accesses.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
@@ -80,8 +80,8 @@ void markLoadedPointersGlobal(Module &module) {
       if (auto *load = dyn_cast<LoadInst>(&instruction))
         if (load->getType() == PointerType::getUnqual(module.getContext())) loads.push_back(load);
   if (loads.empty() || !storesOnlyGlobalAddresses(module)) return;
-  // The back end follows this pair of casts to the accesses. Other uses keep the pointer as it
-  // was, since it may be null or a function's.
+  // The code generator follows this pair of casts to the accesses. Other uses keep the pointer as
+  // it was, since it may be null or a function's.
   for (LoadInst *load : loads) {
     IRBuilder<> builder(load->getNextNode());
     Value *global =

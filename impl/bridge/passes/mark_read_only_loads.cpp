@@ -5,7 +5,7 @@
 // object, no thread writes it. The host and other kernels may write memory while a kernel runs only
 // through volatile or atomic accesses, fences or calls, and a kernel that has any is left alone.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>

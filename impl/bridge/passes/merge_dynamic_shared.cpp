@@ -2,7 +2,7 @@
 // names to be different memory, and reorders their accesses. This pass makes them one variable,
 // which CUDA's guide says they are. As under NVRTC, that variable is aligned to at least 16 bytes.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 using namespace llvm;
 

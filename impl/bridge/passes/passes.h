@@ -2,6 +2,8 @@
 #ifndef CJ_PASSES_H
 #define CJ_PASSES_H
 
+#include "bridge/support/support.h"
+
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 
 namespace cj {
@@ -21,7 +23,21 @@ void lowerBuiltinVariables(llvm::Module &module);
 // Whether this is threadIdx, blockIdx, blockDim or gridDim.
 bool isBuiltinVariable(const llvm::GlobalVariable &variable);
 void mergeDynamicShared(llvm::Module &module, bool wholeProgram);
+
+// ---- Passes that apply the options of a compile, a link or a specialisation.
+
+void useMathLibrary(llvm::Module &module, bool fastFunctions, unsigned sm);
+// Whether the module calls a function of that library.
+bool needsMathLibrary(const llvm::Module &module);
+void approximateDivision(llvm::Function &function, const cj_bridge_lowering &lowering);
 void flushDenormals(llvm::Module &module);
+void configureKernel(llvm::Function &kernel, const cj_bridge_lowering &lowering);
+void keepOnly(llvm::Module &module, const llvm::StringSet<> &exported);
+void stripPrivateNames(llvm::Module &module);
+// Returns false if the block has more threads than the kernel's __launch_bounds__ allow.
+bool bindKernel(llvm::Function &kernel, const cj_bridge_bindings &bindings);
+void settleRounding(llvm::Module &module);
+void hideApproximatedConstants(llvm::Module &module);
 
 // ---- The optimiser's passes.
 
@@ -59,6 +75,7 @@ struct UnrollArrayLoops : llvm::PassInfoMixin<UnrollArrayLoops> {
 
 // ---- Passes that run just before PTX is generated.
 
+void avoidNameClashes(llvm::Module &module, const Reporter &reporter);
 void useClampingShifts(llvm::Function &function);
 void keepBfloat16Denormals(llvm::Function &function, unsigned sm);
 

@@ -2,7 +2,7 @@
 // plain accesses only. It is sound because it acts only when every object that the address can come
 // from lies in that memory.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

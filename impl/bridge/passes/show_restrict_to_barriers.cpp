@@ -9,7 +9,7 @@
 // A kernel's parameter that is only read keeps its full promise, as under NVRTC: no thread of the
 // kernel writes through it.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

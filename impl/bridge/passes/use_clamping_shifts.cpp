@@ -4,7 +4,7 @@
 // It replaces one of LLVM's shifts with inline PTX, which is sound because the two differ only
 // where LLVM's gives poison. It then drops a select whose arms are equal whenever the test fails.
 #include "bridge/passes/passes.h"
-#include "bridge/passes/rewriting.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/InstructionSimplify.h>

@@ -1,5 +1,5 @@
-// LLVM's back end copies and fills at most 8 bytes at a time, and from 128 bytes on only one. This
-// pass moves as many bytes at a time as the alignment allows, up to 16.
+// LLVM's code generator copies and fills at most 8 bytes at a time, and from 128 bytes on only one.
+// This pass moves as many bytes at a time as the alignment allows, up to 16.
 //
 // It is sound because it uses only alignment that the call states or that LLVM can prove, because a
 // memcpy's two ranges are equal or do not overlap, and because it leaves volatile copies alone.

@@ -3,6 +3,8 @@
 #ifndef CJ_HOOKS_H
 #define CJ_HOOKS_H
 
+#include "bridge/bridge.h"
+
 namespace clang {
 class Sema;
 } // namespace clang
@@ -17,6 +19,13 @@ void postponeTemplateErrors(clang::Sema &sema);
 
 // While this is on, Clang's evaluator of constants gives the GPU's results on this thread.
 void foldAsTheGpuDoes(bool on);
+
+// A shortcut puts off work on functions that may never be used, and can cause an error of its own.
+// So the host is told, and compiles again without shortcuts if there is an error. A null host
+// forbids them.
+void allowShortcuts(const cj_bridge_host *host);
+bool shortcutsAllowed();
+void reportShortcut();
 
 } // namespace cj
 

@@ -1,6 +1,6 @@
-// The back end writes wrong bytes for the initial value of a half or bfloat16 variable (LLVM's
-// report 222240), and of vectors of three elements (201246). This pass gives it the same value as
-// bytes.
+// The code generator writes wrong bytes for the initial value of a half or bfloat16 variable
+// (LLVM's report 222240), and of vectors of three elements (201246). This pass gives it the same
+// value as bytes.
 #include "bridge/passes/workarounds/workarounds.h"
 
 #include <llvm/Analysis/ConstantFolding.h>

@@ -3,8 +3,8 @@
 // shared memory. An offset from null makes the same pass crash (LLVM's report 171890).
 //
 // This pass wraps those constants in a freeze, which keeps their value and hides what they are.
-#include "bridge/passes/rewriting.h"
 #include "bridge/passes/workarounds/workarounds.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,8 +1,8 @@
-// The back end crashes if a kernel only reads a struct parameter but compares an address within it,
-// as `if (this != &other)` does. It handles the same address if it went through a select, so this
-// pass adds one whose arms are equal.
-#include "bridge/passes/rewriting.h"
+// The code generator crashes if a kernel only reads a struct parameter but compares an address
+// within it, as `if (this != &other)` does. It handles the same address if it went through a
+// select, so this pass adds one whose arms are equal.
 #include "bridge/passes/workarounds/workarounds.h"
+#include "bridge/support/rewriting.h"
 
 using namespace llvm;
 

@@ -1,9 +1,9 @@
-// Two passes of the back end assume that an index does not wrap around. One moves the 3 out of
-// p[(signed char)(c + 3)] (LLVM's reports 183402 and 221381). The other merges the loads of
+// Two passes of the code generator assume that an index does not wrap around. One moves the 3 out
+// of p[(signed char)(c + 3)] (LLVM's reports 183402 and 221381). The other merges the loads of
 // elements that lie 4 GiB apart (223500). This pass puts an operation that changes nothing between
 // such a sum and its use, and neither pass looks through it.
-#include "bridge/passes/rewriting.h"
 #include "bridge/passes/workarounds/workarounds.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>

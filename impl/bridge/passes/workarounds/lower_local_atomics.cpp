@@ -1,8 +1,8 @@
-// PTX has no atomic operations on local memory, and the back end writes one for a compare-and-swap.
-// This pass makes them plain loads and stores. It is sound because no other thread can reach a
-// thread's local memory.
-#include "bridge/passes/rewriting.h"
+// PTX has no atomic operations on local memory, and the code generator writes one for a
+// compare-and-swap. This pass makes them plain loads and stores. It is sound because no other
+// thread can reach a thread's local memory.
 #include "bridge/passes/workarounds/workarounds.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

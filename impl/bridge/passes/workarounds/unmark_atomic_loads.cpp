@@ -1,5 +1,5 @@
-// The back end sends every load from memory that a kernel only reads through the read-only cache,
-// and crashes if the load is atomic. This pass takes that knowledge away from the kernel's
+// The code generator sends every load from memory that a kernel only reads through the read-only
+// cache, and crashes if the load is atomic. This pass takes that knowledge away from the kernel's
 // parameter. A constant cannot change, so an atomic load of one becomes a plain load.
 #include "bridge/passes/workarounds/workarounds.h"
 

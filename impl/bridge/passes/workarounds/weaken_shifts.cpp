@@ -1,12 +1,12 @@
-// The back end gets two uses of shifts wrong, and this pass takes away what it matches.
+// The code generator gets two uses of shifts wrong, and this pass takes away what it matches.
 //
 // It widens a signed shift by 31 as a multiplication by 1 << 31, which is negative (LLVM's report
 // 200924). The shift loses its promise not to overflow, which is always sound.
 //
 // It drops the test in `n < 64 ? x << n : 0` even if n has 64 bits, of which PTX's shift reads only
 // 32 (201165). The amount gets a mask, which changes only amounts that gave poison.
-#include "bridge/passes/rewriting.h"
 #include "bridge/passes/workarounds/workarounds.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>

@@ -1,0 +1,40 @@
+// Paths, folders, and the files in a folder that is open.
+#ifndef CJ_OS_FOLDER_H
+#define CJ_OS_FOLDER_H
+
+#include "base/buffer.h"
+#include "base/os/file.h"
+
+// The longest path, with its terminator.
+enum { CJ_PATH_SIZE = 4096 };
+
+// Appends the path, after the working folder if it is relative.
+void cj_path_append_absolute(cj_buffer *to, const char *path);
+// Follows all links. The file must exist.
+int cj_path_resolve(const char *path, char resolved[CJ_PATH_SIZE]);
+// Appends the folders that hold the headers of the system's C++ library, and then those of its C
+// library.
+void cj_system_cxx_folders(cj_strings *folders);
+void cj_system_c_folders(cj_strings *folders);
+
+// With `create`, it first makes the missing folders of the path, for this user alone.
+int cj_folder_open(const char *path, bool create, cj_handle *folder);
+
+typedef enum {
+  CJ_READ,       // an existing file
+  CJ_WRITE,      // creates it if it is missing
+  CJ_UPDATE,     // the same, and reads too
+  CJ_CREATE_NEW, // fails if it exists
+} cj_access;
+
+// It follows no link and never waits. A new file is for this user alone, unless it is `shared`.
+int cj_folder_open_file(cj_handle folder, const char *name, cj_access access, bool shared,
+                        cj_handle *file);
+// It describes a link itself.
+int cj_folder_describe(cj_handle folder, const char *name, cj_file_status *status);
+// It replaces `to` in one step.
+int cj_folder_rename(cj_handle folder, const char *from, const char *to);
+int cj_folder_remove(cj_handle folder, const char *name);
+int cj_folder_list(cj_handle folder, void (*take)(void *context, const char *name), void *context);
+
+#endif

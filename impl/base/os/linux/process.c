@@ -1,0 +1,39 @@
+#include "base/os/process.h"
+
+#include "cudajit.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+static atomic_bool ignores_environment;
+
+void cudajit_ignore_environment(void) { atomic_store(&ignores_environment, true); }
+
+const char *cj_environment(const char *name) {
+  const char *value = atomic_load(&ignores_environment) ? NULL : secure_getenv(name);
+  return value && *value ? value : NULL;
+}
+
+int cj_process_id(void) { return getpid(); }
+
+int64_t cj_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+void cj_sleep(unsigned microseconds) { usleep(microseconds); }
+
+size_t cj_core_count(void) {
+  cpu_set_t allowed;
+  long count = sched_getaffinity(0, sizeof allowed, &allowed) ? sysconf(_SC_NPROCESSORS_ONLN)
+                                                              : CPU_COUNT(&allowed);
+  return count > 0 ? (size_t)count : 1;
+}
+
+uint64_t cj_physical_memory(void) {
+  return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}

@@ -1,0 +1,91 @@
+// A forked helper starts with all that its host had. It must not keep the host's pipes and sockets
+// open, run its handlers, write to what it shares, or hold on to gigabytes that it has freed since.
+#include "base/os/linux/shed.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <link.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+// The size and alignment of the heaps of glibc's threads.
+static const uintptr_t window = (uintptr_t)64 << 20;
+
+void *libc_malloc(size_t size) __asm__("__libc_malloc");
+
+static void close_files(int keep) {
+  DIR *listing = opendir("/proc/self/fd");
+  for (const struct dirent *each; listing && (each = readdir(listing));) {
+    int file = (int)strtol(each->d_name, NULL, 10);
+    if (*each->d_name != '.' && file != keep && file != dirfd(listing)) close(file);
+  }
+  if (listing) closedir(listing);
+  else
+    for (int file = 0, end = getdtablesize(); file < end; file++)
+      if (file != keep) close(file);
+  for (int file = 0; file >= 0 && file < STDERR_FILENO;) file = open("/dev/null", O_RDWR);
+}
+
+static int overlaps_object(struct dl_phdr_info *object, size_t size, void *start) {
+  (void)size;
+  for (const Elf64_Phdr *each = object->dlpi_phdr; each < object->dlpi_phdr + object->dlpi_phnum;
+       each++) {
+    uintptr_t first = object->dlpi_addr + each->p_vaddr;
+    if (first < (uintptr_t)start + window && (uintptr_t)start < first + each->p_memsz) return 1;
+  }
+  return 0;
+}
+
+// Neighbours merge into one mapping, so its ends may be a stack or the loader's. Between them only
+// a library's variables and malloc's own heaps, whose fourth word is their size, can matter to us.
+static void drop_large_block(char *start, const char *end) {
+  const char *stack = __builtin_frame_address(0);
+  for (char *at = start + 2 * window - (uintptr_t)start % window; at + window + window / 8 <= end;
+       at += window) {
+    bool near_stack = (uintptr_t)stack - ((uintptr_t)at - window) < 3 * window;
+    if (((const uintptr_t *)at)[3] != window && !near_stack &&
+        !dl_iterate_phdr(overlaps_object, at))
+      madvise(at, window, MADV_DONTNEED);
+  }
+}
+
+static void drop_memory(void) {
+  // Another allocator's bookkeeping could be anywhere.
+  void *(*volatile allocator)(size_t) = malloc;
+  bool knows_heaps = allocator == libc_malloc;
+  FILE *maps = fopen("/proc/self/maps", "re");
+  char *line = NULL;
+  for (size_t capacity = 0; maps && getline(&line, &capacity, maps) > 0;) {
+    void *start;
+    void *end;
+    char rights[5];
+    char name;
+    int fields = sscanf(line, "%p-%p %4s %*s %*s %*s %c", &start, &end, rights, &name);
+    if (fields >= 3 && strcmp(rights, "rw-s") == 0)
+      munmap(start, (uintptr_t)end - (uintptr_t)start);
+    if (fields == 3 && strcmp(rights, "rw-p") == 0 && knows_heaps) drop_large_block(start, end);
+  }
+  free(line);
+  if (maps) fclose(maps);
+}
+
+void cj_shed_host(int keep) {
+  setsid(); // out of reach of the terminal's signals
+  for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  prctl(PR_SET_NAME, "cudajit-helper");
+  close_files(keep);
+  if (chdir("/")) _exit(1);
+  drop_memory();
+}

@@ -1,0 +1,48 @@
+// Threads and locks.
+#ifndef CJ_OS_THREAD_H
+#define CJ_OS_THREAD_H
+
+#include "base/os/linux/types.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Starts a thread that receives none of the host's signals. A stack size of 0 means the default.
+int cj_thread_start(cj_thread *thread, size_t stack_size, void *(*run)(void *), void *argument);
+void cj_thread_join(cj_thread thread);
+__attribute__((noreturn)) void cj_thread_exit(void);
+
+// Between these two calls the host cannot cancel the calling thread. Pass the first one's result to
+// the second.
+int cj_thread_forbid_cancel(void);
+void cj_thread_restore_cancel(int state);
+
+void cj_call_once(cj_once *once, void (*function)(void));
+
+void cj_mutex_init(cj_mutex *mutex);
+void cj_mutex_lock(cj_mutex *mutex);
+void cj_mutex_unlock(cj_mutex *mutex);
+void cj_mutex_destroy(cj_mutex *mutex);
+
+void cj_condition_init(cj_condition *condition);
+void cj_condition_wait(cj_condition *condition, cj_mutex *mutex);
+void cj_condition_wake_all(cj_condition *condition);
+
+// A lock that needs no initialisation but zeros. The child of a fork finds it free even if a thread
+// of the parent held it, so the data that it guards must be valid at every step.
+typedef struct {
+  int holder; // the process that holds it; accessed atomically
+} cj_lock;
+bool cj_lock_try(cj_lock *lock);
+void cj_lock_take(cj_lock *lock);
+void cj_lock_give(cj_lock *lock);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,65 @@
+// Worker processes that run our own code apart from the host.
+//
+// The host forks one helper, early. The helper forks each worker, so a worker inherits none of the
+// locks and little of the memory that the host has by then. Each worker also has a keeper process,
+// which kills it when the host asks or dies, and reports how it ended.
+#ifndef CJ_OS_WORKER_H
+#define CJ_OS_WORKER_H
+
+#include "base/os/file.h"
+#include "cudajit.h"
+
+typedef struct {
+  // Runs once in the new helper, to reset what it has inherited from the host.
+  void (*reset)(void);
+  // Runs in each worker, which ends when it returns. Returning ENOMEM says that memory ran out.
+  int (*serve)(cj_handle channel, uint64_t memory_bytes);
+  uint64_t memory_bytes; // how much more address space a worker may take
+} cj_worker_program;
+
+typedef struct {
+  cj_handle control; // the helper ends when this is closed
+  int process;       // 0 if we must not wait for it
+} cj_helper;
+
+typedef struct {
+  cj_handle channel; // to the worker
+  cj_handle keeper;
+} cj_worker_process;
+
+typedef struct {
+  bool out_of_memory;
+  const char *signal; // the name of the signal that ended it, or NULL
+} cj_worker_end;
+
+// ---- In the host
+
+// Returns what this system lacks for workers, or NULL.
+const char *cj_workers_lack(void);
+
+int cj_helper_start(const cj_worker_program *program, cj_helper *helper);
+void cj_helper_end(cj_helper *helper);
+
+// Gives EPIPE if the helper is gone.
+int cj_worker_start(const cj_helper *helper, cj_worker_process *worker);
+// Whether an idle worker is still there.
+bool cj_worker_is_alive(cj_worker_process worker);
+// Kills it and waits for that.
+cj_worker_end cj_worker_stop(cj_worker_process worker);
+// Closes our handles and leaves the worker running, as the child of a fork must.
+void cj_worker_leave(cj_worker_process worker);
+
+// ---- On both sides
+
+// Sends or receives exactly that many bytes. The deadline is by cj_seconds, and 0 means none. Gives
+// ETIMEDOUT, ECANCELED, or why the other side is gone.
+int cj_worker_transfer(cj_handle channel, bool sends, void *bytes, size_t size, double deadline,
+                       const cudajit_cancel *cancel);
+
+// ---- In a worker
+
+// How far its address space has grown since it began to serve, beyond what is only reserved.
+uint64_t cj_worker_growth(void);
+_Noreturn void cj_worker_exit(int status);
+
+#endif

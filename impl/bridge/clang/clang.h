@@ -1,0 +1,54 @@
+// Runs Clang. A target either takes IR from here, or reads the syntax tree itself.
+#ifndef CJ_CLANG_H
+#define CJ_CLANG_H
+
+#include "bridge/support/support.h"
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+class Token;
+} // namespace clang
+
+namespace cj {
+
+// ---- frontend.cpp
+
+// What to do with a source while Clang parses it.
+struct Reading {
+  llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance &)> makeConsumer;
+  llvm::function_ref<void(const clang::Token &)> onToken{}; // optional
+  bool isHeader = false;                                    // more source will follow this one
+  bool isPreamble = false; // and that source starts with the same text
+};
+void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading);
+
+// ---- generate_ir.cpp
+
+// A source as unoptimised IR. Its kernels and globals have been described to the host.
+struct Unit {
+  cj_bridge_language language;
+  llvm::Module &module;
+  llvm::StringSet<> exported; // the symbols of those kernels and globals
+  const Reporter &reporter;
+};
+// Calls `finish` unless the source has an error. Clang lives until it returns, so that the reporter
+// can find places in the source.
+void generateIr(const cj_bridge_job &job, const cj_bridge_source &source,
+                llvm::function_ref<void(Unit &)> finish);
+// The same for one of our libraries, in which every function is kept and nothing is described.
+void generateLibraryIr(const cj_bridge_job &job, const cj_bridge_source &source,
+                       llvm::function_ref<void(Unit &)> finish);
+
+// ---- precompile.cpp
+
+void precompile(const cj_bridge_job &job, const cj_bridge_source &source, bool isPreamble);
+
+// ---- scan.cpp; see bridge.h
+
+size_t findPreamble(llvm::StringRef text);
+bool hasHostCode(llvm::StringRef text);
+
+} // namespace cj
+
+#endif

@@ -1,0 +1,45 @@
+// What Clang's declarations mean to the host: kernels, globals and name expressions.
+#ifndef CJ_DECLARATIONS_H
+#define CJ_DECLARATIONS_H
+
+#include "bridge/support/support.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Decl.h>
+
+#include <array>
+
+namespace cj {
+
+// ---- name_expressions.cpp
+
+// Whether this is a CJ_NAME_FUNCTION.
+bool isNameFunction(const clang::FunctionDecl &function);
+// The function or variable that a name function refers to, or null if the host cannot use it.
+const clang::ValueDecl *namedBy(const clang::FunctionDecl &function);
+
+// ---- describe.cpp
+
+cudajit_kind kindOf(clang::QualType type);
+bool holdsPointers(clang::QualType type);
+bool isManaged(const clang::VarDecl &variable);
+// OpenCL's reqd_work_group_size, or zeros.
+std::array<uint32_t, 3> requiredBlock(const clang::FunctionDecl &kernel);
+
+// These send the records of one declaration to the host.
+void describeKernel(const cj_bridge_job &job, const clang::FunctionDecl &kernel,
+                    llvm::StringRef symbol);
+void describeFunction(const cj_bridge_job &job, const clang::FunctionDecl &function,
+                      llvm::StringRef symbol);
+void describeGlobal(const cj_bridge_job &job, const clang::VarDecl &variable,
+                    llvm::StringRef symbol, bool constant);
+
+// Whether the source has the attribute itself. Clang adds some on its own.
+template <class Attribute> bool isWritten(const clang::Decl &declaration) {
+  const auto *attribute = declaration.getAttr<Attribute>();
+  return attribute && !attribute->isImplicit();
+}
+
+} // namespace cj
+
+#endif

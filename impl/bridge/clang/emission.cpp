@@ -1,0 +1,79 @@
+// Tells Clang's code generator, through the declarations, what to emit and what it may assume.
+#include "bridge/clang/declarations.h"
+#include "bridge/clang/internal.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+
+using namespace clang;
+
+namespace cj {
+namespace {
+
+// The pointer parameter that a value is, but for casts and offsets; or null.
+ParmVarDecl *parameterUnder(Expr *value) {
+  value = value->IgnoreParenCasts();
+  if (auto *sum = dyn_cast<BinaryOperator>(value); sum && sum->isAdditiveOp())
+    return parameterUnder(sum->getLHS());
+  auto *name = dyn_cast<DeclRefExpr>(value);
+  return name && name->getDecl()->getType()->isPointerType()
+             ? dyn_cast<ParmVarDecl>(name->getDecl())
+             : nullptr;
+}
+
+size_t countUses(const Stmt *body, const ParmVarDecl *parameter) {
+  size_t count = 0;
+  for (SmallVector<const Stmt *> left{body}; !left.empty();) {
+    const Stmt *statement = left.pop_back_val();
+    if (!statement) continue;
+    if (const auto *name = dyn_cast<DeclRefExpr>(statement)) count += name->getDecl() == parameter;
+    llvm::append_range(left, statement->children());
+  }
+  return count;
+}
+
+// Clang ignores __restrict__ on a local variable. Its promise covers the whole of its block, so in
+// a function's outermost one it holds as well for a parameter that serves only to initialise it.
+void restrictParameters(FunctionDecl &function) {
+  auto *body = dyn_cast_or_null<CompoundStmt>(function.getBody());
+  if (!body || isa<CXXConstructorDecl>(function)) return;
+  for (Stmt *statement : body->body()) {
+    auto *group = dyn_cast<DeclStmt>(statement);
+    if (!group) continue;
+    for (Decl *declaration : group->decls()) {
+      auto *local = dyn_cast<VarDecl>(declaration);
+      if (!local || !local->getType().isRestrictQualified() || !local->getType()->isPointerType() ||
+          !local->hasInit())
+        continue;
+      ParmVarDecl *parameter = parameterUnder(local->getInit());
+      if (parameter && countUses(body, parameter) == 1)
+        parameter->setType(parameter->getType().withRestrict());
+    }
+  }
+}
+
+} // namespace
+
+void prepareEmission(Decl *declaration, bool relocatable) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+    for (Decl *inner : cast<DeclContext>(declaration)->noload_decls())
+      prepareEmission(inner, relocatable);
+  } else if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
+    if (!function->doesThisDeclarationHaveABody()) return;
+    restrictParameters(*function);
+    // Only kernels are called from outside. Clang generates code for an inline function only if
+    // it is used, which spares most of the work on a large library of device functions.
+    if (!function->hasAttr<CUDAGlobalAttr>() && (!relocatable || isNameFunction(*function)))
+      function->setImplicitlyInline();
+  } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
+    // The host may use a static variable that no kernel does.
+    ASTContext &context = variable->getASTContext();
+    bool onDevice = variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>();
+    if (onDevice && !relocatable && !variable->isExternallyVisible() && !variable->isTemplated() &&
+        !variable->getType().isConstant(context))
+      variable->addAttr(UsedAttr::CreateImplicit(context));
+  }
+}
+
+} // namespace cj

@@ -1,0 +1,130 @@
+// Sets Clang up, runs it over one source, and stops it when the host cancels.
+#include "bridge/clang/hooks/hooks.h"
+#include "bridge/clang/internal.h"
+#include "bridge/clang/opencl/opencl.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/TemplateInstCallback.h>
+
+using namespace clang;
+
+namespace cj {
+namespace {
+
+// One token can start hours of template instantiation. A fatal error stops that.
+class CancelInstantiation : public TemplateInstantiationCallback {
+public:
+  explicit CancelInstantiation(const cj_bridge_job &job) : job(job) {}
+  void initialize(const Sema &) override {}
+  void finalize(const Sema &) override {}
+  void atTemplateEnd(const Sema &, const Sema::CodeSynthesisContext &) override {}
+  void atTemplateBegin(const Sema &sema, const Sema::CodeSynthesisContext &) override {
+    DiagnosticsEngine &engine = sema.getDiagnostics();
+    if (!cancelled(job) || engine.hasFatalErrorOccurred()) return;
+    engine.Report(diag::err_cannot_open_file) << "" << "";
+  }
+
+private:
+  const cj_bridge_job &job;
+};
+
+class Action : public ASTFrontendAction {
+public:
+  Action(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading)
+      : job(job), source(source), reading(reading) {}
+
+  TranslationUnitKind getTranslationUnitKind() override {
+    return reading.isHeader ? TU_Prefix : TU_Complete;
+  }
+
+protected:
+  bool BeginInvocation(CompilerInstance &compiler) override {
+    if (compiler.getLangOpts().OpenCL) makePointersGeneric(compiler.getTarget());
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+    if (source.take_shortcuts) offerBakedHeaders(compiler, job.host, source);
+    compiler.getPreprocessor().setTokenWatcher(
+        [this, &engine = compiler.getDiagnostics()](const Token &token) { watch(token, engine); });
+    return reading.makeConsumer(compiler);
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &compiler = getCompilerInstance();
+    compiler.createSema(getTranslationUnitKind(), nullptr);
+    Sema &sema = compiler.getSema();
+    if (compiler.getLangOpts().CUDAIsDevice) postponeTemplateErrors(sema);
+    sema.TemplateInstCallbacks.push_back(std::make_unique<CancelInstantiation>(job));
+    ASTFrontendAction::ExecuteAction();
+  }
+
+  void EndSourceFileAction() override {
+    if (job.host.time && getCompilerInstance().getPreprocessor().SawDateOrTime())
+      job.host.time(job.host.context);
+  }
+
+private:
+  void watch(const Token &token, DiagnosticsEngine &engine) {
+    if (reading.onToken && !token.isAnnotation()) reading.onToken(token);
+    if (!tooDeep && stackIsLow()) {
+      tooDeep = true;
+      engine.Report(token.getLocation(), engine.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                                                "the source nests too deeply"));
+    }
+    if (token.isAnnotation() || !(tooDeep || cancelled(job))) return;
+    // This is the parser's own token. If the file ends here, Clang unwinds and frees everything.
+    auto &last = const_cast<Token &>(token);
+    last.setKind(tok::eof);
+    last.setEofData(nullptr);
+  }
+
+  const cj_bridge_job &job;
+  const cj_bridge_source &source;
+  const Reading &reading;
+  bool tooDeep = false;
+};
+
+// Clang lets the input differ from the one that a header was made from only if both are buffers.
+void splitAtPreamble(CompilerInstance &compiler, const cj_bridge_host &host,
+                     const cj_bridge_source &source) {
+  PreprocessorOptions &options = compiler.getPreprocessorOpts();
+  options.PrecompiledPreambleBytes = {source.preamble_size, true};
+  cj_bridge_file file{};
+  host.open(host.context, source.path, &file);
+  options.addRemappedFile(
+      source.path, llvm::MemoryBuffer::getMemBuffer({file.text, file.size}, file.name).release());
+}
+
+} // namespace
+
+void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading) {
+  CompilerInstance compiler;
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+
+  DiagnosticOptions argumentOptions;
+  DiagnosticsEngine argumentEngine(DiagnosticIDs::create(), argumentOptions,
+                                   makeDiagnosticConsumer(job.host, argumentOptions).release());
+  if (!CompilerInvocation::CreateFromArgs(compiler.getInvocation(),
+                                          {source.args.items, source.args.count}, argumentEngine))
+    return;
+  // The input is not among the arguments, where a name that starts with a dash would be a flag.
+  auto &inputs = compiler.getFrontendOpts().Inputs;
+  inputs.front() = FrontendInputFile(source.path, inputs.front().getKind());
+  if (source.preamble_size || reading.isPreamble) splitAtPreamble(compiler, job.host, source);
+
+  serveFilesFromHost(compiler, job.host);
+  compiler.createDiagnostics(
+      makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
+  foldAsTheGpuDoes(compiler.getLangOpts().CUDA);
+  allowShortcuts(source.take_shortcuts ? &job.host : nullptr);
+  Action action(job, source, reading);
+  compiler.ExecuteAction(action);
+}
+
+} // namespace cj

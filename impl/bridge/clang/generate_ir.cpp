@@ -1,0 +1,128 @@
+// Has Clang's code generator turn a source into IR, and describes the result to the host.
+#include "bridge/clang/declarations.h"
+#include "bridge/clang/hooks/hooks.h"
+#include "bridge/clang/internal.h"
+#include "bridge/clang/opencl/opencl.h"
+#include "bridge/clang/source_reporter.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+
+using namespace clang;
+
+namespace cj {
+namespace {
+
+using Finish = llvm::function_ref<void(Unit &)>;
+
+GlobalDecl asGlobal(const ValueDecl *declaration) {
+  if (const auto *function = dyn_cast<FunctionDecl>(declaration)) return function;
+  return cast<VarDecl>(declaration);
+}
+
+// Sees each declaration before Clang's code generator does, and takes the module from it at the
+// end.
+class IrConsumer : public MultiplexConsumer {
+public:
+  IrConsumer(const cj_bridge_job &job, cj_bridge_language language, bool isLibrary, Finish finish,
+             DiagnosticsEngine &engine, CodeGenerator *owned)
+      : MultiplexConsumer(std::unique_ptr<ASTConsumer>(owned)), job(job), language(language),
+        isLibrary(isLibrary), finish(finish), generator(*owned),
+        reporter(job.host, engine, *owned) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    if (!isLibrary)
+      for (Decl *declaration : group) {
+        if (language == CJ_SOURCE_CUDA) prepareEmission(declaration, job.lowering.relocatable);
+        const auto *function = dyn_cast<FunctionDecl>(declaration);
+        if (function && function->hasBody() && isNameFunction(*function)) takeName(*function);
+      }
+    return MultiplexConsumer::HandleTopLevelDecl(group);
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    if (reporter.failed() || cancelled(job)) return;
+    for (const ValueDecl *declaration : named)
+      generator.GetAddrOfGlobal(asGlobal(declaration), false);
+    MultiplexConsumer::HandleTranslationUnit(context);
+    foldAsTheGpuDoes(false);
+    llvm::Module *module = generator.GetModule();
+    if (!module || reporter.failed()) return;
+    reporter.listenTo(module->getContext());
+    placeConstants(*module, generator);
+    Unit unit{language, *module, {}, reporter};
+    if (!isLibrary) describe(unit);
+    finish(unit);
+  }
+
+private:
+  void takeName(const FunctionDecl &function) {
+    if (reporter.failed()) return;
+    if (const ValueDecl *declaration = namedBy(function)) named.push_back(declaration);
+    else
+      reporter.error(placeOf(function.getBodyRBrace()),
+                     language == CJ_SOURCE_PLAIN
+                         ? "a name expression must name a function or a variable"
+                         : "a name expression must name a __global__ function, or a __device__ or "
+                           "__constant__ variable");
+  }
+
+  std::vector<Export> findExports(llvm::Module &module) {
+    if (language == CJ_SOURCE_PLAIN) return exportPlainCode(module, generator, named);
+    if (language == CJ_SOURCE_OPENCL) lowerOpenCl(job, module, generator, reporter);
+    applyAnnotations(module, generator, reporter);
+    return exportKernelsAndGlobals(module, generator, named, job.lowering.relocatable);
+  }
+
+  void describe(Unit &unit) {
+    for (auto [index, declaration] : llvm::enumerate(named))
+      job.host.name(job.host.context, index,
+                    generator.GetMangledName(asGlobal(declaration)).str().c_str());
+    for (auto [declaration, object] : findExports(unit.module)) {
+      StringRef symbol = object->getName();
+      if (const auto *variable = dyn_cast<VarDecl>(declaration))
+        describeGlobal(job, *variable, symbol,
+                       object->getAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_CONST);
+      else if (language == CJ_SOURCE_PLAIN)
+        describeFunction(job, *cast<FunctionDecl>(declaration), symbol);
+      else describeKernel(job, *cast<FunctionDecl>(declaration), symbol);
+      unit.exported.insert(symbol);
+    }
+  }
+
+  const cj_bridge_job &job;
+  cj_bridge_language language;
+  bool isLibrary;
+  Finish finish;
+  CodeGenerator &generator;
+  SourceReporter reporter;
+  std::vector<const ValueDecl *> named;
+};
+
+void generate(const cj_bridge_job &job, const cj_bridge_source &source, bool isLibrary,
+              Finish finish) {
+  llvm::LLVMContext context;
+  runClang(job, source, {[&](CompilerInstance &compiler) {
+             return std::make_unique<IrConsumer>(
+                 job, source.language, isLibrary, finish, compiler.getDiagnostics(),
+                 CreateLLVMCodeGen(compiler, "cudajit", context).release());
+           }});
+}
+
+} // namespace
+
+void generateIr(const cj_bridge_job &job, const cj_bridge_source &source, Finish finish) {
+  generate(job, source, false, finish);
+}
+
+void generateLibraryIr(const cj_bridge_job &job, const cj_bridge_source &source, Finish finish) {
+  generate(job, source, true, finish);
+}
+
+} // namespace cj

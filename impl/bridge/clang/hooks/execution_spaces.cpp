@@ -1,0 +1,37 @@
+// The prelude makes every function a device function. A kernel must be left out of that, or its
+// explicit instantiation would clash with it. In a program with host code, the functions of system
+// headers serve both the host and the device.
+#include "bridge/clang/hooks/wrap.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Sema/Lookup.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
+
+using namespace clang;
+
+namespace cj {
+
+WRAP(void, executionSpace,
+     "_ZN5clang8SemaCUDA23maybeAddHostDeviceAttrsEPNS_12FunctionDeclERKNS_12LookupResultE",
+     SemaCUDA *cuda, FunctionDecl *function, const LookupResult &previous) {
+  if (function->hasAttr<CUDAGlobalAttr>()) return;
+  auto isSystems = [&](const NamedDecl *other) {
+    return other->isImplicit() ||
+           cuda->SemaRef.getSourceManager().isInSystemHeader(other->getLocation());
+  };
+  auto isRedeclared = [&](const NamedDecl *other) {
+    const auto *earlier = dyn_cast<FunctionDecl>(other);
+    return earlier && isSystems(earlier) &&
+           cuda->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(earlier->getType(),
+                                                                          function->getType());
+  };
+  bool both = !cuda->getLangOpts().CUDAIsDevice && !function->hasAttr<CUDADeviceAttr>() &&
+              (isSystems(function) || llvm::any_of(previous, isRedeclared));
+  if (both) cuda->PushForceHostDevice();
+  real_executionSpace(cuda, function, previous);
+  if (both) cuda->PopForceHostDevice();
+}
+
+} // namespace cj

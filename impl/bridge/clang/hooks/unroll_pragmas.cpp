@@ -1,0 +1,26 @@
+// NVRTC ignores an unroll pragma before anything but a loop. Of several before a loop, it takes the
+// last. Clang refuses both.
+#include "bridge/clang/hooks/wrap.h"
+
+#include <clang/AST/StmtCXX.h>
+#include <clang/Sema/Sema.h>
+
+using namespace clang;
+
+namespace cj {
+
+WRAP(StmtResult, attributedStatement,
+     "_ZN5clang4Sema19ActOnAttributedStmtERKNS_16ParsedAttributesEPNS_4StmtE", Sema *sema,
+     ParsedAttributes &attributes, Stmt *statement) {
+  SmallVector<ParsedAttr *> hints;
+  for (ParsedAttr &attribute : attributes)
+    if (attribute.getKind() == ParsedAttr::AT_LoopHint &&
+        attribute.getArgAsIdent(0)->getIdentifierInfo()->getName().ends_with("unroll"))
+      hints.push_back(&attribute);
+  if (!hints.empty() && isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement))
+    hints.pop_back();
+  for (ParsedAttr *hint : hints) attributes.remove(hint);
+  return real_attributedStatement(sema, attributes, statement);
+}
+
+} // namespace cj

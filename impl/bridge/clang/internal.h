@@ -1,0 +1,63 @@
+// What only the files of this folder share.
+#ifndef CJ_CLANG_INTERNAL_H
+#define CJ_CLANG_INTERNAL_H
+
+#include "bridge/clang/clang.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <vector>
+
+namespace clang {
+class CodeGenerator;
+class Decl;
+class DiagnosticConsumer;
+class DiagnosticOptions;
+class ValueDecl;
+} // namespace clang
+
+namespace llvm {
+class GlobalObject;
+} // namespace llvm
+
+namespace cj {
+
+// files.cpp
+void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host);
+
+// diagnostics.cpp
+std::unique_ptr<clang::DiagnosticConsumer>
+makeDiagnosticConsumer(const cj_bridge_host &host, clang::DiagnosticOptions &options);
+
+// baked_headers.cpp
+void offerBakedHeaders(clang::CompilerInstance &compiler, const cj_bridge_host &host,
+                       const cj_bridge_source &source);
+
+// emission.cpp
+void prepareEmission(clang::Decl *declaration, bool relocatable);
+
+// place_constants.cpp
+void placeConstants(llvm::Module &module, clang::CodeGenerator &generator);
+
+// annotations.cpp
+// Acts on the annotations that our headers and hooks put on declarations, and then removes them.
+void applyAnnotations(llvm::Module &module, clang::CodeGenerator &generator,
+                      const Reporter &reporter);
+
+// exports.cpp
+// A function or variable that the host can look up.
+struct Export {
+  const clang::ValueDecl *declaration;
+  llvm::GlobalObject *object;
+};
+// Each finds the exports of a module and sets their linkage. `named` has the declarations that name
+// expressions refer to.
+std::vector<Export> exportKernelsAndGlobals(llvm::Module &module, clang::CodeGenerator &generator,
+                                            llvm::ArrayRef<const clang::ValueDecl *> named,
+                                            bool relocatable);
+std::vector<Export> exportPlainCode(llvm::Module &module, clang::CodeGenerator &generator,
+                                    llvm::ArrayRef<const clang::ValueDecl *> named);
+
+} // namespace cj
+
+#endif

@@ -1,0 +1,24 @@
+// Clang puts every const variable in constant memory, which holds only 64 KiB and is slow when the
+// threads of a warp read different elements. This moves all but the __constant__ ones to global
+// memory.
+#include "bridge/clang/declarations.h"
+#include "bridge/clang/internal.h"
+#include "bridge/support/rewriting.h"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+
+using namespace clang;
+
+namespace cj {
+
+void placeConstants(llvm::Module &module, CodeGenerator &generator) {
+  for (llvm::GlobalVariable &global : llvm::make_early_inc_range(module.globals())) {
+    if (global.getAddressSpace() != llvm::NVPTXAS::ADDRESS_SPACE_CONST || global.isDeclaration())
+      continue;
+    const Decl *declaration = generator.GetDeclForMangledName(global.getName());
+    if (declaration && isWritten<CUDAConstantAttr>(*declaration->getMostRecentDecl())) continue;
+    moveVariable(global, llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL);
+  }
+}
+
+} // namespace cj

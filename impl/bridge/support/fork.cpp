@@ -1,0 +1,52 @@
+// A fork during a compile leaves the child with LLVM's locks held and its tables half built. The
+// child then resets all of LLVM's variables to the values that they had before the first compile.
+// superbuild/llvm.ld.in collects those variables between the symbols below.
+#include "base/os/process.h"
+#include "base/os/thread.h"
+#include "bridge/support/support.h"
+
+#include <cstdlib>
+#include <cstring>
+
+extern "C" {
+__attribute__((visibility("hidden"))) extern char cj_data[], cj_data_end[], cj_zeros[],
+    cj_zeros_end[];
+}
+
+namespace {
+
+// This variable lies in a section of its own, so the reset does not touch it.
+__attribute__((section("cudajit_life"))) struct {
+  cj_lock lock;
+  int process;
+  int running;
+  char *firstData;
+} life;
+
+size_t distance(const char *from, const char *to) {
+  return reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from);
+}
+
+} // namespace
+
+bool cj::countRunning(int change) {
+  int self = cj_process_id();
+  cj_lock_take(&life.lock);
+  if (std::exchange(life.process, self) != self && life.running) cj_bridge_forget();
+  if (!life.firstData)
+    if (void *copy = std::malloc(distance(cj_data, cj_data_end)))
+      life.firstData =
+          static_cast<char *>(std::memcpy(copy, cj_data, distance(cj_data, cj_data_end)));
+  bool ready = life.firstData;
+  if (ready) life.running += change;
+  cj_lock_give(&life.lock);
+  return ready;
+}
+
+void cj_bridge_forget() {
+  life.running = 0;
+  if (!life.firstData) return;
+  std::memcpy(cj_data, life.firstData, distance(cj_data, cj_data_end));
+  std::memset(cj_zeros, 0, distance(cj_zeros, cj_zeros_end));
+  life.firstData = nullptr;
+}

@@ -1,0 +1,123 @@
+// Keeps LLVM from harming the host. Its static constructors run at the first compile, it runs on a
+// stack of its own, and its fatal errors end only the compile. libc.cpp and superbuild/llvm.ld.in
+// do the rest.
+#include "base/os/float_mode.h"
+#include "base/os/thread.h"
+#include "bridge/support/support.h"
+
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/ErrorHandling.h>
+
+#include <cerrno>
+#include <csetjmp>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+using namespace llvm;
+
+extern "C" {
+using Constructor = void (*)();
+__attribute__((visibility("hidden"))) extern const Constructor cj_constructors[];
+__attribute__((visibility("hidden"))) extern const Constructor cj_constructors_end[];
+}
+
+// NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
+namespace cj {
+namespace {
+
+// Clang counts on 8 MiB, and the rest is for recursion that it does not watch. Untouched pages cost
+// nothing, and glibc reuses stacks of this size.
+constexpr size_t stackSize = size_t{32} << 20;
+
+struct Guard {
+  const cj_bridge_host *host;
+  function_ref<void()> work;
+  std::jmp_buf exit;
+  uintptr_t stackTop;
+  const FatalErrorPlacer *placer;
+  int failure;
+};
+thread_local Guard *guard;
+
+void startLlvm() {
+  for (const Constructor *next = cj_constructors; next != cj_constructors_end; next++) (*next)();
+  // These are the handlers of our private copies of LLVM and of the C++ runtime.
+  install_fatal_error_handler([](void *, const char *reason, bool) { abandon(reason); });
+  install_bad_alloc_error_handler([](void *, const char *, bool) { abandon(nullptr); });
+  std::set_new_handler([] { abandon(nullptr); });
+  std::set_terminate([] { abandon("an exception was thrown"); });
+}
+
+void *run(void *argument) {
+  // The thread has inherited the host's rounding, flushing and traps, and LLVM folds some constants
+  // with the processor's own arithmetic.
+  cj_use_default_float_mode();
+  static cj_once once = CJ_ONCE_INITIALIZER;
+  cj_call_once(&once, startLlvm);
+  guard = static_cast<Guard *>(argument);
+  guard->stackTop = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (!setjmp(guard->exit)) guard->work();
+  return nullptr;
+}
+
+} // namespace
+
+// LLVM cannot unwind, so the memory that the compile had allocated is lost.
+void abandon(const char *reason) {
+  if (!guard) cj_thread_exit();
+  if (reason && guard->host) {
+    char message[1024];
+    std::snprintf(message, sizeof message, "LLVM cannot compile this code: %s", reason);
+    if (const auto *placer = std::exchange(guard->placer, nullptr)) placer->report(message);
+    else reportBare(*guard->host, message);
+  } else {
+    guard->failure = ENOMEM;
+  }
+  std::longjmp(guard->exit, 1);
+}
+
+int runGuarded(const cj_bridge_host *host, function_ref<void()> work) {
+  if (!countRunning(1)) return ENOMEM;
+  Guard state{host, work, {}, 0, nullptr, 0};
+  // The new thread uses this stack frame, so the caller must not be cancelled before it ends.
+  int cancelState = cj_thread_forbid_cancel();
+  cj_thread thread;
+  int failure = cj_thread_start(&thread, stackSize, run, &state);
+  if (!failure) cj_thread_join(thread);
+  countRunning(-1);
+  cj_thread_restore_cancel(cancelState);
+  return failure ? failure : state.failure;
+}
+
+bool stackIsLow() {
+  return guard &&
+         guard->stackTop - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > stackSize / 2;
+}
+
+FatalErrorPlacer::FatalErrorPlacer(const Module &module, const Reporter &reporter)
+    : module(module), reporter(reporter) {
+  guard->placer = this;
+}
+
+FatalErrorPlacer::~FatalErrorPlacer() { guard->placer = nullptr; }
+
+void FatalErrorPlacer::report(StringRef message) const {
+  const GlobalObject *named = nullptr;
+  for (const GlobalObject &object : module.global_objects()) {
+    size_t at = message.rfind(object.getName());
+    StringRef rest = at ? message.substr(at).substr(object.getName().size()) : "";
+    bool isWord = at && at != StringRef::npos && StringRef(" %@'").contains(message[at - 1]) &&
+                  (rest.empty() || StringRef(" \n'(").contains(rest[0]));
+    if (isWord && (!named || object.getName().size() > named->getName().size())) named = &object;
+  }
+  Place at = named ? reporter.locateSymbol(named->getName()) : Place();
+  const auto *user =
+      named && !named->use_empty() ? dyn_cast<Instruction>(*named->user_begin()) : nullptr;
+  if (user && (at == Place::unknown || reporter.isInOurHeaders(at))) at = reporter.locate(*user);
+  reporter.error(at, message);
+}
+
+} // namespace cj
+// NOLINTEND(modernize-avoid-setjmp-longjmp)

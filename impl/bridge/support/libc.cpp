@@ -1,0 +1,31 @@
+// The seal sends some calls that LLVM and its C++ runtime make to the C library here instead. LLVM
+// then cannot end the process, print, read environment variables or open files.
+#include "bridge/support/support.h"
+
+#include <cerrno>
+#include <unistd.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+
+ssize_t __real_write(int file, const void *bytes, size_t size);
+
+void __wrap_abort() { cj::abandon("it aborted"); }
+void __wrap_exit(int) { cj::abandon("it gave up"); }
+void __wrap__exit(int) { cj::abandon("it gave up"); }
+
+ssize_t __wrap_write(int file, const void *bytes, size_t size) {
+  bool printing = file == STDOUT_FILENO || file == STDERR_FILENO;
+  return printing ? static_cast<ssize_t>(size) : __real_write(file, bytes, size);
+}
+
+// A result must depend only on the files that the host serves. Without these, the assembler's
+// .incbin could read any file.
+char *__wrap_getenv(const char *) { return nullptr; }
+int __wrap_open(const char *, int, ...) { return errno = EACCES, -1; }
+int __wrap_open64(const char *, int, ...) { return errno = EACCES, -1; }
+
+// No static destructor runs, so the host may exit while another thread compiles.
+int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
+}
+// NOLINTEND(bugprone-reserved-identifier)

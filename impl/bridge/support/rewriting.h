@@ -1,0 +1,69 @@
+// Small tools for reading and rewriting IR.
+#ifndef CJ_REWRITING_H
+#define CJ_REWRITING_H
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+
+namespace cj {
+
+inline bool isKernel(const llvm::Function &function) {
+  return function.getCallingConv() == llvm::CallingConv::PTX_Kernel;
+}
+
+inline bool isShared(const llvm::Value &pointer) {
+  return pointer.getType()->getPointerAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_SHARED;
+}
+
+// Whether an underlying object in a kernel lies in global memory. The host can pass no other.
+inline bool isGlobalInKernel(const llvm::Value *object) {
+  if (const auto *argument = llvm::dyn_cast<llvm::Argument>(object))
+    return !argument->hasByValAttr();
+  return object->getType()->getPointerAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL;
+}
+
+// Whether this is the list that keeps unused variables in the module.
+inline bool isUsedList(const llvm::User &user) {
+  return llvm::isa<llvm::ConstantArray>(user) &&
+         llvm::all_of(user.users(), [](const llvm::User *list) {
+           return list->getName() == "llvm.compiler.used";
+         });
+}
+
+inline void replace(llvm::Instruction &old, llvm::Value *with) {
+  old.replaceAllUsesWith(with);
+  old.eraseFromParent();
+}
+
+// Emits one PTX instruction that has no side effect. Its result is $0, and its operands follow.
+llvm::Value *emitPtx(llvm::IRBuilder<> &builder, const llvm::Twine &text, llvm::Type *result,
+                     llvm::ArrayRef<llvm::Value *> operands);
+
+// Builds a value of a scalar or vector type, each element from the same element of the operands.
+llvm::Value *byElements(llvm::IRBuilder<> &builder, llvm::Type *type,
+                        llvm::ArrayRef<llvm::Value *> operands,
+                        llvm::function_ref<llvm::Value *(llvm::ArrayRef<llvm::Value *>)> compute);
+
+// Converts a bfloat16, or a vector of them, to float by moving its bits. No mode can flush that.
+llvm::Value *widenBfloat16(llvm::IRBuilder<> &builder, llvm::Value *value);
+
+// Calls `visit` for each use of an address or of a pointer that is computed from it by offsets,
+// casts, phis and selects. It stops and returns false as soon as `visit` does.
+bool allUsesOfAddress(llvm::Value &address, llvm::function_ref<bool(llvm::Use &)> visit);
+
+// Whether the user reads memory through this operand, and neither writes there nor keeps it.
+bool onlyReadsThrough(const llvm::Use &use);
+
+// Moves a variable to another address space. Its users keep their pointer type.
+void moveVariable(llvm::GlobalVariable &global, unsigned space);
+
+// Replaces a function with one whose parameters have other types. `convert` turns each changed
+// parameter back into the type that the body expects.
+void retypeParameters(
+    llvm::Function &function, llvm::ArrayRef<llvm::Type *> types,
+    llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &, llvm::Argument &)> convert);
+
+} // namespace cj
+
+#endif

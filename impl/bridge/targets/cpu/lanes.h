@@ -1,0 +1,81 @@
+// Writes a kernel's instructions for a group of threads. widen.cpp adds the flow of control.
+#ifndef CJ_LANES_H
+#define CJ_LANES_H
+
+#include "bridge/targets/cpu/cpu.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace cj {
+
+// The parameters of the group's function; see embedded_headers/cpu/schedule.h.
+enum Parameter : uint8_t { blockAt, frameAt, firstAt, indexAt, maskAt = indexAt + 3, stateAt };
+
+class Lanes {
+public:
+  Lanes(const Plan &plan, llvm::Function &kernel, llvm::Function &group);
+
+  // A uniform value keeps its type. A varying one is a vector, or a struct of vectors.
+  llvm::Type *typeFor(const llvm::Value *original) const;
+  llvm::Value *get(llvm::Value *original);
+  llvm::Value *wide(llvm::Value *original);
+  // Each value lives in a variable, since the new flow of control does not keep dominance.
+  llvm::AllocaInst *slot(llvm::Value *original);
+  llvm::AllocaInst *variable(llvm::Type *type);
+  uint64_t reserveInFrame(uint64_t bytes, llvm::Align alignment);
+  llvm::Value *inFrame(uint64_t offset);
+
+  // A mask is a 32-bit word with a bit for each lane.
+  llvm::Value *toMask(llvm::Value *condition);
+  llvm::Value *toCondition(llvm::Value *mask);
+  llvm::Value *blend(llvm::Value *condition, llvm::Value *yes, llvm::Value *no);
+
+  void emit(llvm::Instruction &original);
+
+  llvm::IRBuilder<> builder;
+  llvm::Value *mask = nullptr;         // of the block that is being written; never empty
+  llvm::BasicBlock *current = nullptr; // that block, in the kernel
+  uint64_t frameBytes = sizeof(cj_cpu_frame);
+
+private:
+  llvm::Type *wideType(llvm::Type *type) const;
+  llvm::Value *splat(llvm::Value *value);
+  llvm::Value *counting(llvm::Value *first, int64_t stride);
+  void setThread(llvm::Value *lane); // for what is called
+  llvm::Value *field(size_t offset, llvm::Type *type);
+  llvm::Value *compute(llvm::Instruction &original);
+  llvm::Value *primitive(llvm::CallInst &call);
+  llvm::Value *onVectors(llvm::Instruction &original);
+  llvm::Instruction *copy(llvm::Instruction &original, llvm::ArrayRef<llvm::Value *> operands);
+
+  // serial.cpp
+  llvm::Value *laneByLane(llvm::Instruction &original);
+
+  // accesses.cpp
+  // Lane i has first + i * stride, if the guard holds.
+  struct Progression {
+    llvm::Value *first;
+    int64_t stride;
+  };
+  std::optional<Progression> progression(llvm::Value *original, llvm::Value *&guard, int64_t hoped,
+                                         unsigned depth);
+  std::optional<Progression> derive(llvm::Instruction &original, llvm::Value *&guard, int64_t hoped,
+                                    unsigned depth);
+  llvm::Value *either(llvm::Value *condition, llvm::function_ref<llvm::Value *()> usual,
+                      llvm::function_ref<llvm::Value *()> rare);
+  llvm::Value *access(llvm::Instruction &original);
+
+  const Plan &plan;
+  llvm::Function &group;
+  const bool waits;
+  std::pair<const llvm::BasicBlock *, unsigned> marked; // the last line
+  llvm::DenseMap<llvm::Value *, llvm::AllocaInst *> slots;
+  llvm::DenseMap<llvm::Value *, llvm::Value *> arguments;
+  llvm::DenseMap<llvm::AllocaInst *, std::pair<uint64_t, uint64_t>> locals; // offset and stride
+  llvm::DenseMap<size_t, llvm::Value *> fields;
+  llvm::DenseSet<const llvm::Value *> fetched; // ahead
+};
+
+} // namespace cj
+
+#endif

@@ -1,0 +1,97 @@
+// Optimises for the host's processor, and writes an ELF object.
+#include "base/os/thread.h"
+#include "bridge/targets/cpu/cpu.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKernels) {
+  static cj_once once = CJ_ONCE_INITIALIZER;
+  cj_call_once(&once, [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+  });
+  Triple triple(CJ_CPU_TRIPLE);
+  TargetOptions options;
+  options.UseInitArray = true;
+  options.LoopAlignment = 32; // so that no short loop spans two lines of the cache
+  std::string error;
+  // Without the gather instruction, each lane of a load would get a branch of its own.
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(triple, error)
+          ->createTargetMachine(
+              triple, cj_cpu_name(job.target), forKernels ? "+fast-gather,-prefer-256-bit" : "",
+              options, Reloc::PIC_, CodeModel::Small,
+              job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
+}
+
+// The code was made for a GPU.
+void retarget(Module &module, const TargetMachine &machine) {
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  for (Function &function : module)
+    for (StringRef name : {"target-cpu", "target-features", "frame-pointer"})
+      function.removeFnAttr(name);
+  // The host writes to these.
+  for (GlobalVariable &variable : module.globals())
+    if (variable.isExternallyInitialized()) variable.setConstant(false);
+  for (GlobalValue &value : module.global_values()) value.setDSOLocal(!value.isDeclaration());
+}
+
+void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, bool forKernels) {
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerShouldRunOptionalPassCallback(
+      [&job](StringRef, const Any &) { return !cancelled(job); });
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraph;
+  ModuleAnalysisManager modules;
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = tuning.LoopVectorization = tuning.LoopUnrolling = !forKernels;
+  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  // Kernels have no C library, and a function named like one of its own is the user's.
+  TargetLibraryInfoImpl library(machine.getTargetTriple());
+  if (forKernels) library.disableAllFunctions();
+  functions.registerPass([&] { return TargetLibraryAnalysis(library); });
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  bool plainDebug = job.lowering.unoptimized && !forKernels;
+  builder.buildPerModuleDefaultPipeline(plainDebug ? OptimizationLevel::O0 : OptimizationLevel::O2)
+      .run(module, modules);
+}
+
+} // namespace
+
+void emitObject(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
+  bool forKernels = module.getTargetTriple().isNVPTX();
+  std::unique_ptr<TargetMachine> machine = makeMachine(job, forKernels);
+  if (forKernels) retarget(module, *machine);
+  optimize(job, module, *machine, forKernels);
+  if (cancelled(job)) return;
+
+  SmallString<0> object;
+  raw_svector_ostream stream(object);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
+  passes.run(module);
+  if (!reporter.failed()) record(job, CJ_RECORD_OBJECT, object);
+}
+
+} // namespace cj

@@ -1,0 +1,36 @@
+// An OpenCL device compiles for itself, so a program for it is source text that we have checked.
+#ifndef CJ_TARGETS_OPENCL_H
+#define CJ_TARGETS_OPENCL_H
+
+#include "bridge/targets/targets.h"
+
+#include <optional>
+#include <string>
+
+namespace cj {
+
+// A translated kernel takes structs that hold pointers as bytes, in types whose names start so.
+#define CJ_POINTERS_TYPE "cuda_pointers"
+
+// Both functions describe the kernels to the host. They return nothing if the source has an error.
+
+// describe.cpp
+struct OpenClProgram {
+  std::string text;     // the source with the user's headers
+  std::string wrappers; // see CJ_WRAPPER_PREFIX
+  bool usesSubGroups;
+};
+std::optional<OpenClProgram> describeOpenCl(const cj_bridge_job &job,
+                                            const cj_bridge_source &source);
+
+// translate/
+struct Translation {
+  std::string text;
+  std::string textWithLines; // the same, with #line directives that lead back to the CUDA source
+  std::string hostSource;    // empty for a file of kernels
+};
+std::optional<Translation> translate(const cj_bridge_job &job, const cj_bridge_source &source);
+
+} // namespace cj
+
+#endif

@@ -1,0 +1,243 @@
+// Writes CUDA's device code as OpenCL C. docs/translating.md tells how the parts work together.
+#ifndef CJ_TRANSLATOR_H
+#define CJ_TRANSLATOR_H
+
+#include "bridge/targets/opencl/translate/analysis.h"
+#include "bridge/targets/opencl/translate/text.h"
+
+#include <clang/AST/ASTContext.h>
+
+#include <deque>
+
+namespace cj {
+
+// One definition in the result. Those without a place are ours, and come first.
+struct Item {
+  std::string name;
+  clang::SourceLocation at;
+  std::string text;
+  llvm::SetVector<Item *> needs;
+  // Of a function: the variables that it gets as parameters. Null is the warps' scratch memory.
+  llvm::SetVector<const clang::VarDecl *> extras;
+  bool done = false, written = false;
+};
+
+// names.cpp
+// What embedded_headers/translate/builtins.txt says.
+struct Table {
+  explicit Table(llvm::StringRef file);
+  llvm::StringMap<llvm::StringRef> patterns;
+  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> helpers; // their names, and their text
+  llvm::StringSet<> keywords, functions;
+  [[nodiscard]] bool isKeyword(llvm::StringRef name) const;
+  [[nodiscard]] bool isReserved(llvm::StringRef name) const;
+};
+void forEachWord(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef)> take);
+// Each wraps the expression in parentheses where the operator would otherwise split it.
+std::string beforePostfix(const std::string &expression);
+std::string afterPrefix(const std::string &expression);
+
+struct Declared {
+  std::string specifier, declarator;
+  [[nodiscard]] std::string whole() const {
+    return specifier + (declarator.empty() ? "" : " ") + declarator;
+  }
+};
+
+// How a declaration was written, as far as that can be kept.
+struct Written {
+  int specifier = -1; // its first token
+  llvm::SmallVector<std::string, 2> bounds;
+  bool keepsSizeT = true;
+};
+
+class Translator {
+public:
+  Translator(const cj_bridge_job &job, clang::CompilerInstance &compiler, Includes &includes,
+             SourceText &source, llvm::StringRef tableText);
+
+  // translate.cpp
+  std::string fail(clang::SourceLocation at, const llvm::Twine &what);
+  void warn(clang::SourceLocation at, const llvm::Twine &what);
+  // Makes the item at its first use, and notes that the one being made needs it.
+  Item &need(const void *key, clang::SourceLocation at, llvm::function_ref<void(Item &)> make);
+  Item &needOurs(llvm::StringRef name, llvm::function_ref<std::string()> make);
+  std::string assemble(bool withLines);
+
+  // names.cpp
+  std::string fresh(std::string name);
+  // At file scope. The suffix tells it from others of its name, and is used only if there are any.
+  std::string nameOf(const clang::NamedDecl &declaration, const std::string &suffix = "");
+  std::string localName(const clang::NamedDecl &declaration);
+  static std::string asWord(llvm::StringRef text);
+
+  // types.cpp
+  std::string typeName(clang::QualType type, clang::SourceLocation at);
+  // Of a CUDA vector that has the layout of OpenCL's.
+  [[nodiscard]] bool isVector(clang::QualType type) const;
+  Declared declare(clang::QualType type, std::string name, const Chain &chain,
+                   clang::SourceLocation at, Written written = {}, char space = 'p');
+  std::string alignmentOf(const clang::Decl &declaration);
+  std::string enumerator(const clang::EnumConstantDecl &constant);
+
+  // values.cpp
+  std::string value(const clang::APValue &known, clang::QualType type, clang::SourceLocation at);
+  std::string bytesOf(const clang::VarDecl &variable);
+
+  // functions.cpp
+  Item &function(Instance &instance);
+  Item &fixed(const clang::VarDecl &variable);
+
+  const cj_bridge_job &job;
+  clang::ASTContext &context;
+  Includes &includes;
+  SourceText &source;
+  Table table;
+  Spaces spaces;
+  Divergence divergence;
+  llvm::SetVector<clang::SourceLocation>
+      needWarps; // exchanges that local memory cannot stand in for
+  bool usesDouble = false;
+  bool widensPointers = false; // some cast makes a pointer to a type that is more aligned
+
+private:
+  std::string record(const clang::RecordDecl &record, clang::SourceLocation at);
+  std::string fields(const clang::RecordDecl &record);
+  Item &enumeration(const clang::EnumDecl &list);
+  void write(Item &item, bool withLines, std::string &text);
+
+  clang::DiagnosticsEngine &engine;
+  std::deque<Item> items;
+  llvm::DenseMap<const void *, Item *> byKey;
+  llvm::StringSet<> taken, ours, calledNames;
+  llvm::DenseMap<const clang::Decl *, std::string> names;
+  llvm::DenseSet<clang::SourceLocation> reported;
+  Item *current = nullptr;
+  std::string heading;
+};
+
+// Writes one instance of a function, or an expression at file scope.
+class Writer {
+public:
+  Writer(Translator &all, Instance &instance, Item &item)
+      : all(all), source(all.source), instance(instance), item(item) {}
+
+  // What is done with an expression's value.
+  enum Use : uint8_t { any, load, low32, discard, initialize };
+
+  // functions.cpp
+  void writeFunction();
+
+  // statements.cpp
+  Written written(const clang::DeclaratorDecl &declaration);
+
+  // expressions.cpp
+  std::string text(const clang::Stmt *statement, Use use = any);
+  // For where C wants a constant.
+  std::string constant(const clang::Expr *expression, Use use = any);
+
+private:
+  using Rewritten = std::optional<std::string>; // nothing: it stays as it is written
+
+  // functions.cpp
+  std::string extra(const clang::VarDecl *variable);
+  std::string extraParameter(const clang::VarDecl *variable);
+  void takeKernelExtras(std::vector<std::string> &parameters, std::vector<std::string> &prologue);
+  std::string kernelParameter(const clang::ParmVarDecl &parameter,
+                              std::vector<std::string> &prologue);
+  void initializeMembers(std::vector<std::string> &prologue);
+  std::string body(const std::vector<std::string> &prologue, std::vector<Edit> edits);
+  [[nodiscard]] bool isKernel() const {
+    return instance.function->hasAttr<clang::CUDAGlobalAttr>();
+  }
+  [[nodiscard]] bool isInPlace(const clang::VarDecl &variable) const {
+    return inPlace.contains(&variable);
+  }
+
+  // statements.cpp
+  Rewritten statement(const clang::Stmt *statement);
+  std::string declarations(const clang::DeclStmt &group);
+  std::string initializer(const clang::VarDecl &variable);
+  std::string rangeLoop(const clang::CXXForRangeStmt &loop);
+  Span spanOf(const clang::Stmt *statement);
+
+  // expressions.cpp
+  Rewritten rewrite(const clang::Stmt *statement, Use use = any);
+  Rewritten expression(const clang::Expr *expression, Use use);
+  void edit(std::vector<Edit> &edits, const clang::Stmt *part, const Rewritten &text);
+  Rewritten splice(const clang::Stmt *statement,
+                   llvm::function_ref<Rewritten(const clang::Stmt *)> part);
+  Rewritten variable(const clang::VarDecl &variable, const clang::Expr &reference);
+  Rewritten operation(const clang::Expr &operation, Use use);
+  Rewritten threadIndex(const clang::Expr &expression, Use use);
+  std::string member(const clang::MemberExpr &member, Use use);
+  std::string explicitCast(const clang::ExplicitCastExpr &cast, Use use);
+  Rewritten list(const clang::InitListExpr &list, Use use);
+  std::string aggregate(clang::QualType type, const std::string &members, Use use,
+                        clang::SourceLocation at);
+  std::string folded(const clang::Expr &expression);
+  // The pointer that an lvalue is reached through, where C has to write one.
+  Rewritten pointerTo(const clang::Expr *lvalue);
+  std::string address(const clang::Expr *lvalue);
+  std::string castTo(clang::QualType type, const Chain &chain, clang::SourceLocation at,
+                     int specifier = -1);
+  std::string exactly(const clang::Expr *value, clang::QualType type);
+  [[nodiscard]] bool ownsSelf() const;
+
+  // guarantees.cpp
+  // Writes an operation whose result OpenCL leaves open and CUDA does not; nothing for any other.
+  Rewritten guaranteed(const clang::Expr &expression);
+  Rewritten readBoolean(const clang::Expr &lvalue);
+  Rewritten rotation(const clang::BinaryOperator &both);
+  std::string shift(bool toLeft, clang::QualType type, const std::string &value,
+                    const clang::Expr *amount);
+  std::string toInteger(const std::string &real, clang::QualType from, clang::QualType to,
+                        clang::SourceLocation at);
+  std::string update(const clang::Expr *lvalue,
+                     llvm::function_ref<std::string(const std::string &)> newValue);
+
+  // calls.cpp
+  Rewritten call(const clang::Expr &expression, const Call &call, Use use);
+  std::string usersCall(const clang::Expr &expression, const Call &call);
+  std::string construction(const clang::CXXConstructExpr &made, const Call &call, Use use);
+  std::string builtin(const clang::Expr &expression, const Call &call, Use use);
+  std::string fill(llvm::StringRef pattern, llvm::StringRef name, const clang::Expr &expression,
+                   const Call &call);
+  void needHelpers(llvm::StringRef code, const clang::Expr &expression, const Call &call);
+  std::string print(const Call &call);
+  std::string separated(llvm::ArrayRef<std::pair<int, std::string>> parts);
+  std::string arguments(const Call &call,
+                        llvm::function_ref<std::string(const clang::Expr *, size_t)> each);
+
+  Translator &all;
+  SourceText &source;
+  Instance &instance;
+  Item &item;
+  llvm::DenseSet<const clang::VarDecl *> inPlace; // shared variables that a kernel declares itself
+  llvm::DenseMap<const clang::VarDecl *, std::string> extraNames;
+  std::vector<std::string> temporaries; // their declarations
+  // The edits that made a text within a macro, which can stay if they are only to its arguments.
+  std::map<std::pair<int, std::string>, std::vector<Edit>> spliced;
+};
+
+// guarantees.cpp
+bool castsToWiderPointer(const clang::FunctionDecl &function);
+
+// host.cpp
+struct Kernel {
+  const clang::FunctionDecl *declaration;
+  const Item *item;
+};
+// The parameters after the user's: globals, and null for the dynamic shared memory.
+std::vector<const clang::VarDecl *> hiddenParameters(const Item &kernel);
+std::string writeHostSource(Translator &all, clang::CompilerInstance &compiler,
+                            llvm::ArrayRef<Kernel> kernels, llvm::StringRef opencl,
+                            llvm::StringRef buildOptions);
+llvm::StringRef embeddedFile(const cj_bridge_job &job, const char *path);
+// Each of the user's declarations, with those in namespaces and classes, and templates as patterns.
+void forEachDeclaration(const Includes &includes, const clang::DeclContext &scope,
+                        llvm::function_ref<void(const clang::Decl &)> take);
+
+} // namespace cj
+
+#endif

@@ -1,0 +1,236 @@
+// The optimiser. LLVM's -O3 runs some hundred passes on every helper function, many of them for
+// CPUs, and NVIDIA's assembler optimises again. This inlines first, and then runs on each kernel
+// what the assembler cannot make up for. tests/bench/ shows what a change here does.
+#include "bridge/passes/passes.h"
+#include "bridge/passes/workarounds/workarounds.h"
+#include "bridge/support/rewriting.h"
+#include "bridge/targets/targets.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h>
+#include <llvm/Transforms/IPO/FunctionAttrs.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/IPO/GlobalOpt.h>
+#include <llvm/Transforms/IPO/SCCP.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/AlignmentFromAssumptions.h>
+#include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
+#include <llvm/Transforms/Scalar/DivRemPairs.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/GVN.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+#include <llvm/Transforms/Scalar/InferAlignment.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopDeletion.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/LowerConstantIntrinsics.h>
+#include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
+#include <llvm/Transforms/Scalar/MemCpyOptimizer.h>
+#include <llvm/Transforms/Scalar/Reassociate.h>
+#include <llvm/Transforms/Scalar/SCCP.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Scalar/TailRecursionElimination.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+// A function of this many instructions is simplified in full before it is copied into its callers.
+constexpr unsigned worthSimplifyingOnce = 100;
+// Unrolling a loop can give those inside or after it a constant trip count.
+constexpr int mostUnrollRounds = 4;
+
+class Optimizer {
+public:
+  Optimizer(const cj_bridge_job &job, Goal goal, TargetMachine &machine) : job(job), goal(goal) {
+    PassBuilder builder(&machine);
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(callGraph);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, callGraph, modules);
+    builder.invokePipelineStartEPCallbacks(targetPasses, OptimizationLevel::O3);
+  }
+
+  void inlineForcedOnly(Module &module) {
+    inlineCalls(module, true, [this](Function &function, bool) {
+      verify(job, function, "inlineCalls");
+      forgetInlinedRestrictMarks(function);
+      CJ_RUN(job, showRestrictToBarriers, function);
+    });
+    run(module, GlobalDCEPass());
+    onEach(module, [this](Function &function) {
+      CJ_RUN(job, dropMarkedRestrict, function);
+      CJ_RUN(job, copyChangedParameters, function);
+    });
+  }
+
+  void optimize(Module &module, function_ref<void()> midway) {
+    run(module, GlobalDCEPass());
+    inlineCalls(module, false, [this](Function &function, bool shared) {
+      verify(job, function, "inlineCalls");
+      functions.invalidate(function, PreservedAnalyses::none());
+      keepSignBitMasks(function, goal == Goal::gpuKernels);
+      CJ_RUN(job, freeAssembly, function);
+      forgetInlinedRestrictMarks(function);
+      run(function, LowerExpectIntrinsicPass(), SROAPass(SROAOptions::ModifyCFG));
+      CJ_RUN(job, showRestrictToBarriers, function);
+      if (function.getInstructionCount() > 10) run(function, EarlyCSEPass(), SimplifyCFGPass());
+      if (isRecursive(function)) run(function, TailCallElimPass());
+      if (callsIndirectly(function))
+        run(function, InstCombinePass(), EarlyCSEPass(/*UseMemorySSA=*/true));
+      if (shared && function.getInstructionCount() >= worthSimplifyingOnce) simplify(function);
+      functions.clear(function, "");
+    });
+    run(module, GlobalDCEPass(), GlobalOptPass());
+    targetPasses.run(module, modules);
+    if (any_of(module, [](Function &f) { return !f.isDeclaration() && f.hasLocalLinkage(); }))
+      run(module, IPSCCPPass(IPSCCPOptions(/*AllowFuncSpec=*/false)));
+    inferAttributes(module);
+    onEach(module, [this](Function &function) {
+      simplify(function);
+      improve(function);
+    });
+    midway();
+    onEach(module, [this](Function &function) {
+      if (goal != Goal::cpuKernels) finish(function);
+      keepSignBitMasks(function, false);
+      CJ_RUN(job, dropMarkedRestrict, function);
+    });
+    inferAttributes(module);
+    run(module, GlobalDCEPass());
+    if (goal == Goal::gpuKernels && !job.lowering.relocatable)
+      CJ_RUN(job, markLoadedPointersGlobal, module);
+  }
+
+private:
+  static bool isRecursive(const Function &function) {
+    return any_of(function.users(), [&](const User *user) {
+      const auto *call = dyn_cast<CallInst>(user);
+      return call && call->getFunction() == &function;
+    });
+  }
+
+  static bool callsIndirectly(const Function &function) {
+    return any_of(instructions(function), [](const Instruction &instruction) {
+      const auto *call = dyn_cast<CallBase>(&instruction);
+      return call && call->isIndirectCall();
+    });
+  }
+
+  template <class Unit, class... Passes> void run(Unit &unit, Passes... passes) {
+    auto &analyses = std::get<AnalysisManager<Unit> &>(std::tie(functions, modules));
+    auto runOne = [&](auto &pass) {
+      if (cancelled(job)) return;
+      analyses.invalidate(unit, pass.run(unit, analyses));
+      if (job.verify && pass.name().starts_with("cj::")) verify(job, unit, pass.name());
+    };
+    (runOne(passes), ...);
+  }
+
+  // Dropping the analyses keeps the memory of a source with many kernels low.
+  void onEach(Module &module, function_ref<void(Function &)> work) {
+    for (Function &function : module) {
+      if (function.isDeclaration()) continue;
+      work(function);
+      functions.clear(function, "");
+    }
+    modules.invalidate(module, PreservedAnalyses::none());
+  }
+
+  template <class... Passes> static auto onLoops(bool useMemorySsa, Passes... passes) {
+    LoopPassManager manager;
+    (manager.addPass(std::move(passes)), ...);
+    return createFunctionToLoopPassAdaptor(std::move(manager), useMemorySsa);
+  }
+
+  static LICMPass hoisting(bool speculate) { return {100, 250, speculate}; }
+
+  size_t loopCount(Function &function) {
+    return functions.getResult<LoopAnalysis>(function).getLoopsInPreorder().size();
+  }
+
+  // A struct that a kernel only reads is then read in place, even through copies of it. NoAlias is
+  // sound, since a parameter that is passed by value is the function's own copy.
+  void inferAttributes(Module &module) {
+    for (Function &function : module)
+      for (Argument &argument : function.args())
+        if (argument.hasByValAttr()) argument.addAttr(Attribute::NoAlias);
+    run(module, createModuleToPostOrderCGSCCPassAdaptor(PostOrderFunctionAttrsPass()));
+  }
+
+  // Into registers, and constants folded, as far as unrolling allows.
+  void simplify(Function &function) {
+    run(function, InstCombinePass(), SimplifyCFGPass());
+    for (int round = 0; round < mostUnrollRounds && loopCount(function); round++) {
+      run(function, onLoops(true, hoisting(false), LoopRotatePass(), hoisting(true),
+                            SimpleLoopUnswitchPass()));
+      size_t before = loopCount(function);
+      run(function, onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollArrayLoops(),
+                            LoopFullUnrollPass(3)));
+      verify(job, function, "cj::UnrollArrayLoops");
+      if (loopCount(function) == before) break;
+      run(function, SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(), SimplifyCFGPass(),
+          InstCombinePass());
+    }
+    run(function, SROAPass(SROAOptions::ModifyCFG));
+  }
+
+  void improve(Function &function) {
+    if (goal != Goal::library) run(function, LowerConstantIntrinsicsPass(), MarkReadOnlyLoads());
+    if (goal != Goal::cpuKernels) {
+      CJ_RUN(job, hideNullPointers, function);
+      run(function, PlaceMatrixAccesses(), InferAddressSpacesPass());
+    }
+    run(function, ReassociatePass());
+    run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass(), GVNPass(),
+        CorrelatedValuePropagationPass(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
+        AggressiveInstCombinePass(), SROAPass(SROAOptions::ModifyCFG));
+    if (loopCount(function)) run(function, onLoops(true, hoisting(true)));
+    run(function, SimplifyCFGPass(SimplifyCFGOptions()
+                                      .convertSwitchRangeToICmp(true)
+                                      .hoistCommonInsts(true)
+                                      .sinkCommonInsts(true)));
+  }
+
+  void finish(Function &function) {
+    if (copyChangedParameters(function)) {
+      verify(job, function, "copyChangedParameters");
+      run(function, SROAPass(SROAOptions::ModifyCFG));
+    }
+    run(function, WidenCopies());
+    if (goal != Goal::library && loopCount(function)) run(function, UnrollInnerLoops());
+    run(function, InstCombinePass(), AlignmentFromAssumptionsPass(), InferAlignmentPass(),
+        DivRemPairsPass(), SimplifyCFGPass());
+  }
+
+  const cj_bridge_job &job;
+  Goal goal;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraph;
+  ModuleAnalysisManager modules;
+  ModulePassManager targetPasses;
+};
+
+} // namespace
+
+void optimize(const cj_bridge_job &job, Goal goal, Module &module, TargetMachine &machine,
+              function_ref<void()> midway) {
+  Optimizer optimizer(job, goal, machine);
+  if (job.lowering.unoptimized) optimizer.inlineForcedOnly(module);
+  else optimizer.optimize(module, midway);
+  if (goal != Goal::library) CJ_RUN(job, alignForAccesses, module);
+}
+
+} // namespace cj

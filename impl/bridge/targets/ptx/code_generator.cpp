@@ -1,0 +1,119 @@
+// Runs LLVM's code generator for PTX, without the passes that cost time and gain nothing.
+#include "bridge/passes/passes.h"
+#include "bridge/targets/ptx/ptx.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
+#include <llvm/Pass.h>
+#include <llvm/PassInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+// The first two take long and leave the assembler worse code. The others are for other languages
+// and processors, or for registers that are allocated.
+constexpr StringLiteral needless[] = {"slsr",
+                                      "nary-reassociate",
+                                      "tbaa",
+                                      "mergeicmps",
+                                      "expand-memcmp",
+                                      "gc-lowering",
+                                      "shadow-stack-gc-lowering",
+                                      "consthoist",
+                                      "replace-with-veclib",
+                                      "partially-inline-libcalls",
+                                      "post-inline-ee-instrument",
+                                      "lowerinvoke",
+                                      "objc-arc-contract",
+                                      "safe-stack",
+                                      "stack-protector",
+                                      "machine-scheduler",
+                                      "stack-slot-coloring",
+                                      "fixup-statepoint-caller-saved",
+                                      "gc-analysis",
+                                      "fentry-insert",
+                                      "xray-instrumentation",
+                                      "machine-sanmd",
+                                      "stack-frame-layout"};
+constexpr StringLiteral expandsAtomics = "atomic-expand";
+
+// After a cancel, code generation skips every pass that it can do without.
+class CancelGate : public OptPassGate {
+public:
+  CancelGate(const cj_bridge_job &job, LLVMContext &context)
+      : job(job), context(context), previous(context.getOptPassGate()) {
+    context.setOptPassGate(*this);
+  }
+  ~CancelGate() override { context.setOptPassGate(previous); }
+  [[nodiscard]] bool isEnabled() const override { return cancelled(job); }
+  [[nodiscard]] bool shouldRunPass(StringRef, StringRef) const override { return false; }
+
+private:
+  const cj_bridge_job &job;
+  LLVMContext &context;
+  OptPassGate &previous;
+};
+
+// This runs among the code generator's passes, because the expansion of atomics makes new
+// arithmetic.
+class KeepBfloat16Denormals : public FunctionPass {
+public:
+  explicit KeepBfloat16Denormals(const cj_bridge_job &job) : FunctionPass(id), job(job) {}
+  bool runOnFunction(Function &function) override {
+    CJ_RUN(job, keepBfloat16Denormals, function, job.target.sm);
+    return true;
+  }
+
+private:
+  static inline char id;
+  const cj_bridge_job &job;
+};
+
+// LLVM has no switch to leave out a pass that the code generator asks for, or to add one.
+class CodePasses : public legacy::PassManager {
+public:
+  CodePasses(const cj_bridge_job &job, TargetMachine &machine, raw_pwrite_stream &out) : job(job) {
+    legacy::PassManager::add(new TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+    machine.addPassesToEmitFile(*this, out, nullptr, CodeGenFileType::AssemblyFile);
+  }
+
+  void add(Pass *pass) override {
+    const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
+    StringRef name = requested.emplace_back(info ? info->getPassArgument() : "");
+    if (is_contained(needless, name)) delete pass;
+    else legacy::PassManager::add(pass);
+    if (name == expandsAtomics) legacy::PassManager::add(new KeepBfloat16Denormals(job));
+  }
+
+  std::vector<StringRef> requested;
+
+private:
+  const cj_bridge_job &job;
+};
+
+} // namespace
+
+SmallString<0> generatePtx(const cj_bridge_job &job, Module &module, TargetMachine &machine) {
+  SmallString<0> ptx;
+  raw_svector_ostream stream(ptx);
+  CancelGate gate(job, module.getContext());
+  CodePasses(job, machine, stream).run(module);
+  return ptx;
+}
+
+void checkPassNames(const cj_bridge_job &job) {
+  raw_null_ostream nowhere;
+  std::unique_ptr<TargetMachine> machine = makeNvptxMachine(job.target, false);
+  CodePasses passes(job, *machine, nowhere);
+  for (StringRef name : concat<const StringLiteral>(needless, ArrayRef(expandsAtomics)))
+    if (!is_contained(passes.requested, name))
+      Reporter(job.host).error({}, "LLVM no longer runs the pass '" + name +
+                                       "'; update impl/bridge/targets/ptx/code_generator.cpp");
+}
+
+} // namespace cj

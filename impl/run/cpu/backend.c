@@ -1,0 +1,210 @@
+// The CPU's back end. Each call has done its work when it returns, so streams have nothing to
+// order.
+#include "base/error.h"
+#include "base/os/process.h"
+#include "run/cpu/cpu.h"
+#include "run/cpu/object.h"
+#include "run/cpu/worker.h"
+
+#include <cpuid.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SHARED_BYTES = 227 << 10 }; // an H100's
+
+static cudajit_error *count_devices(size_t *count) {
+  *count = cj_processor_level() >= CJ_KERNEL_LEVEL;
+  return *count ? NULL
+                : cj_error(CUDAJIT_ERROR_NO_DEVICE,
+                           "the CPU device needs an x86-64 processor with AVX2 and FMA");
+}
+
+static cudajit_error *open_device(cudajit_device *device, size_t index) {
+  (void)index;
+  unsigned words[13] = {0};
+  for (unsigned *part = words, leaf = 0x80000002; part < words + 12; part += 4)
+    __get_cpuid(leaf++, part, part + 1, part + 2, part + 3);
+  const char *name = (const char *)words + strspn((const char *)words, " ");
+  int length = (int)strlen(name);
+  while (length && name[length - 1] == ' ') length--;
+  snprintf(device->name, sizeof device->name, "%.*s", length ? length : 3, length ? name : "CPU");
+  const cj_target target = {CJ_TARGET_CPU, .level = cj_processor_level()};
+  cj_target_name(target, device->target);
+  device->info = (cudajit_device_info){.memory_bytes = cj_physical_memory(),
+                                       .compute_major = cj_target_cuda_model(target).sm / 10,
+                                       .compute_minor = cj_target_cuda_model(target).sm % 10,
+                                       .multiprocessors = (uint32_t)cj_core_count(),
+                                       .warp_size = CJ_CPU_WARP,
+                                       .max_threads_per_block = CJ_CPU_MAX_THREADS,
+                                       .max_block = {CJ_CPU_MAX_THREADS, CJ_CPU_MAX_THREADS, 64},
+                                       .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+                                       .max_shared_bytes = MOST_SHARED_BYTES};
+
+  cj_cpu *cpu = calloc(1, sizeof *cpu);
+  if (!cpu || !(cpu->pool = cj_pool_create(device->info.multiprocessors))) {
+    free(cpu);
+    return cj_out_of_memory();
+  }
+  cj_mutex_init(&cpu->allocations.lock);
+  device->state = cpu;
+  return NULL;
+}
+
+static cudajit_error *synchronize(cudajit_device *device) {
+  return atomic_exchange(&((cj_cpu *)device->state)->fault, NULL);
+}
+
+static void close_device(cudajit_device *device) {
+  cj_cpu *cpu = device->state;
+  cudajit_error_free(synchronize(device));
+  cj_pool_free(cpu->pool);
+  cj_allocations_free(&cpu->allocations);
+  free(cpu);
+}
+
+static cudajit_error *native(cudajit_device *device, void **context) {
+  (void)context;
+  return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "%s is no GPU, and has no CUDA context", device->name);
+}
+
+static cudajit_error *alloc(cudajit_device *device, bool pinned, size_t size, void **memory) {
+  (void)pinned;
+  *memory = cj_allocations_add(&((cj_cpu *)device->state)->allocations, size);
+  return *memory ? NULL : cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes", size);
+}
+
+static cudajit_error *release(cudajit_device *device, bool pinned, void *memory) {
+  (void)pinned;
+  if (cj_allocations_remove(&((cj_cpu *)device->state)->allocations, memory)) return NULL;
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                  "cannot free %p, which this device did not allocate", memory);
+}
+
+// The host's own memory is the device's too, so only a copy that starts in an allocation is
+// checked.
+static bool overruns(cudajit_device *device, const void *memory, size_t size) {
+  cj_range range = cj_allocations_find(&((cj_cpu *)device->state)->allocations, memory);
+  return cj_range_holds(range, memory, 1) && !cj_range_holds(range, memory, size);
+}
+
+static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
+  (void)stream;
+  if (overruns(device, what->to, what->size) || overruns(device, what->from, what->size))
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%zu bytes do not lie within one allocation",
+                    what->size);
+  if (what->kind == CJ_FILL) memset(what->to, what->byte, what->size);
+  else memmove(what->to, what->from, what->size);
+  return NULL;
+}
+
+static cudajit_error *stream_create(cudajit_stream *stream) { return (void)stream, NULL; }
+static void stream_destroy(cudajit_stream *stream) { (void)stream; }
+static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
+  return (void)stream, (void)event, NULL;
+}
+static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
+  return (void)stream, synchronize(device);
+}
+
+// The nanoseconds at which it was recorded, or 0.
+typedef _Atomic int64_t event_time;
+
+static cudajit_error *event_create(cudajit_event *event) {
+  event->native = calloc(1, sizeof(event_time));
+  return event->native ? NULL : cj_out_of_memory();
+}
+
+static void event_destroy(cudajit_event *event) { free(event->native); }
+
+static cudajit_error *event_record(cudajit_event *event, void *stream) {
+  (void)stream;
+  atomic_store((event_time *)event->native, cj_nanoseconds());
+  return NULL;
+}
+
+static cudajit_error *event_finish(cudajit_event *event, int *done) {
+  CJ_TRY(synchronize(event->device));
+  if (done) *done = 1;
+  return NULL;
+}
+
+static cudajit_error *event_elapsed(cudajit_event *start, cudajit_event *end,
+                                    double *milliseconds) {
+  int64_t from = atomic_load((event_time *)start->native);
+  int64_t to = atomic_load((event_time *)end->native);
+  if (!from || !to)
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cannot time the events. Record both first");
+  *milliseconds = (double)(to - from) / 1e6;
+  return NULL;
+}
+
+static cudajit_error *accepts(const cudajit_device *device, const cudajit_program *program) {
+  return (void)device, cj_object_accepts(program);
+}
+
+static cudajit_error *module_load(cudajit_module *module) {
+  cj_object *object = NULL;
+  CJ_TRY(cj_object_load(module->program, (cj_linking){.resolve = cj_cpu_resolve}, &object));
+  module->native = object;
+  return NULL;
+}
+
+static void module_unload(cudajit_module *module) { cj_object_free(module->native); }
+
+static cudajit_error *global_find(cudajit_module *module, const char *symbol, void **memory) {
+  *memory = cj_object_symbol(module->native, symbol);
+  return *memory
+             ? NULL
+             : cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the program's machine code lacks '%s'", symbol);
+}
+
+static cudajit_error *kernel_open(cudajit_kernel *kernel) {
+  cj_buffer symbol = {0};
+  cj_buffer_printf(&symbol, "%s" CJ_CPU_KERNEL_SUFFIX, kernel->info->symbol);
+  void *found = NULL;
+  cudajit_error *error =
+      symbol.failed ? cj_out_of_memory() : global_find(kernel->module, symbol.data, &found);
+  cj_buffer_free(&symbol);
+  const cj_cpu_kernel *code = found;
+  if (!code) return error;
+  if (code->shared_bytes > MOST_SHARED_BYTES)
+    return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
+                    "%s has %llu bytes of static shared memory, and a block gets %d",
+                    kernel->info->name, code->shared_bytes, MOST_SHARED_BYTES);
+  kernel->native = found;
+  kernel->max_threads = (uint32_t)code->max_threads;
+  kernel->static_shared_bytes = (uint32_t)code->shared_bytes;
+  return NULL;
+}
+
+const cj_backend cj_cpu_backend = {
+    .kind = "cpu",
+    .count = count_devices,
+    .open = open_device,
+    .close = close_device,
+    .synchronize = synchronize,
+    .native = native,
+    .alloc = alloc,
+    .free = release,
+    .transfer = transfer,
+    .stream_create = stream_create,
+    .stream_destroy = stream_destroy,
+    .stream_synchronize = stream_synchronize,
+    .stream_wait = stream_wait,
+    .event_create = event_create,
+    .event_destroy = event_destroy,
+    .event_record = event_record,
+    .event_finish = event_finish,
+    .event_elapsed = event_elapsed,
+    .image_create = cj_cpu_image_create,
+    .image_destroy = cj_cpu_image_destroy,
+    .image_transfer = cj_cpu_image_transfer,
+    .image_object = cj_cpu_image_object,
+    .accepts = accepts,
+    .module_load = module_load,
+    .module_unload = module_unload,
+    .global_find = global_find,
+    .kernel_open = kernel_open,
+    .launch = cj_cpu_launch,
+};

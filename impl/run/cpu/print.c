@@ -1,0 +1,62 @@
+// A kernel's printf. Its arguments lie one after another, each aligned to its size.
+#include "run/cpu/cpu.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+  const char *bytes;
+  size_t offset;
+  int count;
+} arguments;
+
+static void take(arguments *from, void *value, size_t size) {
+  from->offset = (from->offset + size - 1) / size * size;
+  if (from->bytes) memcpy(value, from->bytes + from->offset, size);
+  from->offset += size;
+  from->count++;
+}
+
+#define APPEND(Type, text, conversion, from)                                                       \
+  do {                                                                                             \
+    Type value = 0;                                                                                \
+    take(from, (void *)&value, sizeof value);                                                      \
+    cj_buffer_printf(text, conversion, value);                                                     \
+  } while (0)
+
+// Takes one conversion, from its percent sign on, and returns what follows it.
+static const char *convert(const char *at, arguments *from, cj_buffer *text) {
+  cj_buffer rebuilt = {0};
+  for (cj_buffer_append(&rebuilt, at++, 1); *at && strchr("-+ #0123456789.*h", *at); at++)
+    if (*at == '*') APPEND(int, &rebuilt, "%d", from);
+    else cj_buffer_append(&rebuilt, at, 1);
+  size_t longs = strspn(at, "lzjtL");
+  char kind = at[longs];
+  bool integer = kind && strchr("diouxX", kind);
+  cj_buffer_printf(&rebuilt, "%s%c", longs && integer ? "ll" : "", kind);
+  const char *conversion = cj_buffer_text(&rebuilt);
+  if (rebuilt.failed) text->failed = true;
+  else if (integer && longs) APPEND(long long, text, conversion, from);
+  else if (integer || kind == 'c') APPEND(int, text, conversion, from);
+  else if (kind && strchr("aAeEfFgG", kind)) APPEND(double, text, conversion, from);
+  else if (kind == 's' || kind == 'p') APPEND(const char *, text, conversion, from);
+  else cj_buffer_printf(text, "%s", kind == '%' ? "%" : conversion);
+  cj_buffer_free(&rebuilt);
+  return at + longs + (kind != 0);
+}
+
+// As on the GPU it returns the number of arguments. One write keeps the threads' lines apart.
+int cj_cpu_print(const char *format, const char *arguments_bytes) {
+  if (!format) return -1;
+  arguments from = {.bytes = arguments_bytes};
+  cj_buffer text = {0};
+  while (*format) {
+    size_t plain = strcspn(format, "%");
+    cj_buffer_append(&text, format, plain);
+    format += plain;
+    if (*format) format = convert(format, &from, &text);
+  }
+  if (text.size) fwrite(text.data, 1, text.size, stdout);
+  cj_buffer_free(&text);
+  return from.count;
+}

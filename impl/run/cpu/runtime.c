@@ -1,0 +1,91 @@
+// What a kernel on the CPU can call.
+#include "base/error.h"
+#include "run/cpu/cpu.h"
+#include "run/cpu/object.h"
+#include "run/cpu/worker.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+cj_cpu_block *cj_cpu_current(void) { return &cj_this_worker->block; }
+
+unsigned long long cj_cpu_clock(void) { return __builtin_ia32_rdtsc(); }
+
+void cj_cpu_trap(void) { cj_cpu_fail(true, "it trapped"); }
+
+void cj_cpu_barriers_differ(void) {
+  cj_cpu_fail(
+      false,
+      "its threads wait at different barriers; all that have not returned must reach the same one");
+}
+
+static void assertion_failed(const char *text, const char *file, unsigned line) {
+  cj_cpu_fail(true, "assertion '%s' failed at %s:%u", text, file, line);
+}
+
+static void *allocate(size_t size) {
+  return cj_allocations_add(&cj_this_worker->cpu->allocations, size);
+}
+
+static void release(void *memory) {
+  if (memory && !cj_allocations_remove(&cj_this_worker->cpu->allocations, memory))
+    cj_cpu_fail(true, "it frees %p, which is no allocation", memory);
+}
+
+// The operands are volatile, which keeps the operation between the two changes of the mode. A
+// kernel needs a processor with these instructions.
+#define ROUNDED(name, Real, Vector, suffix, first)                                                 \
+  __attribute__((target("fma"))) static uint64_t name(cj_cpu_operation operation,                  \
+                                                      const uint64_t bits[3]) {                    \
+    Real given[3];                                                                                 \
+    for (int i = 0; i < 3; i++) memcpy(&given[i], &bits[i], sizeof given[i]);                      \
+    volatile Real a = given[0], b = given[1], c = given[2], result = 0;                            \
+    volatile int64_t whole = (int64_t)bits[0];                                                     \
+    double wide;                                                                                   \
+    memcpy(&wide, bits, sizeof wide);                                                              \
+    if (operation == CJ_CPU_ADD) result = a + b;                                                   \
+    else if (operation == CJ_CPU_MULTIPLY) result = a * b;                                         \
+    else if (operation == CJ_CPU_DIVIDE) result = a / b;                                           \
+    else if (operation == CJ_CPU_FUSE)                                                             \
+      result = first(                                                                              \
+          _mm_fmadd_##suffix(_mm_set_##suffix(a), _mm_set_##suffix(b), _mm_set_##suffix(c)));      \
+    else if (operation == CJ_CPU_ROOT) result = first(_mm_sqrt_##Vector(_mm_set_##suffix(a)));     \
+    else if (operation == CJ_CPU_FROM_DOUBLE) result = (Real)(*(volatile double *)&wide);          \
+    else if (operation == CJ_CPU_FROM_SIGNED || whole >= 0) result = (Real)whole;                  \
+    else result = 2 * (Real)(whole = (int64_t)(bits[0] >> 1 | (bits[0] & 1)));                     \
+    given[0] = result;                                                                             \
+    uint64_t out = 0;                                                                              \
+    memcpy(&out, given, sizeof given[0]);                                                          \
+    return out;                                                                                    \
+  }
+ROUNDED(rounded_float, float, ps, ss, _mm_cvtss_f32)
+ROUNDED(rounded_double, double, pd, sd, _mm_cvtsd_f64)
+
+unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding,
+                                  int in_double, unsigned long long a, unsigned long long b,
+                                  unsigned long long c) {
+  enum { ROUNDING_SHIFT = 13 };
+  const uint64_t bits[] = {a, b, c};
+  unsigned mode = _mm_getcsr();
+  _mm_setcsr(mode | (unsigned)rounding << ROUNDING_SHIFT);
+  uint64_t result = (in_double ? rounded_double : rounded_float)(operation, bits);
+  _mm_setcsr(mode);
+  return result;
+}
+
+uintptr_t cj_cpu_resolve(const void *unused, const char *name) {
+  (void)unused;
+  // clang-format off
+  static const cj_import table[] = {
+      {"vprintf", (void (*)(void))cj_cpu_print},
+      {"__assertfail", (void (*)(void))assertion_failed},
+      {"malloc", (void (*)(void))allocate},
+      {"free", (void (*)(void))release},
+      CJ_IMPORT(cj_cpu_current) CJ_IMPORT(cj_cpu_clock) CJ_IMPORT(cj_cpu_trap)
+      CJ_IMPORT(cj_cpu_barriers_differ) CJ_IMPORT(cj_cpu_rounded) CJ_IMPORT(cj_cpu_texture)
+      CJ_IMPORT(cj_cpu_surface) CJ_IMPORT(cj_cpu_check) CJ_IMPORT(cj_cpu_warp_met)
+      CJ_IMPORT(cj_cpu_offer) CJ_IMPORT(cj_cpu_take) CJ_IMPORT(cj_cpu_exchange)};
+  // clang-format on
+  uintptr_t address = cj_import_find(table, CJ_COUNT(table), name);
+  return address ? address : cj_import_helper(name);
+}

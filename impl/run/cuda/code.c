@@ -1,0 +1,76 @@
+// Handing PTX and cubins to the driver.
+#include "base/error.h"
+#include "run/cuda/cuda.h"
+
+enum { JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6, JIT_INPUT_PTX = 1, LOG_SIZE = 4096 };
+
+// The options that make the driver's assembler say why it refuses.
+typedef struct {
+  int keys[2];
+  void *values[2];
+  char text[LOG_SIZE];
+} error_log;
+
+static void start_log(error_log *log) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the size in a pointer's place
+  *log = (error_log){{JIT_ERROR_LOG, JIT_ERROR_LOG_SIZE}, {log->text, (void *)(LOG_SIZE - 1L)}, ""};
+}
+
+cudajit_error *cj_cuda_accepts(const cudajit_device *device, const cudajit_program *program) {
+  if (!cj_target_fits_gpu(program->target, cj_cuda_sm(device)))
+    return cj_error(CUDAJIT_ERROR_TARGET,
+                    "the program is for %s, which %s (sm_%u) cannot run; compile it for %s",
+                    program->target_name, device->name, cj_cuda_sm(device), device->target);
+  unsigned needed = cj_target_first_driver(program->target);
+  unsigned have = device->info.driver_version;
+  if (needed <= have) return NULL;
+  return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD,
+                  "the program is for %s, which needs a driver for CUDA %u.%u, and this one is for "
+                  "%u.%u; update the driver, or compile for %s",
+                  program->target_name, needed / 1000, needed % 1000 / 10, have / 1000,
+                  have % 1000 / 10, device->target);
+}
+
+cudajit_error *cj_cuda_module_load(cudajit_module *module) {
+  const cudajit_program *program = module->program;
+  cudajit_device *device = module->device;
+  bool use_cubin = program->cubin && program->cubin_sm == cj_cuda_sm(device) &&
+                   program->cubin_driver <= device->info.driver_version;
+  error_log log;
+  start_log(&log);
+  void *native = NULL;
+  int result = CJ_IN_CONTEXT(
+      device, cj_cu.cuModuleLoadDataEx(&native, use_cubin ? program->cubin : program->ptx,
+                                       CJ_COUNT(log.keys), log.keys, log.values));
+  if (!result) module->native = native;
+  return cj_driver_check(result, "load the program", log.text);
+}
+
+static int make_cubin(const cudajit_program *program, error_log *log, cj_buffer *cubin) {
+  void *linker = NULL;
+  int result = cj_cu.cuLinkCreate_v2(CJ_COUNT(log->keys), log->keys, log->values, &linker);
+  if (result) return result;
+  result = cj_cu.cuLinkAddData_v2(linker, JIT_INPUT_PTX, program->ptx, program->ptx_size + 1,
+                                  "program", 0, NULL, NULL);
+  void *bytes = NULL;
+  size_t size = 0;
+  if (!result) result = cj_cu.cuLinkComplete(linker, &bytes, &size);
+  if (!result) cj_buffer_append(cubin, bytes, size);
+  cj_cu.cuLinkDestroy(linker);
+  return result;
+}
+
+cudajit_error *cj_cuda_assemble(cudajit_device *device, const cudajit_program *program,
+                                cudajit_program **assembled) {
+  error_log log;
+  start_log(&log);
+  cj_buffer cubin = {0};
+  int result = CJ_IN_CONTEXT(device, make_cubin(program, &log, &cubin));
+  cudajit_error *error = cj_driver_check(result, "assemble the program", log.text);
+  if (!error)
+    error = cubin.failed ? cj_out_of_memory()
+                         : cj_program_with_cubin(program, &cubin, cj_cuda_sm(device),
+                                                 device->info.driver_version, assembled);
+  cj_buffer_free(&cubin);
+  return error;
+}

@@ -1,0 +1,141 @@
+// GPUs and their contexts.
+#include "base/error.h"
+#include "run/cuda/cuda.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  int handle;
+  bool borrowed;
+  // The primary context takes a fraction of a second and hundreds of megabytes, so it is retained
+  // only when first entered.
+  _Atomic(void *) context;
+  atomic_int fault; // the driver repeats it for most calls, but not for all
+} gpu;
+
+enum {
+  MAX_THREADS_PER_BLOCK = 1,
+  MAX_BLOCK_DIM_X = 2,
+  MAX_GRID_DIM_X = 5,
+  MAX_SHARED_PER_BLOCK = 8,
+  WARP_SIZE = 10,
+  MULTIPROCESSOR_COUNT = 16,
+  COMPUTE_MAJOR = 75,
+  COMPUTE_MINOR = 76,
+  MAX_SHARED_PER_BLOCK_OPTIN = 97
+};
+
+cudajit_error *cj_cuda_count(size_t *count) {
+  CJ_TRY(cj_driver_load());
+  int found = 0;
+  int result = cj_cu.cuDeviceGetCount(&found);
+  CJ_TRY(cj_driver_check(result || found > 0 ? result : CU_NO_DEVICE, "find a GPU", NULL));
+  *count = (size_t)found;
+  return NULL;
+}
+
+static uint32_t attribute(int handle, int which, int *result) {
+  int value = 0;
+  if (!*result) *result = cj_cu.cuDeviceGetAttribute(&value, which, handle);
+  return (uint32_t)value;
+}
+
+static cudajit_error *describe(cudajit_device *device, int handle, void *borrowed_context) {
+  cudajit_device_info *info = &device->info;
+  size_t memory = 0;
+  int result = cj_cu.cuDeviceGetName(device->name, sizeof device->name - 1, handle);
+  if (!result) result = cj_cu.cuDeviceTotalMem_v2(&memory, handle);
+  info->memory_bytes = memory;
+  info->driver_version = (uint32_t)cj_cu.version;
+  info->compute_major = attribute(handle, COMPUTE_MAJOR, &result);
+  info->compute_minor = attribute(handle, COMPUTE_MINOR, &result);
+  info->multiprocessors = attribute(handle, MULTIPROCESSOR_COUNT, &result);
+  info->warp_size = attribute(handle, WARP_SIZE, &result);
+  info->max_threads_per_block = attribute(handle, MAX_THREADS_PER_BLOCK, &result);
+  for (int axis = 0; axis < 3; axis++) {
+    info->max_block[axis] = attribute(handle, MAX_BLOCK_DIM_X + axis, &result);
+    info->max_grid[axis] = attribute(handle, MAX_GRID_DIM_X + axis, &result);
+  }
+  uint32_t plain = attribute(handle, MAX_SHARED_PER_BLOCK, &result);
+  uint32_t on_request = attribute(handle, MAX_SHARED_PER_BLOCK_OPTIN, &result);
+  info->max_shared_bytes = on_request > plain ? on_request : plain;
+  CJ_TRY(cj_driver_check(result, "read the GPU's properties", NULL));
+
+  cj_target target;
+  CJ_TRY(cj_target_for_device(cj_cuda_sm(device), info->driver_version, &target));
+  cj_target_name(target, device->target);
+
+  gpu *state = calloc(1, sizeof *state);
+  if (!state) return cj_out_of_memory();
+  state->handle = handle;
+  state->borrowed = borrowed_context != NULL;
+  atomic_init(&state->context, borrowed_context);
+  device->state = state;
+  return NULL;
+}
+
+cudajit_error *cj_cuda_open(cudajit_device *device, size_t index) {
+  int handle = 0;
+  CJ_TRY(cj_driver_check(cj_cu.cuDeviceGet(&handle, (int)index), "open the GPU", NULL));
+  return describe(device, handle, NULL);
+}
+
+cudajit_error *cj_cuda_wrap(cudajit_device *device, void *context, size_t *index) {
+  CJ_TRY(cj_driver_load());
+  if (!context)
+    CJ_TRY(cj_driver_check(cj_cu.cuCtxGetCurrent(&context), "get the current context", NULL));
+  if (!context)
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "this thread has no current CUDA context; pass one, or use "
+                    "cudajit_device_open");
+  int handle = 0;
+  int result = cj_cu.cuCtxPushCurrent_v2(context);
+  if (!result) {
+    result = cj_cu.cuCtxGetDevice(&handle);
+    cj_cu.cuCtxPopCurrent_v2(&(void *){NULL});
+  }
+  CJ_TRY(cj_driver_check(result, "use the host's context", NULL));
+  *index = (size_t)handle; // a CUdevice is its ordinal
+  return describe(device, handle, context);
+}
+
+void cj_cuda_close(cudajit_device *device) {
+  gpu *state = device->state;
+  if (!state->borrowed && atomic_load(&state->context))
+    cj_cu.cuDevicePrimaryCtxRelease_v2(state->handle);
+  free(state);
+}
+
+static int get_context(gpu *state, void **context) {
+  int fault = atomic_load(&state->fault);
+  if (fault) return fault;
+  *context = atomic_load(&state->context);
+  if (*context) return 0;
+  int result = cj_cu.cuDevicePrimaryCtxRetain(context, state->handle);
+  // Threads that race here get the same context; the device keeps one reference to it.
+  if (!result && atomic_exchange(&state->context, *context))
+    cj_cu.cuDevicePrimaryCtxRelease_v2(state->handle);
+  return result;
+}
+
+cudajit_error *cj_cuda_native(cudajit_device *device, void **context) {
+  return cj_driver_check(get_context(device->state, context), "create the GPU's context", NULL);
+}
+
+int cj_cuda_enter(cudajit_device *device, bool *pushed) {
+  *pushed = false;
+  void *context = NULL;
+  void *current = NULL;
+  int result = get_context(device->state, &context);
+  if (!result) result = cj_cu.cuCtxGetCurrent(&current);
+  if (result || current == context) return result;
+  result = cj_cu.cuCtxPushCurrent_v2(context);
+  *pushed = !result;
+  return result;
+}
+
+void cj_cuda_leave(cudajit_device *device, bool pushed, int result) {
+  if (result && cj_is_kernel_fault(result)) atomic_store(&((gpu *)device->state)->fault, result);
+  void *popped;
+  if (pushed) cj_cu.cuCtxPopCurrent_v2(&popped);
+}

@@ -1,0 +1,136 @@
+#include "run/cuda/driver.h"
+
+#include "base/error.h"
+#include "base/os/library.h"
+#include "base/os/process.h"
+#include "base/os/thread.h"
+#include "target/target.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+cj_driver cj_cu;
+
+static cudajit_error *refuse_static_program(void) {
+  if (cj_can_load_libraries()) return NULL;
+  return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
+                  "a fully static program cannot load the NVIDIA driver, which needs the system's "
+                  "shared C library; link without -static, and name your other libraries between "
+                  "-Wl,-Bstatic and -Wl,-Bdynamic");
+}
+
+// Returns the name of the first function that the library lacks, or NULL.
+static const char *bind_functions(void *library) {
+  static const struct {
+    const char *name;
+    size_t offset;
+  } functions[] = {
+#define ENTRY(name, ...) {#name, offsetof(cj_driver, name)},
+      CJ_DRIVER_FUNCTIONS(ENTRY)
+#undef ENTRY
+  };
+  const char *missing = NULL;
+  for (size_t i = 0; i < CJ_COUNT(functions); i++)
+    if (!cj_library_bind(library, functions[i].name, (char *)&cj_cu + functions[i].offset) &&
+        !missing)
+      missing = functions[i].name;
+  cj_library_bind(library, "cuLaunchKernelEx", (void *)&cj_cu.cuLaunchKernelEx); // optional
+  return missing;
+}
+
+static cudajit_error *load(void) {
+  CJ_TRY(refuse_static_program());
+  const char *path = cj_environment("CUDAJIT_DRIVER");
+  if (!path) path = "libcuda.so.1";
+  // Never closed: the driver starts threads and registers exit handlers.
+  const char *why = "";
+  void *library = cj_library_open(path, &why);
+  if (!library)
+    return cj_error(CUDAJIT_ERROR_NO_DRIVER,
+                    "no NVIDIA driver was found (%s); install it, or name its library in "
+                    "CUDAJIT_DRIVER",
+                    why);
+  const char *missing = bind_functions(library);
+  if (!cj_cu.cuDriverGetVersion)
+    return cj_error(CUDAJIT_ERROR_NO_DRIVER, "%s is not the NVIDIA driver: it has no %s", path,
+                    missing);
+
+  int result = cj_cu.cuDriverGetVersion(&cj_cu.version);
+  if (!result && cj_cu.version < CJ_OLDEST_DRIVER)
+    return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD,
+                    "the NVIDIA driver is for CUDA %d.%d; update it to release 450 (CUDA 11.0) or "
+                    "later",
+                    cj_cu.version / 1000, cj_cu.version % 1000 / 10);
+  if (!result && missing)
+    return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD, "the NVIDIA driver %s has no %s; update it", path,
+                    missing);
+  if (!result) result = cj_cu.cuInit(0);
+  if (result == CU_STUB_LIBRARY)
+    return cj_driver_error(CUDAJIT_ERROR_STUB_DRIVER, result,
+                           "%s is the CUDA toolkit's stub, not the NVIDIA driver; take the stubs "
+                           "folder off the library path, and install the driver",
+                           path);
+  return cj_driver_check(result, "start the NVIDIA driver", NULL);
+}
+
+// A failure is not remembered, so that a driver that comes up later is found.
+cudajit_error *cj_driver_load(void) {
+  static cj_lock lock;
+  static atomic_bool loaded;
+  if (atomic_load(&loaded)) return NULL;
+  cj_lock_take(&lock);
+  cudajit_error *error = atomic_load(&loaded) ? NULL : load();
+  atomic_store(&loaded, !error);
+  cj_lock_give(&lock);
+  return error;
+}
+
+bool cj_is_kernel_fault(int result) {
+  return result == CU_ILLEGAL_ADDRESS || result == CU_LAUNCH_TIMEOUT || result == CU_ASSERT ||
+         (result >= CU_HARDWARE_STACK_ERROR && result <= CU_LAUNCH_FAILED);
+}
+
+cudajit_error *cj_driver_check(int result, const char *action, const char *detail) {
+  static const struct {
+    int result;
+    cudajit_code code;
+    const char *remedy;
+  } known[] = {
+      {CU_OUT_OF_MEMORY, CUDAJIT_ERROR_OUT_OF_MEMORY, NULL},
+      {CU_NOT_INITIALIZED, CUDAJIT_ERROR_DRIVER,
+       "The child of a fork cannot use a driver that its parent had started; call exec, or fork "
+       "before the first use of a GPU"},
+      {CU_NO_DEVICE, CUDAJIT_ERROR_NO_DEVICE,
+       "Check that nvidia-smi lists a GPU and that CUDA_VISIBLE_DEVICES does not hide it"},
+      {CU_UNSUPPORTED_PTX_VERSION, CUDAJIT_ERROR_DRIVER_TOO_OLD,
+       "Update the driver, or compile for the device's own target"},
+      {CU_LAUNCH_OUT_OF_RESOURCES, CUDAJIT_ERROR_LAUNCH_SIZE, "Use a smaller block"},
+      {CU_COOPERATIVE_LAUNCH_TOO_LARGE, CUDAJIT_ERROR_LAUNCH_SIZE,
+       "cudajit_kernel_resident_blocks gives the largest grid"},
+      {CU_INVALID_CLUSTER_SIZE, CUDAJIT_ERROR_LAUNCH_SIZE,
+       "A cluster has at most 8 blocks, divides the grid, and agrees with __cluster_dims__"},
+      {CU_SYSTEM_DRIVER_MISMATCH, CUDAJIT_ERROR_DRIVER,
+       "The driver's library and kernel module differ; restart the machine"},
+  };
+  if (!result) return NULL;
+  const char *name = NULL;
+  const char *meaning = NULL;
+  if (!cj_cu.cuGetErrorName || cj_cu.cuGetErrorName(result, &name)) name = "error";
+  if (!cj_cu.cuGetErrorString || cj_cu.cuGetErrorString(result, &meaning))
+    meaning = "the driver refuses";
+
+  if (cj_is_kernel_fault(result))
+    return cj_driver_error(CUDAJIT_ERROR_KERNEL_FAULT, result,
+                           "cannot %s: a kernel faulted: %s (%s %d). The context is lost with all "
+                           "its memory; restart the process to use the GPU again",
+                           action, meaning, name, result);
+  cudajit_code code = CUDAJIT_ERROR_DRIVER;
+  for (size_t i = 0; i < CJ_COUNT(known); i++)
+    if (known[i].result == result) {
+      code = known[i].code;
+      if (known[i].remedy) detail = known[i].remedy;
+    }
+  if (!detail) detail = "";
+  return cj_driver_error(code, result, "cannot %s: %s (%s %d)%s%s", action, meaning, name, result,
+                         *detail ? ". " : "", detail);
+}

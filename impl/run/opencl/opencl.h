@@ -1,0 +1,58 @@
+// What the files of the OpenCL back end share.
+#ifndef CJ_OPENCL_H
+#define CJ_OPENCL_H
+
+#include "base/error.h"
+#include "run/backend.h"
+#include "run/opencl/loader.h"
+
+typedef struct {
+  char *start;
+  size_t size;
+  void *buffer; // over the same bytes if they are shared virtual memory, and then perhaps NULL
+} cj_opencl_memory;
+
+typedef struct {
+  void *device, *context;
+  // In order, for all streams. It is replaced once, under the lock, which is why work that does not
+  // block is added only under the lock.
+  void *_Atomic queue;
+  void *replaced_queue;
+  uint64_t svm; // its capabilities; 0 where pointers are reserved addresses
+  bool divides_exactly, has_version_3;
+  cj_mutex lock;      // over what follows, the events, and the arguments of kernels
+  cj_buffer memory;   // cj_opencl_memory values, in the order of their addresses
+  void *samplers[64]; // by their bits
+  double last_flush;  // for a launch
+} cj_opencl;
+
+// ---- memory.c
+
+cudajit_error *cj_opencl_alloc(cudajit_device *device, bool pinned, size_t size, void **memory);
+cudajit_error *cj_opencl_free(cudajit_device *device, bool pinned, void *memory);
+cudajit_error *cj_opencl_transfer(cudajit_device *device, const cj_transfer *what, void *stream);
+// The allocation that those bytes lie in, or NULL. The caller holds the lock.
+const cj_opencl_memory *cj_opencl_find(const cj_opencl *cl, const void *address, size_t size);
+
+cudajit_error *cj_opencl_image_create(cudajit_image *image);
+void cj_opencl_image_destroy(cudajit_image *image);
+cudajit_error *cj_opencl_image_transfer(cudajit_image *image, bool upload, void *host,
+                                        void *stream);
+
+// ---- kernels.c
+
+cudajit_error *cj_opencl_module_load(cudajit_module *module);
+void cj_opencl_module_unload(cudajit_module *module);
+cudajit_error *cj_opencl_global_find(cudajit_module *module, const char *symbol, void **memory);
+cudajit_error *cj_opencl_kernel_open(cudajit_kernel *kernel);
+cudajit_error *cj_opencl_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
+                                void *stream, void **args);
+
+// For the calls that release: false in the child of a fork.
+static inline bool cj_opencl_may_call(void) {
+  cudajit_error *error = cj_opencl_usable();
+  cudajit_error_free(error);
+  return !error;
+}
+
+#endif
