@@ -2,9 +2,12 @@
 """Writes llvm-hot.txt: the starts of the names of the functions that ordinary compiles run.
 
 usage: list_hot.py BUILD > llvm-hot.txt
+       list_hot.py --check BUILD
 
-BUILD is the folder of ci/release. Needs valgrind. A list that is out of date costs only memory and
-time. The benchmark's kernels are not among the samples, so that it stays a fair test.
+BUILD is the folder of ci/release. Writing the list needs valgrind. The benchmark's kernels are not
+among the samples, so that it stays a fair test.
+
+--check fails if the list names a function of LLVM or Clang that the build does not have.
 """
 
 import re
@@ -81,16 +84,38 @@ def starts(symbols: list[list[str]], run: set[str]) -> list[str]:
     return sorted({shortest(name) for name, _, address, _ in symbols if address in hot})
 
 
-def main() -> None:
+def functions_of(program: Path) -> list[list[str]]:
+    lines = re.findall(r"^\w+ [tT] \w+ \w+$", output("nm", "-P", program), re.MULTILINE)
+    return sorted(map(str.split, lines))
+
+
+def check(program: Path) -> None:
+    names = [name for name, *_ in functions_of(program)]
+    listed = re.findall(
+        r"\b_ZNK?(?:4llvm|5clang)\w*", (ROOT / "superbuild/llvm-hot.txt").read_text()
+    )
+    stale = [each for each in listed if bisect_left(names, each) == bisect_left(names, each + "~")]
+    if stale:
+        sys.exit(f"llvm-hot.txt is out of date. No function starts with: {' '.join(stale)}")
+
+
+def write(program: Path) -> None:
     sources = [WITH_HEADERS, *((ROOT / f"tests/kernels/{name}.cu").read_text() for name in SAMPLES)]
+    run = set().union(*(functions_run(program, source) for source in sources))
+    pins = (ROOT / "superbuild/pins.cmake").read_text()
+    version = re.findall(r"CUDAJIT_LLVM_VERSION ([0-9.]+)", pins)[0]
+    print(
+        f"# Made by list_hot.py for LLVM {version}.",
+        "The seal groups the functions whose names start like these.",
+    )
+    print(textwrap.fill(" ".join(starts(functions_of(program), run)), 100, break_long_words=False))
+
+
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "compile"
-        link_with_names(Path(sys.argv[1]), program)
-        run = set().union(*(functions_run(program, source) for source in sources))
-        lines = re.findall(r"^\w+ [tT] \w+ \w+$", output("nm", "-P", program), re.MULTILINE)
-    print("# Made by list_hot.py. The seal puts the functions whose names start so side by side.")
-    words = " ".join(starts(sorted(map(str.split, lines)), run))
-    print(textwrap.fill(words, 100, break_long_words=False))
+        link_with_names(Path(sys.argv[-1]), program)
+        (check if sys.argv[1] == "--check" else write)(program)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ import textwrap
 from pathlib import Path
 
 HERE = Path(__file__).parent
+# LLVM compiles this file only for the processors that need it, and Debian for all.
+BY_PROCESSOR = {"blake3_neon"}
 
 
 def output(*command: str | Path) -> str:
@@ -71,7 +73,7 @@ def main() -> None:
     print("# Made by list_unlinked.py. Each line: a library, then files of it that nothing links.")
     for library, files in members.items():
         used = {file.name.split(".")[0] for file in files if file in needed}
-        unused = sorted({file.name.split(".")[0] for file in files} - used)
+        unused = sorted({file.name.split(".")[0] for file in files} - used - BY_PROCESSOR)
         if not used:
             print(f"nothing links {library}", file=sys.stderr)
         for line in textwrap.wrap(" ".join(unused), 99 - len(library), break_on_hyphens=False):

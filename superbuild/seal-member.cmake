@@ -1,8 +1,9 @@
 # cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=]
 #       [-DPRUNE=<llvm-pruned.txt>] [-DKEEP_NAMES=ON] -P seal-member.cmake
 #
-# Makes one member of libcudajit.a: links OURS with what they need of OTHERS, and makes every symbol
-# local but ours. Our cj_ symbols become cudajit_private_ ones, and stay hidden.
+# Seals one member of libcudajit.a. It links OURS, and what they need of OTHERS, into one object with
+# `ld -r`, and then hides every symbol except cudajit_*. Our own cj_* symbols are renamed to
+# cudajit_private_*, so that the members can call each other.
 cmake_minimum_required(VERSION 3.21)
 
 function(run out)
@@ -16,9 +17,10 @@ string(REGEX MATCHALL "\n(cj|cudajit)_[A-Za-z0-9_]+ " exports "${defined}")
 list(TRANSFORM exports STRIP)
 set(roots ${exports})
 
-# A function of ours named __wrap_X receives the others' calls of X.
-string(REGEX MATCHALL "\n__wrap_[A-Za-z0-9_]+" wrappers "${defined}")
-list(TRANSFORM wrappers REPLACE "\n__wrap_" "--wrap=")
+# A function of ours named __wrap_X receives the calls that the other objects make to X.
+string(REGEX MATCHALL "\n__wrap_[A-Za-z0-9_]+" wrapped "${defined}")
+list(TRANSFORM wrapped REPLACE "\n__wrap_" "")
+list(TRANSFORM wrapped PREPEND --wrap= OUTPUT_VARIABLE wrappers)
 list(APPEND FLAGS ${wrappers})
 
 if(PRUNE)
@@ -33,6 +35,10 @@ if(PRUNE)
   foreach(pattern IN LISTS patterns)
     set(matches ${symbols})
     list(FILTER matches INCLUDE REGEX "${pattern}")
+    if(NOT matches)
+      message(FATAL_ERROR "No function of Clang's matches this line of ${PRUNE}:\n  ${pattern}\n"
+        "See docs/upgrading-llvm.md.")
+    endif()
     foreach(symbol IN LISTS matches)
       string(APPEND script "${symbol} = __wrap_abort;\n")
     endforeach()
@@ -44,6 +50,20 @@ endif()
 list(TRANSFORM roots PREPEND --undefined=)
 run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${roots} -o "${OUT}.linked"
   ${OURS} --start-group ${OTHERS} --end-group)
+
+# The linker drops a wrapper that nothing calls, and its hook would then silently do nothing.
+list(FILTER wrapped INCLUDE REGEX "^_Z")
+if(wrapped)
+  run(kept "${NM}" -P --extern-only --defined-only --no-sort "${OUT}.linked")
+  string(REGEX MATCHALL "\n__wrap_[A-Za-z0-9_]+" kept "${kept}")
+  list(TRANSFORM kept REPLACE "\n__wrap_" "")
+  list(REMOVE_ITEM wrapped ${kept} "")
+endif()
+if(wrapped)
+  list(JOIN wrapped "\n  " wrapped)
+  message(FATAL_ERROR "Clang no longer calls these functions from another of its files, so their hooks "
+    "would have no effect:\n  ${wrapped}\nSee docs/upgrading-llvm.md.")
+endif()
 
 # GNU ld keeps the names that only discarded code referred to.
 if(NOT KEEP_NAMES)
@@ -62,7 +82,7 @@ list(TRANSFORM imports STRIP)
 set(private ${exports} ${imports})
 list(FILTER private INCLUDE REGEX "^cj_")
 list(TRANSFORM private REPLACE "^cj_(.*)" "--redefine-sym=cj_\\1=cudajit_private_\\1")
-# GNU objcopy makes a unique symbol local only by way of a weak one.
+# GNU objcopy can make a unique symbol local only if it is made weak first.
 run(ignored "${OBJCOPY}" ${private} --wildcard "--weaken-symbol=_Z*" "${OUT}.linked")
 run(ignored "${OBJCOPY}" --wildcard "--keep-global-symbol=cudajit_*" --remove-section=.llvm_addrsig
   "${OUT}.linked")

@@ -1,0 +1,76 @@
+#!/usr/bin/python3
+"""Checks that each hook into Clang has a test in unit/hooks.c, and that the test fails without it.
+
+A hook is switched off in a copy of the test program: the first instruction of its wrapper becomes
+a jump to the function that it wraps. BUILD names the folder that holds the program.
+"""
+
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+X86_JUMP = b"\xe9"
+
+
+def output(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def hooks():
+    """Yields the name of each hook's test, and the symbol that the hook wraps."""
+    for path in sorted((HERE.parent / "impl/bridge/clang/hooks").glob("*.cpp")):
+        for name, pieces in re.findall(
+            r'^WRAP\([^,]+,\s*(\w+),((?:\s*"\w+")+)', path.read_text(), re.M
+        ):
+            test = "hook_" + re.sub("[A-Z]", lambda letter: "_" + letter[0].lower(), name)
+            yield test, re.sub(r'["\s]', "", pieces)
+
+
+def totals(program, test):
+    """The numbers of tests that passed and that failed."""
+    text = subprocess.run([program, test], cwd=HERE, capture_output=True, text=True).stdout
+    return tuple(map(int, re.findall(r"^(\d+) passed, (\d+) failed", text, re.M)[-1]))
+
+
+def swap_bytes(program, offset, new):
+    with open(program, "r+b") as file:
+        old = os.pread(file.fileno(), len(new), offset)
+        os.pwrite(file.fileno(), new, offset)
+    return old
+
+
+def main():
+    faults = []
+    with tempfile.TemporaryDirectory() as folder:
+        program = shutil.copy(Path(os.environ["BUILD"]) / "cudajit-tests", folder)
+        symbols = re.findall(r"^(\w+) [tT] (\w+)", output("nm", "-P", program), re.M)
+        address = {name: int(value, 16) for name, value in symbols}
+        code = re.findall(r"LOAD +(\w+) (\w+) .* R E ", output("readelf", "-lW", program))[0]
+        to_offset = int(code[0], 16) - int(code[1], 16)
+        found = list(hooks())
+        if len(found) != sum(name.startswith("__wrap__Z") for name in address):
+            faults.append("the program does not have the hooks that the sources have")
+        for test, symbol in found:
+            if totals(program, test) != (1, 0):
+                faults.append(f"{test} is missing, or fails with its hook")
+                continue
+            wrapper = address["__wrap_" + symbol]
+            jump = X86_JUMP + struct.pack("<i", address[symbol] - (wrapper + 5))
+            original = swap_bytes(program, wrapper + to_offset, jump)
+            if totals(program, test) != (0, 1):
+                faults.append(f"{test} passes without its hook")
+            swap_bytes(program, wrapper + to_offset, original)
+    for fault in faults:
+        print("FAILED ", fault)
+    print(f"{len(found) - len(faults)} passed, {len(faults)} failed, 0 skipped")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,158 @@
+// One test for each function of Clang's that impl/bridge/clang/hooks/ intercepts, named after its
+// wrapper. ../hooks.py checks that each test fails when its hook is switched off.
+#include "device.h"
+
+// Runs the statements in one thread on the CPU. `zero` is a value that the compiler cannot know.
+static unsigned result_of(const char *declarations, const char *statements) {
+  on_cpu = true;
+  cudajit_module *module =
+      load_source(format("%s\n__global__ void k(unsigned *out, unsigned zero) { %s }", declarations,
+                         statements),
+                  NULL, NULL);
+  void *out = poisoned(sizeof(unsigned));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1), ARGS(POINTER(out), cudajit_arg_u32(0))));
+  return *(unsigned *)from_device(out, sizeof(unsigned));
+}
+
+// For device code the hook has already acted when the prelude was baked. Host code has no prelude.
+TEST(hook_allocation_functions) {
+  compile("#include <new>\nint main() { delete new int; }",
+          LIST("-arch=opencl", "--host-code=true"));
+}
+
+TEST(hook_assembly) {
+  CHECK_CONTAINS(
+      ptx_of("__global__ void k(int *p) { asm(\"mov.u32 %0, %laneid;\" : \"=r\"(*p)); }", NULL),
+      ", %laneid;");
+}
+
+TEST(hook_attributed_statement) {
+  compile("__global__ void k(int *p) {\n#pragma unroll\n  *p = 0;\n}", NULL);
+}
+
+TEST(hook_declaration_attributes) {
+  compile("extern __shared__ int one; __global__ void k(int *p) { *p = one; }", NULL);
+}
+
+TEST(hook_attribute_list) {
+  FAILS(refusal("struct __attribute__((device_kernel)) S { int x; };", LIST("--language=cl")),
+        COMPILE, "a kernel must be a function");
+}
+
+TEST(hook_initializer_check) {
+  compile("struct S { int x = 1; }; __global__ void k(int *p) { __shared__ S s; *p = s.x; }", NULL);
+}
+
+TEST(hook_execution_space) {
+  compile("template <class T> __global__ void k(T *) {} template __global__ void k(int *);", NULL);
+}
+
+TEST(hook_integer_constant) {
+  compile("struct S { int first, second; }; static_assert(!&((S *)0)->first, \"\");", NULL);
+}
+
+TEST(hook_kernel_launch) {
+  FAILS(refusal("__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); }", NULL), COMPILE,
+        "dynamic parallelism");
+}
+
+TEST(hook_jump_check) {
+  compile("__global__ void k(int *p) { if (*p) goto end; int x = 1; *p = x; end:; }", NULL);
+}
+
+// ---- half_headers.cpp
+
+// The error shows whether the second body was parsed, since it is never used.
+static const char half_header[] = "__device__ int used() { return 7; }\n"
+                                  "__device__ int unused() { return not_declared; }\n";
+
+TEST(hook_function_definition) {
+  write_scratch("cuda_fp16.hpp", half_header);
+  compile("#include <cuda_fp16.hpp>", LIST("-I", scratch("")));
+}
+
+TEST(hook_end_of_source) {
+  write_scratch("cuda_fp16.hpp", half_header);
+  compile("#include <cuda_fp16.hpp>\n__global__ void k(int *p) { *p = used(); }",
+          LIST("-I", scratch("")));
+}
+
+// ---- missing_functions.cpp
+
+// The template is instantiated, so holding its errors back would not help.
+TEST(hook_name_expression) {
+  compile("namespace n {}\n"
+          "template <class T> __device__ T f(T x) {\n"
+          "  if constexpr (sizeof x > 8) return n::absent(x);\n"
+          "  return x;\n"
+          "}\n"
+          "__global__ void k(int *p) { *p = f(1); }",
+          NULL);
+}
+
+// ---- unused_templates.cpp
+
+static const char broken_template[] = "template <class T> __device__ T f() { return absent; }";
+
+TEST(hook_start_of_definition) { compile(broken_template, NULL); }
+
+TEST(hook_diagnostic) { compile(broken_template, NULL); }
+
+TEST(hook_start_of_body) {
+  compile("template <class T> struct S { __device__ T f() { return absent; } };", NULL);
+}
+
+TEST(hook_end_of_body) {
+  FAILS(refusal(format("%s __device__ int g() { return other; }", broken_template), NULL), COMPILE,
+        "other");
+}
+
+// ---- constant_folding.cpp. PTX shifts every bit out if the amount is the width or more.
+
+static const char mask[] = "__device__ constexpr unsigned mask(int n) { return (1u << n) - 1; }";
+
+TEST(hook_not_constant) {
+  CHECK_EQUAL(result_of(mask, "const unsigned all = mask(32); *out = all;"), ~0U);
+}
+
+TEST(hook_value_of_expression) {
+  CHECK_EQUAL(result_of("", "*out = __builtin_popcount((1u << 32) - 1);"), 32);
+}
+
+TEST(hook_value_of_initializer) {
+  CHECK_EQUAL(result_of(mask, "const unsigned all[] = {mask(32), 0}; *out = all[zero];"), ~0U);
+}
+
+TEST(hook_binary_constant) { CHECK_EQUAL(result_of("", "*out = (1u << 32) + 5;"), 5); }
+
+// A conversion to a narrow type goes through 32 bits, and 300 is 44 modulo 256.
+TEST(hook_to_integer) {
+  CHECK_EQUAL(
+      result_of("", "const unsigned char bytes[] = {(unsigned char)300.f, 0}; *out = bytes[zero];"),
+      44);
+}
+
+// ---- variadic_structs.cpp
+
+static const char variadic[] =
+    "struct Mixed { char tag; double value; };\n"
+    "#define READ va_list l; va_start(l, n); va_arg(l, int); got = va_arg(l, Mixed).value\n"
+    "__device__ unsigned got;\n"
+    "__device__ void function(int n, ...) { READ; }\n"
+    "struct S {\n"
+    "  S() = default;\n"
+    "  __device__ S(int n, ...) { READ; }\n"
+    "  __device__ void method(int n, ...) { READ; }\n"
+    "};";
+
+TEST(hook_function_call) {
+  CHECK_EQUAL(result_of(variadic, "function(0, 0, Mixed{1, 9}); *out = got;"), 9);
+}
+
+TEST(hook_method_call) {
+  CHECK_EQUAL(result_of(variadic, "S().method(0, 0, Mixed{1, 9}); *out = got;"), 9);
+}
+
+TEST(hook_constructor_call) {
+  CHECK_EQUAL(result_of(variadic, "S(0, 0, Mixed{1, 9}); *out = got;"), 9);
+}
