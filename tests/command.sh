@@ -120,7 +120,7 @@ test_link_joins_saved_parts() {
 
 test_examples_report_a_missing_driver() {
   export CUDAJIT_DRIVER=$PWD/none
-  exits 1 "no NVIDIA driver" "$BUILD/examples/hello"
+  exits 1 "no NVIDIA driver" "$BUILD/examples/hello" cuda
   exits 1 "no NVIDIA driver" "$BUILD/examples/embedded"
   }
 
@@ -188,6 +188,7 @@ test_the_readme_shows_the_hello_example() {
   # shellcheck disable=SC2016 # a code fence
   same "$(sed -n '/^```c$/,/^```$/{/^```/d;p}' "$root/README.md")" "$(cat "$root/examples/hello.c")"
   [ "$(wc -l <"$root/examples/hello.c")" -le 30 ]
+  same "$(CUDAJIT_DRIVER=$PWD/none "$BUILD/examples/hello")" "7 * 7 = 49"
 }
 
 run_tests "$@"

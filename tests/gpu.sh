@@ -4,7 +4,7 @@
 
 test_the_examples_run() {
   need_gpu
-  same "$("$BUILD/examples/hello")" "7 * 7 = 49"
+  same "$("$BUILD/examples/hello" cuda)" "7 * 7 = 49"
   shown=$("$BUILD/examples/demo")
   contains "$shown" "This uses the GPU"
   contains "$shown" "1048576 of 1048576 results are right"

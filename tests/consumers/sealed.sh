@@ -106,7 +106,7 @@ test_a_static_program_compiles_and_is_told_about_the_driver() {
   host gcc plain.c -static
   for kind in -static -static-pie; do
     link gcc ../../../examples/hello.c $kind
-    with_mock_gpus 90 exits 1 "a fully static program cannot load the NVIDIA driver" ./app
+    with_mock_gpus 90 exits 1 "a fully static program cannot load the NVIDIA driver" ./app cuda
   done
 }
 
