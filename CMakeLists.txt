@@ -29,7 +29,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-# A parent's warnings and standards are not meant for this code.
+# A parent project's warning flags and language standards must not apply to this code.
 get_directory_property(cudajit_parent_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 add_compile_options(-Wall -Wextra -Wconversion $<IF:$<BOOL:${CUDAJIT_WERROR}>,-Werror,-Wno-error>)

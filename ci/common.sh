@@ -15,7 +15,7 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-# Installs those of the Debian packages that are missing.
+# Installs whichever of the given Debian packages are missing.
 need_packages() {
   if ! command -v apt-get >/dev/null; then
     echo "There is no apt here. This needs what Debian calls: $*" >&2
@@ -27,7 +27,7 @@ need_packages() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   echo "Installing ${missing[*]}"
-  as_root apt-get update -qq || true # one broken source of the user's need not stop us
+  as_root apt-get update -qq || true # a broken entry in the user's apt sources need not stop us
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null ||
     die "cannot install them; install these by hand and run again: ${missing[*]}"
 }
@@ -49,7 +49,8 @@ debian_mirror() {
   apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | sed -n 1p
 }
 
-# debian_source PACKAGE FILE puts that tarball of Debian 13's source package into $downloads.
+# debian_source PACKAGE FILE
+# Downloads the tarball FILE of Debian 13's source package PACKAGE into $downloads.
 downloads=$cache/downloads
 debian_source() (
   mirror=$(debian_mirror) && [ -n "$mirror" ] || exit 1
