@@ -1,7 +1,7 @@
 # The licence notices, the SBOM, and the layout of the package.
 include("${CMAKE_CURRENT_LIST_DIR}/cmake/cudajit-functions.cmake")
 
-# name; version; SPDX licence; supplier; where it comes from
+# Each component lists its name, version, SPDX licence, supplier and download location.
 set(component_cudajit cudajit ${PROJECT_VERSION} "Apache-2.0 WITH LLVM-exception" "The cudajit authors" NOASSERTION)
 set(component_llvm "LLVM and Clang, with headers of libc++" ${cudajit_llvm_version} "Apache-2.0 WITH LLVM-exception" "The LLVM Project" ${cudajit_llvm_origin})
 set(component_llvm-third-party "Third-party code in LLVM" ${cudajit_llvm_version}

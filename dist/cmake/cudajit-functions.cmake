@@ -2,13 +2,14 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
-# Sets `out` to what `cudajit arch --format=cmake` prints, and `reason` to its complaint.
+# Sets `out` to what `cudajit arch --format=cmake` prints, and `reason` to its error message.
 function(_cudajit_ask_gpus out reason)
   get_target_property(imported cudajit::command IMPORTED)
   if(imported)
     get_target_property(command cudajit::command IMPORTED_LOCATION)
   else()
-    # Vendored, the command is built only later; its one subcommand needs no compiler.
+    # When cudajit is vendored, the command does not exist yet at configure time. So we build just
+    # its `arch` subcommand here, which does not need LLVM.
     set(command "${CMAKE_BINARY_DIR}/CMakeFiles/cudajit-arch")
     get_target_property(impl cudajit::command SOURCE_DIR)
     get_target_property(sources cudajit::command CUDAJIT_ARCH_SOURCES)
@@ -66,7 +67,7 @@ function(cudajit_embed target)
     list(APPEND words "--name-expression=${name}")
   endforeach()
 
-  # The generated code is both C and C++.
+  # The generated code is valid both as C and as C++.
   set(ending cpp)
   if(CMAKE_C_COMPILER_LOADED)
     set(ending c)
@@ -88,7 +89,8 @@ function(cudajit_embed target)
     target_sources(${target} PRIVATE "${code}" "${header}")
   endforeach()
   target_include_directories(${target} PRIVATE "${folder}")
-  # As a property, which suits both signatures of target_link_libraries.
+  # We set the properties directly, because a target cannot mix the two signatures of
+  # target_link_libraries and we do not know which one the caller uses.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES cudajit::cudajit)
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:cudajit::cudajit>)
 endfunction()
