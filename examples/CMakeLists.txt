@@ -7,6 +7,6 @@ foreach(example hello demo specialize)
   target_link_libraries(${example} PRIVATE cudajit::cudajit)
 endforeach()
 
-# Compiled ahead for three GPUs: this program holds no compiler.
+# The kernel is compiled at build time for three GPUs, so this program contains no compiler.
 add_executable(embedded embedded.c)
 cudajit_embed(embedded scale.cu ARCHITECTURES 50 75 90 NAME_EXPRESSIONS "scale<float>" OPTIONS --strip)

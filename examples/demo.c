@@ -107,7 +107,7 @@ static void launch(const char *name, cudajit_launch_desc shape, const cudajit_ar
   lap(name);
 }
 
-// Returns whether all is right.
+// Returns whether all results are correct.
 static int compute(void) {
   static float x[N];
   static float y[N];

@@ -1,5 +1,5 @@
 // usage: mpirun -n 4 mpi_broadcast
-// One rank compiles, and all run. It takes the ranks' devices to be alike.
+// One rank compiles a kernel, and all ranks run it. This assumes that their devices are alike.
 #include "cudajit.h"
 
 #include <mpi.h>

@@ -1,6 +1,6 @@
 // usage: redis_cache HOST PORT
-// Keeps compiled kernels in Redis, where every machine of a cluster finds them. Whoever can write
-// to the store chooses the code that they run.
+// Keeps compiled kernels in Redis, where every machine of a cluster finds them. Anyone who can
+// write to the store controls the code that those machines run.
 #include "cudajit.h"
 
 #include <hiredis/hiredis.h>
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// One thread compiles here. Several would each need a connection, or a lock.
+// Only one thread compiles here. With several, each would need its own connection, or a lock.
 static void *get(void *redis, const char *key, size_t *size) {
   redisReply *reply = redisCommand(redis, "GET cudajit:%s", key);
   void *bytes = reply && reply->type == REDIS_REPLY_STRING ? malloc(*size = reply->len) : NULL;
@@ -29,7 +29,7 @@ static void check(cudajit_error *error) {
 }
 
 int main(int argc, char **argv) {
-  // A server that is down is no failure: each call to it is then a miss.
+  // If the server is down, compiles still succeed: each lookup is then a cache miss.
   redisContext *redis = argc == 3 ? redisConnect(argv[1], (int)strtol(argv[2], NULL, 10)) : NULL;
   if (!redis) return fputs("usage: redis_cache HOST PORT\n", stderr), 2;
   cudajit_cache_desc store = {

@@ -1,4 +1,4 @@
-// Compiles a kernel once, and then makes a faster one for each size that turns up. It needs no GPU.
+// Compiles a kernel once, and then makes a faster version of it for each width. It needs no GPU.
 #include "cudajit.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ int main(void) {
                                     .bindings = &binding,
                                     .binding_count = 1,
                                     .block = {256}};
-    cudajit_program *special; // loads and launches like any other
+    cudajit_program *special; // loads and launches like any other program
     check(cudajit_specialize(general, &bind, &special));
     printf("width %u: %s\n", width,
            strstr(cudajit_program_ptx(special, NULL), "div.") ? "divides" : "no division");
