@@ -1,4 +1,4 @@
-# cmake -DOUT=<file.c> -DFILES=<all that decides a compile's result> -P build-id.cmake
+# cmake -DOUT=<file.c> -DFILES=<every file that affects a compile's result> -P build-id.cmake
 set(sums "")
 foreach(path IN LISTS FILES)
   file(SHA256 "${path}" sum)

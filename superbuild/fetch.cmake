@@ -1,8 +1,9 @@
 # cmake -DFROM=<URL or tarball> -DSHA256=<a,b> -DTO=<folder> -DKEEP=<a,b> -P fetch.cmake
 #
-# Unpacks the top-level entries KEEP of a pinned tarball. ExternalProject's own download step runs
-# again for each new build folder, and the fresh time stamps would make LLVM build again; this one
-# leaves a finished TO alone, and TO appears by a rename, so a killed run leaves nothing half done.
+# Unpacks the top-level entries KEEP of a pinned tarball into TO. ExternalProject's own download
+# step runs again for each new build folder, and the fresh time stamps would make LLVM rebuild. This
+# script leaves a finished TO alone. It creates TO by a rename, so a killed run leaves nothing half
+# done.
 cmake_minimum_required(VERSION 3.21)
 file(LOCK "${TO}.lock")
 if(EXISTS "${TO}/.complete")

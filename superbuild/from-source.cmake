@@ -1,4 +1,5 @@
-# CUDAJIT_LLVM=source: builds the pinned LLVM, Clang and zstd. Sets what provider.cmake lists.
+# CUDAJIT_LLVM=source: builds the pinned LLVM, Clang and zstd, and sets the variables that
+# provider.cmake lists.
 include(ExternalProject)
 
 set(cache_home "$ENV{XDG_CACHE_HOME}")
@@ -38,7 +39,8 @@ endfunction()
 cudajit_source(llvm clang/CMakeLists.txt "llvm,clang,cmake,third-party,libc,libcxx")
 cudajit_source(zstd lib/zstd.h "lib,build,LICENSE")
 
-# The parent's toolchain, and those of its flags that choose a processor, a runtime or an ABI.
+# LLVM and zstd use the parent project's toolchain, and those of its flags that choose a processor,
+# a runtime or an ABI.
 set(toolchain -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON)
 foreach(name CMAKE_TOOLCHAIN_FILE CMAKE_SYSROOT CMAKE_C_COMPILER CMAKE_CXX_COMPILER
     CMAKE_C_COMPILER_TARGET CMAKE_CXX_COMPILER_TARGET CMAKE_C_COMPILER_LAUNCHER
@@ -76,7 +78,7 @@ foreach(part TESTS BENCHMARKS EXAMPLES DOCS RUNTIMES UTILS)
   list(APPEND settings -DLLVM_INCLUDE_${part}=OFF)
 endforeach()
 
-# Builds are shared by all build folders with the same settings, wherever the checkout lies.
+# All build folders with the same settings share one build of LLVM, wherever their checkouts are.
 set(key "${settings};${llvm_source};${zstd_source};${CMAKE_CXX_COMPILER_VERSION}")
 if(CMAKE_TOOLCHAIN_FILE)
   string(REPLACE "${CMAKE_TOOLCHAIN_FILE}" "" key "${key}")
@@ -89,12 +91,12 @@ set(home "${CUDAJIT_BUILD_CACHE}/build-${key}")
 set(CUDAJIT_LLVM_BUILD_DIR "${home}/llvm" CACHE INTERNAL "")
 message(STATUS "cudajit: LLVM ${CUDAJIT_LLVM_VERSION} builds in ${home}")
 
-# LLVM's build reads its recipe from a copy, so that it outlives the checkout that started it.
+# LLVM's build reads copies of these files, because it can outlive the checkout that started it.
 foreach(file llvm-tuning.cmake llvm-libraries.cmake llvm-unlinked.txt)
   configure_file("${CMAKE_CURRENT_LIST_DIR}/${file}" "${home}/recipe/${file}" COPYONLY)
 endforeach()
 list(APPEND settings "-DCMAKE_PROJECT_LLVM_INCLUDE=${home}/recipe/llvm-tuning.cmake")
-# All that LLVM's build links is TableGen, when it has to build that.
+# The linker matters only for TableGen, the one program that LLVM's build may have to link.
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=lld CUDAJIT_HAVE_LLD)
 if(CUDAJIT_HAVE_LLD)

@@ -1,5 +1,5 @@
-# CUDAJIT_LLVM=system: takes the static libraries of an installed LLVM. Sets what provider.cmake
-# lists.
+# CUDAJIT_LLVM=system: uses the static libraries of an installed LLVM, and sets the variables that
+# provider.cmake lists.
 find_program(CUDAJIT_LLVM_CONFIG NAMES llvm-config-${CUDAJIT_LLVM_MAJOR} llvm-config
   DOC "llvm-config of the installed LLVM ${CUDAJIT_LLVM_MAJOR}")
 set(packages "llvm-22-dev libclang-22-dev clang-22 lld-22 libc++-22-dev libzstd-dev zlib1g-dev")
@@ -38,7 +38,7 @@ find_path(CUDAJIT_ZSTD_INCLUDE zstd.h REQUIRED)
 set(cudajit_zstd_archive "${CUDAJIT_ZSTD_ARCHIVE}")
 set(cudajit_zstd_include "${CUDAJIT_ZSTD_INCLUDE}")
 
-# Distributions build LLVM with both compressors.
+# Distributions build LLVM with both zlib and zstd, so we must link both.
 find_library(CUDAJIT_ZLIB_ARCHIVE libz.a REQUIRED)
 list(APPEND cudajit_llvm_archives "${CUDAJIT_ZLIB_ARCHIVE}" "${cudajit_zstd_archive}")
 list(APPEND cudajit_notices zlib)

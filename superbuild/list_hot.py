@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Writes llvm-hot.txt: the starts of the names of the functions that ordinary compiles run.
+"""Writes llvm-hot.txt: the name prefixes of the functions that ordinary compiles run.
 
 usage: list_hot.py BUILD > llvm-hot.txt
        list_hot.py --check BUILD
 
-BUILD is the folder of ci/release. Writing the list needs valgrind. The benchmark's kernels are not
-among the samples, so that it stays a fair test.
+BUILD is the build folder of ci/release. Writing the list needs valgrind. The benchmark's kernels
+are not among the samples, so that the benchmark stays a fair test.
 
 --check fails if the list names a function of LLVM or Clang that the build does not have.
 """
@@ -21,7 +21,7 @@ from itertools import accumulate
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-# A start may also cover this many bytes of functions that did not run; that keeps the list short.
+# A prefix may also match this many bytes of functions that did not run, which keeps the list short.
 SLACK = 4000
 SAMPLES = ["saxpy", "black_scholes", "constructs", "histogram", "reduce", "stencil", "together"]
 WITH_HEADERS = """
@@ -70,7 +70,10 @@ def functions_run(program: Path, source: str) -> set[str]:
 
 
 def starts(symbols: list[list[str]], run: set[str]) -> list[str]:
-    """Each symbol is a name, a kind, an address and a size. Several may share an address."""
+    """Returns the prefixes that cover the functions in `run`.
+
+    Each symbol is a name, a kind, an address and a size. Several symbols may share an address.
+    """
     hot = {address for name, _, address, _ in symbols if name in run}
     names = [name for name, *_ in symbols]
     cold = [0, *accumulate(0 if at in hot else int(size, 16) for _, _, at, size in symbols)]

@@ -3,8 +3,8 @@
 
 usage: list_unlinked.py LLVM_LIB_DIR BRIDGE_OBJECT... > llvm-unlinked.txt
 
-LLVM_LIB_DIR holds the complete static libraries of an installed LLVM. A file is needed when code
-of it can be reached from the bridge or from a needed file's static constructors.
+LLVM_LIB_DIR holds the complete static libraries of an installed LLVM. A file is needed when some
+of its code can be reached from the bridge or from a needed file's static constructors.
 """
 
 import re
@@ -15,7 +15,7 @@ import textwrap
 from pathlib import Path
 
 HERE = Path(__file__).parent
-# LLVM compiles this file only for the processors that need it, and Debian for all.
+# LLVM compiles this file only for the processors that need it, but Debian compiles it for all.
 BY_PROCESSOR = {"blake3_neon"}
 
 
@@ -29,7 +29,7 @@ def libraries() -> list[str]:
 
 
 def unpack(archive: Path, folder: Path) -> list[Path]:
-    """Extracts every member; an archive may hold two of one name."""
+    """Extracts every member, even where an archive holds two with the same name."""
     members: list[Path] = []
     names = output("ar", "t", archive).split()
     folder.mkdir()

@@ -1,6 +1,7 @@
-# The libraries of LLVM and Clang that the archive draws on, for either provider.
+# The libraries of LLVM and Clang that we link, whether they are built from source or installed.
 
-# A compile spends its time in these: they are optimised for speed, all others for size.
+# A compile spends its time in these libraries, so they are optimised for speed. All others are
+# optimised for size.
 set(CUDAJIT_LLVM_HOT
   clangLex clangParse clangSema clangAST clangBasic clangSerialization clangCodeGen
   LLVMSupport LLVMCore LLVMAnalysis LLVMInstCombine LLVMScalarOpts LLVMTransformUtils LLVMVectorize
@@ -18,5 +19,5 @@ set(CUDAJIT_LLVM_LIBRARIES ${CUDAJIT_LLVM_HOT}
   LLVMObjCARCOpts LLVMObject LLVMOption LLVMPasses LLVMProfileData LLVMRemarks
   LLVMTarget LLVMTargetParser LLVMipo)
 
-# What CUDAJIT_CPU adds.
+# CUDAJIT_CPU adds these libraries.
 set(CUDAJIT_LLVM_CPU_LIBRARIES LLVMX86CodeGen LLVMX86Desc LLVMX86Info LLVMX86AsmParser LLVMMCDisassembler)

@@ -1,8 +1,8 @@
-# Included into LLVM's own CMake project. Makes its build cheaper and its code smaller without
-# patching it: leaves out files that are never linked, precompiles headers, and optimises for size
-# what a CUDA or OpenCL compile hardly runs.
+# This file is included into LLVM's own CMake project. It makes the build cheaper and the code
+# smaller without patching LLVM: it leaves out files that are never linked, precompiles headers, and
+# optimises for size the code that a CUDA or OpenCL compile hardly runs.
 
-# Other languages, other processors, and tools for people who debug the compiler.
+# These files rarely run. They serve other languages, other processors, or debugging the compiler.
 set(cudajit_cold_files
   "ObjC|OpenMP|OpenACC|HLSL|SYCL|Microsoft|Swift|APINotes|CodeComplete|Coroutine|CGBlocks|Coverage"
   "|ASTImporter|Dumper|Printer\\.|ASTWriter|StructuralEquiv|ODR|Comment|FormatString|ByteCode/"
@@ -79,7 +79,7 @@ function(cudajit_tune_library library hot unlinked)
   endif()
 endfunction()
 
-# These define a name that the precompiled headers make ambiguous.
+# These files define a name that the precompiled headers make ambiguous.
 set(cudajit_without_pch CGLoopInfo TextDiagnostic)
 
 function(cudajit_tune)

@@ -1,5 +1,5 @@
-# The releases that are built in. A tarball is taken when it has one of the listed SHA-256 sums:
-# the first is upstream's, the second Debian's repack of the same source.
+# The releases that are built in. A tarball is accepted if it has one of the listed SHA-256 sums.
+# The first sum is upstream's, and the second is for Debian's repack of the same source.
 set(CUDAJIT_LLVM_MAJOR 22)
 set(CUDAJIT_LLVM_VERSION 22.1.8)
 set(CUDAJIT_LLVM_URL

@@ -1,4 +1,4 @@
-# Gets LLVM, Clang and zstd. Either provider sets:
+# Gets LLVM, Clang and zstd. Both from-source.cmake and from-system.cmake set these variables:
 #   cudajit_llvm_archives, cudajit_llvm_includes, cudajit_clang_headers, cudajit_libcxx_headers
 #   cudajit_zstd_archive, cudajit_zstd_include
 #   cudajit_{llvm,zstd}_{version,origin}   for the SBOM
@@ -12,7 +12,8 @@ if(CUDAJIT_CPU)
   list(APPEND cudajit_llvm_names ${CUDAJIT_LLVM_CPU_LIBRARIES})
 endif()
 
-# A parent has a feature unless its flags turn it off; the last flag wins.
+# For AUTO, we follow the parent project. It has a feature unless its flags turn the feature off,
+# and the last flag wins.
 function(cudajit_language_feature option flag out)
   set(value OFF)
   if(NOT ${option} STREQUAL AUTO)

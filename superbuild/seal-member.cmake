@@ -65,7 +65,7 @@ if(wrapped)
     "would have no effect:\n  ${wrapped}\nSee docs/upgrading-llvm.md.")
 endif()
 
-# GNU ld keeps the names that only discarded code referred to.
+# GNU ld keeps undefined symbols that only discarded code referred to, so we strip them.
 if(NOT KEEP_NAMES)
   run(ignored "${OBJCOPY}" --strip-unneeded "${OUT}.linked")
 endif()

@@ -1,6 +1,7 @@
 # The tools and the rule that seal the archive.
 
-# lld can dissolve section groups in a partial link from release 19 on; GNU ld can too, slowly.
+# The seal must dissolve section groups in `ld -r`. lld can do that from release 19 on, and GNU ld
+# can too, but slowly.
 function(cudajit_can_seal result linker)
   execute_process(COMMAND "${linker}" --help OUTPUT_VARIABLE help ERROR_QUIET)
   if(NOT help MATCHES "force-group-allocation")
@@ -11,7 +12,7 @@ find_program(CUDAJIT_LINKER NAMES ld.lld-${CUDAJIT_LLVM_MAJOR} ld.lld "${CMAKE_L
   VALIDATOR cudajit_can_seal REQUIRED DOC "The linker that seals the archive")
 find_program(CUDAJIT_OBJCOPY NAMES llvm-objcopy-${CUDAJIT_LLVM_MAJOR} "${CMAKE_OBJCOPY}" REQUIRED)
 
-# The static C++ runtime of this very compiler, flags and sysroot.
+# Finds the static C++ runtime that belongs to this compiler, with these flags and this sysroot.
 separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
 if(CMAKE_SYSROOT)
   list(APPEND flags "--sysroot=${CMAKE_SYSROOT}")
@@ -50,7 +51,7 @@ function(cudajit_seal member)
     COMMENT "Sealing ${name}" VERBATIM)
 endfunction()
 
-# The bridge with LLVM and the C++ runtime.
+# Seals the member that holds the bridge, LLVM and the C++ runtime.
 function(cudajit_seal_llvm member cpu_objects)
   set(layout "${CMAKE_CURRENT_BINARY_DIR}/llvm.ld")
   set(hot "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-hot.txt")
