@@ -1,5 +1,5 @@
-/* The standard headers that plain C and C++ can include. The build compiles this file as both, and
- * embeds what it reads of libc++ and of Clang's headers. */
+/* The standard headers that plain C and C++ can include. The build compiles this file in both
+ * languages, and embeds every header of libc++ and Clang that it reads. */
 #include <assert.h>
 #include <float.h>
 #include <iso646.h>

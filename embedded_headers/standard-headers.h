@@ -1,5 +1,5 @@
-// The standard headers that kernels can include. The build compiles this file, and embeds what it
-// reads of libc++ and of Clang's headers.
+// The standard headers that kernels can include. The build compiles this file, and embeds every
+// header of libc++ and Clang that it reads.
 #include <prelude.h>
 
 #include <algorithm>

@@ -1,39 +1,40 @@
-// What a kernel that was compiled for the CPU and the CPU device agree on. Saved programs depend on
-// it: add only at the end of a struct or an enum.
+// The interface between a kernel that was compiled for the CPU and the CPU device. Saved programs
+// depend on it, so add only at the end of a struct or an enum.
 #ifndef CJ_CPU_ABI_H
 #define CJ_CPU_ABI_H
 
 enum { CJ_CPU_MAX_THREADS = 1024, CJ_CPU_WARP = 32, CJ_CPU_ALIGNMENT = 256 };
 
-// Where the numbers of cj_cpu_block.sizes start; each has three.
+// Offsets into cj_cpu_block.sizes. Each starts three numbers, for x, y and z.
 enum { CJ_CPU_BLOCK_INDEX = 0, CJ_CPU_BLOCK_SIZE = 3, CJ_CPU_GRID_SIZE = 6, CJ_CPU_SIZES = 9 };
 
-// The block that one of the device's threads is running.
+// The block that one of the device's worker threads is running.
 typedef struct {
   unsigned sizes[CJ_CPU_SIZES];
-  unsigned thread; // within the block, of the one that makes a call
+  unsigned thread; // the calling thread's index within the block
   unsigned phase;  // how many barriers the block has passed
-  unsigned count;  // for the barriers that count
+  unsigned count;  // the tally of __syncthreads_count, _and and _or
   char *shared;
   char *frames;
   void **arguments;
-  const unsigned *indices[3]; // threadIdx of each thread, and of a warp more
+  const unsigned *indices[3]; // threadIdx of each thread, padded by one warp
   unsigned *grid_words;       // NULL unless the launch is cooperative
   unsigned long long shared_bytes;
 } cj_cpu_block;
 
-// The object has one for each kernel, under the kernel's symbol with this ending.
+// The object file has a cj_cpu_kernel for each kernel, under the kernel's symbol plus this suffix.
 #define CJ_CPU_KERNEL_SUFFIX ".cpu"
 typedef struct {
-  void (*run)(cj_cpu_block *block, unsigned count); // that block, and the next along x
-  unsigned long long shared_bytes;                  // the dynamic memory follows
-  unsigned long long frame_bytes;                   // of each group of threads
-  unsigned long long width;                         // of a group
+  void (*run)(cj_cpu_block *block, unsigned count); // runs `count` blocks, from `block` along x
+  unsigned long long shared_bytes;                  // static; dynamic shared memory follows it
+  unsigned long long frame_bytes;                   // for each group of threads
+  unsigned long long width;                         // the number of threads in a group
   unsigned long long max_threads;
 } cj_cpu_kernel;
 
-// A group of threads starts in state 0 and returns to it when all have ended. Otherwise its state
-// names where it goes on: after a barrier, or in an odd state after giving way in a loop.
+// A group of threads starts in state 0, and returns to it when all its threads have ended. Any
+// other state says where the group resumes: an even one after a barrier, an odd one after yielding
+// in a loop.
 enum { CJ_CPU_DIFFERENT_BARRIERS = 2, CJ_CPU_FIRST_STATE = 4 };
 typedef struct {
   unsigned state, mask;
@@ -52,7 +53,7 @@ typedef enum {
   CJ_CPU_FROM_UNSIGNED,
   CJ_CPU_FROM_DOUBLE
 } cj_cpu_operation;
-// As in the processor's control register.
+// The values are those of the processor's control register.
 typedef enum { CJ_CPU_NEAREST, CJ_CPU_DOWN, CJ_CPU_UP, CJ_CPU_TO_ZERO } cj_cpu_rounding;
 
 // How a texture or surface is addressed.
@@ -85,17 +86,17 @@ void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned pla
                     unsigned texel[4]);
 void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel,
                     unsigned bytes);
-// For --check. The address derives from `base`, an object of `extent` bytes or 0 if not known.
+// For --check. The address derives from `base`, an object of `extent` bytes (0 if unknown).
 void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags, const char *base,
                   unsigned long long extent, const char *site);
 void cj_cpu_warp_met(void);
-// For threads that run one at a time. Once all `members` have made an offer, each can take the
-// value of the lane `source`, or for CJ_CPU_WARP a bit for each value that is not 0. Without
-// members it takes a bit for each that offered the same value in the same turn. Until then it takes
-// -1.
+// Warp instructions for threads that run one at a time. Each thread calls cj_cpu_offer, and
+// cj_cpu_take returns -1 until all `members` have done so. It then returns the value that the lane
+// `source` offered or, if `source` is CJ_CPU_WARP, a mask of the lanes that offered a nonzero
+// value. If `members` is 0, the mask has the lanes that offered the same value in the same turn.
 void cj_cpu_offer(unsigned members, unsigned value, unsigned source);
 long long cj_cpu_take(void);
-void cj_cpu_exchange(void); // after each thread has had a turn
+void cj_cpu_exchange(void); // the scheduler calls this after each thread has had a turn
 #ifdef __cplusplus
 }
 #endif

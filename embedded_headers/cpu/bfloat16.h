@@ -1,5 +1,5 @@
-// bfloat16, for which the code generator would call a function for each lane. Values are their
-// bits.
+// bfloat16 operations, which the code generator would otherwise turn into a function call for each
+// lane. Values are passed as their bits.
 #pragma once
 
 #define WITHIN_CALLER EXPORT __attribute__((always_inline))
@@ -11,7 +11,8 @@ WITHIN_CALLER unsigned short __cpu_bfloat16_round(float x) {
                                                : (top(x) + 0x7fff + (top(x) >> 16 & 1)) >> 16);
 }
 
-// The sum is rounded to a float on the way, so what that loses has to break a tie.
+// The sum is rounded to a float first. If that lands on a tie between two bfloat16 values, the
+// rounding error decides the direction.
 WITHIN_CALLER unsigned short __cpu_bfloat16_fuse(float a, float b, float c) {
   double product = double(a) * double(b);
   double sum = product + double(c);

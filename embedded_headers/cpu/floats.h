@@ -4,7 +4,7 @@
 #define ROUNDING                                                                                   \
   (HAS(rz) ? CJ_CPU_TO_ZERO : HAS(rm) ? CJ_CPU_DOWN : HAS(rp) ? CJ_CPU_UP : CJ_CPU_NEAREST)
 
-// `nearest` is an expression in a, b and c.
+// `nearest` is an expression in a, b and c that gives the result rounded to nearest.
 #define ARITHMETIC(name, operation, first, second, nearest)                                        \
   OPERATION(name) {                                                                                \
     bool wide = HAS(d) || HAS(f64);                                                                \
@@ -77,7 +77,8 @@ CONVERSIONS(f, float)
 CONVERSIONS(d, double)
 TO_REAL(d2f, double, float, CJ_CPU_FROM_DOUBLE, raw(x))
 
-// From float to half in one direction: to nearest, and then one step back if that overshot.
+// Converts float to half with directed rounding. It rounds to nearest, and then corrects by one
+// step if that went the wrong way.
 OPERATION(cvt) {
   float x = as<float>(*in);
   auto nearest = _Float16(x);

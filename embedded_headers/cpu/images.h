@@ -14,7 +14,7 @@ INLINE void fetch(unsigned how, const u64 *in, u64 *out) {
   for (int i = 0; i < 4; i++) out[i] = texel[i];
 }
 
-// An image has one level, so the level and the gradients do not matter.
+// An image has only one mipmap level, so the level and gradient operands do not matter.
 OPERATION(tex) { fetch(geometry(words) | (last == word_s32 ? CJ_CPU_BY_INTEGER : 0), in, out); }
 
 OPERATION(tld4) {

@@ -18,7 +18,7 @@ OPERATION(sad) {
   *out = in[2] + (less ? in[1] - in[0] : in[0] - in[1]);
 }
 
-// The prelude never asks for a byte's sign.
+// This omits prmt's sign replication, which the prelude never asks for.
 OPERATION(prmt) {
   *out = 0;
   for (unsigned i = 0; i < 4; i++) {
@@ -33,7 +33,7 @@ OPERATION(shf) {
   *out = HAS(l) ? both << amount >> 32 : both >> amount;
 }
 
-// The position of the nth set bit from a base, upwards or for a negative n downwards.
+// Finds the position of the nth set bit from a base, searching upwards, or downwards if n < 0.
 OPERATION(fns) {
   int offset = int(in[2]);
   unsigned left = offset < 0 ? 0 - unsigned(offset) : offset ? unsigned(offset) : 1;
@@ -61,7 +61,8 @@ OPERATION(dp2a) {
     *out += u64(part(in[0], i, 16, HAS(s32)) * part(in[1], i + 2 * HAS(hi), 8, HAS(s32)));
 }
 
-// On each of the two or four parts a and b of two words.
+// Defines a SIMD instruction that applies an expression in a and b to each of the two or four parts
+// of its two operands.
 #define ON_PARTS(name, count, ...)                                                                 \
   OPERATION(name##count) {                                                                         \
     constexpr int bits = 32 / (count);                                                             \

@@ -1,5 +1,5 @@
 // What a kernel needs on the CPU: the math, and the GPU's instructions as plain C++. The build
-// compiles it to bitcode, which is inlined into a kernel before that is made to run on vectors.
+// compiles this file to bitcode, which is inlined into a kernel before the kernel is vectorised.
 #define CJ_PORTABLE_MATH
 #include "/__cudajit/math/library.cu"
 

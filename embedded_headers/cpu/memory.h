@@ -14,7 +14,7 @@ OPERATION(isspacep) {
   else __cpu_unsupported();
 }
 
-// Calls `access` with the address as a pointer to the instruction's kind of integer.
+// Calls `access` with the address cast to a pointer to the instruction's integer type.
 template <class Access> INLINE void typed(unsigned __int128 words, u64 address, Access access) {
   if (HAS(u8)) access(reinterpret_cast<unsigned char *>(address));
   else if (HAS(u16) || HAS(b16) || HAS(i16)) access(reinterpret_cast<unsigned short *>(address));
@@ -24,7 +24,8 @@ template <class Access> INLINE void typed(unsigned __int128 words, u64 address, 
   else access(reinterpret_cast<unsigned *>(address));
 }
 
-// These hints are how a kernel asks for what another block has just written.
+// A kernel uses the cv and cg hints to read what another block has just written, so those loads are
+// volatile.
 OPERATION(ld) {
   typed(words, *in, [&]<class T>(T *from) {
     for (int i = 0; i <= HAS(v2); i++)

@@ -1,4 +1,4 @@
-// How an instruction is written here, and the few things that only the bridge can provide.
+// The macros for defining an instruction, and the few functions that only the bridge can provide.
 #pragma once
 
 #include "abi.h"
@@ -8,8 +8,9 @@
 enum word { CJ_CPU_WORDS(AS_ENUMERATOR) word_count };
 static_assert(word_count <= 128);
 
-// `words` and `last` are constants, so all but one way through the function is dropped as it is
-// inlined. Operands and results are the low bits of `in` and `out`, in the order of LLVM's call.
+// `words` is the set of words in the instruction's name (see words.h), and `last` is the last of
+// them. Both are constants, so inlining leaves only one path through the function. Operands and
+// results are in the low bits of `in` and `out`, in the same order as in LLVM's call.
 #define OPERATION(name)                                                                            \
   EXPORT __attribute__((always_inline)) void __cpu_op_##name(                                      \
       [[maybe_unused]] unsigned __int128 words, [[maybe_unused]] int last,                         \
@@ -30,14 +31,14 @@ template <class T> INLINE u64 raw(T value) {
 #define FIXED EXPORT __attribute__((const, nothrow))
 FIXED cj_cpu_block *__cpu_block();
 FIXED char *__cpu_shared();
-FIXED unsigned __cpu_size(unsigned which); // of cj_cpu_block.sizes
+FIXED unsigned __cpu_size(unsigned which); // reads cj_cpu_block.sizes[which]
 FIXED unsigned __cpu_index(unsigned axis);
 FIXED unsigned __cpu_thread();
 EXPORT void __cpu_barrier();
-// The threads of the warp that are at the same place.
+// Returns the mask of the warp's threads that are at the same place in the code.
 EXPORT unsigned __cpu_active();
 EXPORT void __cpu_meet(unsigned members);
 EXPORT unsigned __cpu_ballot(unsigned members, bool vote);
 EXPORT unsigned __cpu_permute(unsigned members, unsigned value, unsigned lane);
-// A call that is left after optimising is a compile error.
+// If a call to this function survives optimisation, the compile fails.
 EXPORT void __cpu_unsupported();

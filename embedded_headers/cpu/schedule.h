@@ -1,7 +1,7 @@
 // Runs the groups of threads of some blocks, each until it ends or has to wait.
 #pragma once
 
-// The bridge makes one of each kernel. It returns the group's new state.
+// The bridge turns each kernel into a function of this type, which returns the group's new state.
 using group_function = unsigned(cj_cpu_block *block, cj_cpu_frame *frame, unsigned first,
                                 unsigned x, unsigned y, unsigned z, unsigned mask, unsigned state);
 
@@ -14,7 +14,8 @@ struct schedule {
   u64 frame_bytes;
 };
 
-// Several blocks at once go row by row, which is the order of most kernels' arrays.
+// When several blocks run at once, we go row by row across all of them, because that is how most
+// kernels' arrays lie in memory.
 INLINE void run_blocks(schedule how, cj_cpu_block *block, unsigned first, unsigned count) {
   const auto [group, width, by_rows, whole, waits, frame_bytes] = how;
   const unsigned *size = block->sizes + CJ_CPU_BLOCK_SIZE;
@@ -56,7 +57,7 @@ INLINE void run_blocks(schedule how, cj_cpu_block *block, unsigned first, unsign
   }
 }
 
-// All after `count` are constants.
+// All parameters after `count` are compile-time constants.
 EXPORT __attribute__((always_inline)) void __cpu_schedule(cj_cpu_block *block, unsigned count,
                                                           group_function *group, unsigned width,
                                                           bool by_rows, bool whole, bool waits,

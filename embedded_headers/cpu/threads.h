@@ -1,4 +1,4 @@
-// A thread's place, barriers, and the warp's instructions, after the PTX manual.
+// Thread indices, barriers and warp instructions, as the PTX manual defines them.
 #pragma once
 
 INLINE unsigned lane() { return __cpu_thread() % CJ_CPU_WARP; }
@@ -15,7 +15,7 @@ OPERATION(read) {
   else __cpu_unsupported();
 }
 
-// Only cooperative groups move a special register: the two halves of the grid's address.
+// Only cooperative groups use mov, to read the two halves of the address of the grid's workspace.
 OPERATION(mov) {
   u64 address = u64(__cpu_block()->grid_words);
   out[0] = address >> 32;

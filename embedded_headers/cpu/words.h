@@ -1,6 +1,7 @@
-// The words that may follow the first in the name of a PTX instruction or an NVVM intrinsic.
-// impl/bridge/cpu/translate.cpp passes the set of those that it finds to the function named after
-// the first; a name with any other word cannot run on the CPU.
+// The name of a PTX instruction or NVVM intrinsic is a list of words, such as add.rz.f. These are
+// the words that may follow the first. impl/bridge/targets/cpu/instructions.cpp passes the set that
+// it finds to the function named after the first word. A name with any other word cannot run on the
+// CPU.
 // clang-format off
 #define CJ_CPU_WORDS(W) \
   W(ptx) W(sreg) W(tid) W(ntid) W(ctaid) W(nctaid) W(x) W(y) W(z) W(laneid) W(warpsize) W(clock) W(clock64) \

@@ -1,2 +1,2 @@
-// The prelude declares all of this header that a kernel can use.
+// The prelude already declares everything from this header that a kernel can use.
 #define CUDA_VERSION 13000

@@ -1,4 +1,4 @@
-// Barriers in shared memory whose arrival and wait are apart.
+// Barriers in shared memory on which arriving and waiting are separate steps.
 #pragma once
 
 #if __CUDA_ARCH__ >= 700
@@ -34,8 +34,8 @@ __CUDAJIT_INLINE bool __mbarrier_test_wait(__mbarrier_t *__barrier, __mbarrier_t
   return __over;
 }
 #else
-// The phase is in the high word; below it are the count that a phase starts with, and the count
-// still to come.
+// Without the instructions, we emulate the barrier. The high word holds the phase. The low word
+// holds two 16-bit counts: the arrivals that a phase starts with, and below it those still to come.
 __CUDAJIT_INLINE void __mbarrier_init(__mbarrier_t *__barrier, unsigned __count) {
   *__barrier = __count << 16 | __count;
 }

@@ -9,7 +9,8 @@
 #endif
 #include <cudajit/bfloat16.h>
 
-// Below sm_80 these are templates, which yield to those that a kernel defines for older toolkits.
+// Below sm_80 these are templates, so that they do not clash with the versions that a kernel
+// defines for older toolkits.
 #if __CUDA_ARCH__ < 800
 template <class = void>
 #endif
@@ -27,7 +28,7 @@ __CUDAJIT_INLINE __nv_bfloat162 atomicAdd(__nv_bfloat162 *__to, __nv_bfloat162 _
   __asm__ volatile("atom.add.noftz.bf16x2 %0, [%1], %0;" : "+r"(__bits) : "l"(__to) : "memory");
   return __builtin_bit_cast(__nv_bfloat162, __bits);
 #else
-  // Only each half is promised to be atomic.
+  // CUDA promises atomicity only for each half separately.
   return __nv_bfloat162(atomicAdd(&__to->x, __a.x), atomicAdd(&__to->y, __a.y));
 #endif
 }

@@ -7,7 +7,7 @@
 #endif
 #include <cudajit/half.h>
 
-// Kernels define these themselves for the GPUs where CUDA has none.
+// These exist only on the GPUs where CUDA has them, because kernels define their own for the rest.
 #if __CUDA_ARCH__ >= 700
 __CUDAJIT_INLINE __half atomicAdd(__half *__to, __half __a) {
   return __cudajit_close(__scoped_atomic_fetch_add((_Float16 *)__to, __cudajit_open(__a),

@@ -22,7 +22,7 @@ __CUDAJIT_INLINE __nv_fp8_storage_t __nv_cvt_double_to_fp8(double __x, __nv_satu
     return (__e4m3 ? 0x7f : 0x7e | (__double2hiint(__x) >> 18 & 1)) | (signbit(__x) ? 0x80 : 0);
   double __size = fmin(fabs(__x), 0x1p17);
   int __exponent = max((__double2hiint(__size) >> 20) - 1023, __least);
-  // The significand, whose leading one carries into the exponent's field.
+  // The first term is the significand. Its leading one carries into the exponent field.
   int __code = __double2int_rn(__size * __hiloint2double((1023 + __digits - __exponent) << 20, 0)) +
                ((__exponent - __least) << __digits);
   if (__code > __largest) __code = __largest + (__saturate == __NV_NOSAT);
@@ -48,7 +48,7 @@ __CUDAJIT_INLINE __nv_fp8x2_storage_t __nv_cvt_float2_to_fp8x2(float2 __x,
     return __pair;
   }
 #endif
-  // Like the instruction, this has one NaN.
+  // Like the instruction, this gives the same code for every NaN.
   unsigned __low = isnan(__x.x) ? 0x7f : __nv_cvt_double_to_fp8(__x.x, __saturate, __kind);
   unsigned __high = isnan(__x.y) ? 0x7f : __nv_cvt_double_to_fp8(__x.y, __saturate, __kind);
   return __low | __high << 8;
@@ -68,7 +68,8 @@ __CUDAJIT_TO_FP8(__nv_fp8x2_storage_t, bfloat16raw2_to_fp8x2, __nv_bfloat162_raw
                  __bfloat1622float2(__x))
 #undef __CUDAJIT_TO_FP8
 
-// E5M2 is the top byte of a half. E4M3 in that place, a bit lower, is 2^-8 of its value.
+// E5M2 is the top byte of a half. The magnitude of an E4M3, placed one bit lower, reads as 2^-8 of
+// its value.
 __CUDAJIT_INLINE __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t __x,
                                                     __nv_fp8_interpretation_t __kind) {
   if ((__x & 0x7f) > (__kind == __NV_E4M3 ? 0x7e : 0x7c)) return __ushort_as_half(0x7fff);

@@ -1,10 +1,10 @@
-// Copies from global to shared memory that run beside the thread from sm_80, and at once before.
+// Copies from global to shared memory. They are asynchronous from sm_80 on, and synchronous before.
 #pragma once
 
 #include <cuda_awbarrier_primitives.h>
 
-// The size is 4, 8 or 16 and the alignment of both addresses; its last `__zeros` bytes are not
-// read.
+// The size is 4, 8 or 16, and both addresses are aligned to it. The last `__zeros` bytes are zeroed
+// instead of copied.
 __CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to,
                                               const void *__restrict__ __from, size_t __size,
                                               size_t __zeros = 0) {
@@ -24,8 +24,8 @@ __CUDAJIT_INLINE void __pipeline_commit() {
 #endif
 }
 
-// Waits for all but the latest batches. The instruction takes a constant, and waiting for more is
-// safe.
+// Waits for all batches except the latest `__batches`. The instruction takes a constant, so we cap
+// the number at 7; waiting for more batches is safe.
 __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
 #if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
 #define __CUDAJIT_WAIT(n)                                                                          \
@@ -38,7 +38,7 @@ __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
 }
 
 #if __CUDA_ARCH__ >= 700
-// The barrier's phase also waits for this thread's copies so far.
+// Makes the barrier's current phase also wait for the copies that this thread has started.
 __CUDAJIT_INLINE void __pipeline_arrive_on(__mbarrier_t *__barrier) {
 #if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
   __asm__ volatile("cp.async.mbarrier.arrive.b64 [%0];" ::"l"(__barrier) : "memory");

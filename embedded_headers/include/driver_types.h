@@ -1,1 +1,1 @@
-// The prelude declares all of this header that a kernel can use.
+// The prelude already declares everything from this header that a kernel can use.

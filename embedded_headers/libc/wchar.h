@@ -1,4 +1,4 @@
-// The one type that libc++'s declarations need of a C library.
+// The only type that libc++'s declarations need from a C library.
 #pragma once
 
 typedef struct {

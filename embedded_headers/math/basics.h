@@ -10,12 +10,12 @@
 #endif
 #define INLINE static inline __attribute__((always_inline))
 #define GENERIC template <class Real> INLINE
-// A program gets one copy of such a function, however many calls it inlines.
+// A RARE function is never inlined, so a program has one copy however often it is called.
 #define RARE static __attribute__((noinline))
 #define RARELY(condition) __builtin_expect(condition, false)
 #define EXPORT extern "C"
 
-// Exports __nv_NAMEf and __nv_NAME. The signature and the value may name their type as Real.
+// EXPORT_BOTH exports __nv_NAMEf and __nv_NAME. In the signature and the value, Real is the type.
 #define EXPORT_AS(Type, Result, symbol, parameters, ...)                                           \
   namespace in_##Type {                                                                            \
     EXPORT Result symbol parameters { return __VA_ARGS__; }                                        \
@@ -67,8 +67,8 @@ GENERIC bool is_finite(Real x) { return magnitude(x) < infinity<Real>; }
 INLINE int smaller(int a, int b) { return a < b ? a : b; }
 INLINE int larger(int a, int b) { return a > b ? a : b; }
 
-// A GPU's registers have 32 bits. The top word of a number has its sign and its exponent, and the
-// bottom word its last bits; for a float they are the same word.
+// A GPU's registers have 32 bits, so we work on words. A number's top word holds its sign and
+// exponent, and its bottom word holds the lowest bits. For a float they are the same word.
 using words = unsigned __attribute__((vector_size(8)));
 INLINE unsigned top(float x) { return __builtin_bit_cast(unsigned, x); }
 INLINE unsigned top(double x) { return __builtin_bit_cast(words, x)[1]; }
@@ -86,7 +86,8 @@ GENERIC bool has_sign(Real x) { return int(top(x)) < 0; }
 GENERIC unsigned top_of_magnitude(Real x) { return top(x) & ~sign_bit; }
 GENERIC Real negated_if_odd(Real x, unsigned n) { return with_top(x, top(x) ^ (n << 31)); }
 
-// Whether low <= x < high, for positive limits with few digits. It takes no floating-point unit.
+// Tests low <= x < high with integer instructions only. The limits must be positive, and have so
+// few digits that their top words hold them.
 GENERIC bool is_within(Real x, also<Real> low, also<Real> high) {
   return top(x) - top(low) < top(high) - top(low);
 }
@@ -95,7 +96,8 @@ GENERIC bool is_normal_and_positive(Real x) {
   return is_within(x, least_normal<Real>, infinity<Real>);
 }
 
-// These keep a NaN, and let a double pass the limit by up to 2^-20 of it.
+// These clamp only the top word, so a double may pass the limit by up to 2^-20 of it. A NaN is
+// returned unchanged.
 GENERIC Real at_most(Real x, also<Real> limit) {
   return with_top(x, x > limit ? top(limit) : top(x));
 }
@@ -103,25 +105,26 @@ GENERIC Real at_least(Real x, also<Real> limit) {
   return with_top(x, x < limit ? top(limit) : top(x));
 }
 
-// These two are for results that are normal numbers.
+// These two work only if the result is a normal number.
 GENERIC Real with_exponent_added(Real x, int n) {
   return with_top(x, top(x) + (unsigned(n) << exponent_shift<Real>));
 }
 GENERIC Real power_of_two(int n) { return with_exponent_added(Real(1), n); }
 
-// x 2^n, rounded once, for x near 1 and |n| up to twice the largest exponent.
+// Returns x 2^n, rounded once. x must be near 1, and |n| at most twice the largest exponent.
 GENERIC Real scaled(Real x, int n) {
   return x * power_of_two<Real>(n >> 1) * power_of_two<Real>(n - (n >> 1));
 }
 
-// For a function's last operation, which may then fuse with an addition of its caller's.
+// Use this for a function's last multiplication, so that it can fuse with an addition in the
+// caller.
 GENERIC Real fusible_product(Real a, Real b) {
 #pragma clang fp contract(fast)
   return a * b;
 }
 
-// Adding this leaves no bit for a fraction, and an integer in the bottom word. That rounds at the
-// full rate, where a conversion runs at a quarter of it or less.
+// Adding this constant rounds a number to an integer, which ends up in the bottom word. An addition
+// runs at the GPU's full rate, whereas a conversion runs at a quarter of that or less.
 template <class Real> constexpr Real rounder = by_type<Real>(0x1.8p23F, 0x1.8p52);
 template <class Real> struct integer {
   Real value;
@@ -139,7 +142,7 @@ template <class Real> struct pair {
   Real high, low;
 };
 using constant = pair<double>;
-// The nearest Real to a constant, and the nearest to what that leaves.
+// `high` is the Real nearest to a constant, and `low` is the Real nearest to the remainder.
 template <class Real> constexpr Real high(constant c) { return Real(c.high); }
 template <class Real> constexpr Real low(constant c) {
   return Real(c.high - double(high<Real>(c)) + c.low);

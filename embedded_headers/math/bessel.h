@@ -1,5 +1,5 @@
-// Bessel functions. Below 8 their zeros are factored out, which keeps the relative error small
-// beside them; from 8 on, J and Y are a modulus times a sine.
+// Bessel functions. Below 8 their zeros are factored out, which keeps the relative error small near
+// the zeros. From 8 on, J and Y are a modulus times a sine.
 #pragma once
 
 // J of order 0 or 1, or Y if `second_kind`, for x of at least 8.
@@ -7,7 +7,7 @@ template <int order, class Real> INLINE Real oscillation(Real x, bool second_kin
   Real root = quick_rsqrt(x);
   Real inverse = root * root;
   Real t = inverse * inverse;
-  // The angle is x + pi/4, and a quarter turn less for each of the order and the second kind.
+  // The angle is x + pi/4, minus a quarter turn for order 1 and another for the second kind.
   auto [rest, quarters] = reduce(x);
   quarters -= order + second_kind;
   rest = fused(inverse, order ? phase1(t) : phase0(t), rest) +
@@ -22,7 +22,7 @@ template <int order, class Real> INLINE Real first_kind(Real x) {
   auto beside = [&](constant square) {
     return fused(x, x, -high<Real>(square)) - low<Real>(square);
   };
-  // About the far end all coefficients have one sign, so nothing cancels.
+  // Expanded about x = 8, the polynomial's coefficients all have one sign, so nothing cancels.
   Real t = fused(-x, x, 64);
   if (order) return beside(j1_square0) * beside(j1_square1) * j1_near(t) * x;
   Real value = beside(j0_square0) * beside(j0_square1) * j0_near(t);
@@ -53,9 +53,10 @@ GENERIC Real second_kind1(Real x) {
 }
 EXPORT_UNARY(y1, second_kind1(x))
 
-// From orders 0 and 1 up to order n. It is stable for Y, and for J while the order is below x.
+// Runs the recurrence from orders 0 and 1 up to order n. That direction is stable for Y, and for J
+// while the order is below x.
 GENERIC Real recur_upward(int n, Real x, Real before, Real last) {
-  // In two parts, since one rounding of it would err the same way at every step.
+  // We keep 2 / x in two parts, because its rounding error would add up over the steps.
   Real step = 2 / x;
   Real step_low = x > 1 && is_finite(x) ? fused(-step, x, 2) * step * Real(0.5) : 0;
   Real k = 1;
@@ -68,8 +69,8 @@ GENERIC Real recur_upward(int n, Real x, Real before, Real last) {
   return n ? last : before;
 }
 
-// Miller's method: run down from far above n, the recurrence gives a multiple of each J(k), and
-// J(0) + 2 J(2) + 2 J(4) + ... = 1 tells which.
+// Miller's method. Run downwards from far above n, the recurrence gives each J(k) times a common
+// factor. The identity J(0) + 2 J(2) + 2 J(4) + ... = 1 then determines that factor.
 GENERIC Real recur_downward(int n, Real x) {
   if (x < Real(0x1p-28)) {
     Real first_term = 1;
@@ -113,7 +114,7 @@ EXPORT_BOTH(Real, jn, (int n, Real x), first_kind_of_order(n, x))
 GENERIC Real second_kind_of_order(int n, Real x) {
   if (n < 0 || !(x >= 0)) return not_a_number<Real>;
   Real value = recur_upward(n, magnitude(x), second_kind0(x), second_kind1(x));
-  // After an overflow the recurrence takes one infinity from another.
+  // After an overflow the recurrence subtracts one infinity from another, which gives a NaN.
   return is_nan(value) ? -infinity<Real> : value;
 }
 EXPORT_BOTH(Real, yn, (int n, Real x), second_kind_of_order(n, x))
@@ -124,7 +125,7 @@ template <int order, class Real> INLINE Real modified(Real x) {
   Real a = at_most(magnitude(x), by_type<Real>(93, 715));
   Real root = quick_rsqrt(a);
   Real factor = root * (order ? i1_far(root * root) : i0_far(root * root));
-  // The result is finite for a while after the exponential is not.
+  // exp(a) alone overflows earlier than the result does, so times_exp computes the whole product.
   Real value = times_exp(factor * 64, {a, 0}, 6);
   return order ? with_sign(value, x) : value;
 }

@@ -7,7 +7,7 @@ EXPORT float __nv_erff(float x) {
   return magnitude(x) < 1 ? fused(x, erf_near(x * x), x) : far;
 }
 
-// 1 - exp(-z), in one piece, so that the threads of a warp never part.
+// Computes 1 - exp(-z) with one formula for the whole range, so that a warp never diverges.
 EXPORT double __nv_erf(double x) {
   double a = at_most(magnitude(x), 6);
   double z = fused(a, erf_exponent(a), a);
@@ -20,13 +20,13 @@ EXPORT double __nv_erf(double x) {
 // exp(a^2) erfc(a) for a from 0 to 2^60, by Shepherd and Laframboise's change of variable.
 GENERIC Real scaled_complement(Real a) {
   Real excess = erfcx_core(fused(a, quick_reciprocal(a + by_type<Real>(2, 4)), -0.5));
-  // (1 + excess) / (1 + 2 a), corrected against the unrounded sums.
+  // This is (1 + excess) / (1 + 2 a), with a correction step that uses the unrounded sums.
   Real inverse = rough_reciprocal(fused(a, 2, 1));
   Real quotient = fused(excess, inverse, inverse);
   return fused(fused(-quotient, a + a, 1) - quotient + excess, inverse, quotient);
 }
 
-// factor a^2 exactly, for a factor that is a power of two.
+// Returns factor * a^2 exactly. The factor must be a power of two.
 GENERIC pair<Real> exact_square(Real a, also<Real> factor) {
   Real product = factor * a * a;
   return {product, fused(factor * a, a, -product)};
@@ -55,7 +55,7 @@ GENERIC Real scaled_error_function(Real x) {
 }
 EXPORT_UNARY(erfcx, scaled_error_function(x))
 
-// erfinv(x) far out, from w = -log(gap), in base 2 for a float.
+// erfinv(x) for |x| near 1, from w = -log(1 - x^2). For a float the logarithm is in base 2.
 GENERIC Real inverse_tail(Real w, Real x) {
   if (!is_finite(w)) return w * x;
   constexpr Real slope = by_type<Real>(high<float>(sqrt_ln2), 1);

@@ -1,7 +1,7 @@
 // Functions whose results are exact: rounding, and taking a number apart.
 #pragma once
 
-// Just under a half, so that the sum cannot round up to the next integer.
+// Adds just under a half, because an exact half could make the sum round up to the next integer.
 GENERIC Real plus_half(Real x) {
   return x + with_sign(by_type<Real>(0x1.fffffep-2F, 0x1.fffffffffffffp-2), x);
 }
@@ -16,7 +16,7 @@ GENERIC Real fraction(Real x, Real &whole) {
 }
 EXPORT_BOTH(Real, modf, (Real x, Real *whole), fraction(x, *whole))
 
-// x = mantissa 2^exponent, with a mantissa from 1 to 2 in size, if x is ordinary: finite and not 0.
+// If x is ordinary (finite and not 0), then x = mantissa 2^exponent with 1 <= |mantissa| < 2.
 template <class Real> struct decomposed {
   Real mantissa;
   int exponent;
@@ -72,7 +72,8 @@ EXPORT_UNARY(logb, real_exponent(x))
 GENERIC Real times_power_of_two(Real x, int n) {
   constexpr int most = bias<Real>;
   if (RARELY(n > most || n <= -most)) {
-    // A step down stops short, so that if it rounds, the steps after it leave 0.
+    // A downward step is smaller than it could be, to avoid rounding twice: if this step has to
+    // round, the later ones make the result 0.
     int step = n > 0 ? most : precision<Real> + 1 - most;
 #pragma nounroll
     for (int i = 0; i < 2 && (n > most || n <= -most); i++, n -= step)

@@ -1,8 +1,9 @@
 // The exponentials.
 #pragma once
 
-// The n nearest to x factor, and 2^(n - shift). Saturation holds n where that power is a normal
-// number; the rest of a larger x then makes the hardware's exponential overflow or underflow.
+// n is the integer nearest to x * factor, and scale is 2^(n - shift). We clamp n so that the scale
+// is a normal number. For a larger |x| the remainder is then large, and makes the hardware's
+// exponential overflow or underflow.
 struct held_exponent {
   float n, scale;
 };
@@ -23,17 +24,18 @@ EXPORT float __nv_expf(float x) { return float_exp(x, log2_e); }
 EXPORT float __nv_exp2f(float x) { return full_range_exp2(x); }
 EXPORT float __nv_exp10f(float x) { return float_exp(x, log2_10); }
 
-// x - n step
+// Returns x - n * step.
 GENERIC Real less_steps(Real x, Real n, constant step) {
   return fused(n, -low<Real>(step), fused(n, -high<Real>(step), x));
 }
 
-// For |r| up to ln(2) / 2, and up to 1/2.
+// small_exp takes |r| up to ln(2) / 2, and small_exp2 takes |r| up to 1/2.
 INLINE double small_exp(double r) { return fused(fused(exp_tail(r), r, 1), r, 1); }
 INLINE double small_exp2(double r) { return fused(exp2_tail(r), r, 1); }
 
-// The exponential of x, given as value 2^n. While |x| is below `normal` it is a normal number; past
-// 1.5 times that it is 0 or infinite, and n may be anything.
+// Returns the exponential of x, which the caller has computed as value * 2^n. For |x| below
+// `normal` the result is a normal number. Past 1.5 * normal it is 0 or infinite, and n may be
+// anything.
 INLINE double finish_exp(double value, int n, double x, double normal) {
   double result = with_exponent_added(value, n);
   if (RARELY(!is_below(x, normal))) {
@@ -59,8 +61,8 @@ EXPORT double __nv_exp10(double x) {
   return finish_exp(fused(exp10_tail(r), r, 1), n.bits, x, 307);
 }
 
-// factor exp(x.high + x.low) 2^-shift, for a factor near 1 and |x| up to 1,000. The exponential
-// alone need not be in range.
+// Returns factor * exp(x.high + x.low) * 2^-shift, for a factor near 1 and |x| up to 1,000. The
+// exponential alone may be out of range.
 INLINE float times_exp(float factor, pair<float> x, int shift = 0) {
   held_exponent held = hold_exponent(x.high, high<float>(log2_e), shift);
   float rest = fused(x.high, high<float>(log2_e), -held.n) +
@@ -80,7 +82,8 @@ GENERIC Real exp_minus_one(Real x) {
   integer<Real> n = integer_in(fused(held, high<Real>(log2_e), offset) + rounder<Real>);
   Real r = less_steps(held, n.value, ln2);
   Real small = fused(r * r, expm1_tail(r), r);
-  // 2^n alone may overflow, and past 2^64 the 1 no longer counts.
+  // We scale in two steps, because 2^n alone may overflow. Past 2^64, subtracting 1 changes
+  // nothing.
   int first = smaller(n.bits, 64);
   Real scale = power_of_two<Real>(first);
   return with_sign(fused(scale, small, scale - 1) * power_of_two<Real>(n.bits - first), x);

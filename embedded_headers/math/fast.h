@@ -1,4 +1,4 @@
-// __sinf, __expf and their kin, on the hardware's approximations.
+// __sinf, __expf and similar functions, built on the hardware's approximations.
 #pragma once
 
 EXPORT float __nv_fast_sinf(float x) { return __nvvm_sin_approx_f(x); }

@@ -19,7 +19,8 @@ mp.mp.prec = 400
 Function = Callable[[mpf], mpf]
 Range = tuple[mpf, mpf]
 PRECISION = {"float": 24, "double": 53}
-# A double with this many bits fits in a GPU instruction; any other takes two more to load.
+# A double with this many bits fits in a GPU instruction as an immediate operand. Any other takes
+# two more instructions to load.
 IMMEDIATE_PRECISION = 21
 
 
@@ -48,7 +49,7 @@ class Sample:
 
 
 def sample(function: Function, ends: Range, weight: Function | None) -> list[Sample]:
-    """At Chebyshev's nodes. Without a weight, the polynomial's own relative error counts."""
+    """Samples at Chebyshev nodes. Without a weight, the error is relative to the polynomial."""
     low, high = map(mpf, ends)
     with mp.workprec(160):
         nodes = [(low + high + (high - low) * mp.cospi((i + 0.5) / 160)) / 2 for i in range(160)]
@@ -72,7 +73,7 @@ def solve(equations: list[list[mpf]], bits: list[int]) -> list[mpf]:
 
 
 def least_squares(samples: list[Sample], count: int, bits: int, short: int = 0) -> list[mpf]:
-    """Lowest power first. The highest `short` ones fit in an instruction."""
+    """Returns the coefficients, lowest power first. The highest `short` fit in an instruction."""
     terms = [s.emphasis * s.weight**2 for s in samples]
     moments, targets = [], []
     for _ in range(2 * count):
@@ -267,7 +268,7 @@ def circular_functions() -> None:
     def tangent(t: mpf) -> mpf:
         return mp.tan(mp.sqrt(t)) / mp.sqrt(t)
 
-    # A float's quarter turns are counted inexactly, so its rest can pass pi / 4.
+    # For a float the count of quarter turns is inexact, so the reduced angle can exceed pi / 4.
     fit_odd("sin", mp.sin, 0.792, in_float=0.15, in_double=0.2)
     fit_odd("wide_sin", mp.sin, 1.625, in_float=0.3, in_double=0.15)
     cosine("cos", 1, 0.792)
@@ -330,7 +331,7 @@ def error_functions() -> None:
 
 
 def inverse_error_function(base: mpf, middle: mpf, far: Range, **ulps: float) -> None:
-    """In w = -log(1 - x^2), in that base. The near part has w up to twice `middle`."""
+    """Fits in w = -log(1 - x^2), in the given base. The near part covers w up to 2 * middle."""
 
     def inverse(w: mpf) -> mpf:
         target = mp.log(base**-w / (1 + mp.sqrt(1 - base**-w)))

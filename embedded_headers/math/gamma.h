@@ -8,7 +8,7 @@ template <class Real> struct stirling_terms {
   Real rest;
 };
 GENERIC stirling_terms<Real> stirling(Real a) {
-  // log2(e) in two parts, the first so short that taking it away is exact.
+  // We split log2(e) in two. The first part has so few bits that subtracting it is exact.
   constexpr Real short_part = Real(i64(log2_e.high * 0x1p18)) * Real(0x1p-18);
   constexpr Real other_part = Real(log2_e.high - double(short_part) + log2_e.low);
   pair<Real> wide = wide_log2(a);
@@ -20,7 +20,7 @@ GENERIC stirling_terms<Real> stirling(Real a) {
           inverse * high<Real>(log2_e) * stirling_tail(inverse * inverse)};
 }
 
-// Steps from gamma(1 + r), so that small factorials are exact.
+// Applies the recurrence from gamma(1 + r), so that small factorials are exact.
 GENERIC Real gamma_by_steps(Real x) {
   integer<Real> n = nearest_product(x, 1);
   Real r = x - n.value;
@@ -41,7 +41,7 @@ GENERIC Real gamma(Real x) {
   if (negative && x != 0 && nearest(x) == x) return not_a_number<Real>;
   if (magnitude(x) < by_type<Real>(3.5, 12.5)) return gamma_by_steps(x);
 
-  // gamma(-a) = pi / (a sin(-pi a) gamma(a)). The constants' whole parts go to the exponent.
+  // gamma(-a) = pi / (a sin(-pi a) gamma(a)). The constants' integer parts go into the exponent.
   Real a = at_most(magnitude(x), by_type<Real>(50, 200));
   auto [y, logarithm, rest] = stirling(a);
   rest += negative ? Real(log2_reflected_offset.high + 1 + log2_reflected_offset.low)
@@ -56,7 +56,7 @@ GENERIC Real gamma(Real x) {
 }
 EXPORT_UNARY(tgamma, gamma(x))
 
-// For a above -1/2.
+// lgamma(a), for a above -1/2.
 GENERIC Real direct_log_gamma(Real a) {
   Real log = logarithm(magnitude(a));
   if (a >= 4) {
@@ -64,7 +64,7 @@ GENERIC Real direct_log_gamma(Real a) {
     Real rest = fused(inverse, stirling_tail(inverse * inverse), high<Real>(stirling_offset));
     return fused(a - Real(0.5), log - 1, rest);
   }
-  // Below 1/2 it is lgamma(a + 1) - log |a|.
+  // Below 1/2 we use lgamma(a) = lgamma(a + 1) - log |a|.
   bool stepped = a < Real(0.5);
   Real from_one = stepped ? a : a - 1;
   Real zeros = fused(from_one, from_one, -from_one);
@@ -78,7 +78,7 @@ template <class Real> RARE Real reflected_log_gamma(Real a) {
   if (nearest(a) == a) return infinity<Real>;
   Real reflector = magnitude(a * sine_of_half_turns(a));
   if (a < 4) return taken_from(log_pi, logarithm(reflector)) - direct_log_gamma(a);
-  // Beside a pole the two logarithms partly cancel, so they need more bits.
+  // Near a pole the two logarithms partly cancel, so they need more bits.
   auto [y, logarithm, rest] = stirling(a);
   pair<Real> wide = wide_log2(reflector);
   rest += wide.low + high<Real>(log2_reflected_offset);

@@ -1,9 +1,10 @@
 // The GPU's special instructions with their portable equivalents, and the reciprocals and roots
 // that are refined from them.
 //
-// On floats the approximations are good to 1 or 2 ulp, but the logarithm only to 2^-22 near 1. On
-// doubles they are good to 2^-19, and their bottom word is 0. All give the right answer for 0,
-// infinity and NaN. Those not named `full_range` may take a denormal operand or result for 0.
+// On floats the approximations are accurate to 1 or 2 ulp, except that near 1 the logarithm is
+// accurate only to 2^-22. On doubles they are accurate to 2^-19, and their bottom word is 0. All
+// give the right answer for 0, infinity and NaN. Those not named `full_range` may flush a denormal
+// operand or result to 0.
 #pragma once
 
 #if defined(__NVPTX__) && !defined(CJ_PORTABLE_MATH)
@@ -19,16 +20,16 @@ INLINE float approximate_rsqrt(float x) { return __nvvm_rsqrt_approx_ftz_f(x); }
 // Clang has no built-in for this one.
 double approximate_rsqrt(double x) __asm__("llvm.nvvm.rsqrt.approx.ftz.d");
 
-// a b + c, held between 0 and 1; a NaN becomes 0.
+// Returns a * b + c, clamped to between 0 and 1. A NaN becomes 0.
 INLINE float saturated_fused(float a, float b, float c) {
   return __nvvm_saturate_f(fused(a, b, c));
 }
 INLINE integer<double> floor_of_product(double a, double b) {
   return integer_in(__nvvm_fma_rm_d(a, b, rounder<double>));
 }
-// LLVM would make a mask of the plain magnitude of a word, which costs an instruction.
+// LLVM would turn a plain fabs of a word into an integer mask, which costs an instruction.
 INLINE float magnitude_of_word(unsigned word) { return __nvvm_fabs_f(with_top(0.0F, word)); }
-// Towards zero, and held within the type's range; a NaN becomes the least.
+// These round towards zero and clamp to the type's range. A NaN becomes the lowest value.
 INLINE i64 saturated_integer(float x) { return __nvvm_f2ll_rz(x); }
 INLINE i64 saturated_integer(double x) { return __nvvm_d2ll_rz(x); }
 
@@ -72,8 +73,8 @@ GENERIC i64 saturated_integer(Real x) {
 
 #endif
 
-// Whether |x| < limit, for a limit of moderate size with few digits. Read as floats, the top words
-// of doubles keep their order.
+// Tests |x| < limit, for a limit of moderate size with few digits. This works on doubles because
+// their top words, read as floats, keep their order.
 GENERIC bool is_below(Real x, also<Real> limit) {
   return (is_float<Real> ? float(magnitude(x)) : magnitude_of_word(top(x))) <
          with_top(0.0F, top(limit));
@@ -89,7 +90,7 @@ INLINE double quick_reciprocal(double x) {
   return fused(y, fused(error, error, error), y);
 }
 
-// Good to more than two thirds of the bits, which is enough to scale a correction.
+// These get more than two thirds of the bits right, which is enough to scale a correction.
 INLINE float rough_reciprocal(float x) { return approximate_reciprocal(x); }
 INLINE double rough_reciprocal(double x) {
   double y = approximate_reciprocal(x);
@@ -107,7 +108,8 @@ INLINE double quick_rsqrt(double x) {
   return refined_rsqrt(y, fused(-x, y * y, 1));
 }
 
-// The root is estimate + residual half_inverse. This one also takes 0.
+// The square root is estimate + residual * half_inverse. Unlike its neighbours, parts_of_root also
+// accepts 0.
 template <class Real> struct root_parts {
   Real estimate, residual, half_inverse;
 };
@@ -119,7 +121,7 @@ GENERIC root_parts<Real> parts_of_root(Real x) {
   if constexpr (!is_float<Real>) estimate = fused(estimate, fused(-estimate, half, 0.5), estimate);
   return {estimate, fused(-estimate, estimate, x), half};
 }
-// Good to little more than half an ulp.
+// The error is little more than half an ulp.
 GENERIC Real close_root(Real x) {
   root_parts<Real> root = parts_of_root(x);
   return fused(root.residual, root.half_inverse, root.estimate);

@@ -1,4 +1,5 @@
-// new and delete, on the driver's malloc. They are here to be linked only when used.
+// new and delete, built on the driver's malloc. They are in this library so that they are linked
+// only when used.
 #pragma once
 
 EXPORT void *malloc(unsigned long size);

@@ -14,10 +14,10 @@ EXPORT float __nv_sinhf(float x) {
   return magnitude(x) < 1 ? fused(x * x * x, sinh_tail(x * x), x) : far;
 }
 
-// With |x| = n ln(2) + r, the addition theorems give both from cosh(r) and sinh(r).
+// With |x| = n ln(2) + r, the addition theorems give cosh(x) and sinh(x) from cosh(r) and sinh(r).
 struct hyperbolic_parts {
-  double up, down;     // 2^n / 2 and 2^-n / 2, with n held at 64
-  double scale;        // the rest of 2^n
+  double up, down;     // 2^n / 2 and 2^-n / 2, with n capped at 64
+  double scale;        // the remaining factor of 2^n
   double r, odd, even; // sinh(r) = r + odd, and cosh(r) = 1 + even
 };
 INLINE hyperbolic_parts split_hyperbolic(double x) {
@@ -62,7 +62,7 @@ EXPORT double __nv_tanh(double x) {
   return with_sign(fused(quick_reciprocal(sum), -2, 1), x);
 }
 
-// Past this, sqrt(x^2 + 1) and sqrt(x^2 - 1) are x, and x^2 may overflow.
+// Past this limit, sqrt(x^2 + 1) and sqrt(x^2 - 1) round to x, and x^2 may overflow.
 template <class Real> constexpr Real far_from_one = Real(0x1p60);
 
 GENERIC Real area_sine(Real x) {

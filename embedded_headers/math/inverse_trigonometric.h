@@ -4,7 +4,8 @@
 // c - x
 GENERIC Real taken_from(constant c, Real x) { return high<Real>(c) - x + low<Real>(c); }
 
-// For a up to 1/2, asin(a). Above that acos(a) / 2, which is the arcsine of sqrt((1 - a) / 2).
+// Returns asin(a) for a up to 1/2. Above that (`folded`) it returns acos(a) / 2, which is the
+// arcsine of sqrt((1 - a) / 2).
 GENERIC Real folded_arcsine(Real a, bool folded, Real root_of(Real)) {
   Real gap = fused(a, -0.5, 0.5);
   Real t = folded ? gap : a * a;
@@ -15,7 +16,7 @@ GENERIC Real folded_arcsine(Real a, bool folded, Real root_of(Real)) {
 
 GENERIC Real arcsine(Real x) {
   bool folded = !is_below(x, Real(0.5));
-  // Taking it from pi / 2 cancels a bit, so the root has to be the closer one.
+  // Subtracting from pi / 2 cancels one bit, so this needs the more accurate square root.
   Real value = folded_arcsine(magnitude(x), folded, close_root);
   return with_sign(folded ? fused(value, -2, high<Real>(half_pi)) + low<Real>(half_pi) : value, x);
 }

@@ -1,8 +1,8 @@
 // The logarithms.
 #pragma once
 
-// x = mantissa 2^exponent, with a mantissa within a factor sqrt(2) of 1. Where the logarithm of x
-// is infinite or NaN the exponent is just that, and adding it in settles those cases.
+// x = mantissa 2^exponent, with a mantissa within a factor sqrt(2) of 1. If log(x) is infinite or
+// NaN, `exponent` holds that value, so adding it to the result handles those cases.
 template <class Real> struct factored {
   Real mantissa, exponent;
 };
@@ -15,7 +15,7 @@ INLINE factored<float> factor(float x) {
           sum - (denormal ? rounder<float> + 24 : rounder<float>)};
 }
 
-// The logarithm of what is 0, negative, infinite or NaN.
+// The logarithm of an x that is 0, negative, infinite or NaN.
 INLINE double special_log(double x) {
   return x == 0 ? -infinity<double> : x < 0 ? not_a_number<double> : x;
 }
@@ -53,7 +53,7 @@ INLINE double logarithm(double x) {
 }
 EXPORT_UNARY(log, logarithm(x))
 
-// log(1 + f) log_e, which is log(1 + f) in another base.
+// Returns log(1 + f) * log_e, which is log(1 + f) in another base.
 INLINE float in_base(float f, constant log_e, float tail) {
   return fused(f, high<float>(log_e), f * fused(f, tail, low<float>(log_e)));
 }
@@ -81,7 +81,8 @@ EXPORT double __nv_log10(double x) {
   return fused(exponent, log10_2.high, in_base(mantissa - 1, log10_e));
 }
 
-// (1 + x) 2^-n - 1, which is exact where it lies from -1/4 to 1/2. 2^-n alone may be denormal.
+// Returns (1 + x) 2^-n - 1, which is exact if it lies between -1/4 and 1/2. We never form 2^-n
+// directly, because it may be denormal.
 GENERIC Real scaled_excess(Real x, int n) {
   return with_exponent_added(x, -n) + fused(with_exponent_added(Real(4), -n), 0.25, -1);
 }
@@ -104,8 +105,8 @@ INLINE double log_of_one_plus(double x, bool doubled = false) {
 }
 EXPORT_UNARY(log1p, with_sign(log_of_one_plus(x), x))
 
-// log2(x) with some 7 more bits than a float has, or 10 more than a double, for those who multiply
-// it by a large number. It is NaN unless x is finite and above 0.
+// log2(x) with about 7 more bits than a float has, or 10 more than a double, for callers that
+// multiply it by a large number. It is NaN unless x is finite and above 0.
 GENERIC pair<Real> wide_log2(Real x) {
   auto [mantissa, exponent] = factor(x);
   Real f = mantissa - 1;

@@ -1,7 +1,7 @@
 // Powers. Small constant exponents never get here: see prelude/math_overloads.h.
 #pragma once
 
-// 2^(y logarithm)
+// Returns 2^(y * logarithm).
 INLINE float exp2_of_product(float y, pair<float> logarithm) {
   held_exponent held = hold_exponent(y * logarithm.high, 1);
   return approximate_exp2(fused(y, logarithm.low, fused(y, logarithm.high, -held.n))) * held.scale;

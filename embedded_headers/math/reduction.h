@@ -1,15 +1,16 @@
-// Takes the whole quarter turns out of an angle.
+// Argument reduction: removes the whole quarter turns from an angle.
 #pragma once
 
-// An angle as quarter turns and a rest of at most pi / 4 or so.
+// An angle as a number of quarter turns and a remainder of at most about pi / 4.
 template <class Real> struct angle {
   Real rest;
   unsigned quarters;
 };
 
-// x / (2 pi) less its whole part, in fixed point: two bits count the quarters, and the others are a
-// fraction of one. This is Payne and Hanek's reduction: only a few words of 2 / pi matter, from
-// just above the point of the product. The loop stays rolled to spare the caller's registers.
+// Returns the fractional part of x / (2 pi) in fixed point: the top two bits count quarter turns,
+// and the others are a fraction of a quarter turn. This is Payne and Hanek's reduction. Only a few
+// words of 2 / pi matter, starting just above the binary point of the product. The loop stays
+// rolled to spare the caller's registers.
 template <class Turns, class Real> INLINE Turns turns_in(Real x) {
   constexpr unsigned leading_one = 1U << exponent_shift<Real>;
   u64 digits = (top(x) & (leading_one - 1)) | leading_one;
@@ -32,7 +33,7 @@ RARE angle<float> reduce_huge(float x) {
   if (!is_finite(x)) return {not_a_number<float>, 0};
   u64 turns = turns_in<u64>(x);
   i64 fraction = i64(turns << 2);
-  // Two pieces; the first has so few bits that a float holds it exactly.
+  // We split the fraction in two. The first piece has so few bits that a float holds it exactly.
   int spare = larger(40 - __builtin_clzll(u64(fraction ^ fraction >> 63) | 1), 0);
   i64 leading = i64(u64(fraction) >> spare << spare);
   float upper = float(leading);
@@ -41,7 +42,7 @@ RARE angle<float> reduce_huge(float x) {
           unsigned(turns >> 62) + (fraction < 0)};
 }
 
-// A double's rest comes in two parts, for the tangent.
+// For a double the remainder has two parts, because the tangent needs the extra precision.
 struct wide_angle {
   pair<double> rest;
   unsigned quarters;
@@ -50,8 +51,8 @@ struct wide_angle {
 RARE wide_angle reduce_huge(double x) {
   if (!is_finite(x)) return {{not_a_number<double>, 0}, 0};
   auto turns = turns_in<unsigned __int128>(x);
-  // Three pieces that doubles hold exactly; the first has the sign. Where its sum with the second
-  // cancels, that sum is exact.
+  // We split the fraction into three pieces that doubles hold exactly, and the first carries the
+  // sign. If the first two cancel, their sum is exact.
   constexpr u64 piece = (1ULL << 42) - 1;
   double first = double(i64(u64(turns >> 62)) >> 22) * 0x1p-42;
   double second = double(u64(turns >> 42) & piece) * 0x1p-84;
@@ -67,7 +68,7 @@ RARE wide_angle reduce_huge(double x) {
 INLINE bool is_huge_angle(float x) { return magnitude(x) >= 0x1p16F; }
 INLINE bool is_huge_angle(double x) { return !is_below(x, 0x1p31); }
 
-// x - n steps pi / 2
+// Returns x - n * steps * pi / 2.
 GENERIC Real less_quarters(Real x, Real n, also<Real> steps = 1) {
   using parts = half_pi_parts<Real>;
   x = fused(n, -steps * parts::first, x);
@@ -78,7 +79,7 @@ INLINE angle<float> narrowed(angle<float> a) { return a; }
 INLINE angle<double> narrowed(wide_angle a) { return {a.rest.high + a.rest.low, a.quarters}; }
 
 GENERIC angle<Real> reduce(Real x) {
-  // Only the last two bits count the quarters, so the rounder's own may stay.
+  // Only the low two bits of the quarter count matter, so we need not subtract the rounder's bits.
   Real sum = fused(x, high<Real>(two_over_pi), rounder<Real>);
   angle<Real> a = {less_quarters(x, sum - rounder<Real>), bottom(sum)};
   if (RARELY(is_huge_angle(x))) a = narrowed(reduce_huge(x));
@@ -95,14 +96,15 @@ INLINE wide_angle reduce_widely(double x) {
           unsigned(quarters)};
 }
 
-// x less an even integer, small enough to round by adding. It is NaN for an infinity.
+// Subtracts an even integer from x where needed, so that the result is small enough to be rounded
+// by adding `rounder`. An infinity gives NaN.
 GENERIC Real without_whole_turns(Real x) {
   if (is_float<Real> || RARELY(!is_below(x, Real(0x1p49))))
     return fused(nearest(x * Real(0.5)), -2, x);
   return x;
 }
 
-// The angle x pi. Its rest too is in units of pi.
+// Reduces the angle x * pi. The remainder is also in units of pi.
 GENERIC angle<Real> reduce_half_turns(Real x) {
   x = without_whole_turns(x);
   integer<Real> n = nearest_product(x, 2);

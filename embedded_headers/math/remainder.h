@@ -3,11 +3,11 @@
 
 template <class Real> struct division {
   Real rest;
-  unsigned quotient; // its low bits
+  unsigned quotient; // only the low bits
 };
 
-// Takes from a the multiple of b that leaves a rest from 0 up to b. The quotient must be far
-// shorter than a rough_reciprocal, and a at least b.
+// Subtracts from a the multiple of b that leaves a remainder from 0 up to b. The quotient must have
+// far fewer bits than a rough_reciprocal gets right, and a must be at least b.
 GENERIC division<Real> divide_once(Real a, Real b, Real inverse) {
   integer<Real> quotient = nearest_product(a, inverse);
   Real rest = fused(-quotient.value, b, a);
@@ -22,7 +22,7 @@ template <bool to_nearest, class Real> INLINE division<Real> settled(division<Re
   return {up ? -other : d.rest, d.quotient + up};
 }
 
-// For any a and b without a sign.
+// This works for any a and b whose sign bits are clear.
 template <bool to_nearest, class Real> RARE division<Real> long_division(Real a, Real b) {
   if (!is_finite(a) || !(b > 0)) return {not_a_number<Real>, 0};
   if (a < b) return settled<to_nearest>({a, 0}, b);
@@ -39,7 +39,7 @@ template <bool to_nearest, class Real> RARE division<Real> long_division(Real a,
         divide_once(done.rest * power_of_two<Real>(step), below.mantissa, inverse);
     done = {next.rest, (done.quotient << step) + next.quotient};
   } while (left);
-  // Before scaling, which may flush a denormal rest to 0.
+  // We settle the quotient before scaling, because scaling may flush a denormal remainder to 0.
   done = settled<to_nearest>(done, below.mantissa);
   return {scaled(done.rest, below.exponent), done.quotient};
 }

@@ -9,7 +9,7 @@ EXPORT double __nv_rsqrt(double x) {
   }
   return value;
 }
-// To round it correctly takes twice a float's bits.
+// Rounding this correctly takes twice the bits of a float, so we compute in double.
 EXPORT float __nv_frsqrt_rn(float x) { return float(__nv_rsqrt(double(x))); }
 
 EXPORT float __nv_cbrtf(float x) {
@@ -25,8 +25,8 @@ EXPORT float __nv_rcbrtf(float x) {
   return is_nan(error) ? y : fused(y * (1.0F / 3), error, y);
 }
 
-// 1 / cbrt(x) to 19 bits, with a bottom word of 0, so that its square is exact. The top word of a
-// double becomes a float, and back, by shifts.
+// Returns 1 / cbrt(x) to 19 bits, with a bottom word of 0, so that its square is exact. Shifts
+// convert the double's top word to a float and back.
 INLINE double approximate_rcbrt(double x) {
   constexpr unsigned rebias = (bias<double> - bias<float>) << exponent_shift<double>;
   unsigned word = top_of_magnitude(x);
@@ -57,11 +57,11 @@ EXPORT double __nv_rcbrt(double x) {
   return fused(y * error, fused(error, 2.0 / 9, 1.0 / 3), y);
 }
 
-// `element(i)` gives each of the `count`. Their squares add up to `sum`, a normal number.
+// `element(i)` gives each of `count` elements, whose squares add up to `sum`, a normal number.
 template <bool reciprocal, class Real, class Element>
 INLINE Real length_from(Real sum, int count, Element element) {
   if constexpr (!reciprocal) return quick_root(sum);
-  // Going back to the elements leaves out the roundings of the sum.
+  // We compute the error from the elements, so that the roundings in `sum` do not affect it.
   Real y = approximate_rsqrt(sum);
   Real error = 1;
   for (int i = 0; i < count; i++) error = fused(-element(i) * (y * y), element(i), error);
@@ -96,7 +96,8 @@ template <bool reciprocal, class Real, class... More> INLINE Real length_of(Real
   return length<reciprocal>(1 + sizeof...(more), elements);
 }
 
-// Compiled for size, their loops stay whole until a caller's count is known, and can then vanish.
+// minsize keeps the loops of norm and rnorm rolled until the caller's count is known. They can then
+// be optimised away.
 #define NORMS(r, reciprocal)                                                                       \
   EXPORT_BOTH(__attribute__((minsize)) Real, r##norm, (int count, const Real *all),                \
               length<reciprocal>(count, all))                                                      \

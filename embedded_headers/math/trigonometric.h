@@ -1,7 +1,7 @@
 // Sine, cosine and tangent.
 #pragma once
 
-// The sine and cosine of an angle's rest, and its quarters.
+// The sine and cosine of a reduced angle, and the quarter turns that were removed.
 template <class Real> struct direction {
   Real sin, cos;
   unsigned quarters;
@@ -28,14 +28,15 @@ EXPORT_BOTH(void, sincos, (Real x, Real *sin, Real *cos), sine_and_cosine(x, *si
 EXPORT float __nv_sinf(float x) { return sine(direction_of(x)); }
 EXPORT float __nv_cosf(float x) { return cosine(direction_of(x)); }
 
-// In double, one polynomial over half a turn costs less than the two over a quarter. Its roundings
-// could take a result just past 1.
+// In double, one polynomial over half a turn costs less than two polynomials over a quarter turn.
+// Its rounding errors could take a result just past 1, so within_one clamps it.
 INLINE double within_one(double x) {
   return __builtin_bit_cast(double, words{!is_below(x, 1.0) ? 0 : bottom(x), top(x)});
 }
 GENERIC Real wide_sine(Real r) { return odd_series(r, r * r, wide_sin_tail(r * r)); }
 
-// An angle of at most pi / 2 with the same sine as x and some more quarter turns.
+// Returns an angle of at most pi / 2 whose sine equals that of x plus `more_quarters` quarter
+// turns.
 INLINE double fold_huge(double x, unsigned more_quarters) {
   auto [rest, quarters] = narrowed(reduce_huge(x));
   quarters += more_quarters;
@@ -63,8 +64,8 @@ EXPORT float __nv_tanf(float x) {
   return quarters & 1 ? approximate_reciprocal(-value) : value;
 }
 
-// A quotient of two polynomials, so that an odd quarter only swaps them. Each keeps its first term
-// apart, and the division is corrected against the unrounded sums.
+// The tangent is a quotient of two polynomials, so an odd quarter turn only swaps them. Each
+// polynomial keeps its first term separate, and the division is corrected with the unrounded sums.
 EXPORT double __nv_tan(double x) {
   auto [r, quarters] = reduce_widely(x);
   double t = r.high * r.high;
@@ -76,7 +77,7 @@ EXPORT double __nv_tan(double x) {
   double quotient = (above.high + above.low) * inverse;
   double rest = fused(-quotient, below.low, fused(-quotient, below.high, above.high)) + above.low;
   double value = fused(rest, inverse, quotient);
-  // The sign comes from r, since the sums lose that of -0.
+  // The sign comes from r, because the sums lose the sign of -0.
   return with_sign(value, negated_if_odd(r.high, quarters));
 }
 
@@ -89,7 +90,7 @@ GENERIC direction<Real> direction_of_half_turns(Real x) {
   return {sinpi_series(r, sinpi_tail(r * r)), fused(r * r, cospi_tail(r * r), 1), quarters};
 }
 
-// A zero of sinpi has the sign of x, and one of cospi has none.
+// A zero of sinpi has the sign of x, and a zero of cospi is always +0.
 GENERIC Real half_turn_sine(direction<Real> d, Real x) {
   Real value = sine(d);
   return value == 0 ? with_sign(0, x) : value;

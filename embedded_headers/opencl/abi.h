@@ -1,9 +1,9 @@
-// What OpenCL's built-in library agrees on with the bridge and with a launch. Saved programs depend
-// on the image and the sampler.
+// Definitions that OpenCL's built-in library shares with the bridge and with the launch code. Saved
+// programs depend on the layout of an image and the bits of a sampler.
 #ifndef CJ_OPENCL_ABI_H
 #define CJ_OPENCL_ABI_H
 
-// What the name and the types of a call say besides. It is never 0.
+// A call's mode: what the function's name and types imply beyond its arguments. It is never 0.
 enum {
   CJ_CL_NEAREST = 1,
   CJ_CL_TO_ZERO = 2,
@@ -15,7 +15,7 @@ enum {
   CJ_CL_SCALAR = 32
 };
 
-// A sampler is the bits of OpenCL C's CLK_ constants.
+// A sampler is a combination of OpenCL C's CLK_ constants, which have these values.
 enum {
   CJ_CL_NORMALIZED = 1,
   CJ_CL_EDGE = 14, // a mask
@@ -43,7 +43,7 @@ enum {
   CJ_CL_F32
 };
 
-// An image2d_t is the address of this, in device memory.
+// An image2d_t is the address of this struct in device memory.
 typedef struct {
   unsigned long long reals, integers; // textures that read the nearest texel
   unsigned long long surface;         // 0 for a view, which is written through `memory`

@@ -2,7 +2,7 @@
 #define ATOMIC(operation, ...)                                                                     \
   __scoped_atomic_##operation(__VA_ARGS__, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
 
-// Any order but the relaxed one, which is 0, gets a fence on both sides.
+// Every memory order except relaxed, which is 0, gets a fence on both sides.
 INLINE auto in_order(int order, auto access) {
   if (order) __threadfence();
   auto result = access();

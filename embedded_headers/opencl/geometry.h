@@ -16,7 +16,8 @@ struct point {
     each([&](int i) { sum = i ? fma(at[i], other.at[i], sum) : sum; });
     return sum;
   }
-  // Scales it so that its squares neither overflow nor vanish, and returns the factor back.
+  // Scales the point so that its squares neither overflow nor underflow, and returns the factor
+  // that undoes the scaling.
   W rescale() {
     constexpr W large = W(sizeof(W) == 4 ? 0x1p90 : 0x1p600);
     W squares = dot(*this);

@@ -1,6 +1,6 @@
-// Images of two dimensions, by the rules of the OpenCL specification. The hardware fetches and
-// decodes texels; addressing and filtering are done here, where a constant sampler folds away and
-// the weights have all their bits.
+// Two-dimensional images, by the rules of the OpenCL specification. The hardware fetches and
+// decodes texels. We do the addressing and filtering here, because a constant sampler then folds
+// away and the filter weights keep their full precision.
 #pragma once
 
 using image = const cj_cl_image *;
@@ -18,7 +18,7 @@ INLINE bool is_inside(image of, int x, int y) {
   return (unsigned(x) < unsigned(of->width)) & (unsigned(y) < unsigned(of->height));
 }
 
-// The textures repeat their edges.
+// The textures clamp coordinates to their edges, so only the border mode needs code here.
 template <class T, class Four> INLINE void fetch(T *out, image from, unsigned how, int x, int y) {
   auto texel = tex2D<Four>(is_real<T> ? from->reals : from->integers, float(x), float(y));
   bool border = (how & CJ_CL_EDGE) == CJ_CL_BORDER && !is_inside(from, x, y);
@@ -30,7 +30,7 @@ template <class T, class Four> INLINE void fetch(T *out, image from, unsigned ho
 
 struct neighbours {
   int at[2];
-  float weight; // of the second
+  float weight; // the weight of at[1]
 };
 
 INLINE neighbours locate(float u, int size, unsigned how) {
@@ -61,7 +61,8 @@ INLINE void sample(T *out, image from, unsigned how, const float *place) {
   }
 }
 
-// Shared by all of a program's writes, which would otherwise each hold every format.
+// This is not inlined, because each of a program's writes would then hold the code for every
+// format.
 static __attribute__((noinline)) void store(image to, int x, int y, uint4 channels) {
   if (!is_inside(to, x, y)) return;
   if (to->channel_bytes == 2)

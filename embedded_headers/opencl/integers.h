@@ -23,7 +23,7 @@ EACH(T, rotate, U x, U by) { return T(__builtin_elementwise_fshl(x, x, by)); }
 EACH(T, mul_hi, T x, T y) { return T(product(x, y) >> width<T>); }
 EACH(T, mad_hi, T x, T y, U z) { return T(U(product(x, y) >> width<T>) + z); }
 EACH(T, mad_sat, T x, T y, T z) { return T(held<Product>(product(x, y) + z, least<T>, most<T>)); }
-// Past 24 bits the result is the implementation's, and a full product is the faster one.
+// For operands past 24 bits the result is implementation-defined, and a full product is faster.
 EACH(T, mul24, U x, U y) { return T(1U * x * y); }
 EACH(T, mad24, U x, U y, U z) { return T(1U * x * y + z); }
 EACH(unsigned long long, upsample, U high, U low) {

@@ -1,12 +1,12 @@
-// OpenCL's built-in functions, written on CUDA's. The build compiles this to bitcode, and
-// impl/bridge/opencl/builtins.cpp makes each overload that a program calls out of one function
-// here.
+// OpenCL's built-in functions, written in terms of CUDA's. The build compiles this file to bitcode.
+// For each overload that a program calls, impl/bridge/clang/opencl/builtins.cpp generates a body
+// that calls one function here.
 //
-// A function's name ends with the letter of its first parameter's element type, or with none if it
-// serves all. An EACH function is called once for each element of the vectors. A WHOLE one is
-// called once: it gets vectors by address, the number of elements in the result as n and in the
-// first argument as m, and writes to `out`. Arguments without a parameter are dropped, and a
-// parameter without an argument gets the call's mode.
+// A function's name ends with the letter of its first parameter's element type, or with no letter
+// if it serves all types. An EACH function is called once for each element of the vectors. A WHOLE
+// function is called once. It gets vectors by address and writes to `out`; n is the number of
+// elements in the result, and m the number in the first argument. Extra arguments are dropped, and
+// an extra parameter gets the call's mode (see abi.h).
 #include "abi.h"
 
 #define EXPORT extern "C" __attribute__((always_inline))
@@ -17,7 +17,7 @@
 #define WHOLE(Result, name, ...)                                                                   \
   EXPORT void JOIN(__cl_whole_##name##_, LETTER)(                                                  \
       Result * out, [[maybe_unused]] int n, [[maybe_unused]] int m __VA_OPT__(, ) __VA_ARGS__)
-// It has no loop left when it is inlined with a constant count.
+// This loop unrolls completely when the function is inlined with a constant count.
 #define FOR_ELEMENTS(count) _Pragma("unroll") for (int i = 0; i < 16; i++) if (i < (count))
 
 #include "numbers.h"

@@ -44,7 +44,7 @@ template <class To, class From> INLINE To real_to_integer(From given, int mode) 
                                       : To(x);
 }
 
-// Rounds to nearest, and goes one step on if that was the wrong way.
+// Rounds to nearest, and then corrects by one step if that went the wrong way.
 template <class To, class From> INLINE To to_real(From x, int mode) {
   int rounding = mode & CJ_CL_ROUNDING;
   To near = To(x);

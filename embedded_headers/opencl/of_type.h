@@ -1,4 +1,4 @@
-// The functions of the element type TYPE, which library.cu includes once for each.
+// The functions of the element type TYPE. library.cu includes this file once for each type.
 #define OF_TYPE JOIN(of_, LETTER)
 namespace OF_TYPE {
 using T = TYPE;
@@ -36,7 +36,7 @@ WHOLE(T, shuffle2, const T *x, const T *y, const Bits<T> *mask) {
 WHOLE(T, vload, size_t offset, const T *from) { FOR_ELEMENTS(n) out[i] = from[offset * n + i]; }
 WHOLE(void, vstore, const T *x, size_t offset, T *to) { FOR_ELEMENTS(m) to[offset * m + i] = x[i]; }
 
-// The work-items share the copy, and wait_group_events is a barrier.
+// The work-items divide the copy among themselves, and wait_group_events is a barrier.
 INLINE void copy(T *to, const T *from, size_t count, int m, size_t to_step, size_t from_step) {
   m += m == 3;
   for (size_t at = local_index(); at < count; at += local_count())

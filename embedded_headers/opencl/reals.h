@@ -4,7 +4,7 @@ constexpr W pi = W(3.141592653589793238);
 constexpr W infinity = W(__builtin_huge_val());
 constexpr W not_a_number = W(__builtin_nan(""));
 
-// The value is an expression in x, y and z, which are Ws.
+// In these macros the value is an expression in x, y and z, which have the type W.
 #define OF_ONE(Result, name, ...)                                                                  \
   EXPORT Result JOIN(name, LETTER)(T a) {                                                          \
     W x = a;                                                                                       \
@@ -78,7 +78,7 @@ RELATION(islessgreater, x < y || x > y)
 RELATION(isordered, !isnan(x) && !isnan(y))
 RELATION(isunordered, isnan(x) || isnan(y))
 
-// The half_ functions need only ten bits, but over ranges that the hardware's sine does not have.
+// The half_ functions need only ten bits, but over wider ranges than the hardware's sine covers.
 #define QUICK(name, value) UNARY(native_##name, value) UNARY(half_##name, value)
 QUICK(exp, __expf(x))
 QUICK(exp2, exp2(x))
@@ -121,7 +121,7 @@ EACH(T, nextafter, T x, T y) {
   return from_bits<T>(bits_of(x) + ((x < y) == (x > 0) ? 1 : ~0ULL));
 }
 
-// 1 / n is rounded, and the power magnifies what that loses.
+// 1 / n is rounded and pow magnifies that error, so for a double we correct the result.
 EACH(T, rootn, T x, int n) {
   double size = fabs(double(x));
   double inverse = 1.0 / n;

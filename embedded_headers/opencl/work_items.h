@@ -1,4 +1,4 @@
-// A work-item's place, barriers, and the votes of a sub-group, which is a warp.
+// Work-item indices, barriers, and the votes of a sub-group. A sub-group is a warp.
 #pragma once
 
 #define ALONG(name, special, beyond)                                                               \
@@ -48,7 +48,7 @@ EACH(void, atomic_work_item_fence, unsigned flags) { fence(flags); }
 EACH(void, prefetch) {}
 EACH(unsigned, get_fence, void *pointer) { return __isShared(pointer) ? 1 : 2; }
 
-// Clang's code calls these by name.
+// The code that Clang generates calls these by name.
 EXPORT void *__to_global(void *pointer) { return __isGlobal(pointer) ? pointer : nullptr; }
 EXPORT void *__to_local(void *pointer) { return __isShared(pointer) ? pointer : nullptr; }
 EXPORT void *__to_private(void *pointer) { return __isLocal(pointer) ? pointer : nullptr; }

@@ -92,7 +92,7 @@ __CUDAJIT_ATOMIC_CAS(unsigned short)
 }
 
 namespace __cudajit_sm90 {
-// Clang's are not volatile, and vanish when their result is unused.
+// We define our own because Clang's are not volatile, and vanish when their result is unused.
 #define __CUDAJIT_VECTOR_ATOMIC(name, scope)                                                       \
   __CUDAJIT_INLINE float2 name(float2 *to, float2 v) {                                             \
     __asm__ volatile("atom." scope ".add.v2.f32 {%0, %1}, [%2], {%0, %1};"                         \
@@ -112,7 +112,7 @@ __CUDAJIT_VECTOR_ATOMIC(atomicAdd, "gpu")
 __CUDAJIT_VECTOR_ATOMIC(atomicAdd_block, "cta")
 __CUDAJIT_VECTOR_ATOMIC(atomicAdd_system, "sys")
 
-// Any 16 bytes that are aligned so.
+// Matches any type of 16 bytes that is aligned to 16 bytes.
 template <class T, bool = sizeof(T) == 16 && __alignof__(T) >= 16> struct wide {};
 template <class T> struct wide<T, true> {
   typedef T type;

@@ -1,5 +1,5 @@
-// impl/bridge/builtins.cpp gives these their values. Clang's own header makes them objects that
-// cannot be copied or deduced.
+// impl/bridge/passes/lower_builtin_variables.cpp gives these their values. We avoid Clang's own
+// header, because its objects cannot be copied or used in type deduction.
 #pragma once
 
 extern "C" {

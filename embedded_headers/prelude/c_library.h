@@ -13,7 +13,7 @@ typedef __builtin_va_list va_list;
 #define va_end(list) __builtin_va_end(list)
 #define alloca(size) __builtin_alloca(size)
 
-// The driver defines all but printf, which Clang turns into vprintf.
+// The driver defines these, except for printf, which Clang turns into vprintf.
 extern "C" {
 __device__ int printf(const char *format, ...);
 __device__ void *malloc(size_t size);
@@ -36,7 +36,7 @@ namespace __cudajit_std {
 #else
 #define __CUDAJIT_NOEXCEPT
 #endif
-// The empty pack makes this a worse match than that of <utility>.
+// The empty parameter pack makes this a worse match than the std::move of <utility>.
 template <class T, class... None>
 __CUDAJIT_CONSTEXPR __remove_reference_t(T) &&move(T &&value, None...) __CUDAJIT_NOEXCEPT {
   return static_cast<__remove_reference_t(T) &&>(value);

@@ -1,4 +1,5 @@
-// Clang's CUDA headers, given what they expect of the toolkit and of the C library.
+// Includes Clang's CUDA headers, after defining what they expect from the toolkit and the C
+// library.
 #pragma once
 
 #define CUDA_VERSION 13000
@@ -8,8 +9,8 @@
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
 
-// Replaced by ours: Clang's clock gives an int, its scalbln overflows zero to infinity, and its
-// fdividef is fast only under a macro.
+// We replace these. Clang's clock returns an int, its scalbln overflows zero to infinity, and its
+// fdividef is fast only if a macro is defined.
 #define clock __clang_clock
 #define scalbln __clang_scalbln
 #define scalblnf __clang_scalblnf
@@ -21,8 +22,8 @@
 
 #include <__clang_cuda_math.h>
 
-// Kernels define these themselves for the GPUs that lack them, so per_gpu.h declares them only
-// for the others.
+// Kernels define these themselves on the GPUs that lack them. So we rename Clang's, and per_gpu.h
+// declares the real names only for the GPUs that have them.
 #define atomicAdd __clang_atomicAdd
 #define atomicAdd_block __clang_atomicAdd_block
 #define atomicAdd_system __clang_atomicAdd_system

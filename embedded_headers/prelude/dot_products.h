@@ -22,7 +22,7 @@ __CUDAJIT_DOT(__dp2a_hi, "dp2a.hi.u32.u32", unsigned, ushort2, uchar4)
 typedef short __cudajit_s16x2 __attribute__((ext_vector_type(2)));
 typedef unsigned short __cudajit_u16x2 __attribute__((ext_vector_type(2)));
 
-// `Lanes` is the type that the arithmetic sees in a `Word`.
+// `Lanes` is the type as which the arithmetic interprets a `Word`.
 #define __CUDAJIT_PICK(pick, Word, Lanes, a, b)                                                    \
   __builtin_bit_cast(Word, __builtin_elementwise_##pick(__builtin_bit_cast(Lanes, a),              \
                                                         __builtin_bit_cast(Lanes, b)))

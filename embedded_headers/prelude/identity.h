@@ -1,5 +1,5 @@
-// Libraries choose their code by the compiler's macros, and have been tested as NVRTC's guests.
-// Clang's own names would send them down paths that expect a host's standard library.
+// Libraries choose their code by the compiler's macros, and have been tested with NVRTC's. Clang's
+// own macros would send them down paths that expect a host's standard library.
 #pragma once
 
 #undef __clang__
@@ -21,7 +21,7 @@
 #define CUDART_VERSION 13000
 #define __CUDART_API_VERSION 13000
 
-// With a user's copy of NVIDIA's headers, those that the prelude stands for are skipped.
+// If the user has NVIDIA's headers, these include guards skip the ones that the prelude replaces.
 #define __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_API_H__
 #define __DEVICE_TYPES_H__
@@ -36,6 +36,7 @@
 #define __DEVICE_FUNCTIONS_H__
 #define __MATH_FUNCTIONS_H__
 
-// NVRTC has the functions of these two built in; we need their definitions.
+// NVRTC has the functions of cuda_fp16.h and cuda_bf16.h built in, but we need NVIDIA's headers to
+// define them.
 #define __FORCE_INCLUDE_CUDA_FP16_HPP_FROM_FP16_H__
 #define __FORCE_INCLUDE_CUDA_BF16_HPP_FROM_BF16_H__

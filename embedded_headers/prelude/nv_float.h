@@ -1,5 +1,5 @@
 // The floating-point __nv_ functions that are an instruction or two. The others are in the math
-// library. Under --ftz the bridge swaps each NVVM intrinsic for its flushing twin.
+// library. Under --ftz the bridge replaces each NVVM intrinsic with its flush-to-zero variant.
 #pragma once
 
 extern "C" {
@@ -46,7 +46,7 @@ __CUDAJIT_DEFINE(double, hiloint2double, (int high, int low), __nvvm_lohi_i2d(lo
 __CUDAJIT_DEFINE(double, int2double_rn, (int x), x)
 __CUDAJIT_DEFINE(double, uint2double_rn, (unsigned x), x)
 
-// CUDA's name for a rounding mode, then PTX's.
+// `cuda` is CUDA's name for a rounding mode, and `ptx` is PTX's.
 #define __CUDAJIT_ROUNDED_ARITHMETIC(type, f, cuda, ptx)                                           \
   __CUDAJIT_DEFINE(type, f##add_##cuda, (type x, type y), __nvvm_add_##ptx##_##f(x, y))            \
   __CUDAJIT_DEFINE(type, f##sub_##cuda, (type x, type y), __nvvm_add_##ptx##_##f(x, -y))           \

@@ -1,5 +1,5 @@
-// The integer __nv_ functions that Clang's headers call. They are an instruction or two, so they
-// are defined here and spare a kernel the linking of the math library.
+// The integer __nv_ functions that Clang's headers call. They are an instruction or two, so we
+// define them here, and a kernel that uses them need not link the math library.
 #pragma once
 
 extern "C" {
@@ -26,7 +26,7 @@ __CUDAJIT_DEFINE(int, ffs, (int x), __builtin_ffs(x))
 __CUDAJIT_DEFINE(int, ffsll, (long long x), __builtin_ffsll(x))
 __CUDAJIT_DEFINE(int, popc, (unsigned x), __builtin_popcount(x))
 __CUDAJIT_DEFINE(int, popcll, (__cudajit_u64 x), __builtin_popcountll(x))
-// To prmt, the fourth bit of a selector asks for a byte's sign; __byte_perm ignores it.
+// In prmt, the fourth bit of a selector replicates the byte's sign. __byte_perm ignores that bit.
 __CUDAJIT_DEFINE(int, byte_perm, (int x, int y, int selector), __nvvm_prmt(x, y, selector & 0x7777))
 
 __CUDAJIT_DEFINE(int, mul24, (int x, int y), __nvvm_mul24_i(x, y))

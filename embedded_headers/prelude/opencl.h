@@ -7,7 +7,7 @@
 #define FP_FAST_FMA 1
 #define FP_FAST_FMAF 1
 
-// A warp's exchanges among the threads of a mask, which translated CUDA uses.
+// Exchanges among the threads of a warp that `mask` names. Translated CUDA uses these.
 uint __cudajit_permute(uint mask, uint value, uint lane);
 uint __cudajit_ballot(uint mask, int vote);
 void __cudajit_meet(uint mask);

@@ -66,7 +66,8 @@ __CUDAJIT_ORDERED(bool, compare_exchange_n, T *to, T *expected, __CUDAJIT_VALUE 
   return __nv_atomic_compare_exchange(to, expected, &value, weak, order, failure, scope);
 }
 
-// LLVM gives only compare-and-swap the system's scope, so that scope takes a loop of it.
+// LLVM emits the system scope only for compare-and-swap, so that scope uses a compare-and-swap
+// loop.
 #define __CUDAJIT_UPDATE(name, ...)                                                                \
   __CUDAJIT_ORDERED(T, name, T *to, __CUDAJIT_VALUE value, int order) {                            \
     __cudajit_fenced fences(order, scope);                                                         \

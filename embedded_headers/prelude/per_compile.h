@@ -1,4 +1,5 @@
-// What depends on an option. Every compile parses it, after the user's -D options.
+// The definitions that depend on an option. Every compile parses this file, after the user's -D
+// options.
 #pragma clang system_header
 
 #ifdef __CUDAJIT_STRIP__

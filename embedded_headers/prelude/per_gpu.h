@@ -1,5 +1,6 @@
 // The declarations that depend on the GPU or on an option. The build precompiles them on top of the
-// prelude for each of cj_gpu_tiers, with the default options; other options have it parsed.
+// prelude for each of cj_gpu_tiers, with the default options. A compile that changes those options
+// parses this file instead.
 #pragma clang system_header
 
 #if __CUDA_ARCH__ >= 600

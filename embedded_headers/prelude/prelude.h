@@ -5,7 +5,8 @@
 
 #undef __CUDA_ARCH__
 
-// There is no host side, so every function is the device's, marked or not. This is never ended.
+// There is no host side, so every function is a device function, marked or not. This pragma is
+// never ended.
 #pragma clang force_cuda_host_device begin
 
 #include <qualifiers.h>

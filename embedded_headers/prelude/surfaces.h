@@ -1,4 +1,5 @@
-// Reading and writing surface objects. x counts bytes, and the texel moves as raw words.
+// Reading and writing surface objects. The x coordinate counts bytes, and a texel moves as raw
+// words.
 #pragma once
 
 // Each instruction gets the words as %0 to %4, the surface as %5 and coordinates as %6 to %8.

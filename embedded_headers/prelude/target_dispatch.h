@@ -1,5 +1,5 @@
 // The macros of <nv/target>, which NVIDIA's headers expect NVRTC to have without an #include. A
-// condition expands to 0 or 1; those about the GPU are among each compile's -D flags.
+// condition expands to 0 or 1. The conditions that depend on the GPU are -D flags of each compile.
 #pragma once
 #define __NV_TARGET_H
 
@@ -14,8 +14,8 @@
 #define __CUDAJIT_PASTE_NOW(a, ...) a##__VA_ARGS__
 #define __CUDAJIT_PASTE(a, ...) __CUDAJIT_PASTE_NOW(a, __VA_ARGS__)
 
-// A branch may or may not be in parentheses. Either way it ends up after the bare name of a macro,
-// which pasting then turns into nothing.
+// A branch may or may not be in parentheses. Either way it expands to __CUDAJIT_OPEN followed by
+// the bare branch, and token pasting then turns that name into a macro that expands to nothing.
 #define __CUDAJIT_OPEN(...) __CUDAJIT_OPEN __VA_ARGS__
 #define __CUDAJIT_DROP__CUDAJIT_OPEN
 #define __CUDAJIT_BRANCH(...) {__CUDAJIT_PASTE(__CUDAJIT_DROP, __CUDAJIT_OPEN __VA_ARGS__)}
@@ -25,8 +25,8 @@
 #define NV_IF_TARGET(condition, ...) __CUDAJIT_PASTE(__CUDAJIT_IF_, condition)(__VA_ARGS__)
 #define NV_IF_ELSE_TARGET(condition, ...) __CUDAJIT_PASTE(__CUDAJIT_IF_, condition)(__VA_ARGS__)
 
-// Pairs of a condition and a branch; the first that holds is taken. A macro cannot call itself, so
-// each pair has its own.
+// The arguments are pairs of a condition and a branch, and the first condition that holds wins. A
+// macro cannot call itself, so each pair has its own macro.
 #define __CUDAJIT_TAKE_1(yes, ...) __CUDAJIT_BRANCH(yes)
 #define __CUDAJIT_TAKE_0(yes, ...) __VA_ARGS__
 #define NV_DISPATCH_TARGET(condition, yes, ...)                                                    \

@@ -39,7 +39,7 @@ template <class T> __CUDAJIT_INLINE T __cudajit_narrow_texel(uint4 words) {
   else __CUDAJIT_FETCH_AS("u32", __VA_ARGS__)
 #define __CUDAJIT_LIST(...) __VA_ARGS__
 
-// Both forms: tex2D<T>(texture, ...) and tex2D(&result, texture, ...).
+// Defines both forms: tex2D<T>(texture, ...) and tex2D(&result, texture, ...).
 #define __CUDAJIT_READER(name, parameters, arguments, ...)                                         \
   template <class T>                                                                               \
   __CUDAJIT_INLINE T name(cudaTextureObject_t texture, __CUDAJIT_LIST parameters) {                \

@@ -9,7 +9,7 @@
     return vector;                                                                                 \
   }
 
-// Two and four elements are aligned to their size, up to 16 bytes.
+// Vectors of two and four elements are aligned to their size, up to 16 bytes.
 #define __CUDAJIT_VECTORS(stem, type)                                                              \
   struct stem##1 { type x; };                                                                      \
   struct __align__(2 * sizeof(type)) stem##2 { type x, y; };                                       \

@@ -1,5 +1,6 @@
-// What a whole program is parsed with: the system's C library, the run-time calls, and the device's
-// functions that builtins.txt translates. Nothing here needs a definition.
+// A whole program is parsed with these declarations before it is translated: the system's C
+// library, CUDA's run-time calls, and the device functions that builtins.txt translates. Nothing
+// here needs a definition.
 #pragma clang system_header
 
 #include "/__cudajit/prelude/qualifiers.h"
@@ -21,7 +22,7 @@
 #include "/__cudajit/prelude/builtin_variables.h"
 #include "runtime.h"
 
-// Clang checks a launch against these.
+// Clang checks the <<<...>>> of a launch against this declaration.
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
 
 #pragma clang attribute push(__attribute__((device)), apply_to = function)
@@ -86,5 +87,5 @@ unsigned __byte_perm(unsigned, unsigned, unsigned), umin(unsigned, unsigned),
 unsigned __funnelshift_l(unsigned, unsigned, unsigned),
     __funnelshift_r(unsigned, unsigned, unsigned);
 __u64 __brevll(__u64), __umul64hi(__u64, __u64);
-// glibc's math.h declares __expf, __sinf and their kin itself.
+// glibc's math.h already declares __expf, __sinf and similar functions.
 #pragma clang attribute pop

@@ -84,7 +84,7 @@ template <class T> cudaError_t cudaMallocHost(T **memory, size_t size) {
 template <class T> cudaError_t cudaHostAlloc(T **memory, size_t size, unsigned) {
   return cudaMallocHost(memory, size);
 }
-// Pinned memory stands in for it. A device that cannot reach that refuses the launch.
+// Pinned memory stands in for managed memory. A device that cannot reach it refuses the launch.
 template <class T> cudaError_t cudaMallocManaged(T **memory, size_t size) {
   return cudaMallocHost(memory, size);
 }
@@ -97,7 +97,7 @@ template <class Kernel> cudaError_t cudaFuncSetCacheConfig(Kernel, cudaFuncCache
   return cudaSuccess;
 }
 
-// A __device__ or __constant__ variable stays on the host, as the first value of its device's copy.
+// A __device__ or __constant__ variable stays on the host, as the initial value of its device copy.
 struct cuda_variable {
   const void *host;
   size_t size;

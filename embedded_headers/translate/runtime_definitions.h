@@ -288,7 +288,7 @@ inline cudaError_t cudaEventDestroy(cudaEvent_t event) {
 struct cuda_program {
   struct kernel {
     const char *key, *name;
-    std::vector<cuda_variable> hidden; // its last arguments; an empty one is the shared memory
+    std::vector<cuda_variable> hidden; // extra trailing arguments; empty means shared memory
   };
   cuda_program(const char *source, const char *options, std::vector<kernel> kernels)
       : source(source), options(std::string("--build-options=--language=cl  ") + options),
@@ -333,7 +333,7 @@ template <int, class...> struct cuda_instance {
 template <int number, class... Arguments> char cuda_instance<number, Arguments...>::key[1];
 } // namespace
 
-// What stood between <<< and >>>.
+// The launch configuration that stood between <<< and >>>.
 struct cuda_launch {
   cuda_launch(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0)
       : desc{sizeof desc,
@@ -347,7 +347,8 @@ struct cuda_launch {
 
   template <class... Arguments>
   void run(cuda_program &program, const char *key, const Arguments &...arguments) {
-    // Few programs check a launch, and one that fails here may have worked under CUDA.
+    // We print the error, because few programs check a launch, and one that fails here may have
+    // worked under CUDA.
     if (start(program, key, {(void *)&arguments...}))
       fprintf(stderr, "a kernel was not launched: %s\n", cuda_last().message);
   }

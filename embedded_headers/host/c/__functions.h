@@ -1,5 +1,6 @@
-/* The C library's functions that plain C and C++ may call. It makes their declarations, and the
- * table in impl/cpu/library.c. Each list calls F(result, name, parameters). */
+/* The C library's functions that plain C and C++ may call. These lists generate both their
+ * declarations and the table in impl/run/cpu/library.c. Each list calls F(result, name,
+ * parameters). */
 /* NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses) */
 #ifndef __CUDAJIT_FUNCTIONS_H
 #define __CUDAJIT_FUNCTIONS_H

@@ -5,7 +5,8 @@
 
 __CUDAJIT_STDIO(__CUDAJIT_DECLARE)
 
-/* libc++'s <cstdio> needs it declared, lest it clash with std::remove. There are no files. */
+/* There are no files, but libc++'s <cstdio> needs remove declared, or it would clash with
+ * std::remove. */
 __CUDAJIT_DECLARE(int, remove, (const char *))
 
 #define EOF (-1)

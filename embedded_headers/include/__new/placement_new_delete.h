@@ -1,1 +1,1 @@
-// In place of libc++'s: the prelude defines placement new.
+// This empty file replaces libc++'s, because the prelude defines placement new.

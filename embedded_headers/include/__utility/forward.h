@@ -1,4 +1,4 @@
-// In place of libc++'s, which would be ambiguous with the prelude's.
+// This file replaces libc++'s, whose std::forward would be ambiguous with the prelude's.
 #pragma once
 
 #include <__config>

@@ -1,4 +1,4 @@
-// A group's threads share a copy.
+// Memory copies whose work is divided among a group's threads.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -6,7 +6,7 @@
 
 namespace cooperative_groups {
 
-// Words go asynchronously from global to shared memory; anything else is copied at once.
+// A copy of aligned words from global to shared memory is asynchronous. Any other is synchronous.
 template <class _Group, class _Type>
 __CUDAJIT_INLINE void memcpy_async(const _Group &__group, _Type *__restrict__ __to,
                                    const _Type *__restrict__ __from, size_t __bytes) {

@@ -1,4 +1,4 @@
-// The body of cuda_bf16.h. Its interface is that of half precision under other names; see narrow.h.
+// The body of cuda_bf16.h. It has the same interface as half.h under other names; see narrow.h.
 #ifndef __CUDAJIT_BFLOAT16_H
 #define __CUDAJIT_BFLOAT16_H
 #pragma clang system_header

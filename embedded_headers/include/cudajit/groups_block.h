@@ -1,4 +1,4 @@
-// Part of cooperative_groups.h: the groups of a block and more.
+// Part of cooperative_groups.h: the block, cluster and grid groups.
 #pragma once
 
 namespace cooperative_groups {
@@ -14,8 +14,8 @@ __CUDAJIT_INLINE unsigned long long __rank(dim3 __index, dim3 __size) {
 __CUDAJIT_INLINE unsigned __rank_in_block() { return (unsigned)__rank(threadIdx, blockDim); }
 __CUDAJIT_INLINE unsigned __lane() { return __nvvm_read_ptx_sreg_laneid(); }
 
-// A barrier whose counter starts with any value that has only its top bit set, and ends so. The
-// first member adds what the others leave of 2^31, so that the last arrival flips that bit.
+// A barrier on a counter whose low 31 bits are zero before and after each use. The first member
+// adds 2^31 - (members - 1) and the others add 1, so the last arrival flips the top bit.
 __CUDAJIT_INLINE unsigned __arrive(unsigned *__counter, bool __first, unsigned __members) {
   return atomicAdd(__counter, __first ? 0x80000000U - (__members - 1) : 1);
 }
@@ -23,8 +23,8 @@ __CUDAJIT_INLINE void __await(const volatile unsigned *__counter, unsigned __see
   while (!((*__counter ^ __seen) >> 31)) {}
 }
 
-// The driver gives a cooperative launch some memory, whose address is in these registers. Its
-// second word is for the grid's barrier.
+// The driver gives a cooperative launch a workspace, whose address is in these registers. The
+// workspace's second word is the counter of the grid's barrier.
 __CUDAJIT_INLINE unsigned *__grid_counter() {
   unsigned __high, __low;
   __asm__("mov.u32 %0, %%envreg1; mov.u32 %1, %%envreg2;" : "=r"(__high), "=r"(__low));
@@ -53,7 +53,7 @@ __CUDAJIT_INLINE thread_block this_thread_block() { return thread_block(); }
 class grid_group {
 public:
   typedef unsigned arrival_token;
-  // Whether the launch was cooperative, as sync needs.
+  // Returns whether the launch was cooperative, which sync requires.
   static bool is_valid() { return __detail::__grid_counter(); }
   static arrival_token barrier_arrive() {
     if (!is_valid()) __trap();

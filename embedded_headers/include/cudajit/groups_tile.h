@@ -21,7 +21,8 @@ __CUDAJIT_INLINE unsigned __low_bits(unsigned __count) {
   return __count >= 32 ? ~0U : (1U << __count) - 1;
 }
 
-// What tiles larger than a warp communicate through. Only kernels that make one get this memory.
+// Tiles larger than a warp communicate through this memory. Only kernels that make such a tile
+// allocate it.
 struct __tile_memory {
   unsigned __counters[32];
   __align__(16) char __values[32][32];
@@ -33,7 +34,7 @@ __CUDAJIT_INLINE __tile_memory &__memory() {
 
 } // namespace __detail
 
-// Any lanes of one warp.
+// A group of any subset of a warp's lanes.
 class coalesced_group {
 public:
   explicit coalesced_group(unsigned __lanes, unsigned __rank = 0, unsigned __count = 1)
@@ -137,7 +138,7 @@ public:
   enum { __warps = _Size / 32 };
   static unsigned thread_rank() { return __rank_in_block() % _Size; }
 
-  // All of the block calls this, when it is partitioned.
+  // Every thread of the block calls this when the block is partitioned.
   static void __prepare() {
     thread_block::sync();
     if (__rank_in_block() < 32) __memory().__counters[__rank_in_block()] = 0;
@@ -156,7 +157,7 @@ public:
     __syncwarp();
   }
 
-  // One lane of each warp contributes a value, and all threads may then look at each warp's.
+  // One lane of each warp contributes a value, and every thread may then read all warps' values.
   template <class _Type, class _Use>
   static _Type __share(bool __contributes, _Type __value, _Use __use) {
     static_assert(sizeof(_Type) <= 32, "a tile larger than a warp exchanges at most 32 bytes");
@@ -210,14 +211,14 @@ __CUDAJIT_INLINE thread_block_tile<_Size, _Parent> tiled_partition(const _Parent
 
 __CUDAJIT_INLINE thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
 
-// CUDA wants this memory before sm_80; here tiles bring their own.
+// Before sm_80, CUDA asks the kernel for this memory. Our tiles have their own, so it is empty.
 template <unsigned _Threads = 1024> struct block_tile_memory {};
 template <unsigned _Threads>
 __CUDAJIT_INLINE thread_block this_thread_block(block_tile_memory<_Threads> &) {
   return thread_block();
 }
 
-// Any group whose kind is known only at run time, but for the tiles larger than a warp.
+// A group whose kind is known only at run time. It cannot hold a tile larger than a warp.
 class thread_group {
 public:
   thread_group(const coalesced_group &__group) : __kind(__of_lanes), __mask(__group.__lanes()) {}

@@ -1,4 +1,4 @@
-// The body of cuda_fp16.h. Its interface is that of bfloat16 under other names; see narrow.h.
+// The body of cuda_fp16.h. It has the same interface as bfloat16.h under other names; see narrow.h.
 #ifndef __CUDAJIT_HALF_H
 #define __CUDAJIT_HALF_H
 #pragma clang system_header
@@ -35,7 +35,8 @@ __CUDAJIT_ROUND(ru, "rp")
 #undef __CUDAJIT_ROUND
 
 // The functions of half and bfloat16 compute in floats, but --ftz and --use_fast_math must not
-// change their results. No option affects inline PTX, or the names below.
+// change their results. So they use inline PTX and the __nv_precise_ functions, which ignore those
+// options.
 #define __CUDAJIT_UNARY(name, rounding)                                                            \
   __CUDAJIT_INLINE float __cudajit_##name(float __x) {                                             \
     __asm__(#name "." rounding ".f32 %0, %1;" : "=f"(__x) : "f"(__x));                             \

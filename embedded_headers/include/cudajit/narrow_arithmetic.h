@@ -3,7 +3,7 @@
 #define __CUDAJIT_VALUE(x) __CUDAJIT_NAME(__float2, )(x)
 #define __CUDAJIT_FLOAT(x) ((float)__cudajit_open(x))
 
-// The same expression for one value and, with a 2 in the name, for a pair.
+// Defines an operation for one value and, with a 2 in the name, for a pair.
 #define __CUDAJIT_NATIVE_OPERATION(name, suffix, pragma, parameters, ...)                          \
   __CUDAJIT_INLINE __CUDAJIT_ONE name##suffix parameters(__CUDAJIT_ONE) {                          \
     pragma return __cudajit_close(__VA_ARGS__);                                                    \
@@ -30,7 +30,7 @@ __CUDAJIT_NATIVE_OPERATION(__hmax, _nan, , __CUDAJIT_2,
 __CUDAJIT_NATIVE_OPERATION(__hfma, , , __CUDAJIT_3,
                            __builtin_elementwise_fma(__CUDAJIT_A, __CUDAJIT_B, __cudajit_open(__c)))
 
-// To between +0 and 1, with 0 for a NaN.
+// Clamps to the range from +0 to 1. A NaN becomes 0.
 __CUDAJIT_INLINE __CUDAJIT_ONE __cudajit_saturate(__CUDAJIT_ONE __a) {
   return __hmin(__hmax(__a, __CUDAJIT_VALUE(0)), __CUDAJIT_VALUE(1));
 }
@@ -38,7 +38,7 @@ __CUDAJIT_INLINE __CUDAJIT_TWO __cudajit_saturate(__CUDAJIT_TWO __a) {
   return __CUDAJIT_TWO(__cudajit_saturate(__a.x), __cudajit_saturate(__a.y));
 }
 
-// The _rn forms never fuse with a neighbour.
+// The _rn forms are never contracted into a fused multiply-add.
 #define __CUDAJIT_ARITHMETIC(name, op)                                                             \
   __CUDAJIT_NATIVE_OPERATION(name, , , __CUDAJIT_2, __CUDAJIT_A op __CUDAJIT_B)                    \
   __CUDAJIT_NATIVE_OPERATION(name, _rn, _Pragma("clang fp contract(off)"), __CUDAJIT_2,            \
@@ -73,7 +73,7 @@ __CUDAJIT_INLINE __CUDAJIT_TWO __hcmadd __CUDAJIT_3(__CUDAJIT_TWO) {
                        __hfma(__a.y, __b.x, __hfma(__a.x, __b.y, __c.y)));
 }
 
-// A name that ends in u is also true when an operand is a NaN.
+// A comparison whose name ends in u is also true when an operand is a NaN.
 #define __CUDAJIT_COMPARISON(name, ...)                                                            \
   __CUDAJIT_INLINE bool __h##name __CUDAJIT_2(__CUDAJIT_ONE) { return __VA_ARGS__; }               \
   __CUDAJIT_INLINE bool __hb##name##2 __CUDAJIT_2(__CUDAJIT_TWO) {                                 \
@@ -103,8 +103,8 @@ __CUDAJIT_INLINE int __hisinf(__CUDAJIT_ONE __a) {
   return __builtin_isinf_sign(__CUDAJIT_FLOAT(__a));
 }
 
-// Whether it is denormal as a float. The sine and the hyperbolic tangent of such a number are
-// itself.
+// Returns whether the value is zero or denormal as a float. The sine and the hyperbolic tangent of
+// such a number equal the number itself.
 __CUDAJIT_INLINE bool __cudajit_is_tiny(__CUDAJIT_ONE __a) {
 #ifdef __CUDAJIT_BFLOAT16
   return !(__bfloat16_as_ushort(__a) & 0x7f80);
@@ -113,7 +113,7 @@ __CUDAJIT_INLINE bool __cudajit_is_tiny(__CUDAJIT_ONE __a) {
 #endif
 }
 
-// In float, where the hardware's approximations have bits to spare.
+// These compute in float, where the hardware's approximations have more precision than we need.
 #define __CUDAJIT_FUNCTION(name, ...)                                                              \
   __CUDAJIT_INLINE __CUDAJIT_ONE h##name(__CUDAJIT_ONE __a) {                                      \
     float __x = __CUDAJIT_FLOAT(__a);                                                              \

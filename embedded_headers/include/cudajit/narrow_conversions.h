@@ -20,8 +20,9 @@ __CUDAJIT_DEFINE(__CUDAJIT_ONE, __CUDAJIT_NAME(__float2, _rn), (float __a),
 __CUDAJIT_DEFINE(__CUDAJIT_ONE, __CUDAJIT_NAME(__double2, ), (double __a),
                  __cudajit_close((__CUDAJIT_NATIVE)__a))
 
-// Rounding twice in one direction is rounding once. To nearest, an integer goes through a float
-// whose last bit says that it is inexact, which keeps the second rounding from a false tie.
+// An integer is converted through a float. With directed rounding, rounding twice gives the same
+// result as rounding once. To round to nearest, we set the float's last bit if it is inexact, so
+// that the second rounding never sees a false tie.
 #define __CUDAJIT_INTEGER(name, type, via, mode)                                                   \
   __CUDAJIT_DEFINE(__CUDAJIT_ONE, __CUDAJIT_NAME(__##name##2, _##mode), (type __a),                \
                    __CUDAJIT_NAME(__float2, _##mode)(__##via##2float_##mode(__a)))
@@ -49,7 +50,8 @@ __CUDAJIT_NEAREST(uint, unsigned)
 __CUDAJIT_NEAREST(ll, long long)
 __CUDAJIT_NEAREST(ull, unsigned long long)
 
-// Rounding up or down sees a denormal, which a float under --ftz would hide.
+// These round in the 16-bit type. A denormal affects rounding up or down, and under --ftz a float
+// would flush it to zero.
 __CUDAJIT_DEFINE(float, __cudajit_ceil, (__CUDAJIT_ONE __a),
                  (float)__builtin_elementwise_ceil(__cudajit_open(__a)))
 __CUDAJIT_DEFINE(float, __cudajit_floor, (__CUDAJIT_ONE __a),

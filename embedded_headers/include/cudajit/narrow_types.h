@@ -64,7 +64,7 @@ struct __align__(4) __CUDAJIT_TWO {
   operator __CUDAJIT_RAW2() const { return __builtin_bit_cast(__CUDAJIT_RAW2, *this); }
 };
 
-// Between the public types and the compiler's.
+// Conversions between the public types and the compiler's native ones.
 typedef __CUDAJIT_NATIVE __CUDAJIT_NAME(__cudajit_, _pair) __attribute__((ext_vector_type(2)));
 __CUDAJIT_INLINE __CUDAJIT_NATIVE __cudajit_open(__CUDAJIT_ONE __a) {
   return __builtin_bit_cast(__CUDAJIT_NATIVE, __a);

@@ -1,4 +1,4 @@
-// The body of mma.h, on Clang's builtins for the wmma instructions.
+// The body of mma.h, built on Clang's builtins for the wmma instructions.
 #ifndef __CUDAJIT_WMMA_H
 #define __CUDAJIT_WMMA_H
 #pragma clang system_header
@@ -102,7 +102,8 @@ __CUDAJIT_INLINE void fill_fragment(__fragment<_Element, _Elements, _Stored> &__
               __layouts, 0);                                                                       \
   }
 
-// For the shapes with k = 16. A thread holds m / 2 elements of a and n / 2 of b; of halves, 16.
+// The shapes with k = 16. A thread holds m / 2 elements of a and n / 2 of b, or 16 of each if the
+// elements are __half.
 #define __CUDAJIT_SHAPE(m, n, shape)                                                               \
   __CUDAJIT_OPERAND(matrix_a, m, n, 16, __half, __half, int, __hmma_##shape##_ld_a, __half, 16)    \
   __CUDAJIT_OPERAND(matrix_b, m, n, 16, __half, __half, int, __hmma_##shape##_ld_b, __half, 16)    \
@@ -152,7 +153,7 @@ __CUDAJIT_OPERAND(matrix_b, 8, 8, 4, double, double, double, __dmma_m8n8k4_ld_b,
 __CUDAJIT_ACCUMULATOR(8, 8, 4, double, 2, double, __dmma_m8n8k4_ld_c, __dmma_m8n8k4_st_c_f64)
 __CUDAJIT_PRODUCT(8, 8, 4, double, double, double, double, double, double, __dmma_m8n8k4_mma_f64, 0)
 
-// Below a byte, a is always by rows and b by columns.
+// For elements narrower than a byte, a is always row-major and b column-major.
 #define __CUDAJIT_PACKED(k, type, Word, count, builtins)                                           \
   __CUDAJIT_OPERAND_IN(matrix_a, 8, 8, k, experimental::precision::type, row_major, 0, void, int,  \
                        builtins##_ld_a_##type, Word, count, 1)                                     \

@@ -1,1 +1,1 @@
-// A whole program that is translated has all of this without it.
+// This header is empty, because a translated program gets its contents without an #include.
