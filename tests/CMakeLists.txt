@@ -1,4 +1,4 @@
-# The tests are a user of the package: they find it, and link the archive that ships.
+# The tests use the package as a user would: they find it, and link the archive that ships.
 cmake_minimum_required(VERSION 3.25)
 project(cudajit_tests C CXX)
 find_package(cudajit REQUIRED)
@@ -23,7 +23,8 @@ target_include_directories(cudajit-tests PRIVATE support)
 target_compile_definitions(cudajit-tests PRIVATE
   MOCK_DRIVER="$ORIGIN/libmock_driver.so" CPU_MATH_LIBRARY="$ORIGIN/libcpu_math.so")
 set_source_files_properties(device/intrinsics.c PROPERTIES COMPILE_OPTIONS "-frounding-math;-ffp-contract=off")
-# The references are linked statically, so that the binary can be carried to a machine with a GPU.
+# The reference libraries are linked statically, so that the binary can be copied to a machine with
+# a GPU.
 target_link_libraries(cudajit-tests PRIVATE cudajit::cudajit libmpfr.a libgmp.a libcrypto.a)
 
 add_subdirectory(../examples examples)

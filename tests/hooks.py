@@ -33,7 +33,7 @@ def hooks():
 
 
 def totals(program, test):
-    """The numbers of tests that passed and that failed."""
+    """Returns the numbers of tests that passed and that failed."""
     text = subprocess.run([program, test], cwd=HERE, capture_output=True, text=True).stdout
     return tuple(map(int, re.findall(r"^(\d+) passed, (\d+) failed", text, re.M)[-1]))
 

@@ -7,7 +7,7 @@ ptxas=${PTXAS:-$(PATH=$PATH:/usr/local/cuda/bin command -v ptxas)}
 test_ptxas_accepts_all_ptx() {
   [ -n "$ptxas" ] || skip "NO PTXAS"
   known=$("$ptxas" --help | grep -o "'sm_[0-9a-z]*'" | tr -d "'" | sort -u)
-  # CUDA 12's tells its newest PTX version only in a refusal.
+  # CUDA 12's ptxas reveals its newest PTX version only in an error message.
   echo .version 99.9 >future.ptx
   newest=$("$ptxas" future.ptx 2>&1 | sed -n "s/.*current version is '\([0-9]*\)\.\([0-9]\)'.*/\1\2/p") || [ -n "$newest" ]
   declare -A seen
@@ -22,7 +22,7 @@ test_ptxas_accepts_all_ptx() {
       for later in 75 90 120; do [ "${own#sm_}" -ge $later ] || gpus+=" sm_$later"; done
     fi
     for gpu in $gpus; do
-      # What is left to be linked is assembled as a part.
+      # PTX that still has to be linked is assembled as a relocatable object.
       kind=--machine=64
       ! grep '^.extern .func' "$file" | grep -qvwE 'vprintf|malloc|free|__assertfail' || kind=--compile-only
       if grep -qx "$gpu" <<<"$known"; then printf '%s\0' "-arch=$gpu" "$kind" "$file"; fi

@@ -18,12 +18,12 @@ class Source:
     options: list = field(default_factory=list)
     names: tuple = ()
     path: str = "source.cu"
-    peer_options: list = field(default_factory=list)  # NVRTC has no headers of its own
+    peer_options: list = field(default_factory=list)  # only for NVRTC, which has no headers
 
 
 @dataclass
 class Struct:
-    """An argument by value, of arrays (which stand for their addresses) and scalars."""
+    """A struct passed by value. Its members are scalars, or arrays that stand for addresses."""
 
     members: list
 
@@ -39,10 +39,10 @@ class Launch:
 
 @dataclass
 class Work:
-    """The launches run once and are checked; then the last is timed."""
+    """The launches run once and are checked; then the last launch is timed."""
 
     launches: list
-    check: Callable  # is given a function that fetches an array's copy from the GPU
+    check: Callable  # takes a function that fetches an array's copy from the GPU
     constants: dict = field(default_factory=dict)
 
 
@@ -54,7 +54,7 @@ class Case:
 
 
 def size(full, small):
-    """The small one is for a test of the results alone."""
+    """Chooses the small size when a test only checks the results."""
     return small if os.environ.get("CUDAJIT_BENCH_SMALL") else full
 
 
@@ -63,7 +63,7 @@ def rng():
 
 
 def uniform(shape, low=0.0, high=1.0, dtype=np.float32):
-    """Different on each call."""
+    """Returns random values, which differ on each call."""
     values = uniform.generator.random(shape, np.float64 if dtype == np.float64 else np.float32)
     return (low + (high - low) * values).astype(dtype, copy=False)
 
@@ -82,5 +82,5 @@ def close(got, expected, tolerance=1e-5):
 
 
 def sample(count, wanted=64):
-    """Indices spread from the first to the last, for a reference that is slow."""
+    """Returns evenly spread indices, so that a slow reference need not compute every element."""
     return np.linspace(0, count - 1, wanted).astype(int)

@@ -39,7 +39,7 @@ def measure(library, source, arch="compute_90", **how):
 
 
 def medians(ways, times=1):
-    """Takes each way, a function that measures, that many times in turn."""
+    """Calls each measuring function in `ways` that many times, in turns, and returns medians."""
     rounds = [[way() for way in ways] for _ in range(times)]
     return [
         {key: statistics.median(run[key] for run in runs) for key in runs[0]}
@@ -48,14 +48,14 @@ def medians(ways, times=1):
 
 
 def both(source, times=1, **how):
-    """Ours, then NVRTC's."""
+    """Returns our measurements, then NVRTC's."""
     return medians(
         [lambda side=side: measure(side, source, **how) for side in (OURS, THEIRS)], times
     )
 
 
 def from_start(source):
-    """A program's time from its start to its PTX, less that of an empty one; ours, then NVRTC's."""
+    """Times a program from its start to its PTX, less an empty program: ours, then NVRTC's."""
     peer = ["-DPEER", f"-I{TOOLKIT}/include", THEIRS, f"-Wl,-rpath,{THEIRS.parent}"]
     links = [[f"-I{PACKAGE}/include", PACKAGE / "lib/libcudajit.a", "-lm"], peer, ["-DEMPTY"]]
 
@@ -78,7 +78,7 @@ def with_pch(source):
 
 
 def to_result(source, times=1, **how):
-    """Until the kernel is on the GPU: ours, and NVRTC's by the quicker of PTX and cubin."""
+    """Times up to a loaded kernel: ours, then NVRTC's by the quicker of PTX and cubin."""
     routes = [(OURS, "compute_90"), (THEIRS, "compute_90"), (THEIRS, "sm_90")]
     ways = [lambda r=route: measure(r[0], source, r[1], load=True, **how) for route in routes]
     ours, by_ptx, by_cubin = medians(ways, times)
@@ -86,7 +86,7 @@ def to_result(source, times=1, **how):
 
 
 def many_kernels(source, count):
-    """Copies of a source, each in a namespace and with a constant of its own."""
+    """Joins copies of a source, each with its own namespace and its own value of a constant."""
     copies = (
         f"namespace n{i} {{\n{source.text.replace('0.01f', f'{i + 1}e-2f')}}}" for i in range(count)
     )

@@ -1,4 +1,4 @@
-"""One side's compiles of one source, in a process of its own. Reads a job and prints what it
+"""Times one compiler on one source, in a process of its own. It reads a job and prints what it
 measured, both as JSON."""
 
 import ctypes
@@ -76,7 +76,7 @@ def main():
         open_context()
     found = {}
     before = megabytes("VmRSS")
-    if job.get("large"):  # too slow to repeat, so something small warms the process
+    if job.get("large"):  # too slow to repeat, so a small compile warms up the process
         work("__global__ void k(int *p) { *p = 1; }", job["options"][:2], [])
     found["first"] = timed(work)
     found["megabytes"] = megabytes("VmHWM") - before

@@ -1,6 +1,6 @@
 // usage: first_compile SOURCE
 // Compiles with cudajit, with NVRTC (-DPEER) or not at all (-DEMPTY), and prints the monotonic
-// clock. Whoever started it thus learns the time from before the program was loaded.
+// clock. The parent process can thus measure a time that includes loading this program.
 #include <stdio.h>
 #include <time.h>
 

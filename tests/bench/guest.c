@@ -1,5 +1,5 @@
 // What the cache saves and what isolation costs, measured from a plugin in a large and busy host.
-// tests/bench/guest builds it as both.
+// tests/bench/guest builds this file both as the plugin and as the host.
 #include "cudajit.h"
 
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-"""Runs a case's kernel as several compilers built it: checks each, then times them in turn."""
+"""Takes several compilers' builds of a case's kernel, checks each, and times them in turns."""
 
 import statistics
 
@@ -50,7 +50,7 @@ class Runner:
         return lambda: kernel(*call)
 
     def seconds(self, launches):
-        """The median time of each. All use the same memory, and take turns."""
+        """Returns each launch's median time. The launches use the same memory, and take turns."""
         cuda = self.cupy.cuda
 
         def once(launch, count):

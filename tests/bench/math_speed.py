@@ -46,7 +46,7 @@ extern "C" __global__ void timed(const T *in, T *out, T low, T span, int calls) 
 }
 """
 
-# Names, their call with {} for the function, and the range of the operands.
+# Each family has its names, their call with {} for the function, and the range of the operands.
 FAMILIES = [
     ("sin cos tan", "{}(x)", -10, 10),
     ("sinpi cospi", "{}(x)", -4, 4),
@@ -109,7 +109,7 @@ def cases():
 
 
 def unit_operands(count):
-    """x and y from 0 to 1, and the steps by which they drift over up to a thirtieth of that."""
+    """Returns x and y from 0 to 1, and the steps by which they drift up to 1/30 in all."""
     import numpy
 
     random = numpy.random.default_rng(1)
@@ -124,7 +124,7 @@ def check_agreement(case, ours, theirs):
     differ = ours != theirs
     typical = statistics.median(abs(theirs[:999]))
     ours, theirs = ours[differ], theirs[differ]
-    # A sum may cancel, so its error is weighed against a typical one too.
+    # A sum may cancel to nearly 0, so we add a typical sum to the error's denominator.
     if not (abs(ours - theirs) / (abs(theirs) + typical) <= tolerance).all():
         raise AssertionError(f"the two compilers' {case.name} disagree")
 
@@ -141,7 +141,7 @@ def time_case(cupy, case, kernels, given):
         out.data.memset(0xFF, out.nbytes)
         launch(side)
     check_agreement(case, *(out[-COMPARED:].get() for out in sums))
-    # The launches are queued back to back, so that no interval holds a wait for the host.
+    # The launches are queued back to back, so that no timed interval includes waiting for the host.
     sides = [0, 1] * ROUNDS
     marks = [cupy.cuda.Event() for _ in range(len(sides) + 1)]
     launch(0)
@@ -156,7 +156,7 @@ def time_case(cupy, case, kernels, given):
 
 
 def assembled(library, case, options, gpu):
-    """The driver would assemble the kernels one at a time; ptxas does it on all cores."""
+    """Assembles with ptxas, which can use all cores; the driver takes one kernel at a time."""
     result = compile_with(library, case.source(), [f"-arch=compute_{gpu}", *options])
     assert not result.status, f"{case.name}: {result.first_error()}"
     with tempfile.NamedTemporaryFile() as cubin:
@@ -167,7 +167,7 @@ def assembled(library, case, options, gpu):
 
 
 def measure(cupy, options=()):
-    """For each function: its name, our seconds and NVRTC's."""
+    """Returns each function's name, our time and NVRTC's time, in seconds."""
     device = cupy.cuda.Device()
     gpu = device.compute_capability
     unit = unit_operands(

@@ -1,5 +1,5 @@
-// What the benchmark needs of cudajit's own interface. It is built as a shared library, and its
-// functions give NULL or an error's message.
+// The parts of the benchmark that need cudajit's own API. This file is built as a shared library,
+// and its functions return NULL or an error message.
 #include "cudajit.h"
 
 #include <dlfcn.h>
@@ -25,8 +25,8 @@ static cudajit_error *compile(const char *source, const char *option, cudajit_pr
 }
 
 // NOLINTBEGIN(misc-use-internal-linkage)
-// `values` are pairs of an index and an integer, up to a negative index. Times specialising, and
-// compiling again with -DBOUND.
+// Times specialising, and compiling again with -DBOUND. `values` holds pairs of an argument's index
+// and an integer, and ends with a negative index.
 const char *specialize(const char *source, const char *name, const int64_t *values,
                        const uint32_t block[3], const char **ptx, double seconds[2]) {
   cudajit_program *general;
@@ -54,7 +54,7 @@ const char *specialize(const char *source, const char *name, const int64_t *valu
   return NULL;
 }
 
-// For each round, the time of one call of cuLaunchKernel, of cudajit_launch, and of cudajit_launch
+// For each round, this times one call of cuLaunchKernel, of cudajit_launch, and of cudajit_launch
 // from a thread with no current context. A round is short enough never to fill the driver's queue.
 const char *launch_times(const char *saxpy, size_t rounds, double (*seconds)[3]) {
   enum { CALLS = 200 };

@@ -52,7 +52,7 @@ def special(name, work, *bound):
     return Case(name, Source((HERE / f"kernels/{name}.cu").read_text(), names=(name,)), work), bound
 
 
-# Each with the indices of the arguments to bind.
+# Each case comes with the indices of the arguments to bind.
 SPECIAL = [
     special("filter", filter_work, 3, 4),
     special("bloom", bloom_work, 3, 4),
@@ -76,7 +76,7 @@ class Native:
             raise RuntimeError(message.decode())
 
     def specialize(self, case, launch, bound):
-        """The PTX, and the times to specialise and to compile again."""
+        """Returns the PTX, and the times to specialise and to compile again."""
         values = np.array([n for i in bound for n in (i, int(launch.args[i]))] + [-1], np.int64)
         block = np.array([*launch.block, 0, 0], np.uint32)
         ptx, seconds = ctypes.c_char_p(), np.zeros((15, 2))

@@ -27,7 +27,7 @@ def hashcat_launch(kernel, inner=0, loops=0, **buffers):
 
 
 def passwords(order):
-    """Of 8 letters, and hashcat's records of them."""
+    """Returns passwords of 8 letters, and hashcat's records of them."""
     letters = rng().integers(97, 123, (CANDIDATES, 8), np.uint8)
     records = np.zeros((CANDIDATES, 65), u32)
     records[:, :2], records[:, 64] = letters.view(f"{order}u4"), 8
@@ -35,7 +35,7 @@ def passwords(order):
 
 
 def search(kernel, records, inner, constants, digest):
-    """Candidate 12345 with the seventh word or rule must be found, and no other."""
+    """The kernel must find candidate 12345 with word or rule number 7, and no other."""
     plains, found, shown = np.zeros(8, u32), np.zeros(1, u32), np.zeros(1, u32)
     buffers = dict(pws=records, digests=digest.astype(u32), plains=plains, found=found, shown=shown)
     return Work(

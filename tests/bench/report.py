@@ -10,8 +10,8 @@ def table(heads, rows):
 
 
 def chart(names, panels):
-    """Bars of NVRTC's time over ours, on a logarithmic scale. A panel is its title, the ratios,
-    and the ticks of its axis."""
+    """Draws bars of NVRTC's time over ours, on a logarithmic scale. Each panel is a title, the
+    ratios, and the ticks of its axis."""
     left, width, gap, top, pitch = 130, 300, 50, 52, 14
     bottom = top + pitch * len(names)
     size = f'width="{left + len(panels) * (width + gap)}" height="{bottom + 10}"'

@@ -1,5 +1,5 @@
-// usage: start_time PROGRAM...   prints the median milliseconds from spawn to exit of each, in
-// turns.
+// usage: start_time PROGRAM...
+// Runs the programs in turns, and prints each one's median milliseconds from spawn to exit.
 #include <err.h>
 #include <spawn.h>
 #include <stdio.h>

@@ -1,13 +1,13 @@
 // usage: vkfft_source POINTS BATCHES
 // Prints the kernel that VkFFT writes for that transform in float, and then a line with its grid,
-// block and shared memory. VkFFT's calls of CUDA end here, so no GPU is needed.
+// block and shared memory. The macros below replace VkFFT's CUDA calls, so no GPU is needed.
 #define VKFFT_BACKEND 1
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
 #include <stdio.h>
 
-// An H100's.
+// These are the attributes of an H100.
 static int attribute(CUdevice_attribute which) {
   switch (which) {
   case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every way into a user's build, each from outside the checkout.
+# Tests every way of adding cudajit to a user's build, each from outside the checkout.
 . "$(dirname "$0")/../support/suite.sh"
 consumers=$root/tests/consumers
 
@@ -58,7 +58,7 @@ test_the_tarball_in_a_path_with_a_space() {
   ./a.out
 }
 
-# With gcc and GNU binutils alone, and a parent's flags.
+# This build has only gcc and GNU binutils, and the parent project sets flags of its own.
 test_add_subdirectory() {
   copy_checkout "vendored cudajit"
   build_project 86 -G Ninja -DHOW=subdirectory "-DFROM=$PWD/vendored cudajit" -DCUDAJIT_LLVM=system -DCUDAJIT_WERROR=ON \

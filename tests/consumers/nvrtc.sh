@@ -55,8 +55,8 @@ C
   CUDAJIT_DRIVER=$PWD/none exits 1 "no NVIDIA driver" ./a.out
 }
 
-# But for cudajit's own options, which have no short form, and nvcc's two about warnings, each
-# spelling is one that NVRTC knows.
+# NVRTC must know every spelling. The exceptions are cudajit's own options, which have no short
+# form, and nvcc's two options about warnings.
 test_every_option_is_spelled_as_nvrtc_spells_it() {
   need_nvrtc
   # shellcheck disable=SC2016 # Markdown's quotes

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# CUDAJIT_LLVM=source, as far as it goes in minutes: LLVM is configured and one library built.
+# Tests as much of CUDAJIT_LLVM=source as fits in minutes: it configures LLVM and builds one
+# library.
 . "$(dirname "$0")/../support/suite.sh"
 mapfile -t sources <"$BUILD/sources"
 # The source is unpacked once for all the tests.

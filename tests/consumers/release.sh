@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What holds for the release archive alone. ci/release sets OLD_GLIBC and DEBIAN_13.
+# The tests that apply only to the release archive. ci/release sets OLD_GLIBC and DEBIAN_13.
 . "$(dirname "$0")/../support/suite.sh"
 sysroot=$OLD_GLIBC/x86_64-conda-linux-gnu/sysroot
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The archive in every kind of host.
+# Links the archive into every kind of host program.
 . "$(dirname "$0")/../support/suite.sh"
 hosts=$root/tests/consumers/hosts
 archive=$PACKAGE/lib/libcudajit.a
@@ -18,7 +18,7 @@ test_only_the_c_librarys_symbols_are_undefined() {
   {
     for library in libc.so.6 libm.so.6 ld-linux-x86-64.so.2; do names -D --defined-only "$(gcc -print-file-name=$library)"; done
     names -g --defined-only "$archive" "$(gcc -print-file-name=libc_nonshared.a)"
-    printf '%s\n' __dso_handle _GLOBAL_OFFSET_TABLE_ # the start-up files' and the linker's
+    printf '%s\n' __dso_handle _GLOBAL_OFFSET_TABLE_ # from the start-up files and the linker
   } | sort -u >provided
   names -u "$archive" >needed
   grep -qx dlopen needed

@@ -126,7 +126,7 @@ def compile_case(library, case):
 
 
 def judge(case):
-    """Whether NVRTC accepts it, and our fault if we have one."""
+    """Returns whether NVRTC accepts the case, and what went wrong with cudajit, if anything."""
     ours = compile_case(OURS, case)
     fault = ours.first_error() if ours.status else ptxas_complaint(ours.ptx)
     theirs = compile_case(THEIRS, case)

@@ -1,7 +1,7 @@
 // The option --check.
 #include "device.h"
 
-// The body's lines count from 2. `data` has 64 ints.
+// The body starts at line 2 of the source. `data` has 64 ints.
 static cudajit_error *checked(const char *body) {
   on_cpu = true;
   cudajit_module *module = load_source(

@@ -1,4 +1,4 @@
-// The flow of control: threads that part and meet again, wait at barriers, or wait for each other.
+// Control flow: threads that diverge and reconverge, wait at barriers, or wait for each other.
 #include "device.h"
 
 static unsigned pick(unsigned count) { return (unsigned)(random_bits() % count); }
@@ -39,7 +39,7 @@ static const char *condition(bool uniform) {
 }
 
 typedef struct {
-  bool together; // whether all threads that have not returned come here alike
+  bool together; // whether all threads that have not returned take the same path here
   enum { NO_LOOP, COMMON_LOOP, OWN_LOOP } loop;
   int depth;
 } place;
@@ -64,7 +64,7 @@ static const char *compound(place at) {
     inside.loop = uniform ? COMMON_LOOP : OWN_LOOP;
     return format("for (unsigned i = 0, n = %s %% 5; i < n; i++) { %s += i; %s }",
                   expression(uniform, 1), uniform ? "u0" : "a", statements(inside));
-  default: // a loop with two ways in
+  default: // a loop with two entry points
     inside.together = false;
     return format("{ unsigned n = 0; if (%s) goto middle%u; top%u: %s middle%u: %s if (++n < 3 && "
                   "%s) goto top%u; }",
@@ -92,7 +92,7 @@ static const char *statements(place at) {
   return text;
 }
 
-// No thread's results depend on another's, so plain C gives them one thread at a time.
+// No thread's results depend on another's, so plain C can compute them one thread at a time.
 DEVICE_TEST(random_control_flow_gives_what_plain_c_does) {
   enum { BLOCKS = 2, MOST_THREADS = BLOCKS * 100, RESULTS = 3 };
   const char *samples = getenv("CUDAJIT_TEST_SAMPLES");

@@ -9,7 +9,7 @@ enum { THREADS = 64, WORDS = 1024, DYNAMIC_SHARED = 256 };
 typedef enum { PLAIN, DEBUG, LINKED, SPECIALISED, ROUTE_COUNT } route;
 static const char *const route_options[] = {"-w", "-G", "-dc", "--keep-ir"};
 
-// The program for one way from source to kernel.
+// Builds the program by one of the routes from source to kernel.
 static cudajit_program *build(const char *source, const char *target, const char *option,
                               route how) {
   cudajit_program *program;
@@ -38,13 +38,13 @@ static const uint32_t *run_entry(cudajit_module *module) {
   return from_device(out, sizeof zeros);
 }
 
-// A program for OpenCL is source, which has one route only.
+// A program for OpenCL is source, so only the plain route applies.
 static route route_count(void) { return on_opencl ? DEBUG : ROUTE_COUNT; }
 
 static void check_case(const char *name, const char *option, uint32_t (*expected)(uint32_t)) {
   const char *source = read_file(format("cases/same-results/%s.cu", name), NULL);
   load_source(source, LIST("-w", option), NULL);
-  // An older GPU's code takes other ways through the back end, and runs on this one too.
+  // Code for an older GPU takes other paths through the code generator, and runs on this GPU too.
   const char *targets[] = {cudajit_device_describe(device)->target, "sm_80", "sm_75"};
   size_t target_count = on_cpu || on_opencl || strstr(option, "-arch") ? 1 : COUNT(targets);
   for (size_t i = 0; i < target_count; i++)

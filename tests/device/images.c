@@ -135,8 +135,8 @@ static const float *sampled(cudajit_image_desc desc, cudajit_sampler_desc sample
   return from_device(out, sizeof(float[SAMPLES][4]));
 }
 
-// The GPU rounds each weight of an interpolation to 8 bits, so those agree within 1/128 of the
-// range.
+// The GPU rounds each weight of an interpolation to 8 bits, so interpolated texels agree only
+// within 1/128 of the range.
 TEST(gpu_and_cpu_sample_textures_alike) {
   static const struct {
     cudajit_image_desc desc;
@@ -171,7 +171,7 @@ TEST(gpu_and_cpu_sample_textures_alike) {
         differing +=
             !(fabsf(got[0][i] - got[1][i]) <=
               (sampler.interpolate ? 1.0F + (float)sampler.normalized_values : 0.0001F) / 128);
-      // One that lies on the line between two texels may go either way.
+      // A sample that lies on the boundary between two texels may go either way.
       if (differing > 4 * 4)
         FAIL("%s with edge %u and interpolation %u: %d differ", cases[c].call, edge, how % 2,
              differing);

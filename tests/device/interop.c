@@ -71,7 +71,7 @@ TEST(gpu_works_in_the_hosts_context_and_stream) {
          W(cudajit_kernel_describe(kernel)->symbol));
   CHECK(function == cudajit_kernel_native(kernel));
 
-  // What the host lent outlives our handles.
+  // The host's context and stream must survive the release of our handles.
   cudajit_stream_release(stream);
   cudajit_device_release(device);
   DRIVER("cuStreamSynchronize", W(native));

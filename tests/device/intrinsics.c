@@ -4,7 +4,7 @@
 #include <fenv.h>
 #include <math.h>
 
-// Both sides see a case's words a, b and c under these names too.
+// The device and the CPU both derive these operands from a case's words a, b and c.
 #define OPERANDS                                                                                   \
   unsigned u = (unsigned)a, v = (unsigned)b, w = (unsigned)c;                                      \
   int i = (int)u, j = (int)v;                                                                      \
@@ -120,7 +120,7 @@ enum { WIDTH = COUNT(expressions), ROWS = 4096 };
 // NOLINTNEXTLINE(readability-function-size)
 static void compute(uint64_t a, uint64_t b, uint64_t c, volatile uint64_t *out) {
   OPERANDS
-  // Volatile, so that no arithmetic moves across a change of mode.
+  // These are volatile, so that no arithmetic moves across a change of rounding mode.
   volatile float slow_x = x;
   volatile double slow_p = p;
   volatile uint64_t slow_a = a;

@@ -1,7 +1,7 @@
 #include "device.h"
 
-// Once a and b are known, an optimiser could round their product before the sum, and work out the
-// functions more exactly than the GPU does.
+// Once a and b are known, an optimiser could round their product before the sum, and evaluate the
+// math functions more exactly than the GPU does.
 static const char source[] =
     "__global__ void k(const float *x, float *y, float a, float b, int n, double d, signed char c) "
     "{"

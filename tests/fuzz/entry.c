@@ -1,5 +1,5 @@
-// An entry of the cache comes back whole. With other bytes under a right checksum, it is refused or
-// lies within them.
+// A cache entry must read back unchanged. An entry with arbitrary bytes and a correct checksum must
+// be refused, or else parse to ranges that lie within those bytes.
 #include "cache/entry.h"
 #include "base/hash.h"
 #include "fuzz.h"

@@ -1,5 +1,5 @@
-// For libFuzzer's targets. Beside the sanitizers' findings, each checks a property of what it
-// parses.
+// Shared by the libFuzzer targets. Besides what the sanitizers find, each target checks a property
+// of what it parses.
 #ifndef FUZZ_H
 #define FUZZ_H
 
@@ -11,7 +11,7 @@
 
 #define HOLDS(condition) ((condition) ? (void)0 : abort())
 
-// The input is the target's to change, and a NUL follows it.
+// The target may modify the input, which is followed by a NUL.
 static void try_input(char *bytes, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size); // NOLINT(misc-use-internal-linkage)

@@ -1,4 +1,5 @@
-// Each line is an option. No value can bring a flag of its own to Clang, or a line into the source.
+// Each line is an option. No value may inject a flag into Clang's arguments, or a line into the
+// source.
 #include "compile/options.h"
 #include "fuzz.h"
 

@@ -1,4 +1,4 @@
-// Saved programs with their size and checksum put right, and the ELF objects in them.
+// Fuzzes saved programs and the ELF objects in them, after correcting their size and checksum.
 #include "base/hash.h"
 #include "fuzz.h"
 #include "run/cpu/object.h"

@@ -1,4 +1,4 @@
-// A target that parses has a name that parses to the same.
+// If a target parses, its name must parse to the same target.
 #include "target/target.h"
 #include "fuzz.h"
 

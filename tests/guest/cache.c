@@ -215,7 +215,7 @@ TEST(cache_evicts_the_least_recently_used) {
   CHECK(!entries && !bytes && !access(others, F_OK));
 }
 
-// An include callback that makes a compile last.
+// An include callback that makes a compile slow.
 static int dawdle(void *microseconds, const char *name, const char **text, size_t *size) {
   (void)name, (void)size;
   usleep(*(unsigned *)microseconds);
@@ -256,13 +256,13 @@ TEST(cache_is_not_blocked_by_a_killed_holder) {
   while (glob(format("%s/*.lock", cudajit_cache_folder(cache)), 0, NULL, &(glob_t){0}))
     usleep(1000);
   if (!fork()) usleep(200000), kill(holder, SIGKILL), _exit(0);
-  alarm(60); // half of what it would wait for a holder that lives
+  alarm(60); // half the time that a compile would wait for a living holder
   compile_slowly(&(unsigned){0});
   CHECK_EQUAL(stats().stores, 1);
 }
 
-// Steps it through its system calls, and kills it that many stops after a file of the pattern
-// appears.
+// Steps the traced process through its system calls, and kills it `stops` stops after a file that
+// matches the pattern appears.
 static void kill_during(pid_t traced, const char *pattern, int stops) {
   int status;
   for (bool begun = false; waitpid(traced, &status, 0) == traced && WIFSTOPPED(status);

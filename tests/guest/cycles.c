@@ -1,4 +1,4 @@
-// Long lives: memory stays flat, and handles go in any order.
+// Long-running hosts: memory use stays flat, and handles can be released in any order.
 #include "device.h"
 
 #include <dlfcn.h>
@@ -33,8 +33,8 @@ static void cycle(int value) {
   cudajit_module_release(module);
 }
 
-// The limits allow for what the allocators keep ready, which is under 30 bytes a cycle in a long
-// run. The GPU's free memory is that of all processes.
+// The limits allow for what the allocators cache, which is under 30 bytes a cycle in a long run.
+// Other processes affect the GPU's free memory too, so this test runs by itself.
 DEVICE_TEST(memory_stays_flat_over_whole_cycles_by_itself) {
   need_device();
   const char *samples = getenv("CUDAJIT_TEST_SAMPLES");
@@ -68,7 +68,7 @@ static void release_in_some_order(void) {
   }
 }
 
-// The handler is the first to be registered, so it runs after the driver's own.
+// Our atexit handler is registered first, so it runs after the driver's own.
 DEVICE_TEST(handles_are_released_in_any_order_and_at_exit) {
   CHECK(!atexit(release_in_some_order));
   for (int round = 0; round < 6; round++) {

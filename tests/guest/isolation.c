@@ -51,7 +51,7 @@ TEST(isolation_gives_what_a_plain_compile_gives) {
   cudajit_isolator_release(isolator);
 }
 
-// Each level names the one below ten times.
+// Each macro expands to ten uses of the one below it.
 static const char *macro_bomb(const char *leaf, const char *use) {
   const char *text = format("#define M0 %s\n#define SAME(...) __VA_ARGS__\n", leaf);
   for (int level = 1; level <= 12; level++)
@@ -125,7 +125,7 @@ TEST(isolation_leaves_the_hosts_children_and_pipes_alone) {
   CHECK(wait(&status) == child && WEXITSTATUS(status) == 42);
   CHECK(wait(&status) < 0 && errno == ECHILD);
 
-  // The child of a fork has workers of its own, and its release ends none of the parent's.
+  // A forked child has its own workers, so releasing the isolator there ends none of the parent's.
   child = fork();
   for (int i = 0; i < 5; i++) OK(isolated(good, NULL));
   if (!child) cudajit_isolator_release(isolator), _exit(0);
@@ -147,7 +147,7 @@ static void start_compiling(void) {
     CHECK(!pthread_create(&thread, NULL, compile_for_ever, NULL) && !pthread_detach(thread));
 }
 
-// Each process starts its threads afresh, so that some forks meet LLVM as it is starting.
+// Each process starts its threads afresh, so that some forks happen while LLVM is starting.
 TEST(guest_forks_and_exits_during_compiles) {
   for (unsigned round = 0; round < 25; round++) {
     int status;
@@ -196,7 +196,8 @@ static const char *some_token(const char *text) {
   return at;
 }
 
-// Changes a number or a type into another, which mostly still compiles and so reaches the back end.
+// Replaces a number or a type with another. The result mostly still compiles, and so reaches the
+// code generator.
 static const char *with_like_token(const char *text) {
   static const char *const numbers[] = {"0", "1", "-1", "33", "2147483647", "4294967296"};
   static const char *const types[] = {"float",       "int",        "double",      "unsigned",
@@ -217,8 +218,8 @@ static const char *with_like_token(const char *text) {
   return text;
 }
 
-// Drops tokens, or puts in their place a telling word, one of their own, or a run from another
-// kernel.
+// Drops tokens, or replaces them with a troublesome word, another token of the same source, or a
+// piece of another kernel.
 static const char *mutated(const char *text, const char *other) {
   static const char *const words[] = {"0",
                                       "-1",

@@ -27,7 +27,7 @@ static void *work(void *argument) {
   return NULL;
 }
 
-// The threads go first, so that they also race to start LLVM.
+// The threads compile first, so that they also race to start LLVM.
 TEST(guest_threads_get_what_one_thread_gets) {
   pthread_t threads[COUNT(variants)];
   worker workers[COUNT(variants)];
@@ -92,7 +92,8 @@ static size_t resident_bytes(void) {
 
 static void *compile_counted(void *count) { return compile_many(*(int *)count), NULL; }
 
-// glibc counts as in use what a living thread has freed and holds ready.
+// glibc counts the freed blocks in a living thread's cache as in use, so we compile on a thread
+// that then ends.
 static void compile_on_a_thread(int count) {
   pthread_t thread;
   CHECK(pthread_create(&thread, NULL, compile_counted, &count) == 0);
@@ -133,7 +134,7 @@ static void *cancel_soon(void *cancel) {
 }
 
 TEST(guest_compiles_can_be_cancelled) {
-  // Left alone, each takes minutes at least: in templates, in macros, and in the optimiser.
+  // Uncancelled, each takes at least minutes: in templates, in macros, and in the optimiser.
   static const char *const endless[] = {
       "template <int D, long I> struct T { enum { v = T<D - 1, 2 * I>::v + T<D - 1, 2 * I + 1>::v "
       "}; };"

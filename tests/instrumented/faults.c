@@ -27,7 +27,7 @@ int faulty_posix_memalign(void **memory, size_t alignment, size_t size) {
 void faulty_free(void *memory) { live -= memory != NULL, free(memory); }
 // NOLINTEND(misc-use-internal-linkage)
 
-// A story goes on until a call fails, and then releases all that it has.
+// A story is a sequence of calls. It goes on until a call fails, and then releases all that it has.
 static cudajit_error *failure;
 #define STEP(call) (void)(failure || (failure = (call)))
 
@@ -68,7 +68,8 @@ static void use_cache_and_isolator(void) {
                                .name = scratch("k.cu")};
   write_scratch("disk.h", format("#define N %d", 70000 + ++round));
   STEP(cudajit_cache_open(&(cudajit_cache_desc){.folder = scratch("cache")}, &desc.cache));
-  // The helper has a copy of the count, and is not to fail by it.
+  // The isolator's helper process inherits the countdown, so we clear it first to keep the helper's
+  // allocations from failing.
   static cudajit_isolator *isolator;
   long left = atomic_exchange(&countdown, 0), before = live;
   if (!isolator) OK(cudajit_isolator_create(NULL, &isolator));
@@ -177,7 +178,7 @@ TEST(faults_of_the_driver) {
     failure = NULL, *calls_left = turn;
     launch();
     refused += failure != NULL;
-    // What fails without an error is a release, and only that can leave a handle behind.
+    // Only a release can fail without returning an error, and only then may a handle leak.
     if (failure) CHECK_EQUAL(*handles, handles_before);
     if (failure) FAILS(failure, DRIVER, "999");
     CHECK_EQUAL(live, before);

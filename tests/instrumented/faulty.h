@@ -1,4 +1,4 @@
-// Included before each source of the library's, to send its allocations through faults.c.
+// This is included before each of the library's sources, to send its allocations through faults.c.
 #include <stdlib.h>
 
 #define FAULTY(name) __typeof__(name) faulty_##name

@@ -1,5 +1,5 @@
-// What the translator has to rewrite. Each device runs the same expectations; `failed` gets the
-// line of one that does not hold.
+// The C++ constructs that the translator has to rewrite. Every device checks the same expectations,
+// and `failed` gets the line of one that does not hold.
 #define EXPECT(condition)                                                                          \
   if (!(condition)) *failed = __LINE__
 #define SQUARE(x) ((x) * (x))

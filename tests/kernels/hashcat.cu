@@ -1,7 +1,7 @@
 // Hashes messages with hashcat's device code, which is on the include path.
 #include "inc_vendor.h"
 
-#ifdef __CUDAJIT_CPU__ // without its inline PTX, this would have it call OpenCL's functions
+#ifdef __CUDAJIT_CPU__ // without inline PTX, USE_BITSELECT would call OpenCL's functions
 #undef USE_BITSELECT
 #endif
 

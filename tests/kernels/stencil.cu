@@ -1,7 +1,7 @@
 __constant__ float weights[3][3];
 static __device__ unsigned cells_done;
 
-// Edges repeat.
+// Coordinates are clamped to the edges.
 __global__ void stencil(const float *in, float *out, int width, int height) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;

@@ -7,8 +7,8 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
-// A long run asks MPFR about one input in so many even where the estimate sees nothing new. It has
-// no factor in common with the turns of the inputs' kinds.
+// A long run checks one input in UNSCREENED with MPFR, even if the estimate shows no new worst
+// error. The number shares no factor with the periods at which the kinds of input repeat.
 enum { BATCH = 1 << 16, BLOCK = 64, UNSCREENED = 127 };
 
 typedef struct {
@@ -133,7 +133,7 @@ static void check_on_device(trial mode, const char *const *options) {
   for (const math_function *f = math_functions; f < math_functions + math_function_count; f++) {
     if (f->approximates && !mode.single) continue;
     mode.function = f;
-    // The sweep sees every input of these, and the options change little.
+    // We use fewer samples where sweep.c tries every input, or where options change little.
     bool brief = (mode.single && f->signature == X) || options;
     size_t samples = usual_samples() + (asked_samples() - usual_samples()) / (brief ? 50 : 1);
     subjects[count++] =

@@ -12,8 +12,8 @@
 #define RECIPROCAL(name)                                                                           \
   REFERENCE(r##name) { name##_of(r, in), mpfr_ui_div(r, 1, r, R); }
 
-// Rounding to odd makes the later rounding to float or double the only one that counts, which the
-// functions that may have no error need. `excess` is MPFR's ternary value.
+// Rounding to odd avoids double rounding when the result is later rounded to float or double, which
+// matters for the functions that must be correctly rounded. `excess` is MPFR's ternary value.
 static void make_odd(mpfr_t r, int excess) {
   if (excess && mpfr_regular_p(r) && mpfr_min_prec(r) < mpfr_get_prec(r))
     (excess > 0 ? mpfr_nextbelow : mpfr_nextabove)(r);
@@ -95,8 +95,8 @@ REFERENCE(normcdf) {
   mpfr_erfc(r, r, R), mpfr_div_2ui(r, r, 1, R);
 }
 
-// Solves erf(r) = y by Newton's method, or with `complement` log erfc(r) = log y. Both sides are
-// concave, so it converges from any start on the right side.
+// Solves erf(r) = y by Newton's method, or with `complement` log erfc(r) = log y. Both functions
+// are concave, so the method converges from any start on the correct side of the root.
 static void invert(mpfr_t r, mpfr_t y, bool complement) {
   LOCAL(value);
   LOCAL(slope);
@@ -217,8 +217,8 @@ ESTIMATE(i1) { return modified_series(in[0], 1); }
 #define FAR_OUT 5e-12, 2.2e-6
 
 // The bounds are those of the CUDA programming guide. It gives none for powi, norm and rnorm, for
-// lgamma among its negative zeros, and for part of the range of jn and yn; those are ours. For
-// __cosf its editions give 2^-21.19 and 2^-21.41; the instruction meets only the first.
+// lgamma among its negative zeros, and for part of the range of jn and yn; those bounds are ours.
+// For __cosf its editions give 2^-21.19 and 2^-21.41; the instruction meets only the first.
 const math_function math_functions[] = {
     {"sin", X, sin_of, -100, 100, 2, 2},
     {"cos", X, cos_of, -100, 100, 2, 2},

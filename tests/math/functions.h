@@ -26,14 +26,15 @@ typedef struct {
   signature signature;
   void (*reference)(mpfr_t result, mpfr_t in[OPERANDS]);
   double low, high; // the usual range of the operands
-  // Distance from the correctly rounded result, in units of its last place.
+  // The allowed distance from the correctly rounded result, in units of its last place.
   int double_ulps, float_ulps;
   rule rule;
-  double double_absolute, float_absolute; // where the rule measures so
-  // Where MPFR is slow: the result in long double, from the C library. It may start from `got`.
+  double double_absolute, float_absolute; // the allowed error where the rule measures it absolutely
+  // For a function that is slow in MPFR, this estimates the result in long double with the C
+  // library. It may use `got` as a starting value.
   long double (*estimate)(const row in, double got);
-  // If the signature does not say it: the call, in x, y, z and w, of type T. F(name) is the
-  // function for that type. Only the GPU runs these.
+  // The call, if the signature does not determine it, as an expression in x, y, z and w of type T.
+  // F(name) is the function for that type. These run only on a device, not as plain code.
   const char *call;
   // For an intrinsic, which exists only in float: the call in double that it approximates.
   const char *approximates;

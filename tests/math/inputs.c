@@ -39,7 +39,7 @@ static double of_any_size(uint64_t *state, double exponents) {
   return ldexp(between(state, -2, 2), (int)floor(between(state, -exponents, exponents)));
 }
 
-// Anything from the value itself to one that shares only its first bits.
+// Returns a random number near +value or -value, from equal to it to sharing only its first bits.
 static double beside(uint64_t *state, double value, bool single) {
   double distance = ldexp(between(state, -1, 1), -(int)between(state, 2, single ? 26 : 55));
   return (next_bits(state) % 2 ? value : -value) * (1 + distance);
@@ -53,7 +53,7 @@ static double operand(const math_function *function, bool single, size_t kind, u
     return of_any_size(state, 10);
   case 2:
     return beside(state, landmarks[next_bits(state) % COUNT(landmarks)], single);
-  case 3: { // zeros and poles, and the seams of the reductions
+  case 3: { // zeros and poles, and the boundaries of the argument reductions
     static const double steps[] = {M_PI_2, M_PI_4, 0.25, 1, M_LN2 / 2};
     double multiple = floor(exp2(between(state, 0, next_bits(state) % 2 ? 8 : 34)));
     return beside(state, steps[next_bits(state) % COUNT(steps)] * multiple, single);

@@ -9,7 +9,8 @@
 enum { SPECIALS = 16, SPECIAL_PAIRS = SPECIALS * SPECIALS };
 extern const double specials[SPECIALS];
 
-// Row `index` of the function's inputs. It depends on nothing else, so any thread may make it.
+// Makes row `index` of the function's inputs. It depends only on the arguments, so any thread may
+// make any row.
 void make_input(const math_function *function, bool single, uint64_t seed, size_t index, row in);
 
 #endif

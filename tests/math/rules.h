@@ -4,18 +4,18 @@
 
 typedef enum {
   PLAIN,      // in ulps
-  ANY_ZERO,   // likewise, but the sign of a zero result is open
+  ANY_ZERO,   // in ulps, but a zero result may have either sign
   BESSEL,     // absolute from 8 on
   ORDER,      // absolute from the order n on; below it, in units of ceil(2 + 2.5 n) ulps
   REFLECTS,   // lgamma: absolute among its negative zeros
   FAST_EXP,   // in units of 2 + floor(|1.173 x|) ulps
   FAST_EXP10, // in units of 2 + floor(|2.97 x|) ulps
   FAST_LOG,   // absolute from 1/2 to 2
-  FAST_SINE,  // absolute up to pi, and open beyond
+  FAST_SINE,  // absolute up to pi, and unchecked beyond
   FAST_TANH   // relative, and reported as absolute
 } rule;
 
-// Each input is measured one way. "Absolute" is relative for a result above 1.
+// Each input is measured in one of these ways. For a result above 1, "absolute" means relative.
 typedef enum { ULPS, ABSOLUTE, MEASURES } measure;
 
 static inline measure measure_for(rule how, bool single, double x, double n) {
@@ -61,7 +61,8 @@ static inline double error_by(rule how, bool single, double x, double n, double 
 // Under --ftz=true a denormal operand counts as 0.
 static inline double flushed(double x) { return fabs(x) < 0x1p-126 ? copysign(0.0, x) : x; }
 
-// And a result of 0 may stand for any denormal: this is the one nearest to what is expected.
+// Under --ftz=true a result of 0 may stand for any denormal. This returns the one nearest to the
+// expected result.
 static inline double unflushed(double got, double expected) {
   return got == 0 && !isnan(expected) ? copysign(fmin(fabs(expected), 0x1p-126), got) : got;
 }

@@ -7,7 +7,7 @@ enum { RUNS = 1024, THREADS = 512 };
 
 typedef struct {
   trial trial;
-  const uint64_t *worst; // for each run and measure: the bits of the error, then of the input
+  const uint64_t *worst; // per run and measure: the error's bits, then the input's
 } swept;
 
 static const char *function_text(const char *type, const char *name, const char *call) {
@@ -48,7 +48,8 @@ static void confirm(void *context, size_t index) {
     if (float_of(s->worst[i] >> 32) > claimed[i % MEASURES].error)
       claimed[i % MEASURES] = (finding){float_of(s->worst[i] >> 32), in[0], 0, got[i]};
   }
-  // The larger of the two counts, so neither reference can excuse an error that the other sees.
+  // We keep the larger of the GPU's and MPFR's errors, so neither reference can excuse an error
+  // that the other sees.
   for (measure how = ULPS; how < MEASURES; how++) note(&s->trial, how, claimed[how]);
 }
 

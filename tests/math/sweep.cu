@@ -1,5 +1,5 @@
-// Tries every float. Each block takes a run of them, and leaves for each measure the input on which
-// the float function is furthest from the double one. The text of rules.h comes before this.
+// Tries every float. Each block takes a range of them, and stores for each measure the input on
+// which the float function is furthest from the double one. sweep.c puts rules.h before this text.
 template <float narrow(float), double wide(double)>
 __device__ void sweep(rule how, unsigned long long *results) {
   __shared__ unsigned long long worst[MEASURES];

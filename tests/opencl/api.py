@@ -57,7 +57,7 @@ def make(name, *args):
 
 
 def words(*values):
-    """A descriptor, after its size."""
+    """Packs a descriptor as 64-bit words, with its struct_size in front."""
     return (c.c_uint64 * (len(values) + 1))(8 * len(values) + 8, *values)
 
 
@@ -135,7 +135,7 @@ def parameter_kinds(kernel):
 
 
 def launch(kernel, grid, block, args, shared=0):
-    """Each argument is a kind with its number, or the bytes of a value."""
+    """Each argument is a pair of a kind and a number, or the bytes of a value."""
     sizes = [n for shape in (grid, block) for n in (*np.atleast_1d(shape).tolist(), 1, 1)[:3]]
     desc = words(pair(*sizes[:2]), pair(*sizes[2:4]), pair(*sizes[4:]), shared, 0, 0, 0)
     packed = []

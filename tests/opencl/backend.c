@@ -136,7 +136,8 @@ TEST(opencl_runs_the_program_of_format_4) {
   CHECK_EQUAL(*(int *)from_device(out, 4), 42);
 }
 
-// Version 5 has a record that says that a translation has warps. Version 4 had only its text.
+// Format version 5 has a record that says that a translation uses warps. In version 4, only the
+// translation's text shows that.
 TEST(opencl_runs_warps_of_formats_4_and_5) {
   on_opencl = true;
   const char *const paths[] = {"fixtures/format-4-warps.cjp", "fixtures/format-5.cjp"};

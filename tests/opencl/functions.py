@@ -1,6 +1,6 @@
 #!/usr/bin/python3
-"""Holds OpenCL's built-in functions that piglit leaves out to those of an OpenCL platform, and CUDA's
-intrinsics, translated, to their results on the CPU device."""
+"""Compares the OpenCL built-in functions that piglit leaves out with an OpenCL platform's. Also
+compares CUDA's intrinsics, translated, with their results on the CPU device."""
 
 import dataclasses
 import os
@@ -85,7 +85,7 @@ def opencl_faults(name, inputs):
 
 
 def translatable(group):
-    """Without the expressions at which the translator reports an error."""
+    """Returns the group without the expressions at which the translator reports an error."""
     lines = source_of(group).splitlines()
     try:
         api.compile_for("opencl", "\n".join(lines), "k.cu", [f"-I{api.ROOT}/tests/peer", "-w"])

@@ -1,5 +1,5 @@
-// OpenCL's languages on every device. On an OpenCL device, its own compiler confirms what is
-// expected.
+// OpenCL's languages on every device. On an OpenCL device the vendor's compiler runs them, which
+// confirms our expected values.
 #include "device.h"
 
 static cudajit_kernel *kernel_in(const char *source, const char *option) {
@@ -55,7 +55,7 @@ ANY_DEVICE_TEST(vectors_and_structs_are_arguments_and_a_block_can_be_required) {
   for (int i = 0; i < 12; i++) CHECK_NEAR(out[i], 311.5 + (i % 4 > 1), 0);
 }
 
-// On an OpenCL device printf is the vendor's.
+// This leaves out OpenCL devices, where printf is the vendor's.
 DEVICE_TEST(opencl_printf_shows_vectors) {
   cudajit_kernel *kernel =
       kernel_in("kernel void k(int n) { printf(\"%2.1v4hlf|%#v2hhx|%v3hd|%ld%%|%s %c\\n\", "
@@ -120,7 +120,7 @@ ANY_DEVICE_TEST(images_are_sampled_and_written) {
   OK(cudajit_image_download(copy, written, NULL));
   const int16_t *texel = written[0][1];
   CHECK_NEAR(texel[0], 0.5 * 32767, 0.6);                  // OpenCL's bound
-  CHECK_NEAR(texel[3], 0.25 * 32767, on_opencl ? 1 : 0.6); // NVIDIA's truncates
+  CHECK_NEAR(texel[3], 0.25 * 32767, on_opencl ? 1 : 0.6); // NVIDIA's OpenCL truncates
   CHECK(texel[1] <= -32767 && texel[2] == 32767 && !texel[-1] && !texel[4]);
 }
 
@@ -207,7 +207,7 @@ TEST(language_follows_the_ending_and_the_options) {
   FAILS(try_named("k.cl", "", LIST("-cl-std=CL4.0"), &program), OPTION, "CL3.0");
   FAILS(try_named("k.cl", "", LIST("-x", "cuda", "-cl-mad-enable"), &program), OPTION,
         "--language=cl");
-  // CUDA under that ending is still CUDA.
+  // CUDA source in a file named .cl is still compiled as CUDA.
   OK(try_named("k.cl", "__global__ void k(int *p) {}", NULL, &program));
   CHECK_TEXT(cudajit_program_kernel(program, 0)->symbol, "_Z1kPi");
 }

@@ -18,7 +18,7 @@ from case import Struct  # noqa: E402
 from native import SPECIAL  # noqa: E402
 from own_cases import CASES  # noqa: E402
 
-# What the translator must say of the others.
+# The translator must refuse these kernels, with an error that contains this text.
 REFUSED = {"matmul_tensor": "tensor cores", "dot_groups": "dot_groups.cu:6:"}
 ALL = {case.name: case for case in CASES + [case for case, _ in SPECIAL]}
 

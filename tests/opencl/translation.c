@@ -142,7 +142,8 @@ TEST(translation_warns_where_threads_of_a_block_may_part) {
   }
 }
 
-// An OpenCL platform may have no sub-groups, so the translation's use of them is run on our own.
+// An OpenCL platform may have no sub-groups, so we test the translation's use of them on our own
+// devices.
 DEVICE_TEST(translated_shuffles_work_on_sub_groups_and_on_local_memory) {
   const char *text =
       cudajit_program_opencl(translate("__global__ void k(double *out) { int t = threadIdx.x; "

@@ -22,7 +22,8 @@ from nvrtc import PACKAGE
 COMMAND = PACKAGE / "bin/cudajit"
 # The command passes no textures; tests/device/images.c compares those.
 LEFT_OUT = ("clusters", "matrices", "images")
-# What needs a GPU after sm_80, tells constant and local memory from global, or flushes denormals.
+# These expressions need a GPU after sm_80, tell constant and local memory from global, or flush
+# denormals.
 ONLY_ON_A_GPU = re.compile(
     r"__is(Constant|Local)|__isGlobal\(&constant|atomic\w+\(\((float[24]?|ulonglong2) "
 )
@@ -51,7 +52,7 @@ def main():
     inputs, failed = make_inputs(np), 0
     for whole in (group for group in GROUPS if group.name in names):
         exact = [each for each in whole.exact if not ONLY_ON_A_GPU.search(each)]
-        close = {each: 4 * ulps for each, ulps in whole.close.items()}  # two approximations
+        close = {each: 4 * ulps for each, ulps in whole.close.items()}  # both sides approximate
         setup = whole.setup.replace("auto cluster = cg::this_cluster();", "")
         group = dataclasses.replace(whole, exact=exact, close=close, setup=setup)
         with tempfile.TemporaryDirectory() as name:

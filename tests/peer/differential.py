@@ -32,7 +32,7 @@ def source_of(group):
 
 
 def make_inputs(np):
-    """Edge values of every width against each other, then random bits and random moderate floats."""
+    """Returns edge values of every width, then random bits and random moderate floats."""
     random = np.random.default_rng(int(os.environ.get("CUDAJIT_TEST_SEED", 1)))
     words = random.integers(0, 2**64, (ROWS, 3), np.uint64)
     edges = [
@@ -60,9 +60,9 @@ def make_inputs(np):
 
 
 def make_images(cupy, np):
-    """Textures and surfaces as expressions.images() numbers them, and the memory under the last.
+    """Returns the handles that expressions.images() uses, and the last texture's memory.
 
-    CuPy has no layered lines, so this asks the driver, with its structs written as words.
+    CuPy has no layered 1D arrays, so this calls the driver, with its structs written as words.
     """
     driver = ctypes.CDLL("libcuda.so.1")
     random = np.random.default_rng(2)
@@ -102,7 +102,7 @@ def make_images(cupy, np):
     line = cupy.asarray(random.integers(-100, 100, 256).astype(np.int32))
     resources.append(words(2, line.data.ptr, 10 | 4 << 32, line.nbytes))
 
-    # All clamp; the floats are interpolated and the others read as integers.
+    # All textures clamp. The float ones are interpolated, and the others are read as integers.
     textures = [
         make(
             driver.cuTexObjectCreate, resource, words(1 | 1 << 32, 1 | (i < 7) << 32, i >= 7), None

@@ -20,7 +20,7 @@ class Group:
 
 
 def each(pattern, *lists):
-    """The pattern with {0}, {1}... replaced by every combination of the lists' words."""
+    """Returns the pattern with {0}, {1}... replaced by every combination of the lists' words."""
     rows = [()]
     for words in lists:
         rows = [

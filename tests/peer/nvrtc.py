@@ -56,7 +56,7 @@ def compile_with(library, source, options, names=(), path="source.cu"):
 
 
 def ptxas_complaint(ptx, gpu="sm_90"):
-    """None when NVIDIA's assembler accepts it."""
+    """Returns the first error from NVIDIA's assembler, or None if it accepts the PTX."""
     command = [TOOLKIT / "bin/ptxas", f"-arch={gpu}", "-O0", "-o", os.devnull, "-"]
     done = subprocess.run(command, input=ptx, capture_output=True)
     lines = [line for line in done.stderr.decode().splitlines() if "warning" not in line]
@@ -64,7 +64,7 @@ def ptxas_complaint(ptx, gpu="sm_90"):
 
 
 def open_gpu():
-    """CuPy, which the tests launch with, or None where it or an sm_90 GPU is missing."""
+    """Returns CuPy, which the tests launch with, or None if it or an sm_90 GPU is missing."""
     try:
         import cupy
 

@@ -1,4 +1,4 @@
-// One warp's matrix product of small integers, of which each thread returns a checksum.
+// One warp computes a matrix product of small integers, and each thread returns a checksum of it.
 using namespace nvcuda;
 __shared__ __align__(32) char memory[3][2048];
 

@@ -29,7 +29,8 @@ GPUS = (
 PARAMETERS = "short *h, int *r, long long *l, float *f, double *d, __int128 *q"
 THINNED = 300  # statements of each outside group, without --all
 
-# For this code we start from a version that the ptxas at hand may not ask for.
+# For code that matches these patterns we choose at least this version, even if the installed ptxas
+# accepts an older one.
 FLOORS = {
     r"fence\.(acquire|release)\.": 86,  # CUDA 13.1 asks for it, and 12.8 to 13.0 do not.
     r"tcgen05\S*\.block_scale(?!\.scale_vec)": 88,  # 12.9 and 13.0 do, and 12.8 and 13.1 do not.
@@ -47,7 +48,7 @@ class Case:
     ours: int = 0
     code: str = ""  # the PTX after its heading
     floor: int = 0
-    oldest: int = 0  # that ptxas accepts, or 0 for none
+    oldest: int = 0  # the oldest version that ptxas accepts, or 0 for none
     complaint: str = ""
 
 
@@ -103,7 +104,8 @@ def versions_of(gpu):
 
 
 def accepted(cases, gpu, version):
-    """Assembles the cases as one file, and again without those that the errors point at."""
+    """Returns the cases that ptxas accepts. It assembles them as one file, drops those that the
+    errors point at, and tries again."""
     while cases:
         errors = assemble(gpu, version, "".join(case.code for case in cases))
         if not errors:

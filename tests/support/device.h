@@ -8,14 +8,16 @@
 extern cudajit_device *device;
 extern bool on_cpu, on_opencl;
 
-// Two tests, gpu_NAME and cpu_NAME, that hold both devices to the same expected values.
+// Defines two tests, gpu_NAME and cpu_NAME, that check both devices against the same expected
+// values.
 #define DEVICE_TEST(name)                                                                          \
   static void on_either_##name(void);                                                              \
   TEST(gpu_##name) { on_either_##name(); }                                                         \
   TEST(cpu_##name) { on_cpu = true, on_either_##name(); }                                          \
   static void on_either_##name(void)
 
-// And opencl_NAME, on the device that CUDAJIT_TEST_OPENCL names, or the first.
+// Like DEVICE_TEST, but also defines opencl_NAME. That runs on the OpenCL device that
+// CUDAJIT_TEST_OPENCL names, or else on the first.
 #define ANY_DEVICE_TEST(name)                                                                      \
   static void on_either_##name(void);                                                              \
   TEST(opencl_##name) { on_opencl = true, on_either_##name(); }                                    \
@@ -27,12 +29,12 @@ void need_device(void);
 // CUDAJIT_TEST_TARGETS (default sm_75) before it skips.
 cudajit_module *load_source(const char *source, const char *const *options,
                             const char *const *names);
-// A file of tests/kernels.
+// Like load_source, for a file in tests/kernels.
 cudajit_module *load(const char *file, const char *const *options, const char *const *names);
 cudajit_kernel *kernel_of(cudajit_module *module, const char *name);
 
 void *to_device(const void *from, size_t size);
-// Filled with 0xff, so that an element that nobody writes shows.
+// Allocates device memory filled with 0xff, so that an element that nobody writes stands out.
 void *poisoned(size_t size);
 void *from_device(const void *from, size_t size);
 

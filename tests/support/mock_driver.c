@@ -14,7 +14,8 @@ static const char *setting(const char *name, const char *otherwise) {
   return value ? value : otherwise;
 }
 
-// At 1, the next call fails. A handle is what a call that creates has given and none has destroyed.
+// The first counts calls down, and the next call fails when it is 1. The second counts the handles
+// that have been created and not yet destroyed.
 long mock_calls_until_failure, mock_live_handles;
 
 static int outcome(const char *function) {

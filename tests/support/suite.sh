@@ -21,7 +21,8 @@ same() { [ "$1" = "$2" ] || fail "expected '$2', got '$1'"; }
 contains() { [[ $1 == *"$2"* ]] || fail "expected to find '$2' in: $1"; }
 lacks() { [[ $1 != *"$2"* ]] || fail "found '$2' in: $1"; }
 
-# exits STATUS TEXT COMMAND...: the command ends so, and prints the text to standard error.
+# exits STATUS TEXT COMMAND...
+# The command must exit with that status, and print the text to standard error.
 exits() {
   local status=0 message
   message=$("${@:3}" 2>&1 >/dev/null) || status=$?

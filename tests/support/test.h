@@ -10,8 +10,8 @@
 #include <string.h>
 
 void register_test(const char *name, void (*run)(void));
-// The part of a name before its first underscore is its group. One with "_by_itself" in it runs
-// while no other does.
+// The part of a name before its first underscore is its group. A test with "_by_itself" in its name
+// runs while no other test does.
 #define TEST(name)                                                                                 \
   static void name(void);                                                                          \
   __attribute__((constructor)) static void register_##name(void) { register_test(#name, name); }   \
@@ -28,7 +28,7 @@ _Noreturn void skip(const char *reason);
 #define CHECK_TEXT(got, expected) check_text_at(__FILE__, __LINE__, got, expected, true)
 #define CHECK_CONTAINS(got, part) check_text_at(__FILE__, __LINE__, got, part, false)
 #define OK(call) check_error_at(__FILE__, __LINE__, call, CUDAJIT_OK, "")
-// The error has this code, and its message has this part. Frees the error.
+// Checks that the error has this code and that its message contains `part`. Frees the error.
 #define FAILS(call, code, part) check_error_at(__FILE__, __LINE__, call, CUDAJIT_ERROR_##code, part)
 
 void check_equal_at(const char *file, int line, const char *what, long long got,
@@ -46,28 +46,28 @@ void check_error_at(const char *file, int line, cudajit_error *error, cudajit_co
 void *allocate(size_t count, size_t size);
 __attribute__((format(printf, 1, 2))) char *format(const char *format, ...);
 char *read_file(const char *path, size_t *size);
-// The path of a name in a folder that is the test's alone.
+// Returns the path of `name` in the test's private folder.
 char *scratch(const char *name);
 char *write_scratch(const char *name, const char *text);
 size_t list_length(const char *const *list);
 
-// The bytes that malloc has given out, and those that are mapped besides.
+// Returns the process's mapped bytes, less the free bytes that malloc holds.
 size_t memory_in_use(void);
 
 uint64_t random_bits(void);
 double random_between(double low, double high);
 float *random_floats(size_t count, double low, double high);
 
-// cudajit_compile, which also leaves the PTX in the folder CUDAJIT_TEST_PTX for ptxas to check.
+// Calls cudajit_compile, and leaves the PTX in the folder CUDAJIT_TEST_PTX for ptxas to check.
 cudajit_error *try_compile(cudajit_compile_desc desc, const char *const *options,
                            cudajit_program **program);
 cudajit_program *compile(const char *source, const char *const *options);
 const char *ptx_of(const char *source, const char *const *options);
 bool same_programs(const cudajit_program *a, const cudajit_program *b);
-// The error of a compile that has to fail.
+// Returns the error of a compile that has to fail.
 cudajit_error *refusal(const char *source, const char *const *options);
 
-// What is written to a standard stream between the two calls.
+// end_capture returns what was written to a standard stream since start_capture.
 void start_capture(FILE *stream);
 char *end_capture(FILE *stream);
 

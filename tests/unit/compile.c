@@ -4,7 +4,7 @@
 static const char empty[] = "__global__ void k() {}";
 
 TEST(compile_every_gpu_with_its_oldest_ptx) {
-  // From the release history in the PTX ISA, raised to 7.0.
+  // The versions come from the release history in the PTX ISA manual, raised to at least 7.0.
   static const char *const known[][2] = {
       {"50", "7.0"},   {"52", "7.0"},   {"53", "7.0"},   {"60", "7.0"},   {"61", "7.0"},
       {"62", "7.0"},   {"70", "7.0"},   {"72", "7.0"},   {"75", "7.0"},   {"80", "7.0"},
@@ -119,7 +119,7 @@ TEST(compile_leaves_names_to_the_user) {
   const char *own_atomic = "__device__ double atomicAdd(double *, double) { return 0; }";
   compile(own_atomic, LIST("-arch=sm_52"));
   FAILS(refusal(own_atomic, LIST("-arch=sm_60")), COMPILE, "conflicts");
-  // Only newer toolkits have this one below sm_80.
+  // Below sm_80 only newer toolkits have this overload, so a kernel may define its own.
   const char *own_bfloat16 = "#include <cuda_bf16.h>\ntypedef __nv_bfloat16 B;"
                              "__device__ B atomicAdd(B *, B b) { return b; }"
                              "__global__ void k(B *p) { atomicAdd(p, p[1]); }";

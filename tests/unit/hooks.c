@@ -62,7 +62,7 @@ TEST(hook_jump_check) {
 
 // ---- half_headers.cpp
 
-// The error shows whether the second body was parsed, since it is never used.
+// The second function is never used, so its error appears only if its body is parsed.
 static const char half_header[] = "__device__ int used() { return 7; }\n"
                                   "__device__ int unused() { return not_declared; }\n";
 

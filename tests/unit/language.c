@@ -58,7 +58,7 @@ TEST(language_inline_assembly_raises_a_default_ptx_version) {
   CHECK_TEXT(cudajit_program_target(compile(source, LIST("-arch=sm_80+ptx80"))), "sm_80+ptx80");
 }
 
-// The full run tries each header in every standard.
+// With CUDAJIT_TEST_TARGETS set, as in ci/test --all, this tries each header in every standard.
 TEST(language_headers_stand_alone) {
   static const char *const standards[] = {"-std=c++17", "-std=c++11", "-std=c++14", "-std=c++20",
                                           "-std=c++03"};

@@ -30,7 +30,7 @@ TEST(link_joins_and_optimises) {
   CHECK_CONTAINS(cudajit_program_ptx(linked, NULL), "1234");
   CHECK(!strstr(cudajit_program_ptx(linked, NULL), "other"));
   CHECK_EQUAL(cudajit_program_kernel_count(linked), 2);
-  CHECK_EQUAL(cudajit_program_global_count(linked), 3); // base, and each part's own
+  CHECK_EQUAL(cudajit_program_global_count(linked), 3); // `base`, and the `own` of each object
   const cudajit_kernel_info *kernel;
   OK(cudajit_program_find_kernel(linked, "both<1>", &kernel));
   CHECK_EQUAL(kernel->param_count, 1);

@@ -1,4 +1,5 @@
-// What makes a kernel fast, as far as its PTX shows it. gpu/optimizer.c checks that it is safe.
+// What makes a kernel fast, as far as its PTX shows it. device/optimizer.c checks that these
+// optimisations are safe.
 #include "test.h"
 
 static bool has(const char *source, const char *part) { return strstr(ptx_of(source, NULL), part); }

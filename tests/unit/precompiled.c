@@ -1,4 +1,4 @@
-// Headers that are not parsed: ours that the build precompiled, and the user's under --pch. Neither
+// Precompiled headers: ours, which the build precompiles, and the user's under --pch. Neither kind
 // may change what a source means.
 #include "test.h"
 
@@ -31,7 +31,7 @@ TEST(precompiled_half_adds_to_overloads_already_used) {
 
 TEST(precompiled_half_gives_the_code_of_the_parsed_one) {
   const char *source = "#include <cuda_bf16.h>\n" HALF_KERNEL;
-  // This macro only drops two typedefs, and has the header parsed.
+  // This macro only drops two typedefs, but makes the compile parse the header.
   CHECK_TEXT(ptx_of(source, NULL), ptx_of(source, LIST("-DCUDA_NO_HALF")));
   CHECK_CONTAINS(ptx_of("struct __half;\n#include <cuda_fp16.h>\n" HALF_KERNEL, NULL), "mul.f16");
   CHECK_CONTAINS(cudajit_error_message(refusal(source, LIST("-D__CUDA_NO_HALF_OPERATORS__"))),
@@ -110,7 +110,7 @@ static int supply(void *context, const char *name, const char **text, size_t *si
 
 static void *compile_variants(void *first) {
   for (size_t i = 0; i < 12; i++) {
-    size_t n = 100 + (*(size_t *)first + i) % 20; // more than are kept
+    size_t n = 100 + (*(size_t *)first + i) % 20; // more variants than --pch keeps
     char header[80];
     char option[40];
     snprintf(header, sizeof header, "#pragma once\nconst int value = N + %zu000;", i % 2 + 1);

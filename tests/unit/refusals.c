@@ -1,4 +1,4 @@
-// Source that we cannot compile rightly, and that must therefore be an error at its line.
+// Source that we cannot compile correctly, and that must therefore be an error at its line.
 #include "test.h"
 
 static cudajit_error *refusal_of_case(const char *name) {
@@ -101,7 +101,7 @@ TEST(refusals_of_narrow_local_addresses_on_the_cpu) {
       COMPILE, "a 32-bit address");
 }
 
-// The limits are those that ptxas 13.0 gives in its refusals.
+// The limits are those that ptxas 13.0 gives in its error messages.
 static void check_limit(const char *pattern, unsigned most, const char *target, const char *error) {
   const char *option = format("-arch=%s", target);
   compile(format("#define N %u\n%s", most, pattern), LIST(option));

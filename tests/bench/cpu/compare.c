@@ -44,7 +44,7 @@ static double now(void) {
   return 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
 }
 
-// The pause lets the threads of the one before stop spinning.
+// The pause lets the threads of the previously timed call stop spinning.
 #define TIME(result, call) (usleep(3000), (result) = now(), (call), (result) = now() - (result))
 
 static int compare(const void *a, const void *b) {
@@ -79,7 +79,7 @@ static void check_agree(const float *got, const float *expected) {
   CHECK(size > 0 && error <= 1e-3 * size);
 }
 
-// All three work on the same memory.
+// cudajit, PoCL and OpenMP all work on the same memory.
 static void prepare(void *memory[3]) {
   on_cpu = true, need_device();
   for (int i = 0; i < 3; i++) memory[i] = to_device(random_floats(FLOATS, 0, 1), BYTES);
@@ -140,7 +140,7 @@ static void against_pocl_and_openmp(void) {
   printf("| geometric mean | | | %.2f | | |\n\n", exp(logs / (double)count));
 }
 
-// A device takes the cores that the process may use when it is opened.
+// When a device is opened, it takes the cores that the process may use at that moment.
 static void on_one_core_and_two(void) {
   cpu_set_t allowed, chosen;
   cudajit_module *modules[2] = {0};

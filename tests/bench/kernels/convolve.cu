@@ -1,7 +1,7 @@
 constexpr int radius = 3, side = 32 + 2 * radius;
 __constant__ float weights[2 * radius + 1][2 * radius + 1];
 
-// Blocks of 32 x 8 threads filter tiles of 32 x 32. Edges repeat.
+// Blocks of 32 x 8 threads filter tiles of 32 x 32. Coordinates are clamped to the edges.
 __global__ void convolve(const float *in, float *out, int n) {
   __shared__ float tile[side][side];
   int left = blockIdx.x * 32, top = blockIdx.y * 32;

@@ -1,4 +1,4 @@
-// Edges repeat.
+// Coordinates are clamped to the edges.
 __global__ void filter(const float *in, const float *weights, float *out, int n, int radius) {
 #ifdef BOUND
   n = 4096, radius = 2;

@@ -1,4 +1,4 @@
-// 256 threads make a tile of 128 x 128, each 8 x 8 of it in registers.
+// 256 threads compute a tile of 128 x 128. Each thread keeps 8 x 8 of it in registers.
 constexpr int tile = 128, depth = 8, each = 8;
 
 __global__ void __launch_bounds__(256)

@@ -1,4 +1,4 @@
-// Four warps make a tile of 64 x 64 on the tensor cores, each 32 x 32 of it.
+// Four warps compute a tile of 64 x 64 on the tensor cores. Each warp computes 32 x 32 of it.
 #include <cuda_fp16.h>
 #include <mma.h>
 using namespace nvcuda;

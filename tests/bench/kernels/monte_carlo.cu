@@ -1,6 +1,6 @@
 struct Random {
   unsigned long long state;
-  // From 0 to 1, both left out.
+  // Returns a number strictly between 0 and 1.
   __device__ float uniform() {
     state = state * 6364136223846793005ull + 1442695040888963407ull;
     return ((unsigned)(state >> 41) + 0.5f) * (1.0f / (1 << 23));

@@ -1,4 +1,4 @@
-// Images from planes (image, channel, y, x) to pixels (image, y, x, channel).
+// Converts images from planes (image, channel, y, x) to pixels (image, y, x, channel).
 __global__ void permute(const float *in, float *out, size_t channels, size_t height, size_t width) {
 #ifdef BOUND
   channels = 3, height = 224, width = 224;

@@ -1,5 +1,5 @@
 // usage: direct PROGRAM SIZE ROUNDS
-// The rounds of tests/opencl/programs through OpenCL's own interface.
+// Does the same work as the programs in tests/opencl/programs, directly through OpenCL's API.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <err.h>
@@ -35,7 +35,7 @@ static void download(void *to, cl_mem from, size_t size) {
   check(clEnqueueReadBuffer(queue, from, CL_TRUE, 0, size, to, 0, NULL, NULL));
 }
 
-// The kernel takes the first buffers, and then values of four bytes.
+// The kernel's arguments are the first `buffer_count` buffers, and then values of four bytes.
 static void launch(int which, cl_uint buffer_count, const int *values, cl_uint value_count,
                    const size_t items[2], const size_t group[2]) {
   for (cl_uint i = 0; i < buffer_count; i++)
@@ -110,7 +110,7 @@ static void build(void) {
   context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
   queue = clCreateCommandQueue(context, device, 0, NULL);
   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  // CUDA's division, so that both sides compute the same.
+  // We ask for CUDA's correctly rounded division, so that both sides compute the same.
   check(clBuildProgram(program, 1, &device, "-I . -cl-fp32-correctly-rounded-divide-sqrt", NULL,
                        NULL));
   for (int i = 0; i < 4; i++)

@@ -1,4 +1,5 @@
-// A C++ host with its own operator new, strings, and where it has them exceptions and RTTI.
+// A C++ host with its own operator new and strings. It uses exceptions and RTTI if they are
+// enabled.
 #include "use.h"
 
 #include <cstdlib>

@@ -3,6 +3,6 @@
 // NOLINTBEGIN(misc-use-internal-linkage)
 int plugin_run(void) { return use_cudajit(); }
 
-// Each copy of the archive has its own.
+// Returns an address that differs between copies of the archive.
 const void *plugin_archive(void) { return cudajit_option_at(0); }
 // NOLINTEND(misc-use-internal-linkage)

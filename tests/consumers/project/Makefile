@@ -1,3 +1,3 @@
-# The two files, copied into a project.
+# Builds with only the header and the archive, copied into a project.
 app: plain.c cudajit.h libcudajit.a
 	$(CC) plain.c libcudajit.a -ldl -lpthread -lm -o $@

@@ -11,15 +11,15 @@ struct Image {
   int width, height;
 
   __device__ int at(int x, int y) const { return y * width + x; }
-  // Edges repeat.
+  // Coordinates are clamped to the edges.
   __device__ int north(int x, int y) const { return at(x, max(y - 1, 0)); }
   __device__ int south(int x, int y) const { return at(x, min(y + 1, height - 1)); }
   __device__ int west(int x, int y) const { return at(max(x - 1, 0), y); }
   __device__ int east(int x, int y) const { return at(min(x + 1, width - 1), y); }
 };
 
-// The differences to the neighbours in the north, south, west and east, and how freely each pixel
-// diffuses.
+// Computes each pixel's differences to its neighbours in the north, south, west and east, and how
+// freely it diffuses.
 __global__ void measure(Image size, const float *image, float4 *slopes, float *freedom,
                         float speckle) {
   __shared__ float tile[side + 2][side + 2];
