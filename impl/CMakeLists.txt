@@ -14,7 +14,8 @@ function(cudajit_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
   target_include_directories(${name} SYSTEM PRIVATE "${cudajit_zstd_include}" ${cudajit_llvm_includes})
-  # Protected: two plugins that each hold a copy of the archive never call into each other's.
+  # The API has protected visibility, so that two plugins that each hold a copy of the archive never
+  # call into each other's copy.
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK CJ_WITH_OPENCL)
   target_compile_options(${name} PRIVATE -fvisibility=hidden -ffunction-sections -fdata-sections -fno-lto
     "-DCUDAJIT_API=__attribute__((visibility(\"protected\")))")
@@ -51,7 +52,7 @@ if(CUDAJIT_CPU)
   cudajit_bridge_objects(cudajit_bridge_cpu ${cpu_bridge_sources})
   target_precompile_headers(cudajit_bridge_cpu REUSE_FROM cudajit_bridge)
   cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_cpu)
-  # For tests/bench/footprint.
+  # tests/bench/footprint measures this variant, which has no code generator for the CPU.
   cudajit_seal_llvm("${here}/cudajit_llvm_without_cpu.o" cudajit_bridge_without_cpu)
   add_custom_target(cudajit_gpu_footprint DEPENDS "${here}/cudajit_llvm_without_cpu.o")
   set(cpu_sources allocations.c backend.c check.c image.c launch.c pool.c print.c runtime.c warp.c worker.c)
@@ -133,7 +134,8 @@ add_library(cudajit::cudajit ALIAS cudajit)
 add_dependencies(cudajit cudajit_bake)
 set_target_properties(cudajit PROPERTIES LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(cudajit INTERFACE dl pthread m)
-# A folder with nothing but the header, so that a parent's includes cannot meet our other files.
+# The public include folder holds only the header, so that a parent project cannot include our other
+# files by accident.
 configure_file("${PROJECT_SOURCE_DIR}/cudajit.h" "${PROJECT_BINARY_DIR}/include/cudajit.h" COPYONLY)
 target_include_directories(cudajit INTERFACE "${PROJECT_BINARY_DIR}/include")
 
@@ -143,8 +145,8 @@ add_library(cudajit::nvrtc ALIAS cudajit_nvrtc_header)
 target_include_directories(cudajit_nvrtc_header INTERFACE "${PROJECT_BINARY_DIR}/include/cudajit-nvrtc")
 target_link_libraries(cudajit_nvrtc_header INTERFACE cudajit)
 
-# The shared libraries for programs that were linked against NVIDIA's. They export NVRTC's names
-# only, under the symbol version that those programs ask for.
+# These shared libraries replace NVIDIA's libnvrtc in programs that were linked against it. They
+# export only NVRTC's names, under the symbol version that those programs ask for.
 if(CUDAJIT_NVRTC)
   foreach(major 12 13)
     set(library cudajit_libnvrtc${major})

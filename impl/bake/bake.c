@@ -1,10 +1,11 @@
-// Runs during the build. With our own bridge it precompiles the prelude for each C++ standard and
-// compiles the math library, then packs them with the headers for compile/embedded.c.
+// The bake step, which runs during the build. It uses our own bridge to precompile the prelude for
+// each C++ standard and to compile the device libraries, and then packs the results and the headers
+// for compile/embedded.c.
 //
 // usage: bake OUT.c OUT.bin CLANG_HEADERS LIBCXX_HEADERS OUR_HEADERS NAME...
 // Each NAME is one of our headers. Those in math/, cpu/ and opencl/ are compiled and not embedded.
-// Of the headers of Clang and libc++, those are embedded that the prelude, standard-headers.h and
-// plain-headers.h turn out to read.
+// A header of Clang or libc++ is embedded only if the prelude, standard-headers.h or
+// plain-headers.h includes it.
 #include "base/buffer.h"
 #include "base/error.h"
 #include "bridge/bridge.h"
@@ -78,7 +79,7 @@ static void add_all(cj_strings *flags, const char *const *given, size_t count) {
 
 typedef int bridge_function(const cj_bridge_job *job, const cj_bridge_source *source);
 
-// Frees the flags. With a NULL path the result is dropped.
+// Frees the flags. If `path` is NULL, the result is discarded.
 static void run(bridge_function *product, const char *source, cj_strings flags, const char *path) {
   cj_buffer output = {0};
   const cj_bridge_job job = {
@@ -97,7 +98,7 @@ static void run(bridge_function *product, const char *source, cj_strings flags, 
   added->text = output;
 }
 
-// Reads the headers that plain C, or C++ of that standard, can include.
+// Loads, and so embeds, the headers that plain C or C++ of that standard can include.
 static void survey_plain(const char *standard) {
   cj_strings flags = {0};
   if (strchr(standard, '+')) add_all(&flags, cj_plain_cxx_flags, CJ_COUNT(cj_plain_cxx_flags));
@@ -107,12 +108,12 @@ static void survey_plain(const char *standard) {
   run(cj_bridge_precompile_header, CJ_EMBEDDED "plain-headers.h", flags, NULL);
 }
 
-// `more` is NULL, or further flags up to a NULL.
+// `more` is NULL, or a NULL-terminated list of extra flags.
 static void make(bridge_function *product, const char *source, unsigned standard,
                  const char *const *more, const char *path) {
   cj_strings flags = {0};
   add_all(&flags, cj_dialect_flags, CJ_COUNT(cj_dialect_flags));
-  // The newest GPU, so that Clang declares every builtin.
+  // We name the newest GPU, so that Clang declares every builtin.
   static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
                                       "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
   add_all(&flags, extra, CJ_COUNT(extra));
@@ -156,8 +157,8 @@ static void make_headers(unsigned standard) {
   }
 }
 
-// What most compiles read is stored as it is, so that a process's first compile unpacks nothing
-// large and touches only the pages that it needs.
+// The prelude that most compiles read is stored uncompressed, so that a process's first compile
+// unpacks nothing large and touches only the pages that it needs.
 static bool stays_unpacked(const char *path) {
   char prelude[sizeof entries->path];
   snprintf(prelude, sizeof prelude, CJ_PRELUDE_PATH_FORMAT, CJ_DEFAULT_STANDARD);
@@ -221,7 +222,7 @@ int main(int argc, char **argv) {
     if (!read_entry(argv[i])) err(1, "%s", argv[i]);
   static const unsigned standards[] = {3, 11, 14, 17, 20};
   for (size_t i = 0; i < CJ_COUNT(standards); i++) make_headers(standards[i]);
-  // The newest standard includes the most, and the oldest a few others.
+  // The newest standard includes the most headers, and the oldest includes a few others.
   make(cj_bridge_precompile_header, survey, 20, NULL, NULL);
   make(cj_bridge_precompile_header, survey, 3, NULL, NULL);
   make(cj_bridge_compile_library, CJ_EMBEDDED "math/library.cu", 17, NULL, CJ_LIBRARY_PATH);

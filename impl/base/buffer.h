@@ -1,5 +1,5 @@
-// Growing bytes and lists of strings. A failed allocation sets `failed` and makes later appends do
-// nothing, so that a caller checks once, at the end. Both start zeroed.
+// Growable byte buffers and lists of strings. Initialise both with zeros. A failed allocation sets
+// `failed` and makes later appends do nothing, so a caller needs to check only once, at the end.
 #ifndef CJ_BUFFER_H
 #define CJ_BUFFER_H
 

@@ -1,4 +1,4 @@
-// BLAKE3, for where two inputs must never get one hash.
+// BLAKE3 hashing, for uses where a collision is not acceptable.
 #ifndef CJ_DIGEST_H
 #define CJ_DIGEST_H
 
@@ -11,7 +11,7 @@ typedef struct {
 typedef llvm_blake3_hasher cj_hasher;
 
 void cj_hasher_start(cj_hasher *hasher);
-// Each part is added with its size, so that its end counts too.
+// The size is hashed too, so that "ab" followed by "c" differs from "a" followed by "bc".
 void cj_hasher_add(cj_hasher *hasher, const void *bytes, size_t size);
 void cj_hasher_add_text(cj_hasher *hasher, const char *text);
 cj_digest cj_hasher_finish(const cj_hasher *hasher);

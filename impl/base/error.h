@@ -8,7 +8,8 @@ struct cudajit_error {
   cudajit_code code;
   int driver_code;
   const char *message;
-  // A failed compile's findings. They lie in `owner`, which `release` frees with the error.
+  // The log and diagnostics of a failed compile. They point into `owner`, which `release` frees
+  // when the error is freed.
   const char *log;
   const cudajit_diagnostic *diagnostics;
   size_t diagnostic_count;
@@ -16,7 +17,7 @@ struct cudajit_error {
   void (*release)(void *owner);
 };
 
-// Both give the shared out-of-memory error when they cannot allocate.
+// Both return the shared out-of-memory error when they cannot allocate.
 __attribute__((format(printf, 2, 3), returns_nonnull)) cudajit_error *
 cj_error(cudajit_code code, const char *format, ...);
 __attribute__((format(printf, 3, 4), returns_nonnull)) cudajit_error *
@@ -24,8 +25,8 @@ cj_driver_error(cudajit_code code, int driver_code, const char *format, ...);
 
 __attribute__((returns_nonnull)) cudajit_error *cj_out_of_memory(void);
 
-// Copies a caller's descriptor into one of this release's size. `first_size` is its size in the
-// first release, which a struct_size of zero stands for.
+// Copies a caller's descriptor, which may come from another release, into this release's struct.
+// `first_size` is the struct's size in the first release; a struct_size of zero means that size.
 cudajit_error *cj_read_descriptor(const char *type, const void *from, size_t first_size, void *to,
                                   size_t size);
 
@@ -41,7 +42,7 @@ cudajit_error *cj_read_descriptor(const char *type, const void *from, size_t fir
       return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: %s is NULL", __func__, #pointer);       \
   } while (0)
 
-// For a result, which reads as zero after any failure.
+// Checks an output parameter and zeroes it, so that it holds zero after any failure.
 #define CJ_RESULT(pointer)                                                                         \
   do {                                                                                             \
     CJ_REQUIRE(pointer);                                                                           \

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The xxHash inside libzstd.a, which installs no header for it.
+// We borrow the xxHash inside libzstd.a. zstd installs no header that declares it.
 unsigned long long ZSTD_XXH64(const void *bytes, size_t size, unsigned long long seed);
 
 static inline uint64_t cj_hash(const void *bytes, size_t size) {

@@ -1,3 +1,4 @@
+// Embeds the licence notices that cudajit_licenses returns.
 #include "cudajit.h"
 
 // The build gathers the notices into the file that CJ_NOTICES_FILE names.

@@ -1,3 +1,4 @@
+// The release's version, as a string and as the symbol that cudajit.h checks at link time.
 #include "cudajit.h"
 
 const char *cudajit_version(void) { return CUDAJIT_VERSION; }

@@ -21,17 +21,17 @@ typedef struct {
 // Opens a file for reading. It never waits, even for a pipe that has no writer.
 int cj_file_open(const char *path, cj_handle *file);
 int cj_file_describe(cj_handle file, cj_file_status *status);
-// Gives EIO if the file ends first.
+// Returns EIO if the file ends first.
 int cj_file_read(cj_handle file, void *bytes, size_t size);
-// Gives EFBIG, and raises no signal, past the process's limit on the size of files.
+// Returns EFBIG, and raises no signal, if `size` exceeds the process's limit on file sizes.
 int cj_file_write(cj_handle file, const void *bytes, size_t size);
 int cj_file_rewind(cj_handle file);
-// Sets the time at which it was modified to now.
+// Sets the file's modification time to now.
 void cj_file_touch(cj_handle file);
-// Locks the file against other processes until it is closed or we die. Gives EAGAIN if another
-// holds it.
+// Locks the file against other processes until it is closed or this process dies. Returns EAGAIN if
+// another process holds the lock.
 int cj_file_try_lock(cj_handle file);
-// It does nothing with CJ_NO_FILE.
+// Closing CJ_NO_FILE does nothing.
 int cj_file_close(cj_handle file);
 
 #endif

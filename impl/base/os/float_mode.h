@@ -3,8 +3,8 @@
 #ifndef CJ_FLOAT_MODE_H
 #define CJ_FLOAT_MODE_H
 
-// The second function rounds to nearest, keeps denormals and masks all traps. It returns the mode
-// that it replaced, which the first one restores.
+// cj_use_default_float_mode rounds to nearest, keeps denormals and masks all traps. It returns the
+// previous mode, which you restore with cj_set_float_mode.
 
 #ifdef __x86_64__
 #include <stdint.h>

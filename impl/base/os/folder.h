@@ -8,7 +8,7 @@
 // The longest path, with its terminator.
 enum { CJ_PATH_SIZE = 4096 };
 
-// Appends the path, after the working folder if it is relative.
+// Appends the path, prefixed with the working folder if it is relative.
 void cj_path_append_absolute(cj_buffer *to, const char *path);
 // Follows all links. The file must exist.
 int cj_path_resolve(const char *path, char resolved[CJ_PATH_SIZE]);
@@ -17,7 +17,7 @@ int cj_path_resolve(const char *path, char resolved[CJ_PATH_SIZE]);
 void cj_system_cxx_folders(cj_strings *folders);
 void cj_system_c_folders(cj_strings *folders);
 
-// With `create`, it first makes the missing folders of the path, for this user alone.
+// With `create`, missing folders of the path are created first, accessible only to this user.
 int cj_folder_open(const char *path, bool create, cj_handle *folder);
 
 typedef enum {
@@ -27,12 +27,13 @@ typedef enum {
   CJ_CREATE_NEW, // fails if it exists
 } cj_access;
 
-// It follows no link and never waits. A new file is for this user alone, unless it is `shared`.
+// Does not follow a symbolic link, and never blocks. A new file is accessible only to this user,
+// unless `shared` is set.
 int cj_folder_open_file(cj_handle folder, const char *name, cj_access access, bool shared,
                         cj_handle *file);
-// It describes a link itself.
+// A symbolic link is described itself, not followed.
 int cj_folder_describe(cj_handle folder, const char *name, cj_file_status *status);
-// It replaces `to` in one step.
+// Replaces `to` atomically.
 int cj_folder_rename(cj_handle folder, const char *from, const char *to);
 int cj_folder_remove(cj_handle folder, const char *name);
 int cj_folder_list(cj_handle folder, void (*take)(void *context, const char *name), void *context);

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// A fully static program cannot: loading would bring in a second C library that was never
-// initialised.
+// A fully static program cannot load libraries, because that would bring in a second C library that
+// was never initialised.
 bool cj_can_load_libraries(void);
 
 // Returns NULL on failure, and then sets `why` to a message that lasts until this thread's next

@@ -18,7 +18,7 @@ extern "C" {
 // environment.
 const char *cj_environment(const char *name);
 
-// It is never 0. A change tells that we are now the child of a fork.
+// The id is never 0. If it changes, we are now in the child of a fork.
 int cj_process_id(void);
 
 // These two read a clock that never goes back.

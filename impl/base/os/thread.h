@@ -32,8 +32,8 @@ void cj_condition_init(cj_condition *condition);
 void cj_condition_wait(cj_condition *condition, cj_mutex *mutex);
 void cj_condition_wake_all(cj_condition *condition);
 
-// A lock that needs no initialisation but zeros. The child of a fork finds it free even if a thread
-// of the parent held it, so the data that it guards must be valid at every step.
+// A lock that is initialised by zeroing it. The child of a fork finds it free even if a thread of
+// the parent held it, so the data that it guards must be valid at every step.
 typedef struct {
   int holder; // the process that holds it; accessed atomically
 } cj_lock;

@@ -14,7 +14,7 @@ typedef struct {
   void (*reset)(void);
   // Runs in each worker, which ends when it returns. Returning ENOMEM says that memory ran out.
   int (*serve)(cj_handle channel, uint64_t memory_bytes);
-  uint64_t memory_bytes; // how much more address space a worker may take
+  uint64_t memory_bytes; // how far a worker's address space may grow
 } cj_worker_program;
 
 typedef struct {
@@ -40,25 +40,26 @@ const char *cj_workers_lack(void);
 int cj_helper_start(const cj_worker_program *program, cj_helper *helper);
 void cj_helper_end(cj_helper *helper);
 
-// Gives EPIPE if the helper is gone.
+// Returns EPIPE if the helper is gone.
 int cj_worker_start(const cj_helper *helper, cj_worker_process *worker);
 // Whether an idle worker is still there.
 bool cj_worker_is_alive(cj_worker_process worker);
-// Kills it and waits for that.
+// Kills the worker and waits until it has ended.
 cj_worker_end cj_worker_stop(cj_worker_process worker);
 // Closes our handles and leaves the worker running, as the child of a fork must.
 void cj_worker_leave(cj_worker_process worker);
 
 // ---- On both sides
 
-// Sends or receives exactly that many bytes. The deadline is by cj_seconds, and 0 means none. Gives
-// ETIMEDOUT, ECANCELED, or why the other side is gone.
+// Sends or receives exactly `size` bytes. The deadline is a time on the clock of cj_seconds, and 0
+// means none. Returns 0, ETIMEDOUT, ECANCELED, or the error that says why the other side is gone.
 int cj_worker_transfer(cj_handle channel, bool sends, void *bytes, size_t size, double deadline,
                        const cudajit_cancel *cancel);
 
 // ---- In a worker
 
-// How far its address space has grown since it began to serve, beyond what is only reserved.
+// How far the worker's address space has grown since it began to serve, not counting a fixed
+// allowance for space that is only reserved.
 uint64_t cj_worker_growth(void);
 _Noreturn void cj_worker_exit(int status);
 

@@ -1,3 +1,4 @@
+// The Linux implementation of base/os/file.h.
 #include "base/os/file.h"
 
 #include "base/os/linux/status.h"
@@ -43,7 +44,7 @@ int cj_file_rewind(cj_handle file) { return lseek(file, 0, SEEK_SET) < 0 ? errno
 
 void cj_file_touch(cj_handle file) { futimens(file, NULL); }
 
-// NFS has these locks too.
+// We use fcntl locks because they also work on NFS.
 int cj_file_try_lock(cj_handle file) {
   struct flock whole = {.l_type = F_WRLCK};
   return !fcntl(file, F_SETLK, &whole) ? 0 : errno == EACCES ? EAGAIN : errno;

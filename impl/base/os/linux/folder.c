@@ -1,3 +1,4 @@
+// The Linux implementation of the folder functions of base/os/folder.h.
 #include "base/os/folder.h"
 
 #include "base/os/linux/status.h"

@@ -1,3 +1,4 @@
+// The Linux implementation of base/os/library.h.
 #include "base/os/library.h"
 
 #include "base/os/file.h"

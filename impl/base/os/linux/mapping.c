@@ -1,3 +1,4 @@
+// The Linux implementation of base/os/mapping.h.
 #include "base/os/mapping.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+// The Linux implementation of the path functions of base/os/folder.h.
 #include "base/os/folder.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+// The Linux implementation of base/os/process.h.
 #include "base/os/process.h"
 
 #include "cudajit.h"

@@ -1,5 +1,6 @@
-// A forked helper starts with all that its host had. It must not keep the host's pipes and sockets
-// open, run its handlers, write to what it shares, or hold on to gigabytes that it has freed since.
+// A forked helper inherits everything from its host. It must not keep the host's pipes and sockets
+// open, run the host's signal handlers, write to shared memory, or hold on to gigabytes that the
+// host has since freed.
 #include "base/os/linux/shed.h"
 
 #include <dirent.h>
@@ -16,7 +17,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-// The size and alignment of the heaps of glibc's threads.
+// The size and alignment of glibc's per-thread malloc heaps.
 static const uintptr_t window = (uintptr_t)64 << 20;
 
 void *libc_malloc(size_t size) __asm__("__libc_malloc");
@@ -44,8 +45,10 @@ static int overlaps_object(struct dl_phdr_info *object, size_t size, void *start
   return 0;
 }
 
-// Neighbours merge into one mapping, so its ends may be a stack or the loader's. Between them only
-// a library's variables and malloc's own heaps, whose fourth word is their size, can matter to us.
+// Releases the pages in the middle of a large anonymous mapping. The kernel merges adjacent
+// mappings, so the ends may belong to a stack or to the dynamic loader, and we leave them alone. In
+// between, we need only a library's variables and malloc's own heaps, which we recognise because
+// their fourth word is their size.
 static void drop_large_block(char *start, const char *end) {
   const char *stack = __builtin_frame_address(0);
   for (char *at = start + 2 * window - (uintptr_t)start % window; at + window + window / 8 <= end;
@@ -58,7 +61,8 @@ static void drop_large_block(char *start, const char *end) {
 }
 
 static void drop_memory(void) {
-  // Another allocator's bookkeeping could be anywhere.
+  // We drop private memory only with glibc's malloc, because another allocator's bookkeeping could
+  // be anywhere.
   void *(*volatile allocator)(size_t) = malloc;
   bool knows_heaps = allocator == libc_malloc;
   FILE *maps = fopen("/proc/self/maps", "re");

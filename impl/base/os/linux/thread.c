@@ -1,3 +1,4 @@
+// The Linux implementation of base/os/thread.h.
 #include "base/os/thread.h"
 
 #include "base/os/process.h"

@@ -10,7 +10,7 @@ typedef pthread_cond_t cj_condition;
 typedef pthread_once_t cj_once;
 
 #define CJ_ONCE_INITIALIZER PTHREAD_ONCE_INIT
-// For a static mutex that the thread which holds it may lock again.
+// Initialises a static mutex that its holder may lock again.
 #define CJ_RECURSIVE_MUTEX_INITIALIZER PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP
 
 #endif

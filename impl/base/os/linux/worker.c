@@ -1,3 +1,4 @@
+// The Linux implementation of base/os/worker.h.
 #include "base/os/worker.h"
 
 #include "base/cancel.h"
@@ -20,7 +21,7 @@
 
 // The address space that a compile reserves and hardly touches: its stack, and its thread's heap.
 static const uint64_t reserved = (uint64_t)160 << 20;
-static uint64_t idle_size; // in a worker: its address space before any work, with the reserve
+static uint64_t idle_size; // a worker's address space before any work, plus `reserved`
 
 // A message of one byte that carries a worker's sockets.
 typedef struct {
@@ -75,7 +76,8 @@ static void limit_memory(uint64_t bytes) {
   if (setrlimit(RLIMIT_AS, &limit)) _exit(1);
 }
 
-// It kills the worker when the host hangs up or dies, and reports how the worker ended.
+// The keeper process. It forks the worker, kills it when the host hangs up or dies, and reports how
+// the worker ended.
 _Noreturn static void keep_worker(cj_worker_process sockets, const cj_worker_program *program) {
   int alive[2];
   signal(SIGCHLD, SIG_DFL);
@@ -114,7 +116,8 @@ _Noreturn static void take_orders(int control, const cj_worker_program *program)
   }
 }
 
-// It forks again, so that the helper is no child for the host's wait() to trip over.
+// We fork a second time, so that the helper is not a child of the host and the host's wait() never
+// sees it.
 _Noreturn static void become_helper(int control, const cj_worker_program *program) {
   program->reset();
   cj_shed_host(control);
@@ -128,7 +131,7 @@ _Noreturn static void become_helper(int control, const cj_worker_program *progra
 int cj_helper_start(const cj_worker_program *program, cj_helper *helper) {
   int pair[2];
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, pair)) return errno;
-  // No handler of the host's may run in the child.
+  // We block all signals, so that none of the host's handlers can run in the child.
   sigset_t all;
   sigset_t saved;
   sigfillset(&all);
