@@ -24,7 +24,8 @@ void markManaged(llvm::GlobalVariable &global) {
                                                llvm::ConstantAsMetadata::get(yes)}));
 }
 
-// An annotation named nvvm.X becomes the attribute of that name, with its numbers.
+// An annotation named nvvm.X becomes the function attribute of that name, and its integer arguments
+// become the attribute's value.
 void addKernelAttributes(const FunctionDecl &kernel, llvm::Function &function) {
   for (const AnnotateAttr *note : kernel.specific_attrs<AnnotateAttr>()) {
     if (!note->getAnnotation().starts_with("nvvm.") || !note->args_size()) continue;

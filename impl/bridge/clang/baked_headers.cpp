@@ -1,6 +1,7 @@
-// `#pragma cudajit precompiled NAME` in one of our headers loads, at that point, what the build
-// made of cudajit/NAME.h. That defines the header's guard, so the #include after the pragma is
-// skipped. Clang's modules work likewise, but would change the language for all of the source.
+// `#pragma cudajit precompiled NAME` in one of our headers loads, at that point, the precompiled
+// form of cudajit/NAME.h. Loading it defines the header's include guard, so the #include after the
+// pragma is skipped. Clang's modules work similarly, but would change the language rules for all of
+// the source.
 #include "bridge/clang/internal.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -22,13 +23,15 @@ public:
 
   void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &token) override {
     preprocessor.LexUnexpandedToken(token);
-    // Each builds on the one before it, which must not have been parsed instead.
+    // Each precompiled header builds on the previous one, so we can load it only if the previous
+    // one was loaded too, and not parsed as text.
     if (left.empty() || !token.is(tok::identifier) ||
         token.getIdentifierInfo()->getName() != left.front())
       return;
     host.shortcut(host.context);
-    // Loading has every name looked up again, which would bring back the prelude's meaning of a
-    // macro that has changed since. Declarations are found without that.
+    // Loading marks every identifier as out of date, which would bring back the prelude's
+    // definition of a macro that has changed since. We undo that for macro names; Clang finds
+    // declarations without the mark.
     std::vector<IdentifierInfo *> settled;
     for (const auto &entry : preprocessor.getIdentifierTable())
       if (entry.second->hadMacroDefinition() && !entry.second->isOutOfDate())

@@ -18,8 +18,8 @@ namespace cj {
 struct Reading {
   llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance &)> makeConsumer;
   llvm::function_ref<void(const clang::Token &)> onToken{}; // optional
-  bool isHeader = false;                                    // more source will follow this one
-  bool isPreamble = false; // and that source starts with the same text
+  bool isHeader = false;   // whether more source will follow this one
+  bool isPreamble = false; // whether that later source starts with the same text
 };
 void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading);
 
@@ -36,7 +36,7 @@ struct Unit {
 // can find places in the source.
 void generateIr(const cj_bridge_job &job, const cj_bridge_source &source,
                 llvm::function_ref<void(Unit &)> finish);
-// The same for one of our libraries, in which every function is kept and nothing is described.
+// Like generateIr, but for an embedded library: every function is kept and nothing is described.
 void generateLibraryIr(const cj_bridge_job &job, const cj_bridge_source &source,
                        llvm::function_ref<void(Unit &)> finish);
 

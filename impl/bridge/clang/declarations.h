@@ -13,7 +13,7 @@ namespace cj {
 
 // ---- name_expressions.cpp
 
-// Whether this is a CJ_NAME_FUNCTION.
+// Whether this function was generated for a name expression; see CJ_NAME_FUNCTION.
 bool isNameFunction(const clang::FunctionDecl &function);
 // The function or variable that a name function refers to, or null if the host cannot use it.
 const clang::ValueDecl *namedBy(const clang::FunctionDecl &function);
@@ -34,7 +34,7 @@ void describeFunction(const cj_bridge_job &job, const clang::FunctionDecl &funct
 void describeGlobal(const cj_bridge_job &job, const clang::VarDecl &variable,
                     llvm::StringRef symbol, bool constant);
 
-// Whether the source has the attribute itself. Clang adds some on its own.
+// Whether the attribute was written in the source, as opposed to added implicitly by Clang.
 template <class Attribute> bool isWritten(const clang::Decl &declaration) {
   const auto *attribute = declaration.getAttr<Attribute>();
   return attribute && !attribute->isImplicit();

@@ -11,7 +11,7 @@ namespace {
 
 PrintingPolicy plainSpelling(const ASTContext &context) {
   PrintingPolicy policy = context.getPrintingPolicy();
-  policy.AnonymousTagLocations = false; // they hold paths
+  policy.AnonymousTagLocations = false; // the locations contain file paths
   policy.SuppressUnwrittenScope = true;
   policy.SplitTemplateClosers = false;
   return policy;

@@ -11,7 +11,7 @@ using namespace clang;
 namespace cj {
 namespace {
 
-// The pointer parameter that a value is, but for casts and offsets; or null.
+// Returns the pointer parameter that a value refers to, ignoring casts and offsets, or null.
 ParmVarDecl *parameterUnder(Expr *value) {
   value = value->IgnoreParenCasts();
   if (auto *sum = dyn_cast<BinaryOperator>(value); sum && sum->isAdditiveOp())
@@ -33,8 +33,9 @@ size_t countUses(const Stmt *body, const ParmVarDecl *parameter) {
   return count;
 }
 
-// Clang ignores __restrict__ on a local variable. Its promise covers the whole of its block, so in
-// a function's outermost one it holds as well for a parameter that serves only to initialise it.
+// Clang ignores __restrict__ on a local variable. The promise covers the variable's whole block. So
+// if the variable is in the function's outermost block, and a parameter is used only to initialise
+// it, we can mark that parameter as __restrict__ instead.
 void restrictParameters(FunctionDecl &function) {
   auto *body = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (!body || isa<CXXConstructorDecl>(function)) return;
@@ -62,12 +63,13 @@ void prepareEmission(Decl *declaration, bool relocatable) {
   } else if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
     if (!function->doesThisDeclarationHaveABody()) return;
     restrictParameters(*function);
-    // Only kernels are called from outside. Clang generates code for an inline function only if
-    // it is used, which spares most of the work on a large library of device functions.
+    // Only kernels are called from outside, so we make the other functions inline. Clang generates
+    // code for an inline function only if it is used, which saves most of the work on a large
+    // library of device functions.
     if (!function->hasAttr<CUDAGlobalAttr>() && (!relocatable || isNameFunction(*function)))
       function->setImplicitlyInline();
   } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
-    // The host may use a static variable that no kernel does.
+    // The host may use a static variable that no kernel uses, so Clang must still emit it.
     ASTContext &context = variable->getASTContext();
     bool onDevice = variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>();
     if (onDevice && !relocatable && !variable->isExternallyVisible() && !variable->isTemplated() &&

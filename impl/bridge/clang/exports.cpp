@@ -27,8 +27,8 @@ bool isUsersGlobal(const VarDecl &variable) {
          !variable.getASTContext().getSourceManager().isInSystemHeader(variable.getLocation());
 }
 
-// Two relocatable objects may each have a static variable of one name. This suffix tells them
-// apart, because no two objects of a link define the same set of symbols.
+// Two relocatable objects may each have a static variable with the same name. This suffix tells
+// them apart, because no two objects in a link define the same set of symbols.
 std::string suffixForStatics(const llvm::Module &module) {
   std::string symbols;
   for (const llvm::GlobalObject &object : module.global_objects())
@@ -37,7 +37,7 @@ std::string suffixForStatics(const llvm::Module &module) {
   return "$" + llvm::utohexstr(llvm::xxh3_64bits(symbols), true);
 }
 
-// Clang lists the functions that host code may use, and takes ours for such functions.
+// Clang keeps alive the functions that host code may use, and mistakes ours for such functions.
 void dropListForHostCode(llvm::Module &module) {
   llvm::GlobalVariable *list = module.getNamedGlobal("__clang_gpu_used_external");
   if (!list) return;
@@ -70,7 +70,7 @@ std::vector<Export> exportKernelsAndGlobals(llvm::Module &module, CodeGenerator 
     bool isWritable = !variable->getType().isConstant(variable->getASTContext());
     if (isPrivate) global.setLinkage(llvm::GlobalValue::InternalLinkage);
     if (!isNamed && (!isUsersGlobal(*variable) || (isPrivate && !isWritable))) continue;
-    // The host may fill it, whatever its linkage in the source.
+    // The host may write to the variable, whatever its linkage in the source.
     if (isWritable) global.setExternallyInitialized(true);
     if (isPrivate) {
       global.setName(global.getName() + suffix);

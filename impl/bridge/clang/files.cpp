@@ -60,7 +60,7 @@ public:
     return {};
   }
   std::error_code setCurrentWorkingDirectory(const Twine &) override { return {}; }
-  // None, so that the result does not depend on it.
+  // There is no working folder, so that the result of a compile cannot depend on it.
   ErrorOr<std::string> getCurrentWorkingDirectory() const override {
     return std::make_error_code(std::errc::operation_not_supported);
   }
@@ -69,11 +69,13 @@ private:
   const cj_bridge_host &host;
 };
 
-// Clang looks for a file's folder before the file. The host knows only files, so every folder
-// exists; a stat cache is the one place that is told which of the two is wanted.
+// Clang looks up a file's folder before the file. The host knows only files, so we pretend that
+// every folder exists. We do that in a stat cache, because only there does Clang say whether it
+// wants a file or a folder.
 class EveryFolderExists : public clang::FileSystemStatCache {
 public:
-  // Clang asks whether the precompiled header is a folder of such headers.
+  // The precompiled header is the exception: Clang asks whether its path is a folder of such
+  // headers, and the answer must be no.
   explicit EveryFolderExists(StringRef precompiled) : precompiled(precompiled) {}
 
 protected:

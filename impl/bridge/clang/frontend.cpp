@@ -78,7 +78,8 @@ private:
                                                                 "the source nests too deeply"));
     }
     if (token.isAnnotation() || !(tooDeep || cancelled(job))) return;
-    // This is the parser's own token. If the file ends here, Clang unwinds and frees everything.
+    // `token` is the parser's own copy. We turn it into the end of the file, so that Clang unwinds
+    // and frees everything.
     auto &last = const_cast<Token &>(token);
     last.setKind(tok::eof);
     last.setEofData(nullptr);
@@ -90,7 +91,8 @@ private:
   bool tooDeep = false;
 };
 
-// Clang lets the input differ from the one that a header was made from only if both are buffers.
+// Clang lets the input differ from the source that a precompiled header was made from only if both
+// are given as memory buffers.
 void splitAtPreamble(CompilerInstance &compiler, const cj_bridge_host &host,
                      const cj_bridge_source &source) {
   PreprocessorOptions &options = compiler.getPreprocessorOpts();

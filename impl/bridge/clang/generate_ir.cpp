@@ -1,4 +1,4 @@
-// Has Clang's code generator turn a source into IR, and describes the result to the host.
+// Runs Clang's code generator to turn a source into IR, and describes the result to the host.
 #include "bridge/clang/declarations.h"
 #include "bridge/clang/hooks/hooks.h"
 #include "bridge/clang/internal.h"
@@ -26,7 +26,7 @@ GlobalDecl asGlobal(const ValueDecl *declaration) {
   return cast<VarDecl>(declaration);
 }
 
-// Sees each declaration before Clang's code generator does, and takes the module from it at the
+// Sees each declaration before Clang's code generator does, and takes the finished module at the
 // end.
 class IrConsumer : public MultiplexConsumer {
 public:

@@ -1,4 +1,4 @@
-// What only the files of this folder share.
+// Declarations that only the files in this folder share.
 #ifndef CJ_CLANG_INTERNAL_H
 #define CJ_CLANG_INTERNAL_H
 

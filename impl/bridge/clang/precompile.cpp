@@ -28,7 +28,8 @@ public:
 
   void HandleTranslationUnit(ASTContext &context) override {
     if (cancelled(job) || compiler.getPreprocessor().SawDateOrTime()) return;
-    // Every compile would load all functions on these lists, only to find no warning about them.
+    // Otherwise every compile would load all the functions on these lists, only to find that none
+    // needs a warning.
     Sema &sema = compiler.getSema();
     sema.DeclsToCheckForDeferredDiags.clear();
     auto &unused = sema.UnusedFileScopedDecls;

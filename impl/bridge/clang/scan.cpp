@@ -60,7 +60,8 @@ size_t findPreamble(StringRef text) {
   while (scanner.token.is(tok::hash)) {
     bool empty = !scanner.nextInLine();
     StringRef directive = empty ? "" : scanner.word();
-    // The effect of these would end with the precompiled text.
+    // A line marker or a pragma ends the preamble, because its effect would not outlast the
+    // precompiled header.
     if (directive == "line" || (!empty && scanner.token.is(tok::numeric_constant)) ||
         (directive == "pragma" && !(scanner.nextInLine() && scanner.word() == "once")))
       break;
@@ -68,7 +69,7 @@ size_t findPreamble(StringRef text) {
     if (directive == "endif" && depth) depth--;
     included |= directive.starts_with("include");
     while (!empty && scanner.nextInLine()) {}
-    // Without a newline, the directive is the end of the text.
+    // A directive with no newline after it is at the very end of the text.
     size_t next = scanner.offset();
     if (!StringRef("\r\n").contains(text[next - 1])) break;
     if (included && !depth) end = next, included = false;

@@ -28,7 +28,7 @@ bool SourceReporter::isInOurHeaders(Place at) const {
 
 Place SourceReporter::locateSymbol(StringRef symbol) const {
   const Decl *declaration = generator.GetDeclForMangledName(symbol);
-  // Clang may keep a name from an asm label with this mark.
+  // Clang may prefix a name from an asm label with this byte.
   if (!declaration) declaration = generator.GetDeclForMangledName(("\01" + symbol).str());
   return declaration ? placeOf(declaration->getLocation()) : Place();
 }

@@ -1,4 +1,4 @@
-// Reports errors in IR at their places in the source, for as long as Clang still holds it.
+// Reports errors in IR at their places in the source. It works only while Clang holds the source.
 #ifndef CJ_SOURCE_REPORTER_H
 #define CJ_SOURCE_REPORTER_H
 

@@ -1,5 +1,6 @@
 // For CUDA, Clang declares each global new and delete twice, for the host and for the device. A
-// declaration in the source would then clash with one of the two, so we have it declare one.
+// declaration in the source would then clash with one of the two, so we make Clang declare each
+// only once.
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/Sema/Sema.h>

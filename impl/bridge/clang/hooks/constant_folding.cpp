@@ -1,5 +1,6 @@
-// Makes constants give the results that define_shifts.cpp and define_conversions.cpp give at run
-// time. Clang works out many values itself, before those passes can see them.
+// Makes constant expressions give the same results that define_shifts.cpp and
+// define_conversions.cpp give at run time. Clang folds many values itself, before those passes can
+// see them.
 #include "bridge/clang/hooks/hooks.h"
 #include "bridge/clang/hooks/wrap.h"
 
@@ -16,10 +17,10 @@ namespace {
 
 // Each compile has a thread of its own.
 thread_local bool foldsForGpu;
-thread_local unsigned oversizedShifts; // that the evaluator has met
+thread_local unsigned oversizedShifts; // how many the constant evaluator has met
 
-// The evaluator would shift by the width less one. We cannot give it another result, so we make the
-// evaluation fail, and the expression is computed at run time.
+// For an oversized amount, Clang's evaluator would shift by the width minus one. We cannot give it
+// another result, so we make the evaluation fail, and the expression is computed at run time.
 bool withoutOversizedShifts(llvm::function_ref<bool()> evaluate) {
   unsigned before = oversizedShifts;
   return evaluate() && oversizedShifts == before;
@@ -53,7 +54,8 @@ WRAP(bool, valueOfInitializer,
   });
 }
 
-// The evaluator converts with this function of LLVM's, which clamps to the result's own range.
+// Clang's evaluator converts floats to integers with this LLVM function, which clamps to the range
+// of the result type. The GPU clamps to 32 or 64 bits and then truncates.
 WRAP(llvm::APFloat::opStatus, toInteger,
      "_ZNK4llvm7APFloat16convertToIntegerERNS_6APSIntENS_12RoundingModeEPb",
      const llvm::APFloat *real, llvm::APSInt &result, llvm::RoundingMode rounding, bool *exact) {
@@ -68,8 +70,9 @@ WRAP(llvm::APFloat::opStatus, toInteger,
   return status;
 }
 
-// Clang's code generator folds a shift of one constant by another with this function of LLVM's,
-// which gives poison for a large amount. Any value may stand for poison, so all languages get this.
+// Clang's code generator folds a shift of one constant by another with this LLVM function, which
+// gives poison for an oversized amount. Poison may be replaced with any value, so we apply the
+// GPU's result in every language.
 WRAP(llvm::Constant *, binaryConstant, "_ZN4llvm29ConstantFoldBinaryInstructionEjPNS_8ConstantES1_",
      unsigned opcode, llvm::Constant *left, llvm::Constant *right) {
   const auto *value = dyn_cast<llvm::ConstantInt>(left);

@@ -2,8 +2,9 @@
 // only one wrapper.
 //
 // - `extern __shared__ T one;` is dynamic shared memory, which Clang allows only in relocatable
-// code.
-// - Clang assumes that whatever has OpenCL's `kernel` is a function, and crashes on anything else.
+//   code. We allow it everywhere.
+// - Clang assumes that anything with OpenCL's `kernel` attribute is a function, and crashes if it
+//   is not. We report an error instead.
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/Sema/DeclSpec.h>

@@ -1,6 +1,6 @@
-// The prelude makes every function a device function. A kernel must be left out of that, or its
-// explicit instantiation would clash with it. In a program with host code, the functions of system
-// headers serve both the host and the device.
+// The prelude makes every function a device function. We exempt kernels, because an explicit
+// instantiation of a kernel template would otherwise clash with the template. In a program with
+// host code, we make the functions of system headers available on both the host and the device.
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/ASTContext.h>

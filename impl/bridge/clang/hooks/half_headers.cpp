@@ -1,6 +1,6 @@
 // NVRTC has the functions of NVIDIA's cuda_fp16.hpp and cuda_bf16.hpp built in, and skips those
-// files. When they are on the include path we need them, but parse only the bodies that are used.
-// Clang has the means for that, which it uses for Microsoft's templates.
+// files. When they are on the include path we must read them, but we parse only the bodies that are
+// used. For that we reuse Clang's delayed template parsing, which exists for Microsoft's dialect.
 #include "bridge/clang/hooks/hooks.h"
 #include "bridge/clang/hooks/wrap.h"
 

@@ -1,8 +1,9 @@
-// NVRTC lets a goto or a case label jump past the initialisation of a variable, and Clang generates
-// correct code for that, as it must for Microsoft's dialect. Neither can do so if the variable has
-// a destructor, so such a jump stays an error.
+// NVRTC lets a goto or a case label jump past the initialisation of a variable. Clang generates
+// correct code for that, because Microsoft's dialect needs it. Neither compiler can do so if the
+// variable has a destructor, so such a jump stays an error.
 //
-// Clang checks only variables with automatic storage, so the harmless ones are static meanwhile.
+// Clang checks only variables with automatic storage, so we make the harmless ones static for the
+// duration of the check.
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -18,7 +19,8 @@ WRAP(void, jumpCheck, "_ZN5clang4Sema20DiagnoseInvalidJumpsEPNS_4StmtE", Sema *s
     Stmt *statement = left.pop_back_val();
     if (!statement) continue;
     llvm::append_range(left, statement->children());
-    // A reference that keeps a temporary alive destroys it, too.
+    // A reference that extends the life of a temporary also runs its destructor, so it is not
+    // harmless.
     if (auto *temporary = dyn_cast<MaterializeTemporaryExpr>(statement);
         temporary && temporary->getType().isDestructedType())
       for (auto [variable, storage] : harmless)

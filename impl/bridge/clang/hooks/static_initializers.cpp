@@ -41,7 +41,8 @@ WRAP(void, initializerCheck, "_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7V
       construction->getConstructor()->isDefaultConstructor())
     return;
   real_initializerCheck(cuda, variable);
-  // Threads would race to initialise it. That is an error only if code is generated for it.
+  // Threads would race to initialise such a variable. That is an error only if code is generated
+  // for it, so we mark it here, and annotations.cpp reports it.
   if (cuda->getLangOpts().CUDAIsDevice && !variable->isInvalidDecl() &&
       hasDynamicInitializer(*cuda, *variable))
     variable->addAttr(AnnotateAttr::CreateImplicit(

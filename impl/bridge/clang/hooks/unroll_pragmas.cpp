@@ -1,5 +1,5 @@
-// NVRTC ignores an unroll pragma before anything but a loop. Of several before a loop, it takes the
-// last. Clang refuses both.
+// NVRTC ignores an unroll pragma that is not followed by a loop, and uses the last one if a loop
+// has several. Clang refuses both cases, so we remove the extra pragmas.
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/StmtCXX.h>

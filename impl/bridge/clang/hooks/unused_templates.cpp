@@ -20,7 +20,8 @@ using namespace clang;
 namespace cj {
 namespace {
 
-// The mark lasts through a precompiled header, which the held diagnostics do not.
+// This annotation marks a template whose body had errors. Unlike the held diagnostics, it survives
+// in a precompiled header.
 constexpr StringRef brokenNote = "cudajit.broken";
 
 class Postponer;
@@ -91,7 +92,7 @@ public:
   }
 
 private:
-  // The preprocessor's errors, and a missing brace, are not the body's alone.
+  // Preprocessor errors and a missing brace cannot wait, because they affect more than the body.
   [[nodiscard]] bool canWait(const Diagnostic &found, DiagnosticsEngine::Level level) const {
     unsigned id = found.getID();
     bool lacksBrace = id == diag::err_expected &&
@@ -139,7 +140,7 @@ WRAP(Decl *, startOfDefinition,
   return function;
 }
 
-// This form serves the members that are defined inside their class.
+// Clang calls this overload for member functions that are defined inside their class.
 WRAP(Decl *, startOfBody,
      "_ZN5clang4Sema23ActOnStartOfFunctionDefEPNS_5ScopeEPNS_4DeclEPNS_12SkipBodyInfoENS0_"
      "10FnBodyKindE",
@@ -156,7 +157,8 @@ WRAP(Decl *, endOfBody, "_ZN5clang4Sema23ActOnFinishFunctionBodyEPNS_4DeclEPNS_4
   return result;
 }
 
-// A suppressed error still counts within its function, which Clang's recovery relies on.
+// We emit a held error in suppressed form, so that Clang still counts it for the current function.
+// Clang's error recovery relies on that count.
 WRAP(bool, diagnostic, "_ZN5clang17DiagnosticsEngine14EmitDiagnosticERKNS_17DiagnosticBuilderEb",
      DiagnosticsEngine *engine, const DiagnosticBuilder &builder, bool force) {
   if (!postponer || !postponer->hold(*engine, builder))

@@ -1,6 +1,6 @@
 // Clang passes a struct among variadic arguments as its fields, one by one, which loses the
-// struct's alignment and padding. Its own va_arg then reads the wrong bytes. We have it pass one
-// value that has the size and the alignment of the struct.
+// struct's alignment and padding. Clang's own va_arg then reads the wrong bytes. We make it pass
+// one value that has the size and the alignment of the struct.
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/ASTContext.h>
@@ -16,7 +16,8 @@ namespace {
 
 const CGFunctionInfo &keepStructsWhole(const CGFunctionInfo &call) {
   if (!call.isVariadic()) return call;
-  // Clang keeps one description for all calls with these types, and this change suits them all.
+  // Clang shares one CGFunctionInfo among all calls with these types. The change is right for all
+  // of them.
   for (auto &[type, how] :
        const_cast<CGFunctionInfo &>(call).arguments().drop_front(call.getNumRequiredArgs())) {
     const RecordDecl *record = QualType(type)->getAsRecordDecl();

@@ -1,5 +1,5 @@
-// Clang declares OpenCL's thousands of overloads. Each that is called is made here, out of one of
-// the functions that embedded_headers/opencl/library.cu describes.
+// Clang declares OpenCL's thousands of built-in overloads. For each one that is called, this file
+// generates a body that calls one of the functions in embedded_headers/opencl/library.cu.
 #include "bridge/clang/opencl/opencl.h"
 #include "embedded_headers/opencl/abi.h"
 
@@ -71,7 +71,8 @@ public:
 private:
   [[nodiscard]] const clang::ASTContext &context() const { return declaration.getASTContext(); }
 
-  // Moves what the name's ending says into the mode.
+  // Moves the name's suffixes, such as _rte and _sat, into `mode`. Returns the stem of the name in
+  // our library.
   std::string readName() {
     StringRef name = declaration.getName();
     mode = function.getReturnType()->isVectorTy() ? CJ_CL_VECTOR : CJ_CL_SCALAR;

@@ -1,5 +1,5 @@
-// Makes an OpenCL module into what the later stages know from CUDA: every pointer is generic, and
-// only variables have an address space.
+// Gives an OpenCL module the form that the later stages know from CUDA: every pointer is generic,
+// and only variables have an address space.
 #include "bridge/clang/declarations.h"
 #include "bridge/clang/opencl/opencl.h"
 #include "bridge/support/rewriting.h"
@@ -23,7 +23,7 @@ struct TargetWithOneSpace : clang::TargetInfo {
   }
 };
 
-// Clang gives __local variables, and no others, an undefined value.
+// We recognise __local variables by their undefined initial value, which Clang gives to no others.
 void placeVariables(Module &module) {
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     if (variable.getAddressSpace() || variable.getName().starts_with("llvm.")) continue;
@@ -43,8 +43,8 @@ Constant *dynamicSharedMemory(Module &module) {
   return ConstantExpr::getAddrSpaceCast(memory, PointerType::get(module.getContext(), 0));
 }
 
-// A __local pointer arrives as an offset into the dynamic shared memory, and a sampler as its bits.
-// As pointers they would be taken for addresses of global memory.
+// A __local pointer is passed as an offset into dynamic shared memory, and a sampler as its bits.
+// Both become integer parameters, because pointers would be mistaken for global addresses.
 void takeNumbers(Function &kernel, const clang::FunctionDecl &declaration) {
   SmallVector<Type *> types(kernel.getFunctionType()->params());
   auto kindAt = [&](unsigned i) { return kindOf(declaration.getParamDecl(i)->getType()); };
@@ -70,7 +70,8 @@ void lowerOpenCl(const cj_bridge_job &job, Module &module, clang::CodeGenerator 
   lowerPrintf(module, reporter);
   placeVariables(module);
   for (Function &function : make_early_inc_range(module)) {
-    // A kernel only calls its body, which other kernels may call too. Clang forbids inlining that.
+    // Clang emits a kernel as a stub that calls its body, so that other kernels can call the body
+    // too. It marks the body as noinline, which we undo.
     if (function.getName().contains("__clang_ocl_kern_imp_") && !function.hasOptNone()) {
       function.removeFnAttr(Attribute::NoInline);
       function.addFnAttr(Attribute::AlwaysInline);

@@ -18,7 +18,7 @@ void lowerOpenCl(const cj_bridge_job &job, llvm::Module &module, clang::CodeGene
                  const Reporter &reporter);
 
 // builtins.cpp
-// Gives a body to each built-in function that the module calls and the library can make.
+// Gives a body to each built-in function that the module calls and the library implements.
 void defineBuiltins(llvm::Module &module, const llvm::Module &library,
                     clang::CodeGenerator &generator);
 

@@ -1,4 +1,5 @@
-// OpenCL's printf knows vectors, and CUDA's takes its arguments in memory.
+// Lowers OpenCL's printf, which can print vectors, to CUDA's vprintf, which takes scalar arguments
+// packed in memory.
 #include "bridge/clang/opencl/opencl.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -19,7 +20,8 @@ Value *promoted(IRBuilder<> &builder, Value *value) {
              : value;
 }
 
-// Returns the format with one conversion for each element, and lists the values in that order.
+// Returns the format with one conversion for each vector element, and lists the values in that
+// order.
 std::string spreadVectors(IRBuilder<> &builder, CallInst &call, StringRef format,
                           SmallVectorImpl<Value *> &values) {
   std::string plain;
@@ -39,7 +41,7 @@ std::string spreadVectors(IRBuilder<> &builder, CallInst &call, StringRef format
     auto *vector = dyn_cast<FixedVectorType>(given->getType());
     for (unsigned i = 0; i < (vector ? vector->getNumElements() : 1); i++) {
       Value *value = vector ? builder.CreateExtractElement(given, i) : given;
-      // The GPU's printf does not know hh.
+      // The GPU's printf does not support the hh modifier.
       if (value->getType()->isIntegerTy() && size.ends_with("h")) {
         value = builder.CreateTrunc(value, builder.getIntNTy(size.ends_with("hh") ? 8 : 16));
         value = builder.CreateIntCast(value, builder.getInt32Ty(), kind == "d" || kind == "i");
