@@ -1,7 +1,7 @@
 // Kernels read arrays through wider types, as in *(float4 *)array, without asking for the alignment
 // that this needs. Under NVRTC the array usually happens to have it. This pass aligns each local,
-// shared, constant or global variable for its widest access, and to 16 bytes if its address goes
-// where we cannot follow it.
+// shared, constant or global variable for its widest access, and to 16 bytes if its address
+// escapes.
 //
 // More alignment is always sound. Variables that do not need it are left alone, because padding
 // would take shared and constant memory.

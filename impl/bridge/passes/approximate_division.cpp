@@ -1,8 +1,8 @@
 // Applies --prec-div=false and --prec-sqrt=false. LLVM's own switches for them are global to the
 // process, so this pass writes the approximate instructions into the IR instead.
 //
-// This is sound because the user asked for it. It must run before the math library is linked, which
-// relies on exact division and square roots.
+// This is sound because the user asked for it. The pass must run before the math library is linked,
+// because the library relies on exact division and square roots.
 #include "bridge/passes/passes.h"
 
 #include <llvm/IR/IRBuilder.h>

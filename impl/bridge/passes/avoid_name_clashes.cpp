@@ -1,5 +1,5 @@
 // The code generator invents names inside functions, such as param0 and k_param_0, and each hides a
-// symbol of the user's that has the same name. A few other names are words of PTX.
+// user's symbol that has the same name. A few other names are reserved words in PTX.
 //
 // A symbol that is private to the module is renamed. One that the host or another object may look
 // up must keep its name, so functions load its address from a table, where nothing hides it.

@@ -1,6 +1,6 @@
 // Gives every conversion from floating point to an integer the result of PTX's cvt.rzi. That clamps
 // to the range of a 32-bit or 64-bit integer, and a narrower type then keeps the low bits. A NaN
-// gives 0 from a float to 32 bits, and otherwise the top bit alone.
+// gives 0 when a float is converted to 32 bits, and otherwise a value with only the top bit set.
 //
 // LLVM's own instructions give poison for a value that does not fit, and the optimiser then deletes
 // the code that uses it. Values that fit convert as before, so valid C++ keeps its meaning.
@@ -22,7 +22,7 @@ namespace cj {
 namespace {
 
 Value *convertOnGpu(IRBuilder<> &builder, Value *real, Type *type, bool isSigned) {
-  // By source, then by result, then by sign.
+  // The indices are the source type, the result's width and its signedness.
   constexpr Intrinsic::ID intrinsics[2][2][2] = {
       {{Intrinsic::nvvm_f2ui_rz, Intrinsic::nvvm_f2i_rz},
        {Intrinsic::nvvm_f2ull_rz, Intrinsic::nvvm_f2ll_rz}},

@@ -1,6 +1,7 @@
 // Gives a shift by the operand's width or more the result of PTX's shl and shr: all the bits are
-// shifted out. The amount is its low 32 bits, unsigned. Kernels rely on this in masks such as
-// (1u << n) - 1. As under NVRTC, x << n | x >> (32 - n) is a rotation for every n.
+// shifted out. Only the low 32 bits of the amount count, as an unsigned number. Kernels rely on
+// this in masks such as (1u << n) - 1. As under NVRTC, x << n | x >> (32 - n) is a rotation for
+// every n.
 //
 // LLVM's shifts give poison for such amounts. Smaller amounts keep their result, so valid C++ keeps
 // its meaning. use_clamping_shifts.cpp later removes the tests that this pass adds.
@@ -25,7 +26,7 @@ bool nothingIsWrittenBetween(const Instruction *first, const Instruction *last) 
                  [](const Instruction &each) { return each.mayWriteToMemory(); });
 }
 
-// Clang loads a variable anew at each mention, so this compares whole expressions.
+// Clang reloads a variable each time that it is mentioned, so this compares whole expressions.
 bool areEqual(const Value *a, const Value *b) {
   if (a == b) return true;
   const auto *first = dyn_cast<Instruction>(a);

@@ -1,8 +1,8 @@
-// For --ftz: has all arithmetic on floats flush denormals to zero. LLVM's switch for that is global
-// to the process, so the mode is written into each function instead.
+// Applies --ftz, which makes all arithmetic on floats flush denormals to zero. LLVM's switch for
+// that is global to the process, so the mode is written into each function instead.
 //
-// half and bfloat16 must not flush. keep_bfloat16_denormals.cpp and the mending of the PTX see to
-// that, for the code generator applies the mode to them too.
+// half and bfloat16 must not flush, but the code generator applies the mode to them too.
+// keep_bfloat16_denormals.cpp and targets/ptx/mend.cpp correct that.
 #include "bridge/passes/passes.h"
 #include "bridge/support/rewriting.h"
 
@@ -13,7 +13,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// An NVVM intrinsic on floats has its flushing twin under "NAME.ftz" or "STEM.ftz.f".
+// The flushing variant of an NVVM intrinsic on floats is named "NAME.ftz" or "STEM.ftz.f".
 void useFlushingTwin(Function &intrinsic) {
   StringRef stem = intrinsic.getName();
   if (!stem.starts_with("llvm.nvvm.")) return;
@@ -25,8 +25,9 @@ void useFlushingTwin(Function &intrinsic) {
       intrinsic.getParent()->getOrInsertFunction(twin, intrinsic.getFunctionType()).getCallee());
 }
 
-// The conversion itself must not flush. Hiding it also keeps the optimiser from turning float
-// arithmetic on its result, which does flush, into bfloat16 arithmetic, which does not.
+// A conversion from bfloat16 to float must not flush, so we do it with integer operations. That
+// also keeps the optimiser from turning float arithmetic on the result, which does flush, into
+// bfloat16 arithmetic, which does not.
 void hideConversions(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     if (!isa<FPExtInst>(instruction) ||

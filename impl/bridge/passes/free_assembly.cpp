@@ -1,5 +1,5 @@
-// Clang assumes that all inline assembly may talk to other threads and may run for ever, which pins
-// it in place. To NVRTC, assembly that is not volatile and clobbers no memory is a plain
+// Clang assumes that all inline assembly may communicate with other threads and may never return,
+// which pins it in place. To NVRTC, assembly that is not volatile and clobbers no memory is a plain
 // computation, and CUDA's guide says so too. This pass lets LLVM move and merge it.
 //
 // Two kinds depend on more than their operands, and stay in place: instructions that involve other

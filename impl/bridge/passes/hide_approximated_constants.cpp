@@ -20,7 +20,7 @@ bool isApproximation(const CallInst &call) {
   return name.starts_with("llvm.nvvm.") && (name.contains(".approx") || name.contains(".div.full"));
 }
 
-// Whether the assembler could work the value out, if need be by unrolling a loop.
+// Whether the assembler could compute the value at compile time, perhaps by unrolling a loop.
 bool comesFromConstants(Value *value) {
   SmallSetVector<Value *, 16> sources;
   sources.insert(value);

@@ -1,5 +1,6 @@
-// On a GPU a call costs registers, and keeps in local memory whatever its pointers reach. So all is
-// inlined up to a size, which needs no cost model and no round of optimisation for each helper.
+// On a GPU a call costs registers, and forces whatever its pointer arguments point to into local
+// memory. So we inline everything up to a size limit, which needs no cost model and no round of
+// optimisation for each helper function.
 //
 // LLVM does the inlining itself. We leave a call alone if LLVM says that the callee cannot be
 // inlined, if a link may replace the callee, or if the two functions treat denormals differently.
@@ -16,7 +17,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// In instructions. A call costs about as much as a function of the first size.
+// These sizes count instructions. A call costs about as much as a function of tinySize.
 constexpr size_t tinySize = 30;
 constexpr size_t largestCopied = 20000;
 constexpr size_t largestCaller = 100000;
@@ -75,7 +76,7 @@ private:
   bool inlineInto(Function &caller, ArrayRef<CallBase *> calls) {
     size_t size = caller.getInstructionCount();
     bool changed = false;
-    // From the last, since each inlining splits a block and moves all that follows the call.
+    // We go backwards, because each inlining splits a block and moves everything after the call.
     for (CallBase *call : reverse(calls)) {
       Function &callee = *call->getCalledFunction();
       Facts known = facts.lookup(&callee);
@@ -87,7 +88,8 @@ private:
         continue;
       size += known.size;
       changed = true;
-      // Its own calls must stop counting as uses.
+      // We delete a dead callee's body, so that its calls no longer count as uses of other
+      // functions.
       if (callee.hasLocalLinkage() && callee.use_empty()) callee.deleteBody();
     }
     return changed;

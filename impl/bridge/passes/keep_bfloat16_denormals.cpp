@@ -14,14 +14,15 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-constexpr unsigned firstWithFma = 80; // and with min and max
+constexpr unsigned firstWithFma = 80; // it also has min and max
 constexpr unsigned firstWithAll = 90;
 
-// By the number of LLVM's predicate, from 1.
+// The index is the number of LLVM's predicate minus 1.
 constexpr StringLiteral comparisons[] = {"eq",  "gt",  "ge",  "lt",  "le",  "ne",  "num",
                                          "nan", "equ", "gtu", "geu", "ltu", "leu", "neu"};
 
-// The PTX instruction that does the same on floats, or "" if the code generator's own way is right.
+// Returns the PTX instruction that does the same on floats, or "" if the code generator already
+// gets it right.
 std::string opcodeFor(const Instruction &instruction, unsigned sm) {
   if (const auto *compare = dyn_cast<FCmpInst>(&instruction)) {
     size_t index = compare->getPredicate() - size_t{1};
@@ -61,7 +62,7 @@ Value *roundToOdd(IRBuilder<> &builder, Value *wide) {
       cut->getType());
 }
 
-// One element of the instruction's result.
+// Computes one element of the instruction's result.
 Value *compute(IRBuilder<> &builder, const Instruction &instruction, StringRef opcode,
                SmallVector<Value *, 3> operands) {
   if (isa<FPTruncInst>(instruction))

@@ -1,9 +1,9 @@
-// threadIdx and its kin are ordinary variables to the source, as under NVRTC, so that they can be
-// copied, bound to references and deduced. Here each function gets a local copy of those it uses,
-// which the optimiser then dissolves into the special registers.
+// threadIdx and similar variables are ordinary variables to the source, as under NVRTC, so that
+// they can be copied, bound to references and deduced. This pass gives each function a local copy
+// of those that it uses, which the optimiser then replaces with reads of the special registers.
 //
-// That is sound while the copy lives as long as any reference to it. So a function that may return
-// one is inlined, and its copy then lasts as long as the caller.
+// That is sound as long as the copy outlives every reference to it. So a function that may return
+// such a reference is inlined, and its copy then lives as long as the caller.
 #include "bridge/passes/passes.h"
 #include "bridge/support/rewriting.h"
 
@@ -40,7 +40,8 @@ Value *makeCopy(Function &function, const Builtin &builtin) {
   return copy;
 }
 
-// LLVM's inliner ends the life of a variable with the call, unless the function says otherwise.
+// LLVM's inliner ends a variable's lifetime at the end of the call, unless the variable already has
+// lifetime markers.
 void keepAlive(Instruction &copy) {
   Function &function = *copy.getFunction();
   if (isKernel(function) || allUsesOfAddress(copy, onlyReadsThrough)) return;

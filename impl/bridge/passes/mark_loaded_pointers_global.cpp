@@ -1,9 +1,9 @@
 // Tells the code generator that a pointer which is loaded from memory points to global memory.
 // Accesses through it are then quicker than generic ones.
 //
-// The host can write only global addresses. So it is sound if the program stores no other kind, and
-// the pass acts only when it has followed every shared, local and constant address of the whole
-// program to plain accesses.
+// The host can write only global addresses, so this is sound if the program stores no other kind.
+// The pass acts only if it can prove that every shared, local and constant address in the whole
+// program is used only for accesses, and is never stored.
 #include "bridge/passes/passes.h"
 #include "bridge/support/rewriting.h"
 
@@ -37,7 +37,7 @@ bool makesOtherAddress(const Instruction &instruction) {
          (isa<IntrinsicInst>(instruction) && instruction.getType()->isPointerTy());
 }
 
-// As in __cvta_shared_to_generic(0), which folds to a constant.
+// Whether this is an address such as __cvta_shared_to_generic(0), which folds to a constant.
 bool isFixedOffset(const Value *value) {
   const auto *constant = dyn_cast<ConstantExpr>(value);
   if (!constant) return false;
@@ -46,7 +46,8 @@ bool isFixedOffset(const Value *value) {
   return any_of(constant->operand_values(), isFixedOffset);
 }
 
-// Whether it may store such an address, or hide one in an integer, where we cannot follow.
+// Whether the instruction may store an address that is not global, or hide one in an integer, in a
+// way that we cannot follow.
 bool hidesAddress(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
@@ -80,8 +81,8 @@ void markLoadedPointersGlobal(Module &module) {
       if (auto *load = dyn_cast<LoadInst>(&instruction))
         if (load->getType() == PointerType::getUnqual(module.getContext())) loads.push_back(load);
   if (loads.empty() || !storesOnlyGlobalAddresses(module)) return;
-  // The code generator follows this pair of casts to the accesses. Other uses keep the pointer as
-  // it was, since it may be null or a function's.
+  // The code generator follows this pair of casts to the accesses. Other uses keep the original
+  // pointer, because it may be null or point to a function.
   for (LoadInst *load : loads) {
     IRBuilder<> builder(load->getNextNode());
     Value *global =

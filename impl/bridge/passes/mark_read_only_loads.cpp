@@ -21,7 +21,8 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// A barrier lets through only the writes of this kernel's other threads.
+// A barrier counts as no write, because it makes visible only the writes of this kernel's other
+// threads.
 bool writesNothing(const Instruction &instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
   if (!call) return !instruction.mayWriteToMemory();
@@ -34,11 +35,11 @@ bool writesNothing(const Instruction &instruction) {
 
 PreservedAnalyses MarkReadOnlyLoads::run(Function &kernel, FunctionAnalysisManager &analyses) {
   if (!isKernel(kernel)) return PreservedAnalyses::all();
-  // Accesses count by whole object and by the __restrict__ scopes that they lie in.
+  // We track accesses by the whole object that they touch, and by their __restrict__ scopes.
   SetVector<MemoryLocation> written;
   MapVector<MemoryLocation, SmallVector<LoadInst *>> read;
   for (Instruction &instruction : instructions(kernel)) {
-    // A scope in a loop promises nothing from one trip to the next.
+    // A __restrict__ scope inside a loop promises nothing from one iteration to the next.
     if (isa<NoAliasScopeDeclInst>(instruction) &&
         analyses.getResult<CycleAnalysis>(kernel).getCycle(instruction.getParent()))
       return PreservedAnalyses::all();

@@ -1,4 +1,4 @@
-// Our own passes over LLVM's IR. Each has a file of its name, which says why it is sound.
+// Our own passes over LLVM's IR. Each is in a file named after it, which says why it is sound.
 #ifndef CJ_PASSES_H
 #define CJ_PASSES_H
 
@@ -8,8 +8,7 @@
 
 namespace cj {
 
-// ---- Passes that give CUDA's meaning to the IR that Clang wrote. They run before any
-// optimisation.
+// ---- Passes that give CUDA's meaning to Clang's IR, before any optimisation.
 
 void defineBooleans(llvm::Module &module);
 // With `forGpu` the result is NVVM's intrinsics, and otherwise plain IR.
@@ -51,7 +50,7 @@ void freeAssembly(llvm::Function &function);
 void forgetInlinedRestrictMarks(llvm::Function &function);
 void showRestrictToBarriers(llvm::Function &function);
 void dropMarkedRestrict(llvm::Function &function);
-// Returns whether it copied any.
+// Returns whether it copied any parameter.
 bool copyChangedParameters(llvm::Function &kernel);
 void markLoadedPointersGlobal(llvm::Module &module);
 void alignForAccesses(llvm::Module &module);

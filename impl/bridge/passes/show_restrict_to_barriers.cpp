@@ -1,6 +1,6 @@
-// To LLVM, no call can reach the memory behind a __restrict__ parameter unless it is given the
-// pointer. It therefore moves accesses across __syncthreads, __syncwarp and fences, although other
-// threads use the same memory through their own copy of that pointer.
+// LLVM assumes that no call can reach the memory behind a __restrict__ parameter unless it is given
+// the pointer. It therefore moves accesses across __syncthreads, __syncwarp and fences, although
+// other threads use the same memory through their own copy of that pointer.
 //
 // This pass marks such a parameter with llvm.fake.use. LLVM then assumes that the pointer has
 // escaped, so that any call may use it, but still that no other pointer of the function aliases it.
@@ -31,7 +31,8 @@ bool maySynchronize(const Instruction &instruction) {
 
 } // namespace
 
-// An inlined function's promise lives on as metadata, which the inliner left off its barriers.
+// An inlined function's __restrict__ survives as alias metadata, which the inliner did not put on
+// the function's barriers. So its marks are no longer needed.
 void forgetInlinedRestrictMarks(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (isMark(instruction)) instruction.eraseFromParent();

@@ -1,5 +1,5 @@
-// For --strip: renames the symbols that the host cannot look up. LLVM adds a number to each, so the
-// names stay distinct.
+// Applies --strip, by renaming the symbols that the host cannot look up. LLVM adds a number to
+// each, so the names stay distinct.
 #include "bridge/passes/passes.h"
 #include "bridge/support/rewriting.h"
 

@@ -1,4 +1,4 @@
-// Asks for a loop to be unrolled whole where that lets an array live in registers. The pass only
+// Asks for a loop to be fully unrolled where that lets an array live in registers. The pass only
 // adds a hint, as a pragma would; LLVM's unroller does the work, and decides whether it is legal.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
@@ -12,7 +12,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// In instructions, after unrolling.
+// The limit counts instructions after unrolling.
 constexpr size_t largestArrayLoop = 6000;
 
 bool indexesLocalArray(const Loop &loop, ScalarEvolution &evolution) {

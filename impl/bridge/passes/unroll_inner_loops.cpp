@@ -1,5 +1,6 @@
-// Unrolls by a factor the loops that ask for it, and those whose loads should be in flight at once.
-// The pass only chooses the factor; LLVM's unroller does the work, and decides whether it is legal.
+// Partly unrolls the loops that have a pragma for it, and those that gain from having several loads
+// in flight. The pass only chooses the factor; LLVM's unroller does the work, and decides whether
+// it is legal.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 
@@ -14,7 +15,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// In instructions, after unrolling.
+// The limit counts instructions after unrolling.
 constexpr size_t largestInnerLoop = 200;
 constexpr unsigned mostCopies = 4;
 
@@ -28,8 +29,8 @@ bool mustNotBeCopied(const Instruction &instruction) {
   return call && (call->isConvergent() || (call->mayWriteToMemory() && !isa<IntrinsicInst>(call)));
 }
 
-// NVIDIA's assembler unrolls a loop that counts in ones, and does it best when it is left alone.
-// One with a stride, whose trip count takes a division, is ours to do.
+// NVIDIA's assembler unrolls a loop with a step of one itself, and does that best if we leave the
+// loop alone. We unroll only loops with a larger stride, whose trip count needs a division.
 unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
   if (!loop.isInnermost() || hasUnrollTransformation(&loop) != TM_Unspecified ||
       !loop.getExitingBlock() || !anyInstruction(loop, loadsFromFar) ||
@@ -59,7 +60,8 @@ PreservedAnalyses UnrollInnerLoops::run(Function &function, FunctionAnalysisMana
 
   PreservedAnalyses preserved =
       LoopUnrollPass(LoopUnrollOptions(3, /*OnlyWhenForced=*/true)).run(function, analyses);
-  // LLVM marks them as done, which would keep NVIDIA's assembler from unrolling further.
+  // LLVM marks the unrolled loops as not to be unrolled again, which would also stop NVIDIA's
+  // assembler. We remove that mark.
   auto &loops = analyses.getResult<LoopAnalysis>(function);
 
   for (Value *header : headers)

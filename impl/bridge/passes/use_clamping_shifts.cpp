@@ -49,7 +49,8 @@ public:
     else this->tested = tested;
   }
 
-  // What the value would be in those cases if its shifts were PTX's; null if that is not simple.
+  // Returns the value that results in those cases if the shifts behave as PTX's do, or null if it
+  // does not simplify.
   Value *evaluate(Value *value, int steps = mostSteps) {
     auto *instruction = dyn_cast<Instruction>(value);
     if (!instruction || steps < 0 || !isa<BinaryOperator, CastInst, ICmpInst>(instruction))

@@ -37,7 +37,8 @@ void useLibraryForBuiltins(Module &module) {
   }
 }
 
-// The code generator's own remainder, x - trunc(x / y) * y, is not exact (LLVM's report 147125).
+// The code generator expands a remainder to x - trunc(x / y) * y, which is not exact (LLVM's report
+// 147125).
 void useLibraryForRemainders(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     Type *type = instruction.getType();

@@ -1,5 +1,6 @@
-// LLVM's code generator copies and fills at most 8 bytes at a time, and from 128 bytes on only one.
-// This pass moves as many bytes at a time as the alignment allows, up to 16.
+// LLVM's code generator copies and fills at most 8 bytes at a time, and only one byte at a time for
+// sizes of 128 bytes or more. This pass moves as many bytes at a time as the alignment allows, up
+// to 16.
 //
 // It is sound because it uses only alignment that the call states or that LLVM can prove, because a
 // memcpy's two ranges are equal or do not overlap, and because it leaves volatile copies alone.
@@ -33,7 +34,7 @@ public:
     type = IntegerType::get(call.getContext(), static_cast<unsigned>(8 * unit.value()));
   }
 
-  // Leaves the call with the bytes past the last whole unit.
+  // The original call remains, and handles only the bytes after the last whole unit.
   void run() {
     if (unit == Align(1)) return;
     IRBuilder<> builder(&call);

@@ -1,6 +1,6 @@
-// The code generator drops the order of a read-modify-write (LLVM's report 176015), moves plain
-// accesses across an acquiring load (208631), and cannot compile a signal fence (185883). CUDA's
-// own atomics are relaxed, so this concerns only Clang's __atomic built-in functions.
+// The code generator drops the memory ordering of a read-modify-write (LLVM's report 176015), moves
+// plain accesses across an acquiring load (208631), and cannot compile a signal fence (185883).
+// CUDA's own atomics are relaxed, so this concerns only Clang's __atomic built-in functions.
 //
 // This pass makes such an operation a relaxed one between fences, which is at least as strong.
 #include "bridge/passes/workarounds/workarounds.h"

@@ -20,13 +20,13 @@ bool isSum(const Value *value) {
                       operation->getOpcode());
 }
 
-// Whether it is narrower than an int, or was cut from a wider sum.
+// Whether the value is a sum that is narrower than an int, or was truncated from a wider sum.
 bool wrapsUnseen(const Value *value) {
   if (const auto *cut = dyn_cast<TruncInst>(value)) return isSum(cut->getOperand(0));
   return isSum(value) && value->getType()->getIntegerBitWidth() < 32;
 }
 
-// Whether it adds a constant that is 2 GiB or more in bytes.
+// Whether the value adds a constant that moves the address by 2 GiB or more.
 bool jumpsFar(const Value *value, uint64_t stride) {
   const auto *step =
       isSum(value) ? dyn_cast<ConstantInt>(cast<User>(value)->getOperand(1)) : nullptr;

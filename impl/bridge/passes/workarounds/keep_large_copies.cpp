@@ -1,6 +1,6 @@
 // The code generator turns copies of 128 bytes or more into loops, and gets two kinds wrong. It
-// deletes a memmove between two address spaces (LLVM's report 200469). And it takes a large load
-// whose only use is a store for a copy, even if the memory changes between the two (201177).
+// deletes a memmove between two address spaces (LLVM's report 200469). And it treats a large load
+// whose only use is a store as a copy, even if the memory changes between the two (201177).
 //
 // A memmove gets generic pointers, which name the same memory, or becomes a memcpy if the two
 // spaces cannot overlap. A large load gets a freeze, which keeps its value.

@@ -1,6 +1,6 @@
-// PTX has no atomic operations on local memory, and the code generator writes one for a
-// compare-and-swap. This pass makes them plain loads and stores. It is sound because no other
-// thread can reach a thread's local memory.
+// PTX has no atomic operations on local memory, but the code generator emits one for a
+// compare-and-swap. This pass turns such operations into plain loads and stores. It is sound
+// because no other thread can reach a thread's local memory.
 #include "bridge/passes/workarounds/workarounds.h"
 #include "bridge/support/rewriting.h"
 

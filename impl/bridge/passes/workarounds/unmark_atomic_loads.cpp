@@ -1,6 +1,7 @@
-// The code generator sends every load from memory that a kernel only reads through the read-only
-// cache, and crashes if the load is atomic. This pass takes that knowledge away from the kernel's
-// parameter. A constant cannot change, so an atomic load of one becomes a plain load.
+// If a kernel only reads some memory, the code generator sends every load from it through the
+// read-only cache, and crashes if the load is atomic. This pass removes noalias from the kernel's
+// parameter, so that the memory is no longer known to be read-only. A constant cannot change, so an
+// atomic load of one becomes a plain load.
 #include "bridge/passes/workarounds/workarounds.h"
 
 #include <llvm/Analysis/ValueTracking.h>

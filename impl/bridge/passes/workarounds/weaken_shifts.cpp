@@ -1,4 +1,5 @@
-// The code generator gets two uses of shifts wrong, and this pass takes away what it matches.
+// The code generator gets two uses of shifts wrong, and this pass breaks the patterns that it
+// matches.
 //
 // It widens a signed shift by 31 as a multiplication by 1 << 31, which is negative (LLVM's report
 // 200924). The shift loses its promise not to overflow, which is always sound.
