@@ -1,4 +1,4 @@
-// Makes a program from bitcode: links relocatable objects, or specialises the IR that one kept.
+// Makes a program from bitcode: links relocatable objects, or specialises a program's kept IR.
 #include "bridge/passes/passes.h"
 #include "bridge/targets/targets.h"
 

@@ -17,10 +17,11 @@ void initialize() {
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
-  // These are the same for every compile, and belong to our private copy of LLVM.
+  // These options are global, but they are the same for every compile and affect only our private
+  // copy of LLVM.
   const char *const settings[] = {"cudajit", "-unroll-threshold-aggressive=1500",
                                   "-pragma-unroll-threshold=65536", "-unroll-max-upperbound=32",
-                                  // PTX has no library to call for wider integers.
+                                  // PTX has no library for conversions of wider integers.
                                   "-expand-fp-convert-bits=64"};
   cl::ParseCommandLineOptions(std::size(settings), settings);
 }

@@ -1,6 +1,7 @@
-// The optimiser. LLVM's -O3 runs some hundred passes on every helper function, many of them for
-// CPUs, and NVIDIA's assembler optimises again. This inlines first, and then runs on each kernel
-// what the assembler cannot make up for. tests/bench/ shows what a change here does.
+// The optimiser. LLVM's -O3 runs about a hundred passes on every helper function, many of them
+// meant for CPUs, and NVIDIA's assembler then optimises again. We inline first, and then run on
+// each kernel only the passes that the assembler cannot make up for. tests/bench/ measures a change
+// here.
 #include "bridge/passes/passes.h"
 #include "bridge/passes/workarounds/workarounds.h"
 #include "bridge/support/rewriting.h"
@@ -160,8 +161,9 @@ private:
     return functions.getResult<LoopAnalysis>(function).getLoopsInPreorder().size();
   }
 
-  // A struct that a kernel only reads is then read in place, even through copies of it. NoAlias is
-  // sound, since a parameter that is passed by value is the function's own copy.
+  // With these attributes, a struct that a kernel only reads is read in place, even through copies
+  // of it. NoAlias is sound, because a parameter that is passed by value is the function's own
+  // copy.
   void inferAttributes(Module &module) {
     for (Function &function : module)
       for (Argument &argument : function.args())
@@ -169,7 +171,7 @@ private:
     run(module, createModuleToPostOrderCGSCCPassAdaptor(PostOrderFunctionAttrsPass()));
   }
 
-  // Into registers, and constants folded, as far as unrolling allows.
+  // Moves variables into registers and folds constants, unrolling loops where that helps.
   void simplify(Function &function) {
     run(function, InstCombinePass(), SimplifyCFGPass());
     for (int round = 0; round < mostUnrollRounds && loopCount(function); round++) {

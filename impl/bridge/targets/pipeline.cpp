@@ -12,7 +12,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// Gives CUDA's meaning to what C++ leaves open. docs/guarantees.md has the list.
+// Gives CUDA's meaning to what C++ leaves undefined. docs/guarantees.md has the list.
 void applyCudaRules(const cj_bridge_job &job, Module &module) {
   CJ_RUN(job, defineBooleans, module);
   CJ_RUN(job, defineShifts, module);

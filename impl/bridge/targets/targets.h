@@ -17,7 +17,7 @@ struct Target {
   // Makes a program from source.
   void (*compile)(const cj_bridge_job &job, const cj_bridge_source &source);
 
-  // The rest is what pipeline.cpp needs. A kind that does not go through IR leaves it out.
+  // pipeline.cpp uses the remaining fields. A target that does not go through IR leaves them empty.
   Goal goal;
   // Rewrites the operations that the target lacks, and links its library. Runs before the
   // optimiser.
@@ -34,7 +34,7 @@ extern const Target ptxTarget, cpuTarget, openClTarget;
 // ---- pipeline.cpp: the steps that all kernels in IR go through
 
 void compileKernels(const cj_bridge_job &job, const Target &target, Unit &unit);
-// The second half of that, for a module that has been lowered.
+// The second half of compileKernels, for a module that has been lowered.
 void finishKernels(const cj_bridge_job &job, const Target &target, llvm::Module &module,
                    const Reporter &reporter, bool specialized = false);
 
@@ -50,7 +50,7 @@ void compileLibrary(const cj_bridge_job &job, const cj_bridge_source &source);
 
 // ---- optimizer.cpp
 
-// `midway` is called when all is inlined and simplified, but no loop is yet unrolled by a factor.
+// `midway` is called when everything is inlined and simplified, but before any partial unrolling.
 void optimize(const cj_bridge_job &job, Goal goal, llvm::Module &module,
               llvm::TargetMachine &machine, llvm::function_ref<void()> midway);
 

@@ -1,5 +1,5 @@
-// Loads and stores. Where the lanes' addresses lie side by side, one access serves them all; what
-// cannot be proved of that is tested as the kernel runs.
+// Widens loads and stores. Where the lanes' addresses are consecutive, one vector access serves
+// them all. If that cannot be proved at compile time, the kernel tests it at run time.
 #include "bridge/targets/cpu/lanes.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -25,7 +25,8 @@ std::optional<Lanes::Progression> Lanes::derive(Instruction &original, Value *&g
   if (kind == Primitive::index && plan.byRows) return {{group.getArg(indexAt), 1}};
   if (auto *local = dyn_cast<AllocaInst>(&original))
     return {{inFrame(locals[local].first), static_cast<int64_t>(locals[local].second)}};
-  // The operands of anything else may not have been saved at a barrier.
+  // In a kernel that waits, the operands of other instructions may not have been saved across a
+  // barrier.
   if (waits && !plan.cheap.contains(&original) && original.getParent() != current) return {};
 
   SmallVector<int64_t> factors(original.getNumOperands(), 0);
@@ -64,7 +65,8 @@ std::optional<Lanes::Progression> Lanes::derive(Instruction &original, Value *&g
   SmallVector<Value *> firsts;
   int64_t stride = 0;
   for (auto [operand, factor] : zip(original.operands(), factors)) {
-    // One operand is hoped to bring the stride, and the others to be the same in all lanes.
+    // We guess that one operand supplies the hoped-for stride, and that the others are the same in
+    // all lanes.
     int64_t wanted = hoped - stride;
     bool lastVarying = none_of(drop_begin(original.operands(), operand.getOperandNo() + 1),
                                [&](Value *later) { return plan.varying.contains(later); });
@@ -116,7 +118,7 @@ std::optional<Lanes::Progression> Lanes::progression(Value *original, Value *&gu
   return {{first, hoped}};
 }
 
-// Both give a value, or both null.
+// Branches to `usual` or `rare` and merges their results. Both must return a value, or both null.
 Value *Lanes::either(Value *condition, function_ref<Value *()> usual,
                      function_ref<Value *()> rare) {
   LLVMContext &context = builder.getContext();
@@ -159,8 +161,8 @@ Value *Lanes::access(Instruction &original) {
     return either(
         guard, [&] { return splat(builder.CreateAlignedLoad(type, first, alignment)); }, scattered);
 
-  // Later groups go on where this one ends, and the processor does not fetch across pages by
-  // itself.
+  // Later groups continue where this one ends. We prefetch for them, because the processor does not
+  // prefetch across pages by itself.
   int64_t offset = 0;
   if (isa<Argument>(getUnderlyingObject(address)) &&
       !plan.repeated.contains(original.getParent()) &&
@@ -183,7 +185,7 @@ Value *Lanes::access(Instruction &original) {
     return nullptr;
   };
   Value *full = builder.CreateICmpEQ(mask, builder.getInt32(~0U >> (32 - plan.width)));
-  // AVX2 has masks only for these sizes.
+  // AVX2 has masked loads and stores only for 32-bit and 64-bit elements.
   if (bits != 32 && bits != 64) return either(builder.CreateAnd(guard, full), all, scattered);
   return either(guard, [&] { return either(full, all, some); }, scattered);
 }

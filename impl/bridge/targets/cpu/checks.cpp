@@ -1,4 +1,4 @@
-// For --check: has the device look at each access before it is made.
+// Implements --check: before each memory access, the kernel calls the CPU device to validate it.
 #include "bridge/targets/cpu/cpu.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -13,7 +13,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// 0 when it is not known.
+// Returns the object's size in bytes, or 0 if it is not known.
 uint64_t extentOf(const Value *object, const DataLayout &layout) {
   if (const auto *local = dyn_cast<AllocaInst>(object))
     return local->getAllocationSize(layout).value_or(TypeSize::getZero());
@@ -49,7 +49,7 @@ void insertChecks(Function &function) {
     unsigned synchronized = access.isAtomic() || access.isVolatile() ? CJ_CPU_SYNCHRONIZED : 0;
     auto one = [&](auto *typed, Type *type, unsigned flags) {
       uint64_t bytes = function.getDataLayout().getTypeStoreSize(type);
-      // The optimiser may know more of an address than the access needs.
+      // The optimiser may have recorded more alignment than the access needs.
       Align needed = std::min(typed->getAlign(), Align(PowerOf2Ceil(bytes)));
       check(access, typed->getPointerOperand(),
             ConstantInt::get(Type::getInt64Ty(type->getContext()), bytes), needed,

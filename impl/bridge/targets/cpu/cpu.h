@@ -1,4 +1,4 @@
-// What the files that generate code for the CPU share. docs/cpu.md tells how they work together.
+// What the files that generate code for the CPU share. docs/cpu.md explains how they work together.
 #ifndef CJ_BRIDGE_CPU_H
 #define CJ_BRIDGE_CPU_H
 
@@ -14,7 +14,7 @@
 
 namespace cj {
 
-// The functions that embedded_headers/cpu/operation.h leaves to the bridge.
+// The functions that embedded_headers/cpu/operation.h declares and the bridge implements.
 enum class Primitive : uint8_t {
   none,
   block,
@@ -38,43 +38,46 @@ constexpr llvm::StringLiteral checkFlag = "cudajit.check", linesFlag = "cudajit.
 // Replaces the GPU's instructions with calls of the library's functions.
 void emulateInstructions(llvm::Function &function, const llvm::Module &library,
                          const Reporter &reporter);
-// Reports the instructions that are left because they have no meaning on a CPU.
+// Reports the instructions that were not replaced, because they have no meaning on a CPU.
 void reportUnsupported(const llvm::Module &module, const Reporter &reporter);
 
 // legalize.cpp
-// Has the library do the arithmetic of bfloat16.
+// Replaces bfloat16 arithmetic with float arithmetic and calls of the library.
 void expandBfloat16(llvm::Function &function);
 // Gives integer division, minimum and maximum the GPU's results where the CPU would trap or differ.
 void defineArithmetic(llvm::Function &function);
-// Makes the address of shared memory, as a number, an offset.
+// Makes a shared-memory address that is converted to an integer an offset into that memory.
 void useSharedOffsets(llvm::Function &function);
 // Gives every shared variable a place in the block's memory. Returns each kernel's static size.
 llvm::DenseMap<llvm::Function *, uint64_t> placeSharedMemory(llvm::Module &module);
-// In a function that runs for one thread at a time.
+// Lowers the primitives in a function that was not inlined, which runs for one thread at a time.
 void lowerPrimitives(llvm::Function &function, const Reporter &reporter);
 
 // checks.cpp
 void insertChecks(llvm::Function &function);
 
 // plan.cpp
-// How a kernel's threads run side by side as the lanes of vectors. Its basic blocks run in one
-// fixed order, each for the lanes that have come to it.
+// How a kernel's threads run side by side as the lanes of vectors. The basic blocks run in one
+// fixed order, each for the lanes that have reached it.
 struct Plan {
   Plan(llvm::Function &kernel, llvm::FunctionAnalysisManager &analyses);
 
   unsigned width = 0;
 
-  bool byRows = true; // so that threadIdx.x counts up along the lanes, and y and z are the same
+  // Whether a group stays within one row of the block, so that threadIdx.x counts up along the
+  // lanes, and y and z are the same in all of them.
+  bool byRows = true;
   std::vector<llvm::BasicBlock *> order;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> position;
-  llvm::DenseSet<const llvm::BasicBlock *> repeated; // in loops
-  // By position: the blocks for which other lanes may be waiting while that one runs.
+  llvm::DenseSet<const llvm::BasicBlock *> repeated; // the blocks that are in loops
+  // For the block at each position, the blocks at which other lanes may be waiting while it runs.
   std::vector<llvm::BitVector> pending;
-  llvm::DenseSet<const llvm::Value *> varying; // from lane to lane
-  // What is computed again at each use, and so is not saved at a barrier.
+  llvm::DenseSet<const llvm::Value *> varying; // the values that differ from lane to lane
+  // The values that are recomputed at each use, and so are not saved at a barrier.
   llvm::DenseMap<const llvm::Value *, unsigned> cheap;
 
-  // What must be saved for the threads that go on at a block after a barrier or a yield.
+  // For each block that follows a barrier or a yield, the values that must be saved to resume
+  // there.
   llvm::DenseMap<llvm::BasicBlock *, llvm::SmallVector<llvm::Instruction *>> saved;
 
   // The barrier or yield that ends a block, or null.
@@ -94,7 +97,8 @@ bool mustTakeTurns(const Plan &plan, const llvm::LoopInfo &loops);
 void makeTakeTurns(llvm::Function &kernel, const llvm::LoopInfo &loops);
 
 // widen.cpp
-// Makes the function that runs one group of the kernel's threads, and says what frame it needs.
+// Generates the function that runs one group of the kernel's threads, and sets `frameBytes` to the
+// size of the frame that it needs.
 llvm::Function *widen(llvm::Function &kernel, const Plan &plan, uint64_t &frameBytes);
 
 // kernels.cpp

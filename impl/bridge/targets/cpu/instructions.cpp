@@ -1,4 +1,5 @@
-// Turns NVVM's intrinsics, and the PTX in our own headers, into calls of embedded_headers/cpu/.
+// Turns NVVM's intrinsics, and the inline PTX in our own headers, into calls of the library in
+// embedded_headers/cpu/.
 #include "bridge/targets/cpu/cpu.h"
 #include "embedded_headers/cpu/words.h"
 
@@ -28,7 +29,8 @@ bool isOurAssembly(const CallInst &call, const Reporter &reporter) {
                        mdconst::extract<ConstantInt>(place->getOperand(0))->getZExtValue()));
 }
 
-// "add.rz.f", or "" for a call that is not the GPU's or is the user's assembly.
+// Returns the name of a GPU instruction, such as "add.rz.f". Returns "" for any other call, and for
+// the user's own assembly.
 StringRef mnemonic(const CallInst &call, const Reporter &reporter) {
   if (const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand()))
     return isOurAssembly(call, reporter) ? assembly->getAsmString().split(' ').first : "";
@@ -87,7 +89,8 @@ void emulate(CallInst &call, StringRef name, const Module &library) {
   call.eraseFromParent();
 }
 
-// Only shared memory has offsets here. Other addresses need all their 64 bits.
+// On the CPU only shared addresses are offsets that fit in 32 bits. Local and constant addresses
+// need all 64.
 bool isNarrowAddress(const Instruction &instruction) {
   return isa<IntToPtrInst>(instruction) &&
          instruction.getType()->getPointerAddressSpace() > NVPTXAS::ADDRESS_SPACE_SHARED &&

@@ -1,4 +1,4 @@
-// From the optimised code of single threads to an object that the CPU device loads.
+// Turns optimised code for single threads into an object file that the CPU device loads.
 #include "bridge/targets/cpu/cpu.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -16,7 +16,8 @@ namespace {
 
 constexpr unsigned shortKernel = 100; // in instructions
 
-// Of the GPU's attributes only a thread's own copy of a struct that it changes is left to make.
+// Does what a GPU would do implicitly: each thread gets its own copy of a struct parameter that it
+// may change. Atomics get the system's scope, and a trap becomes a call of the device.
 void prepare(Function &function) {
   Module &module = *function.getParent();
   IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
@@ -40,12 +41,14 @@ void prepare(Function &function) {
   }
 }
 
-// Ends the function with the running of the kernel's groups, and returns the size of their frames.
+// Ends the current function with a call that runs the kernel's groups. Returns the size of a
+// group's frame.
 uint64_t schedule(IRBuilder<> &builder, Function &kernel, const Plan &plan, bool wholeGroups,
                   bool shares) {
   uint64_t frameBytes = 0;
   Function *group = widen(kernel, plan, frameBytes);
-  // A debugger needs the function that has the lines, and resuming costs less through a call.
+  // We do not inline the group function if it has line information, which a debugger needs, or if
+  // it waits, because resuming is cheaper through a call.
   group->addFnAttr(group->getSubprogram() || plan.waits() ? Attribute::NoInline
                                                           : Attribute::AlwaysInline);
   Function *run = builder.GetInsertBlock()->getParent();
@@ -86,8 +89,8 @@ void describe(Function &kernel, uint64_t sharedBytes, FunctionAnalysisManager &a
   builder.SetInsertPoint(newBlock());
   const unsigned width = plan.width;
   uint64_t frameBytes = 0;
-  // A short kernel spends half its time on getting from group to group, so it has a second form
-  // for rows that are made of whole warps.
+  // A short kernel spends half its time moving from group to group, so it gets a second version for
+  // blocks whose rows consist of whole warps.
   if (plan.byRows && width > 1 && plan.repeated.empty() && !plan.waits() &&
       !kernel.getSubprogram() && kernel.getInstructionCount() <= shortKernel) {
     Value *row = builder.CreateLoad(
@@ -121,7 +124,8 @@ void describe(Function &kernel, uint64_t sharedBytes, FunctionAnalysisManager &a
 } // namespace
 
 void emitKernels(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
-  // While the GPU's way of passing them still holds.
+  // Variadic arguments must be lowered now, while the module still has the GPU's calling
+  // convention.
   ModuleAnalysisManager unused;
   ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(module, unused);
   if (GlobalVariable *used = module.getNamedGlobal("llvm.compiler.used")) used->eraseFromParent();

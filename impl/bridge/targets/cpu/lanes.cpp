@@ -14,7 +14,7 @@ namespace {
 
 bool isScalar(Type *type) { return type->isIntOrPtrTy() || type->isFloatingPointTy(); }
 
-// What it loads does not change while a row of blocks runs.
+// Marks a load as invariant. The value must not change while a row of blocks runs.
 Value *fixed(LoadInst *load) {
   load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
   return load;
@@ -30,7 +30,8 @@ unsigned memberCount(Type *type) {
 Lanes::Lanes(const Plan &plan, Function &kernel, Function &group)
     : builder(BasicBlock::Create(group.getContext(), "", &group)), plan(plan), group(group),
       waits(plan.waits()) {
-  // A placeholder, before which the variables and the block's fields are put.
+  // This terminator is a placeholder. The variables and the loads of the block's fields go before
+  // it.
   builder.SetInsertPoint(builder.CreateUnreachable());
   if (plan.width == 1) setThread(builder.getInt32(0));
   Value *all = field(offsetof(cj_cpu_block, arguments), builder.getPtrTy());
@@ -58,7 +59,7 @@ Type *Lanes::wideType(Type *type) const {
     return StructType::get(type->getContext(), map_to_vector(type->subtypes(), [&](Type *member) {
                              return wideType(member);
                            }));
-  // A thread's own vector is held as an integer.
+  // A value that is already a vector in one thread is held as one integer in each lane.
   if (type->isVectorTy())
     type =
         IntegerType::get(type->getContext(), static_cast<unsigned>(type->getPrimitiveSizeInBits()));
@@ -158,7 +159,7 @@ Value *Lanes::blend(Value *condition, Value *yes, Value *no) {
   return no;
 }
 
-// What held for the one thread need not hold for a lane that is not running.
+// The copy loses its flags and metadata, because they need not hold for a lane that is not running.
 Instruction *Lanes::copy(Instruction &original, ArrayRef<Value *> operands) {
   Instruction *made = original.clone();
   for (auto [i, operand] : enumerate(operands)) made->setOperand(static_cast<unsigned>(i), operand);
@@ -212,7 +213,7 @@ Value *Lanes::primitive(CallInst &call) {
   }
 }
 
-// Null for what has no form on vectors.
+// Returns null if the instruction has no vector form.
 Value *Lanes::onVectors(Instruction &original) {
   Type *type = typeFor(&original);
   auto operand = [&](unsigned i) { return wide(original.getOperand(i)); };
@@ -244,7 +245,7 @@ Value *Lanes::onVectors(Instruction &original) {
     }
     return builder.CreateIntrinsic(type, id, operands);
   }
-  // No CPU divides vectors of integers, so only a constant divisor is worth it.
+  // No CPU has vector integer division, so we vectorise a division only if its divisor is constant.
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst>(original) ||
       (original.isIntDivRem() && !isa<ConstantInt>(original.getOperand(1))))
     return nullptr;
@@ -270,8 +271,8 @@ void Lanes::emit(Instruction &original) {
   const auto *call = dyn_cast<IntrinsicInst>(&original);
   bool hint = call && call->isAssumeLikeIntrinsic() && call->use_empty();
   if (hint || plan.cheap.contains(&original)) return;
-  // An instruction may be written in several ways, of which one runs. So a debugger is shown only a
-  // mark before each line, which is sure to be passed.
+  // An instruction may be emitted in several versions, of which only one runs. So we give line
+  // numbers only to a nop before each source line, which is sure to be executed.
   if (const DILocation *line = original.getDebugLoc()) {
     builder.SetCurrentDebugLocation(line);
     auto before = std::exchange(marked, {current, line->getLine()});
@@ -279,7 +280,7 @@ void Lanes::emit(Instruction &original) {
       builder
           .CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "nop",
                                      "~{memory}", true))
-          ->setConvergent(); // and so is not duplicated
+          ->setConvergent(); // so that it is not duplicated
     builder.SetCurrentDebugLocation(
         DILocation::get(line->getContext(), 0, 0, line->getScope(), line->getInlinedAt()));
   }

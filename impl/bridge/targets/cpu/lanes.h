@@ -1,4 +1,5 @@
-// Writes a kernel's instructions for a group of threads. widen.cpp adds the flow of control.
+// Emits a kernel's instructions for a group of threads, one lane for each thread. widen.cpp adds
+// the control flow.
 #ifndef CJ_LANES_H
 #define CJ_LANES_H
 
@@ -19,7 +20,7 @@ public:
   llvm::Type *typeFor(const llvm::Value *original) const;
   llvm::Value *get(llvm::Value *original);
   llvm::Value *wide(llvm::Value *original);
-  // Each value lives in a variable, since the new flow of control does not keep dominance.
+  // Each value lives in a stack variable, because the new control flow does not preserve dominance.
   llvm::AllocaInst *slot(llvm::Value *original);
   llvm::AllocaInst *variable(llvm::Type *type);
   uint64_t reserveInFrame(uint64_t bytes, llvm::Align alignment);
@@ -33,15 +34,15 @@ public:
   void emit(llvm::Instruction &original);
 
   llvm::IRBuilder<> builder;
-  llvm::Value *mask = nullptr;         // of the block that is being written; never empty
-  llvm::BasicBlock *current = nullptr; // that block, in the kernel
+  llvm::Value *mask = nullptr;         // the active lanes of the block being emitted; never empty
+  llvm::BasicBlock *current = nullptr; // that block in the original kernel
   uint64_t frameBytes = sizeof(cj_cpu_frame);
 
 private:
   llvm::Type *wideType(llvm::Type *type) const;
   llvm::Value *splat(llvm::Value *value);
   llvm::Value *counting(llvm::Value *first, int64_t stride);
-  void setThread(llvm::Value *lane); // for what is called
+  void setThread(llvm::Value *lane); // tells called functions which thread is running
   llvm::Value *field(size_t offset, llvm::Type *type);
   llvm::Value *compute(llvm::Instruction &original);
   llvm::Value *primitive(llvm::CallInst &call);
@@ -52,7 +53,7 @@ private:
   llvm::Value *laneByLane(llvm::Instruction &original);
 
   // accesses.cpp
-  // Lane i has first + i * stride, if the guard holds.
+  // Lane i holds first + i * stride, provided that the guard is true.
   struct Progression {
     llvm::Value *first;
     int64_t stride;
@@ -68,12 +69,12 @@ private:
   const Plan &plan;
   llvm::Function &group;
   const bool waits;
-  std::pair<const llvm::BasicBlock *, unsigned> marked; // the last line
+  std::pair<const llvm::BasicBlock *, unsigned> marked; // the last source line that got a nop
   llvm::DenseMap<llvm::Value *, llvm::AllocaInst *> slots;
   llvm::DenseMap<llvm::Value *, llvm::Value *> arguments;
   llvm::DenseMap<llvm::AllocaInst *, std::pair<uint64_t, uint64_t>> locals; // offset and stride
   llvm::DenseMap<size_t, llvm::Value *> fields;
-  llvm::DenseSet<const llvm::Value *> fetched; // ahead
+  llvm::DenseSet<const llvm::Value *> fetched; // the addresses that are already prefetched
 };
 
 } // namespace cj

@@ -1,4 +1,4 @@
-// Changes to a thread's code that it needs on a CPU, whether or not it then runs on vectors.
+// Changes that a thread's code needs to run on a CPU, whether or not it is then vectorised.
 #include "bridge/support/rewriting.h"
 #include "bridge/targets/cpu/cpu.h"
 
@@ -51,7 +51,7 @@ void orderZeros(IntrinsicInst &call) {
       call.getType()));
 }
 
-// One element of the instruction's result, computed in floats.
+// Computes one element of the instruction's result in floats.
 Value *inFloats(IRBuilder<> &builder, Instruction &instruction, ArrayRef<Value *> operands) {
   auto call = [&](StringRef name, Type *result, ArrayRef<Value *> values) {
     auto *type = FunctionType::get(
@@ -114,7 +114,8 @@ void defineArithmetic(Function &function) {
     else if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) orderZeros(*call);
 }
 
-// Kernels keep such an address in 32 bits, so it must count from the start of the block's memory.
+// Kernels keep a shared address in 32 bits, so it must be relative to the start of the block's
+// shared memory.
 void useSharedOffsets(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     bool toOffset = isa<PtrToIntInst>(instruction) && isShared(*instruction.getOperand(0));
@@ -138,8 +139,9 @@ DenseMap<Function *, uint64_t> placeSharedMemory(Module &module) {
   auto isKernel = [](Function *function) {
     return function->getCallingConv() == CallingConv::PTX_Kernel;
   };
-  // What a function uses that was not inlined has the same place in every kernel, before the rest.
-  // The dynamic memory comes last, at one place for all if such a function uses it.
+  // Variables are placed in three turns. Those that a non-inlined function uses come first, at the
+  // same offset in every kernel. Then come those that only kernels use. Dynamic shared memory comes
+  // last, and has one offset for all kernels if a non-inlined function uses it.
   struct Variable {
     GlobalVariable *variable;
     SmallSetVector<Function *, 4> users;

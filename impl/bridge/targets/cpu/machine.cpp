@@ -27,7 +27,7 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKer
   Triple triple(CJ_CPU_TRIPLE);
   TargetOptions options;
   options.UseInitArray = true;
-  options.LoopAlignment = 32; // so that no short loop spans two lines of the cache
+  options.LoopAlignment = 32; // so that no short loop spans two cache lines
   std::string error;
   // Without the gather instruction, each lane of a load would get a branch of its own.
   return std::unique_ptr<TargetMachine>(
@@ -38,14 +38,14 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKer
               job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
 }
 
-// The code was made for a GPU.
+// Switches a module that was generated for a GPU to the CPU's target.
 void retarget(Module &module, const TargetMachine &machine) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   for (Function &function : module)
     for (StringRef name : {"target-cpu", "target-features", "frame-pointer"})
       function.removeFnAttr(name);
-  // The host writes to these.
+  // The host may write to these variables.
   for (GlobalVariable &variable : module.globals())
     if (variable.isExternallyInitialized()) variable.setConstant(false);
   for (GlobalValue &value : module.global_values()) value.setDSOLocal(!value.isDeclaration());
@@ -62,7 +62,7 @@ void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, 
   PipelineTuningOptions tuning;
   tuning.SLPVectorization = tuning.LoopVectorization = tuning.LoopUnrolling = !forKernels;
   PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
-  // Kernels have no C library, and a function named like one of its own is the user's.
+  // Kernels have no C library, so a function that is named like a C library function is the user's.
   TargetLibraryInfoImpl library(machine.getTargetTriple());
   if (forKernels) library.disableAllFunctions();
   functions.registerPass([&] { return TargetLibraryAnalysis(library); });

@@ -1,3 +1,5 @@
+// Analyses a kernel for vectorisation: the order of its blocks, the values that differ between
+// lanes, and the values that must be saved at barriers.
 #include "bridge/targets/cpu/cpu.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -20,11 +22,12 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// Two of AVX2's registers hide more latency than one, and halve the cost of each branch.
+// A group fills two AVX2 registers, which hides more latency than one and halves the cost of each
+// branch.
 constexpr unsigned usualWidth = 16;
 constexpr unsigned mostCheapSteps = 12;
 
-// A topological order in which each loop's blocks are together.
+// Appends the blocks in a topological order that keeps each loop's blocks together.
 void appendInOrder(ArrayRef<BasicBlock *> all, const Loop *loop, const LoopInfo &loops,
                    std::vector<BasicBlock *> &order) {
   for (BasicBlock *block : all) {
@@ -54,7 +57,8 @@ Plan::Plan(Function &kernel, FunctionAnalysisManager &analyses) {
   run(kernel, analyses, ScalarizerPass(scalars), LowerSwitchPass(), FixIrreduciblePass(),
       LoopSimplifyPass());
 
-  // Code that counts on a warp running in step says so with volatile.
+  // A group is a whole warp if the kernel has warp operations, or has volatile accesses, which are
+  // how code shows that it relies on a warp running in lockstep.
   byRows = none_of(instructions(kernel), [](Instruction &each) {
     return primitiveOf(&each) >= Primitive::active || each.isVolatile();
   });
@@ -103,7 +107,8 @@ bool Plan::waits() const {
   return any_of(order, [](BasicBlock *block) { return suspension(*block); });
 }
 
-// The first of the blocks that have lanes runs next, and the others wait for it.
+// Computes `pending`. Of the blocks that have lanes, the first in the order runs next, and the
+// others wait for it.
 void Plan::findPending() {
   for (bool grew = true; grew;) {
     grew = false;
@@ -115,7 +120,7 @@ void Plan::findPending() {
       pending[static_cast<size_t>(next)] |= waiting;
     };
     for (auto [i, block] : enumerate(order)) {
-      goOn(pending[i]); // when it has no lanes, or they end or are suspended
+      goOn(pending[i]); // the block has no lanes, or its lanes end or are suspended
       if (suspension(*block)) continue;
       bool splits = varying.contains(block->getTerminator());
       BitVector waiting = pending[i];
@@ -159,8 +164,9 @@ bool Plan::findVarying() {
   return newBranch;
 }
 
-// Addresses always; other arithmetic when it rests on nothing that would have to be saved. The
-// number is its steps, or 0 if it does rest on something.
+// Addresses are always recomputed. Other integer arithmetic is recomputed if it is short and
+// depends on nothing that would have to be saved. `cheap` holds the number of steps, or 0 for an
+// address that is long or does depend on a saved value.
 void Plan::findCheap() {
   for (BasicBlock *block : order)
     for (Instruction &instruction : *block) {
@@ -179,7 +185,8 @@ void Plan::findCheap() {
     }
 }
 
-// Walks back from the value's uses, and from those of what is computed again from it.
+// Finds the barriers and yields across which a value is live, by walking back from its uses and
+// from the uses of the cheap values that are recomputed from it.
 void Plan::findSaved(Instruction &value) {
   SmallSetVector<Value *, 8> carriers;
   SmallSetVector<BasicBlock *, 16> live;

@@ -1,4 +1,4 @@
-// Runs an instruction in a loop over the lanes, where it has no form on vectors.
+// Runs an instruction that has no vector form in a loop over the lanes.
 #include "bridge/targets/cpu/lanes.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -10,7 +10,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// A varying value in memory, where a lane can be chosen at run time.
+// A varying value that is stored in memory, so that a lane can be chosen at run time.
 class Spilled {
 public:
   Spilled(Lanes &lanes, Type *type, Type *wideType)
@@ -105,7 +105,7 @@ Value *Lanes::laneByLane(Instruction &original) {
   builder.CreateCondBr(builder.CreateIsNull(rest), after, loop);
   builder.SetInsertPoint(after);
 
-  // A block's shared memory is seen by one of the CPU's threads alone.
+  // Only one CPU thread accesses a block's shared memory, so the update need not be atomic.
   if (auto *update = dyn_cast<AtomicRMWInst>(made))
     if (primitiveOf(getUnderlyingObject(original.getOperand(0))) == Primitive::shared)
       lowerAtomicRMWInst(update);

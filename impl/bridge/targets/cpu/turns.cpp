@@ -1,5 +1,5 @@
 // Threads that wait for each other outside barriers cannot be the lanes of one vector. They run one
-// at a time and take turns, and impl/cpu/warp.c passes values between them.
+// at a time and take turns, and run/cpu/warp.c passes values between them.
 #include "bridge/targets/cpu/cpu.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -19,7 +19,8 @@ const Value *withoutBitCasts(const Value *value) {
   return value;
 }
 
-// An update that is tried again with the value that it found waits for nobody.
+// Whether this is a compare-and-swap that is retried with the value that it found. Such a loop does
+// not wait for another thread.
 bool isRetried(const Instruction &instruction) {
   const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
   const auto *expected =
@@ -30,7 +31,7 @@ bool isRetried(const Instruction &instruction) {
          });
 }
 
-// Whether another thread can end the loop, by writing what it polls.
+// Whether another thread can end the loop by writing to memory that the loop polls.
 bool spins(const Loop *loop) {
   SmallSetVector<const Instruction *, 16> polled;
   for (const BasicBlock *block : loop->blocks())
@@ -41,7 +42,7 @@ bool spins(const Loop *loop) {
     if (polled[next]->isTerminator() && loop->isLoopExiting(polled[next]->getParent())) return true;
     for (const User *user : polled[next]->users())
       if (loop->contains(cast<Instruction>(user))) polled.insert(cast<Instruction>(user));
-    // What a branch decides shows in the phis after it.
+    // The phis after a branch depend on its condition.
     if (polled[next]->isTerminator())
       for (const BasicBlock *after : successors(polled[next]))
         for (const PHINode &phi : after->phis()) polled.insert(&phi);
@@ -49,13 +50,14 @@ bool spins(const Loop *loop) {
   return false;
 }
 
-// Whether it may name lanes that are somewhere else.
+// Whether this is a warp operation whose mask may name lanes that are at another point in the code.
 bool namesOthers(const Instruction &instruction) {
   return primitiveOf(&instruction) > Primitive::active &&
          primitiveOf(instruction.getOperand(0)) != Primitive::active;
 }
 
-// By position, the blocks that follow these before a barrier or a loop's next round.
+// Adds the blocks that can follow the given ones before the next barrier or loop iteration. The
+// bits are positions in the plan's order.
 BitVector ahead(const Plan &plan, BitVector blocks) {
   for (int at = blocks.find_first(); at >= 0; at = blocks.find_next(static_cast<unsigned>(at))) {
     BasicBlock *block = plan.order[static_cast<size_t>(at)];
@@ -100,7 +102,7 @@ void exchangeThroughDevice(Instruction &call, unsigned site) {
 
 bool mustTakeTurns(const Plan &plan, const LoopInfo &loops) {
   if (any_of(loops.getLoopsInPreorder(), spins)) return true;
-  // Or lanes exchange values from the two sides of a branch.
+  // Threads must also take turns if they exchange values from the two sides of a branch.
   BitVector sites(static_cast<unsigned>(plan.order.size()));
   for (auto [i, block] : enumerate(plan.order))
     sites[static_cast<unsigned>(i)] = any_of(*block, namesOthers);

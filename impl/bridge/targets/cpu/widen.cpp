@@ -1,6 +1,6 @@
-// The flow of control of a group of threads. Each basic block has a mask of the lanes that have
-// come to it, and the first block in the plan's order that has any runs next. So lanes that parted
-// meet again where their ways do, and a branch that all take alike stays a branch.
+// Emits the control flow for a group of threads. Each basic block has a mask of the lanes that have
+// reached it, and the first block in the plan's order that has any lanes runs next. So lanes that
+// diverged reconverge where their paths join, and a uniform branch stays a branch.
 #include "bridge/targets/cpu/lanes.h"
 
 #include <llvm/IR/Module.h>
@@ -87,7 +87,7 @@ private:
     return values;
   }
 
-  // Lanes that already wait there keep their values.
+  // Moves lanes to a block and sets its phis. Lanes that already wait there keep their values.
   void arrive(unsigned from, BasicBlock &to, Value *mask, const Values &values) {
     unsigned at = plan.position.lookup(&to);
     bool othersWait = plan.pending[from].test(at);
@@ -121,7 +121,8 @@ private:
       return goTogether(from, *branch.getSuccessor(0));
     Value *taken = builder.CreateAnd(lanes.mask, lanes.toMask(lanes.get(branch.getCondition())));
     Value *masks[] = {taken, builder.CreateXor(lanes.mask, taken)};
-    // All are read before any is written, as a loop's exit may take the old value of its phi.
+    // We read all phi values before we write any, because a loop's exit may use the old value of
+    // one of the loop's phis.
     Values values[] = {phiValues(from, *branch.getSuccessor(0)),
                        phiValues(from, *branch.getSuccessor(1))};
     BitVector waiting = plan.pending[from];
@@ -132,7 +133,7 @@ private:
     builder.CreateBr(firstOf(waiting));
   }
 
-  // Saves the lanes in the frame, and writes the way in by which they go on.
+  // Saves the lanes' live values in the frame, and emits the entry point at which they resume.
   void suspend(unsigned from, bool yields) {
     BasicBlock &next = *plan.order[from]->getSingleSuccessor();
     ConstantInt *id =

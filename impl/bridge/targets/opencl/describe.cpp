@@ -25,7 +25,7 @@ void findKernels(const DeclContext &scope, std::vector<const FunctionDecl *> &ke
   }
 }
 
-// A kernel that takes each pointer as a buffer and an offset, and calls the given one.
+// Returns a kernel that takes each pointer as a buffer and an offset, and calls the given kernel.
 std::string offsetWrapper(const FunctionDecl &kernel) {
   std::string parameters;
   std::string offsets;

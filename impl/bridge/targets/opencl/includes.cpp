@@ -9,7 +9,8 @@ using namespace clang;
 namespace cj {
 namespace {
 
-// The text that is passed on loses its carriage returns, which would join such lines.
+// We remove carriage returns from the text that we pass on, so lines that end in CR alone would be
+// joined.
 void refuseLoneReturns(const SourceManager &sources, FileID file) {
   StringRef text = sources.getBufferData(file).rtrim('\r');
   size_t at = text.find('\r');

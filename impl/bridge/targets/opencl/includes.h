@@ -28,7 +28,7 @@ public:
                         clang::SourceLocation) override;
   void PragmaDirective(clang::SourceLocation hash, clang::PragmaIntroducerKind) override;
 
-  std::vector<clang::FileID> files; // the user's, with the main one
+  std::vector<clang::FileID> files; // the user's files, including the main one
 
 private:
   struct Edit {

@@ -1,4 +1,4 @@
-// An OpenCL device compiles for itself, so a program for it is source text that we have checked.
+// An OpenCL device has its own compiler, so a program for it is source text that we have checked.
 #ifndef CJ_TARGETS_OPENCL_H
 #define CJ_TARGETS_OPENCL_H
 
@@ -9,7 +9,8 @@
 
 namespace cj {
 
-// A translated kernel takes structs that hold pointers as bytes, in types whose names start so.
+// A translated kernel takes a struct that holds pointers as bytes, in a type whose name starts with
+// this prefix.
 #define CJ_POINTERS_TYPE "cuda_pointers"
 
 // Both functions describe the kernels to the host. They return nothing if the source has an error.

@@ -15,8 +15,8 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// The first two take long and leave the assembler worse code. The others are for other languages
-// and processors, or for registers that are allocated.
+// The first two passes are slow and give NVIDIA's assembler worse code. The others serve other
+// languages and processors, or targets that allocate registers.
 constexpr StringLiteral needless[] = {"slsr",
                                       "nary-reassociate",
                                       "tbaa",

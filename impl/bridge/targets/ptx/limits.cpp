@@ -1,6 +1,6 @@
-// What a module needs of its GPU and of PTX. The driver would find a module that needs too much
-// only when it is loaded, and could not say at which line. tests/peer/ptx_versions.py checks the
-// numbers here against NVIDIA's assembler.
+// Checks what a module needs from its GPU and its PTX version. The driver would reject a module
+// that needs too much only when it is loaded, and could not say at which line.
+// tests/peer/ptx_versions.py checks the numbers here against NVIDIA's assembler.
 #include "bridge/support/rewriting.h"
 #include "bridge/targets/ptx/ptx.h"
 #include "target/instructions.h"
@@ -24,7 +24,7 @@ constexpr unsigned firstSmWithLargeParameters = 70;
 constexpr unsigned firstPtxWithLargeParameters = 81;
 constexpr unsigned firstPtxWithAlloca = 73;
 
-// Only a target for one GPU alone can declare more than 48 KiB.
+// Only an architecture-specific target, such as sm_90a, can declare more than 48 KiB.
 uint64_t mostSharedBytes(const cj_target &target) {
   uint64_t kibibytes = target.variant != 'a' ? 48 : target.sm >= 120 ? 99 : 227;
   return kibibytes * 1024;
@@ -42,7 +42,8 @@ uint64_t parameterBytes(const Function &kernel) {
   return end;
 }
 
-// Only extensions of C++ can make a type that does not: arrays of length 0, and _BitInt.
+// Whether PTX can pass the function's parameters and result. Only C++ extensions make types that it
+// cannot: arrays of length 0, and _BitInt.
 bool fitsInPtx(const Function &function) {
   return !function.getReturnType()->isEmptyTy() &&
          all_of(function.args(), [&](const Argument &each) {
@@ -80,7 +81,7 @@ unsigned versionFor(const cj_target &target, const InlineAsm &assembly) {
   return wide ? std::max(version, firstPtxWithWideRegisters) : version;
 }
 
-// The intrinsics that LLVM selects only from a version later than their GPU's first.
+// LLVM selects these intrinsics only from a PTX version that is later than their GPU's first.
 unsigned versionFor(const Function &intrinsic) {
   constexpr std::pair<StringLiteral, unsigned> parts[] = {{"x2.rs", 87},
                                                           {"x4.rs", 87},

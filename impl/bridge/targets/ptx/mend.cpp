@@ -11,7 +11,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// 0 for a constant.
+// Returns the width of a register operand, or 0 for a constant.
 unsigned registerBits(StringRef operand) {
   StringRef kind = operand.rtrim("0123456789");
   return kind == "%rd" ? 64 : kind == "%r" ? 32 : kind == "%rs" ? 16 : 0;
@@ -65,7 +65,8 @@ bool writeAsProduct(StringRef line, raw_ostream &out) {
   return true;
 }
 
-// An initial value can be an address before its variable, which PTX writes as "generic(a)+-4".
+// An initial value can be an address with a negative offset, which PTX needs written as
+// "generic(a)+-4".
 bool writeAsSum(StringRef line, raw_ostream &out) {
   if (!line.starts_with(".") || !line.contains(" = ") || !line.contains(")-")) return false;
   interleave(split(line, ")-"), out, ")+-");

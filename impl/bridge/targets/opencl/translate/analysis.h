@@ -1,4 +1,4 @@
-// What has to be known of the device's code before it can be written as C.
+// The analyses of device code that must run before it can be written as OpenCL C.
 #ifndef CJ_TRANSLATE_ANALYSIS_H
 #define CJ_TRANSLATE_ANALYSIS_H
 
@@ -15,14 +15,15 @@ namespace cj {
 // A call of any form: of a function, a method, an operator or a constructor.
 struct Call {
   const clang::FunctionDecl *function = nullptr; // its definition, if it has one
-  const clang::Expr *object = nullptr;           // may be a pointer to it
+  const clang::Expr *object = nullptr;           // may be a pointer to the object
   llvm::SmallVector<const clang::Expr *> arguments;
   explicit operator bool() const { return function; }
 };
 Call callOf(const clang::Stmt *statement);
-// Past parentheses and all that leaves a value as it is.
+// Skips parentheses and any other nodes that leave a value unchanged.
 const clang::Expr *unwrap(const clang::Expr *expression);
-// Also those that Clang does not list: defaults, and a constructor's initialisers.
+// Returns the children, including those that Clang does not list: default arguments, default member
+// initialisers and a constructor's initialisers.
 llvm::SmallVector<const clang::Stmt *> partsOf(const clang::Stmt *statement);
 llvm::SmallVector<const clang::Stmt *> partsOf(const clang::FunctionDecl &function);
 bool anyWithin(const clang::Stmt *statement, llvm::function_ref<bool(const clang::Stmt *)> test);
@@ -30,22 +31,26 @@ const clang::VarDecl *variableOf(const clang::Stmt *statement);
 
 // Where a variable lies: p, g, l or c for private, global, local and constant memory.
 char storageOf(const clang::VarDecl &variable);
-// "global", and so on.
+// Returns the name of the space with that letter, such as "global".
 llvm::StringRef nameOfSpace(char letter);
-// Of static storage and never written, so that it can stand in the source.
+// Whether the variable has static storage and is never written, so that it can stay a constant in
+// the OpenCL source.
 bool isFixed(const clang::VarDecl &variable);
-// A fixed int, which C can only count with as an enumerator.
+// Whether the variable is a fixed int. It becomes an enumerator, because C allows no variable in a
+// constant expression.
 bool isEnumerator(const clang::VarDecl &variable);
 
-// A chain has a letter for each level of a pointer, with ? for one that is not known and ! for one
-// that is two. That of an lvalue starts with where the lvalue lies.
+// A chain has one address-space letter for each level of a pointer. A ? means that the space is not
+// known, and a ! that it could be either of two. An lvalue's chain starts with the space in which
+// the lvalue itself lies.
 using Chain = std::string;
 
-// A function for one choice of its pointers' address spaces.
+// A function, specialised for one choice of its pointers' address spaces.
 struct Instance {
   explicit Instance(const clang::FunctionDecl *function = nullptr) : function(function) {}
   const clang::FunctionDecl *function;
-  // Under the function itself: that of `this`.
+  // The chains of the parameters and local variables. The chain of `this` is stored under the
+  // function itself.
   llvm::DenseMap<const clang::Decl *, Chain> chains;
   Chain result;
 };
@@ -56,17 +61,18 @@ public:
   explicit Spaces(const Includes &includes) : includes(includes) {}
   void solve(llvm::ArrayRef<const clang::FunctionDecl *> kernels);
 
-  // Whether the call is of the user's code, and not of a built-in or a trivial member.
+  // Whether the callee is the user's code, rather than a built-in function or a trivial member.
   [[nodiscard]] bool isUsers(const Call &call) const;
-  // A function that changes nothing of its caller's takes copies in place of const references.
+  // Whether the function takes copies in place of const references, which it can if it changes
+  // nothing that its caller can see.
   bool takesCopies(const clang::FunctionDecl &function);
   bool isCopied(const clang::ValueDecl &variable);
 
   Instance &ofKernel(const clang::FunctionDecl &kernel);
-  // With `settled`, what is not known is taken to be global.
+  // Returns the instance that a call reaches. With `settled`, an unknown space counts as global.
   Instance &called(Instance &caller, const Call &call, bool settled);
   Chain chain(Instance &instance, const clang::Expr *expression);
-  // Of the pointers that a variable or a field holds.
+  // Returns the chain of the pointers that a variable or a field holds.
   Chain &held(Instance &instance, const clang::Decl &holder);
 
   llvm::DenseMap<const clang::Decl *, Chain> shared; // fields, and variables of static storage
@@ -85,14 +91,15 @@ private:
 };
 
 // divergence.cpp
-// Which calls some of a block's threads may make without the others. It errs towards yes.
+// Finds the calls that only some of a block's threads may make. When in doubt, it reports a call as
+// divergent.
 class Divergence {
 public:
   explicit Divergence(const Spaces &spaces) : spaces(spaces) {}
   void solve(llvm::ArrayRef<const clang::FunctionDecl *> kernels);
 
   llvm::DenseSet<const clang::Stmt *> divergent;
-  llvm::DenseSet<const clang::Stmt *> afterReturn; // of some threads from the kernel
+  llvm::DenseSet<const clang::Stmt *> afterReturn; // calls made after some threads left the kernel
 
 private:
   struct Walk;
@@ -104,7 +111,7 @@ private:
   const Spaces &spaces;
   llvm::SetVector<const clang::FunctionDecl *> functions;
   llvm::DenseSet<const void *>
-      varying; // variables, functions' results, and loops that threads leave
+      varying; // variables, function results, and loops that some threads leave early
   llvm::DenseSet<const clang::FunctionDecl *> calledApart, calledAfterReturn;
 };
 

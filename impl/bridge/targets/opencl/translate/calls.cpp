@@ -1,5 +1,5 @@
-// Calls: of the user's functions, which get their object and their extras as arguments, and of
-// CUDA's, which embedded_headers/translate/builtins.txt translates.
+// Translates calls. The user's functions get their object and their extra variables as arguments.
+// CUDA's functions are translated by the table in embedded_headers/translate/builtins.txt.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -15,7 +15,7 @@ bool hasNothingToDo(const CXXConstructorDecl &constructor) {
          (definition && definition->hasTrivialBody() && !definition->getNumCtorInitializers());
 }
 
-// By which the table knows it, or "".
+// Returns the name under which builtins.txt would list the function, or "".
 std::string keyOf(const FunctionDecl &function) {
   if (isa<CXXConversionDecl>(function))
     return cast<CXXMethodDecl>(function).getParent()->getName().str() + "::operator";
@@ -47,7 +47,8 @@ QualType subjectOf(const FunctionDecl &function) {
 
 } // namespace
 
-// With the line breaks and comments that stood before each part, whose first token is given.
+// Joins the parts with commas, and keeps the line breaks and comments that came before each. Each
+// part comes with the index of its first token.
 std::string Writer::separated(ArrayRef<std::pair<int, std::string>> parts) {
   std::string joined;
   for (const auto &[first, part] : parts) {
@@ -127,7 +128,7 @@ Writer::Rewritten Writer::call(const Expr &expression, const Call &call, Use use
   return all.spaces.isUsers(call) ? usersCall(expression, call) : builtin(expression, call, use);
 }
 
-// OpenCL's printf has l for 64 bits, and no other letter.
+// OpenCL's printf spells every 64-bit integer with l, and has no ll, z, j or t.
 std::string Writer::print(const Call &call) {
   const auto *format = dyn_cast<StringLiteral>(call.arguments[0]->IgnoreParenImpCasts());
   if (!format)

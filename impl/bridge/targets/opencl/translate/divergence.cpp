@@ -1,3 +1,4 @@
+// Finds the values that differ between a block's threads, and the calls that depend on them.
 #include "bridge/targets/opencl/translate/analysis.h"
 
 using namespace clang;
@@ -9,7 +10,7 @@ StringRef nameOf(const Call &call) {
   return call && call.function->getIdentifier() ? call.function->getName() : "";
 }
 
-// CUDA demands that a block's threads reach it together.
+// CUDA requires all of a block's threads to reach this call together.
 bool isBarrier(const Stmt *statement) { return nameOf(callOf(statement)) == "__syncthreads"; }
 
 const Expr *conditionOf(const Stmt *statement) {
@@ -52,7 +53,8 @@ bool Divergence::varies(const Stmt *expression) const {
   });
 }
 
-// Of shared and global memory, one address has one value for all threads.
+// Marks the local variables behind an lvalue as varying. Shared and global memory are not marked,
+// because there one address has the same value for all threads.
 void Divergence::taint(const Expr *lvalue) {
   anyWithin(lvalue, [&](const Stmt *part) {
     if (const auto *element = dyn_cast<ArraySubscriptExpr>(part))
@@ -137,7 +139,7 @@ void Divergence::solve(ArrayRef<const FunctionDecl *> kernels) {
     return functions.size() + varying.size() + calledApart.size() + calledAfterReturn.size();
   };
   for (size_t before = 0; std::exchange(before, known()) != known();)
-    for (size_t i = 0; i < functions.size(); i++) { // it grows
+    for (size_t i = 0; i < functions.size(); i++) { // the list grows during the loop
       Walk walk{functions[i], false, {}};
       for (const Stmt *part : partsOf(*functions[i])) visit(part, false, walk);
     }

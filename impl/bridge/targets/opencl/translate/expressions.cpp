@@ -1,4 +1,4 @@
-// Expressions. Most stay as they are written, with only their changed parts replaced.
+// Translates expressions. Most stay as they are written, with only their changed parts replaced.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -21,8 +21,9 @@ StringRef functionFor(const VarDecl *variable) {
                               : "";
 }
 
-// "get_local_id(0)" for threadIdx.x, and likewise for the sum and the product that OpenCL has a
-// name for; "?(0)" for blockIdx.x * blockDim.x; or "". `depth` is how many operators it may have.
+// Returns the OpenCL call for a thread's position: "get_local_id(0)" for threadIdx.x, and similarly
+// for the sum and the product that OpenCL has functions for. Returns "?(0)" for blockIdx.x *
+// blockDim.x, and "" for anything else. The expression may have operators up to `depth` deep.
 std::string placeCall(const Expr *expression, int depth = 2) {
   expression = expression->IgnoreParens();
   if (const auto *load = dyn_cast<ImplicitCastExpr>(expression);
@@ -133,7 +134,8 @@ std::string Writer::castTo(QualType type, const Chain &chain, SourceLocation at,
   return "(" + all.declare(type, "", chain, at, {specifier, {}, true}).whole() + ")";
 }
 
-// OpenCL picks an overload, and makes a vector, by the types as they are written.
+// Casts the value to exactly that type, because OpenCL picks an overload, and builds a vector, from
+// the types as they are written.
 std::string Writer::exactly(const Expr *value, QualType type) {
   std::string plain = text(value);
   QualType given = unwrap(value)->IgnoreImplicit()->getType().getCanonicalType();
@@ -221,7 +223,7 @@ Writer::Rewritten Writer::variable(const VarDecl &named, const Expr &reference) 
   return isInPlace(named) ? all.localName(named) : extra(&named);
 }
 
-// OpenCL's functions give 64 bits, and CUDA's variables wrap around at 32.
+// OpenCL's functions return 64 bits, but arithmetic on CUDA's variables wraps around at 32.
 Writer::Rewritten Writer::threadIndex(const Expr &expression, Use use) {
   std::string call = placeCall(&expression);
   if (call.empty() || call[0] == '?') return std::nullopt;
@@ -233,7 +235,8 @@ std::string Writer::member(const MemberExpr &access, Use use) {
   QualType whole = wholeOf(access);
   if (!isa<FieldDecl>(access.getMemberDecl())) return folded(access);
   all.typeName(whole, access.getExprLoc());
-  // OpenCL may write all of a vector to change one element, and other threads may own the rest.
+  // OpenCL may write a whole vector to change one element, but other threads may own the other
+  // elements. So we go through a pointer to the element.
   if (all.isVector(whole) && use != load && use != low32 && access.isLValue() &&
       all.spaces.chain(instance, &access)[0] != 'p')
     return "*" + address(&access);

@@ -1,6 +1,6 @@
-// Functions and kernels. OpenCL C 1.2 has no variables at program scope but constants, and local
-// memory only at the top of a kernel, so a function gets the others that it uses as extra
-// parameters.
+// Translates functions and kernels. OpenCL C 1.2 allows only constants at program scope, and local
+// memory only at the top of a kernel. So a function gets the other global and shared variables that
+// it uses as extra parameters.
 #include "bridge/targets/opencl/opencl.h"
 #include "bridge/targets/opencl/translate/translator.h"
 
@@ -24,7 +24,8 @@ bool holdsBool(QualType type) {
           }));
 }
 
-// Tells an instance from the function's others, or a function from its overloads.
+// Returns a suffix that tells an instance from the function's other instances, or a function from
+// its overloads.
 std::string suffixOf(Translator &all, Instance &instance, bool bySpaces) {
   std::string suffix;
   auto addSpaces = [&](const Decl &holder) {
@@ -89,7 +90,8 @@ Item &Translator::fixed(const VarDecl &given) {
   });
 }
 
-// It keeps its name unless the function has another use for that.
+// Returns the name under which this function reaches a global or shared variable. The variable
+// keeps its own name unless the function uses that name for something else.
 std::string Writer::extra(const VarDecl *variable) {
   if (variable && isInPlace(*variable)) return all.localName(*variable);
   if (!instance.function)
@@ -157,8 +159,8 @@ void Writer::takeKernelExtras(std::vector<std::string> &parameters,
   }
 }
 
-// A kernel cannot take a bool, a pointer to a pointer, or a struct that holds either. Those arrive
-// as bytes, under a name by which the OpenCL device knows that they hold pointers.
+// An OpenCL kernel cannot take a bool, a pointer to a pointer, or a struct that holds either. We
+// pass those as bytes, in a type whose name tells our OpenCL device whether they hold pointers.
 std::string Writer::kernelParameter(const ParmVarDecl &parameter,
                                     std::vector<std::string> &prologue) {
   QualType type = parameter.getType();
@@ -195,7 +197,7 @@ std::string Writer::kernelParameter(const ParmVarDecl &parameter,
 void Writer::initializeMembers(std::vector<std::string> &prologue) {
   const auto &constructor = *cast<CXXConstructorDecl>(instance.function);
   SourceLocation at = constructor.getLocation();
-  // Zeros, for a constructor that the compiler wrote may be expected to leave them.
+  // A compiler-generated constructor starts from zeros, because value-initialisation expects them.
   prologue.push_back(all.typeName(constructor.getFunctionObjectParameterType(), at) +
                      (constructor.isUserProvided() ? " self;" : " self = {0};"));
   for (const CXXCtorInitializer *each : constructor.inits()) {
@@ -225,8 +227,8 @@ std::string Writer::body(const std::vector<std::string> &prologue, std::vector<E
   Span span = instance.function->isDefaulted() ? Span() : spanOf(instance.function->getBody());
   bool constructs = isa<CXXConstructorDecl>(instance.function);
   std::string whole = span ? source.render(span, std::move(edits)) : "{}";
-  if (!StringRef(whole).starts_with("{")) whole = "{ " + whole + " }"; // a macro
-  // A member's lines move out with it.
+  if (!StringRef(whole).starts_with("{")) whole = "{ " + whole + " }"; // the body came from a macro
+  // A member function moves out of its class, so its lines lose that indentation.
   StringRef last = StringRef(whole).rsplit('\n').second;
   std::string margin = "\n" + last.take_while(llvm::isSpace).str();
   for (size_t at = 0; margin.size() > 1 && (at = whole.find(margin, at)) != std::string::npos; at++)
@@ -274,7 +276,8 @@ void Writer::writeFunction() {
   for (const ParmVarDecl *parameter : function.parameters()) {
     QualType type = all.spaces.isCopied(*parameter) ? parameter->getType().getNonReferenceType()
                                                     : parameter->getType();
-    // NVIDIA's OpenCL lets a helper's promise outlast the call, and then moves loads past barriers.
+    // NVIDIA's OpenCL compiler applies a helper function's restrict beyond the call, and then moves
+    // loads past barriers.
     if (!isKernel()) type.removeLocalRestrict();
     parameters.emplace_back(source.span(*parameter).first,
                             isKernel() ? kernelParameter(*parameter, prologue)

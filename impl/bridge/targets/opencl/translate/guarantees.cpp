@@ -1,5 +1,5 @@
-// The operations whose result OpenCL leaves open and docs/guarantees.md settles. The passes named
-// define_*.cpp do the same for the other targets.
+// Translates the operations whose result OpenCL leaves undefined and docs/guarantees.md defines.
+// The passes named define_*.cpp do the same for the other targets.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -62,7 +62,7 @@ bool castsToWiderPointer(const FunctionDecl &function) {
          llvm::any_of(partsOf(function), [&](const Stmt *part) { return anyWithin(part, widens); });
 }
 
-// A bool that is not a variable of the function's own may hold any byte.
+// A bool may hold any byte, unless it is a constant or one of the function's own variables.
 Writer::Rewritten Writer::readBoolean(const Expr &lvalue) {
   const Expr *place = unwrap(&lvalue);
   const VarDecl *named = variableOf(place);
@@ -108,7 +108,7 @@ Writer::Rewritten Writer::rotation(const BinaryOperator &both) {
          afterPrefix(text(left->getRHS())) + ")";
 }
 
-// OpenCL takes the amount modulo the width.
+// OpenCL takes a shift's amount modulo the width, so we call a helper that behaves as CUDA does.
 std::string Writer::shift(bool toLeft, QualType type, const std::string &value,
                           const Expr *amount) {
   std::string number = all.typeName(type.getCanonicalType(), amount->getExprLoc());

@@ -1,5 +1,6 @@
-// The host's side of a whole program: its own text, in which a kernel has become a function that
-// launches it, after the run-time calls of embedded_headers/translate/.
+// Writes the host side of a whole program. The result is the runtime API from
+// embedded_headers/translate/, followed by the user's text, in which each kernel has become a
+// function that launches it.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <clang/AST/DeclTemplate.h>
@@ -30,7 +31,8 @@ public:
     policy.SuppressUnwrittenScope = policy.FullyQualifiedName = policy.PrintAsCanonical = true;
   }
 
-  // By the text alone, which reaches into macros and into branches that were not parsed.
+  // This works on raw tokens, so that it also reaches macros and the #if branches that were not
+  // parsed.
   void rewriteLaunches(FileID file) {
     Lexer lexer(file, sources.getBufferOrFake(file), sources, all.context.getLangOpts());
     std::vector<Token> tokens;
@@ -68,7 +70,7 @@ public:
     span.last += all.source.is(span.last + 1, tok::semi);
     CharSourceRange range = inFile(span, *function);
     if (range.isInvalid()) return;
-    // With its comment, and its line break.
+    // We remove the device function together with its comment and its line break.
     auto [file, offset] = sources.getDecomposedLoc(range.getBegin());
     StringRef before = sources.getBufferData(file).take_front(offset).rtrim(" \t");
     while (before.ends_with("\n") &&
@@ -117,7 +119,8 @@ private:
     return range;
   }
 
-  // By which a stub names its kernel: a template's stub cannot spell the instance's name.
+  // Returns the key by which a launch stub identifies its kernel. A template's stub cannot spell
+  // the name of its instance, so it uses a type that is built from the template arguments.
   std::string keyOf(const FunctionDecl &function, StringRef name) {
     const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
     bool instantiated = function.isTemplateInstantiation();

@@ -1,4 +1,5 @@
-// C has one scope for all functions and no overloads, and OpenCL takes many good names for itself.
+// Chooses names for the translation. C has one scope for all functions and no overloads, and OpenCL
+// reserves many common names.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <clang/AST/DeclTemplate.h>
@@ -11,7 +12,7 @@ namespace {
 
 bool inWord(char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || (c & 0x80); }
 
-// Past the brackets that open here.
+// Returns the position after the brackets that open at `at`.
 size_t pastGroup(StringRef text, size_t at) {
   int depth = 0;
   do depth += StringRef("([{").contains(text[at]) - StringRef(")]}").contains(text[at]);
@@ -51,7 +52,7 @@ std::string templateSuffix(ArrayRef<TemplateArgument> arguments, const PrintingP
   return text;
 }
 
-// With its scopes and its template's arguments, and not yet as one word.
+// Returns the name with its scopes and template arguments. It is not yet a valid identifier.
 std::string fullName(const NamedDecl &declaration) {
   const auto *function = dyn_cast<FunctionDecl>(&declaration);
   const auto *tag = dyn_cast<TagDecl>(&declaration);

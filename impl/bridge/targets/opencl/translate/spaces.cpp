@@ -1,5 +1,5 @@
-// Infers which memory each pointer points to. A variable has one answer for the whole of a call,
-// and a field one for the whole program.
+// Infers which address space each pointer points to. A variable has one answer throughout a call,
+// and a field has one for the whole program.
 #include "bridge/targets/opencl/translate/analysis.h"
 
 #include <clang/AST/ASTContext.h>
@@ -153,7 +153,8 @@ void Spaces::visit(Instance &instance, const Stmt *statement) {
                                                   ->getType()
                                                   ->isArrayType())
       target = cast<ArraySubscriptExpr>(target)->getBase()->IgnoreParenImpCasts();
-    // A store through a pointer decides nothing. If it disagrees, OpenCL's compiler says so.
+    // We infer nothing from a store through a pointer. If the spaces disagree, the check of the
+    // translation as OpenCL reports it.
     const ValueDecl *holder = variableOf(target);
     if (const auto *member = dyn_cast<MemberExpr>(target)) holder = member->getMemberDecl();
     if (holder && !holder->getType()->isReferenceType())

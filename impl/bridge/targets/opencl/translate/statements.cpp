@@ -1,4 +1,4 @@
-// Statements, and the declarations among them.
+// Translates statements, and the declarations among them.
 #include "bridge/targets/opencl/translate/translator.h"
 
 using namespace clang;
@@ -8,7 +8,8 @@ namespace cj {
 Span Writer::spanOf(const Stmt *statement) {
   if (const auto *hinted = dyn_cast<AttributedStmt>(statement)) return spanOf(hinted->getSubStmt());
   Span span = source.span(statement->getSourceRange());
-  // It gets braces, after which a semicolon would be one statement too many.
+  // A range-based loop gets braces, so its span takes in the final semicolon, which would otherwise
+  // become an extra statement.
   if (isa<CXXForRangeStmt>(statement) && !source.is(span.last, tok::r_brace))
     span.last += source.is(span.last + 1, tok::semi) && !source.is(span.last, tok::semi);
   if (const auto *group = dyn_cast<DeclStmt>(statement);
@@ -63,7 +64,8 @@ std::string Writer::declarations(const DeclStmt &group) {
   std::string specifier;
   for (const Decl *declaration : group.decls()) {
     const auto *variable = dyn_cast<VarDecl>(declaration);
-    // Types and variables of static storage are defined where C allows, when they are used.
+    // Types and static variables are not written here. Each is defined where C allows it, when it
+    // is first used.
     if (!variable || (variable->hasGlobalStorage() && !isInPlace(*variable))) continue;
     if (isa<DecompositionDecl>(variable))
       return all.fail(variable->getLocation(), "a structured binding");

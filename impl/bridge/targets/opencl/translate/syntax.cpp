@@ -1,4 +1,4 @@
-// Questions about Clang's tree that all parts of the translator ask.
+// Queries on Clang's syntax tree that all parts of the translator use.
 #include "bridge/targets/opencl/translate/analysis.h"
 
 #include <clang/AST/ASTContext.h>

@@ -8,7 +8,7 @@ using namespace clang;
 namespace cj {
 namespace {
 
-// In a filler: a character of code or of a directive.
+// In a filler, this replaces each character of code or of a directive.
 constexpr char hidden = '\0';
 
 bool isCommon(StringRef macro) {
@@ -33,7 +33,7 @@ std::string visible(StringRef text) {
   return shown;
 }
 
-// A token that is added must not join the one before it.
+// Appends text, with a space first if it would otherwise merge with the previous token.
 void append(std::string &text, StringRef more) {
   auto inWord = [](char c) { return isAsciiIdentifierContinue(static_cast<unsigned char>(c)); };
   if (!text.empty() && !more.empty() &&
@@ -50,7 +50,7 @@ void SourceText::MacroExpands(const Token &name, const MacroDefinition &definiti
   if (!includes.isUsers(name.getLocation())) return;
   StringRef spelled = name.getIdentifierInfo()->getName();
   dependsOnStandard |= spelled == "__cplusplus" || spelled.starts_with("__cpp_");
-  // What a common macro is made of does not matter.
+  // We ignore expansions inside a macro that OpenCL has too, such as FLT_MAX.
   SourceLocation at = name.getLocation();
   for (; at.isMacroID(); at = sources.getImmediateMacroCallerLoc(at))
     if (isCommon(Lexer::getImmediateMacroName(at, sources, preprocessor.getLangOpts()))) return;
@@ -137,7 +137,7 @@ int SourceText::pastAttribute(int token) const {
   return token + 1;
 }
 
-// The tokens that one use of a macro gave, or the token alone.
+// Returns all the tokens of the macro expansion that this token came from, or else just the token.
 Span SourceText::expansion(int token) const {
   Span whole{token, token};
   if (!location(token).isMacroID()) return whole;
@@ -149,7 +149,8 @@ Span SourceText::expansion(int token) const {
   return whole;
 }
 
-// Of the token in its file, or of the macro's use that gave it.
+// Returns where the token starts and ends in its file, or where the macro use that produced it
+// does.
 std::pair<SourceText::Place, SourceText::Place> SourceText::extent(int token) const {
   CharSourceRange range = sources.getExpansionRange(location(token));
   Place end = sources.getDecomposedLoc(range.getEnd());
@@ -157,7 +158,8 @@ std::pair<SourceText::Place, SourceText::Place> SourceText::extent(int token) co
   return {sources.getDecomposedLoc(range.getBegin()), end};
 }
 
-// The file's white space, comments and hints for unrolling, with all else hidden.
+// Returns a copy of the file that keeps only white space, comments and unroll pragmas. Everything
+// else is hidden.
 const std::string &SourceText::filler(FileID file) {
   auto [entry, isNew] = fillers.try_emplace(file, sources.getBufferData(file));
   std::string &text = entry->second;
@@ -210,7 +212,7 @@ std::string SourceText::commentBefore(SourceLocation at) {
   auto [file, offset] = sources.getDecomposedExpansionLoc(at);
   StringRef before = StringRef(filler(file)).take_front(offset);
   size_t code = before.rfind(hidden);
-  // A directive's line break is hidden with it.
+  // A directive's line break is hidden along with the directive.
   if (code != StringRef::npos)
     before = before.substr(sources.getBufferData(file)[code] == '\n' ? code + 1
                                                                      : before.find('\n', code));
@@ -253,8 +255,9 @@ bool SourceText::isCommonMacro(Span span) const {
          !includes.isUsers(macro->second.second->getDefinitionLoc());
 }
 
-// A macro's use stays if its definition can stand anywhere in the result, and the edits are to its
-// arguments and the same wherever it puts those.
+// Returns the macro use unexpanded, if it can stay. It can if the macro's definition is valid
+// anywhere in the result, and the edits touch only its arguments and are the same for every use of
+// an argument.
 std::optional<std::string> SourceText::keepMacro(Span whole, ArrayRef<Edit> edits) {
   Place begin = extent(whole.first).first;
   Place end = extent(whole.last).second;

@@ -10,7 +10,7 @@
 
 namespace cj {
 
-// From one token to another, both included, with all macros expanded.
+// A range of tokens after macro expansion, including both ends.
 struct Span {
   int first = -1, last = -1;
   explicit operator bool() const { return first >= 0 && last >= first; }
@@ -21,7 +21,7 @@ struct Edit {
   std::string text;
 };
 
-// A line that has only this is dropped from the result.
+// This character marks removed code. A line that has nothing else is dropped from the result.
 constexpr char removed = '\1';
 
 class SourceText : public clang::PPCallbacks {
@@ -30,21 +30,22 @@ public:
       : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), includes(includes) {}
   void take(const std::vector<clang::Token> &all);
 
-  // -1 for a token that is not the user's.
+  // Returns -1 for a token that is not the user's.
   [[nodiscard]] int index(clang::SourceLocation at) const;
   [[nodiscard]] Span span(clang::SourceRange range) const;
-  // With the attributes and specifiers before it, and the template's head, which Clang leaves out.
+  // The span includes the leading attributes, specifiers and template header, which Clang's own
+  // range leaves out.
   [[nodiscard]] Span span(const clang::Decl &declaration) const;
   [[nodiscard]] bool is(int token, clang::tok::TokenKind kind) const;
   [[nodiscard]] std::string spelling(int token) const;
   [[nodiscard]] clang::SourceLocation location(int token) const;
-  // The token after the attribute that starts at this one, or else this one.
+  // If an attribute starts at this token, returns the token after it. Otherwise returns this token.
   [[nodiscard]] int pastAttribute(int token) const;
 
-  // The edits do not overlap.
+  // Returns the span's text with the edits applied. The edits must not overlap.
   std::string render(Span span, std::vector<Edit> edits = {});
   [[nodiscard]] bool spells(Span span, llvm::StringRef text) const;
-  // Whether it is all of a macro such as FLT_MAX, which OpenCL has too.
+  // Whether the span is exactly one use of a macro that OpenCL has too, such as FLT_MAX.
   [[nodiscard]] bool isCommonMacro(Span span) const;
 
   // The white space and comments before a token.

@@ -95,7 +95,7 @@ Item &Translator::needOurs(StringRef name, llvm::function_ref<std::string()> mak
 void Translator::write(Item &item, bool withLines, std::string &text) {
   if (std::exchange(item.written, true)) return;
   for (Item *needed : item.needs) write(*needed, withLines, text);
-  // Definitions of one line stand together.
+  // One-line definitions get no blank line between them.
   bool isShort = !StringRef(item.text).contains('\n');
   if (!StringRef(text).ends_with("\n\n") && !text.empty() && !isShort) text += '\n';
   if (withLines && item.at.isValid()) {
@@ -199,7 +199,7 @@ public:
 
 private:
   [[nodiscard]] bool hasHostCode() const { return !compiler.getLangOpts().CUDAIsDevice; }
-  // See cj_host_code_flags.
+  // Whether we parsed the source with an older C++ standard as a shortcut; see cj_host_code_flags.
   [[nodiscard]] bool tookOlderStandard() const { return hasHostCode() && input.take_shortcuts; }
   [[nodiscard]] bool failed() const {
     return compiler.getDiagnostics().hasErrorOccurred() || cancelled(job);
@@ -279,7 +279,7 @@ private:
 } // namespace
 
 std::optional<Translation> translate(const cj_bridge_job &job, const cj_bridge_source &source) {
-  std::vector<Token> tokens; // all that the parser reads
+  std::vector<Token> tokens; // every token that the parser reads
   std::optional<Translation> result;
   auto makeConsumer = [&](CompilerInstance &compiler) {
     return std::make_unique<Consumer>(job, source, compiler, tokens, result);

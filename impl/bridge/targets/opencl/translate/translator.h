@@ -1,4 +1,4 @@
-// Writes CUDA's device code as OpenCL C. docs/translating.md tells how the parts work together.
+// Writes CUDA's device code as OpenCL C. docs/translating.md explains how the parts work together.
 #ifndef CJ_TRANSLATOR_H
 #define CJ_TRANSLATOR_H
 
@@ -11,19 +11,20 @@
 
 namespace cj {
 
-// One definition in the result. Those without a place are ours, and come first.
+// One definition in the result. Items without a source location are our helpers, and come first.
 struct Item {
   std::string name;
   clang::SourceLocation at;
   std::string text;
   llvm::SetVector<Item *> needs;
-  // Of a function: the variables that it gets as parameters. Null is the warps' scratch memory.
+  // The variables that a function gets as extra parameters. Null stands for the scratch memory of
+  // warp operations.
   llvm::SetVector<const clang::VarDecl *> extras;
   bool done = false, written = false;
 };
 
 // names.cpp
-// What embedded_headers/translate/builtins.txt says.
+// The contents of embedded_headers/translate/builtins.txt.
 struct Table {
   explicit Table(llvm::StringRef file);
   llvm::StringMap<llvm::StringRef> patterns;
@@ -33,7 +34,8 @@ struct Table {
   [[nodiscard]] bool isReserved(llvm::StringRef name) const;
 };
 void forEachWord(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef)> take);
-// Each wraps the expression in parentheses where the operator would otherwise split it.
+// Each wraps the expression in parentheses if a postfix or prefix operator would otherwise bind to
+// only part of it.
 std::string beforePostfix(const std::string &expression);
 std::string afterPrefix(const std::string &expression);
 
@@ -59,21 +61,22 @@ public:
   // translate.cpp
   std::string fail(clang::SourceLocation at, const llvm::Twine &what);
   void warn(clang::SourceLocation at, const llvm::Twine &what);
-  // Makes the item at its first use, and notes that the one being made needs it.
+  // Creates the item on its first use, and records that the item being created depends on it.
   Item &need(const void *key, clang::SourceLocation at, llvm::function_ref<void(Item &)> make);
   Item &needOurs(llvm::StringRef name, llvm::function_ref<std::string()> make);
   std::string assemble(bool withLines);
 
   // names.cpp
   std::string fresh(std::string name);
-  // At file scope. The suffix tells it from others of its name, and is used only if there are any.
+  // Returns a declaration's name at file scope. The suffix is added only if the name is already
+  // taken.
   std::string nameOf(const clang::NamedDecl &declaration, const std::string &suffix = "");
   std::string localName(const clang::NamedDecl &declaration);
   static std::string asWord(llvm::StringRef text);
 
   // types.cpp
   std::string typeName(clang::QualType type, clang::SourceLocation at);
-  // Of a CUDA vector that has the layout of OpenCL's.
+  // Whether this is a CUDA vector type that has the same layout as OpenCL's.
   [[nodiscard]] bool isVector(clang::QualType type) const;
   Declared declare(clang::QualType type, std::string name, const Chain &chain,
                    clang::SourceLocation at, Written written = {}, char space = 'p');
@@ -96,9 +99,9 @@ public:
   Spaces spaces;
   Divergence divergence;
   llvm::SetVector<clang::SourceLocation>
-      needWarps; // exchanges that local memory cannot stand in for
+      needWarps; // warp operations that local memory cannot emulate
   bool usesDouble = false;
-  bool widensPointers = false; // some cast makes a pointer to a type that is more aligned
+  bool widensPointers = false; // whether any cast makes a pointer to a more aligned type
 
 private:
   std::string record(const clang::RecordDecl &record, clang::SourceLocation at);
@@ -133,11 +136,11 @@ public:
 
   // expressions.cpp
   std::string text(const clang::Stmt *statement, Use use = any);
-  // For where C wants a constant.
+  // Like text, but for a place where C requires a constant expression.
   std::string constant(const clang::Expr *expression, Use use = any);
 
 private:
-  using Rewritten = std::optional<std::string>; // nothing: it stays as it is written
+  using Rewritten = std::optional<std::string>; // empty if the source stays as it is written
 
   // functions.cpp
   std::string extra(const clang::VarDecl *variable);
@@ -176,7 +179,7 @@ private:
   std::string aggregate(clang::QualType type, const std::string &members, Use use,
                         clang::SourceLocation at);
   std::string folded(const clang::Expr &expression);
-  // The pointer that an lvalue is reached through, where C has to write one.
+  // Returns the pointer through which an lvalue is reached, if the translation needs one.
   Rewritten pointerTo(const clang::Expr *lvalue);
   std::string address(const clang::Expr *lvalue);
   std::string castTo(clang::QualType type, const Chain &chain, clang::SourceLocation at,
@@ -185,7 +188,8 @@ private:
   [[nodiscard]] bool ownsSelf() const;
 
   // guarantees.cpp
-  // Writes an operation whose result OpenCL leaves open and CUDA does not; nothing for any other.
+  // Writes an operation whose result CUDA defines and OpenCL does not. Returns nothing for any
+  // other operation.
   Rewritten guaranteed(const clang::Expr &expression);
   Rewritten readBoolean(const clang::Expr &lvalue);
   Rewritten rotation(const clang::BinaryOperator &both);
@@ -215,8 +219,9 @@ private:
   Item &item;
   llvm::DenseSet<const clang::VarDecl *> inPlace; // shared variables that a kernel declares itself
   llvm::DenseMap<const clang::VarDecl *, std::string> extraNames;
-  std::vector<std::string> temporaries; // their declarations
-  // The edits that made a text within a macro, which can stay if they are only to its arguments.
+  std::vector<std::string> temporaries; // the declarations of temporary variables
+  // The edits that produced each text inside a macro use. The macro can stay if they touch only its
+  // arguments.
   std::map<std::pair<int, std::string>, std::vector<Edit>> spliced;
 };
 
@@ -228,13 +233,15 @@ struct Kernel {
   const clang::FunctionDecl *declaration;
   const Item *item;
 };
-// The parameters after the user's: globals, and null for the dynamic shared memory.
+// Returns the parameters that follow the user's: global variables, and null for the dynamic shared
+// memory.
 std::vector<const clang::VarDecl *> hiddenParameters(const Item &kernel);
 std::string writeHostSource(Translator &all, clang::CompilerInstance &compiler,
                             llvm::ArrayRef<Kernel> kernels, llvm::StringRef opencl,
                             llvm::StringRef buildOptions);
 llvm::StringRef embeddedFile(const cj_bridge_job &job, const char *path);
-// Each of the user's declarations, with those in namespaces and classes, and templates as patterns.
+// Visits each of the user's declarations, including those in namespaces and classes. For a template
+// it visits the pattern.
 void forEachDeclaration(const Includes &includes, const clang::DeclContext &scope,
                         llvm::function_ref<void(const clang::Decl &)> take);
 

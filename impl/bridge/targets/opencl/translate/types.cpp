@@ -1,4 +1,4 @@
-// Types, which keep the layout that the host knows.
+// Translates types. They keep the layout that the host knows.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <clang/AST/RecordLayout.h>
@@ -18,7 +18,7 @@ bool isPlainWord(StringRef word) {
                             word);
 }
 
-// Our own headers' structs that are only their fields.
+// Whether this is a plain struct from our CUDA headers, such as float3 or __half.
 bool isCudas(const RecordDecl &record) {
   StringRef name = record.getName();
   return record.getDeclContext()->isTranslationUnit() &&
@@ -129,7 +129,8 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
 
 std::string Translator::alignmentOf(const Decl &declaration) {
   uint64_t bytes = declaration.getMaxAlignment() / 8;
-  // As align_for_accesses.cpp does for the other targets.
+  // We raise the alignment of aggregates, as passes/align_for_accesses.cpp does for the other
+  // targets.
   if (const auto *variable = dyn_cast<VarDecl>(&declaration);
       widensPointers && variable && variable->getType()->isAggregateType() &&
       !variable->getType()->isIncompleteType()) {
@@ -158,7 +159,7 @@ std::string Translator::fields(const RecordDecl &record) {
     written.keepsSizeT = false;
     Declared made = declare(field->getType().getUnqualifiedType(), localName(*field),
                             spaces.held(none, *field), at, written);
-    // C does not assign a struct that has a const member.
+    // C cannot assign a struct that has a const member, so we drop the const.
     if (!field->getType()->isPointerType() && StringRef(made.specifier).contains("const "))
       made.specifier.erase(made.specifier.find("const "), 6);
     if (std::exchange(start, field->getBeginLoc()) == start && specifier == made.specifier &&
@@ -208,13 +209,13 @@ std::string Translator::record(const RecordDecl &given, SourceLocation at) {
     item.text.insert(
         0, source.commentBefore(source.location(first - source.is(first - 1, tok::kw_typedef))));
   });
-  // Within itself it has no other name yet.
+  // Inside its own definition the typedef does not exist yet, so the name needs its keyword.
   return made.done ? made.name : keyword + made.name;
 }
 
 Item &Translator::enumeration(const EnumDecl &list) {
   return need(list.getCanonicalDecl(), list.getLocation(), [&](Item &item) {
-    // C++ counts with an int wherever the values fit one.
+    // C++ promotes an unscoped enum to int wherever its values fit.
     QualType type = list.isScoped() || context.getTypeSize(list.getPromotionType()) !=
                                            context.getTypeSize(list.getIntegerType())
                         ? list.getIntegerType()
@@ -237,7 +238,7 @@ Item &Translator::enumeration(const EnumDecl &list) {
 
 std::string Translator::enumerator(const EnumConstantDecl &constant) {
   const auto &list = *cast<EnumDecl>(constant.getDeclContext());
-  // In C it is always an int.
+  // In C an enumerator is always an int, so one of any other promoted type is written as a number.
   QualType type = list.isScoped() ? list.getIntegerType() : list.getPromotionType();
   if (!includes.isUsers(constant.getLocation()) ||
       (context.getTypeSize(type) >= 32 && !type->isSpecificBuiltinType(BuiltinType::Int)))

@@ -1,4 +1,4 @@
-// Constants that Clang has worked out, as text and as bytes.
+// Writes the constants that Clang has evaluated, as text and as bytes.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <clang/AST/RecordLayout.h>
@@ -9,7 +9,7 @@ using namespace clang;
 namespace cj {
 namespace {
 
-// The shortest that reads back as the same number.
+// Returns the shortest text that reads back as the same number.
 std::string realText(const llvm::APFloat &number, bool isFloat) {
   if (number.isNaN()) return "NAN";
   if (number.isInfinity()) return number.isNegative() ? "-INFINITY" : "INFINITY";
@@ -24,7 +24,8 @@ std::string realText(const llvm::APFloat &number, bool isFloat) {
   return text.str().lower() + (isFloat ? "f" : "");
 }
 
-// Calls `take` with each member or element, its type and its offset. False if it has none to list.
+// Calls `take` with each member or element, its type and its offset. Returns false if the value is
+// not an aggregate that we can list.
 bool forEachPart(const ASTContext &context, const APValue &whole, QualType type,
                  llvm::function_ref<void(const APValue &, QualType, size_t)> take) {
   if (whole.isArray()) {
@@ -96,7 +97,7 @@ std::string Translator::value(const APValue &known, QualType type, SourceLocatio
   return text[0] == '-' ? "(" + text + ")" : text;
 }
 
-// Empty for zeros.
+// Returns the variable's initial value, or an empty string if it is all zeros.
 std::string Translator::bytesOf(const VarDecl &variable) {
   const VarDecl *definition = nullptr;
   const Expr *initializer = variable.getAnyInitializer(definition);
