@@ -1,7 +1,7 @@
 // The C interface to Clang and LLVM. The caller decides what to compile, with which flags and from
 // which files; the bridge opens no file itself.
 //
-// Each function runs on a thread of its own and waits for it. It returns 0, ENOMEM, or the errno
+// Each function does its work on a new thread and waits for it. It returns 0, ENOMEM, or the errno
 // value with which that thread failed to start. Errors in the source arrive as diagnostics.
 #ifndef CJ_BRIDGE_H
 #define CJ_BRIDGE_H
@@ -42,17 +42,17 @@ typedef struct {
   bool (*cancelled)(void *context);
   // `text` is the diagnostic as a compiler would print it, with the source line and a caret.
   void (*diagnostic)(void *context, const cudajit_diagnostic *diagnostic, const char *text);
-  // Receives the program piece by piece. The record with its code comes only after a success.
+  // Receives the program one record at a time. The code record is sent only after a success.
   void (*record)(void *context, cj_record record);
   // Receives a precompiled header or a library, once, and only after a success.
   void (*output)(void *context, const char *bytes, size_t size);
   // Gives the symbol that the name expression with this index stands for.
   void (*name)(void *context, size_t index, const char *symbol);
-  // The code needs this PTX version, which is later than the target's.
+  // Reports that the code needs this PTX version, which is later than the target's.
   void (*ptx_version)(void *context, unsigned ptx);
-  // The compile took a shortcut that could cause an error in valid source.
+  // Reports that the compile took a shortcut that could cause an error in valid source.
   void (*shortcut)(void *context);
-  // The source used __TIME__ or __DATE__.
+  // Reports that the source used __TIME__ or __DATE__.
   void (*time)(void *context);
 } cj_bridge_host;
 
@@ -94,13 +94,13 @@ typedef struct {
   cj_bridge_strings args; // for clang -cc1, without the input
   const char *path;       // the input
   size_t preamble_size;   // how many of the input's first bytes a precompiled header replaces
-  // The shortcuts load FOLDER NAME.pch in place of each of these headers, in their order, and put
-  // off work on functions that may never be used.
+  // With shortcuts, we load <baked_folder><name>.pch in place of each of `baked_headers`, in their
+  // order, and postpone work on functions that may never be used.
   bool take_shortcuts;
   const char *baked_folder;
   cj_bridge_strings baked_headers;
-  // For the target opencl: the options for the device's compiler, and the arguments with which
-  // Clang checks a translation.
+  // Only the opencl target uses these two: the options for the device's compiler, and the arguments
+  // with which Clang checks a translation.
   const char *build_options;
   cj_bridge_strings check_args;
 } cj_bridge_source;

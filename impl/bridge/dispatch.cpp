@@ -44,7 +44,8 @@ int cj_bridge_precompile_header(const cj_bridge_job *job, const cj_bridge_source
 
 int cj_bridge_compile_library(const cj_bridge_job *job, const cj_bridge_source *source) {
   return run(job, [&] {
-    // Every build comes here, so a name that an upgrade of LLVM has changed stops the build.
+    // Every build runs this in the bake step, so a pass that a new LLVM has renamed stops the
+    // build.
     checkPassNames(*job);
     compileLibrary(*job, *source);
   });

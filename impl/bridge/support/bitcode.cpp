@@ -11,7 +11,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// Each relocatable object has its own copy of what it took from the library.
+// Each relocatable object gets a private copy of the symbols that it took from the library.
 void hideLibrary(Module &module, const StringSet<> &symbols) {
   for (const auto &symbol : symbols)
     if (GlobalValue *value = module.getNamedValue(symbol.first()))

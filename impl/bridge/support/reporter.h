@@ -20,8 +20,8 @@ namespace cj {
 // A place in the source, in Clang's encoding, which the metadata of inline assembly also uses.
 enum class Place : uint32_t { unknown };
 
-// This class knows no places, as in a link, where the source is gone. The one in
-// clang/source_reporter.h finds them.
+// This base class cannot find places in the source, which suits a link, where the source is gone.
+// The subclass in clang/source_reporter.h can find them.
 class Reporter {
 public:
   explicit Reporter(const cj_bridge_host &host) : host(host) {}

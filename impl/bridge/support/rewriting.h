@@ -16,7 +16,8 @@ inline bool isShared(const llvm::Value &pointer) {
   return pointer.getType()->getPointerAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
-// Whether an underlying object in a kernel lies in global memory. The host can pass no other.
+// Whether an underlying object in a kernel lies in global memory. A pointer parameter does, because
+// the host can pass no other kind of address.
 inline bool isGlobalInKernel(const llvm::Value *object) {
   if (const auto *argument = llvm::dyn_cast<llvm::Argument>(object))
     return !argument->hasByValAttr();
@@ -45,7 +46,8 @@ llvm::Value *byElements(llvm::IRBuilder<> &builder, llvm::Type *type,
                         llvm::ArrayRef<llvm::Value *> operands,
                         llvm::function_ref<llvm::Value *(llvm::ArrayRef<llvm::Value *>)> compute);
 
-// Converts a bfloat16, or a vector of them, to float by moving its bits. No mode can flush that.
+// Converts a bfloat16, or a vector of them, to float by shifting its bits, so that no
+// floating-point mode can flush a denormal.
 llvm::Value *widenBfloat16(llvm::IRBuilder<> &builder, llvm::Value *value);
 
 // Calls `visit` for each use of an address or of a pointer that is computed from it by offsets,

@@ -19,7 +19,7 @@ inline void record(const cj_bridge_job &job, const cj_record &piece) {
   job.host.record(job.host.context, piece);
 }
 
-// For a record that has one string, which may hold NULs.
+// Sends a record that has one string, which may contain NULs.
 inline void record(const cj_bridge_job &job, cj_record_tag tag, llvm::StringRef bytes = "") {
   record(job, {tag, {}, {bytes.empty() ? "" : bytes.data()}, {bytes.size()}});
 }
