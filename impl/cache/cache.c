@@ -31,13 +31,14 @@ typedef enum {
 } outcome;
 
 struct cudajit_cache {
-  cudajit_cache_desc desc; // without `get` if it is turned off
+  cudajit_cache_desc desc; // `get` is NULL if the cache is turned off
   cj_cache_folder folder;
   _Atomic uint64_t counts[OUTCOMES];
   atomic_int last_errno;
 };
 
-// Leaves the path empty if there is none. It is absolute, since the host may change its folder.
+// Leaves the path empty if there is no folder to use. The path is absolute, because the host may
+// change its working folder.
 static void choose_folder(const char *given, cj_buffer *path) {
   const char *ending = "";
   if (!given || !*given) given = cj_environment("CUDAJIT_CACHE_DIR");
@@ -148,7 +149,8 @@ cudajit_error *cj_cache_get_or_make(cudajit_cache *cache, const cj_cache_request
   cudajit_error *error = NULL;
   if (found != HIT) {
     cj_claim claim = cj_claim_take(&cache->folder, key, request->cancel);
-    // A store of the host's is asked again only after a wait.
+    // We look again, because another holder of the claim may have made the entry. A store that the
+    // host supplies is asked again only if we had to wait.
     if (!cache->desc.get || !claim.in_process) found = look(cache, key, request, program);
     cj_buffer note = {0};
     if (found != HIT) error = request->make(request->context, &note, program);

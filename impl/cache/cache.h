@@ -1,4 +1,4 @@
-// Keeps programs by key. Whatever goes wrong in it is counted, and is then a miss.
+// Stores programs by key. Any failure in the cache is counted, and then treated as a miss.
 #ifndef CJ_CACHE_H
 #define CJ_CACHE_H
 
@@ -9,9 +9,10 @@
 typedef struct {
   cj_digest key;
   void *context;
-  // The note is what `make` left with the program: what it rests on beyond the key. NULL: nothing.
+  // Checks the note that `make` stored with the program, which lists what the program depends on
+  // besides the key. If this is NULL, every entry is valid.
   bool (*still_holds)(void *context, const char *note, size_t size);
-  // Sets note->failed for a program that must not be kept.
+  // Makes the program. It sets note->failed if the program must not be stored.
   cudajit_error *(*make)(void *context, cj_buffer *note, cudajit_program **program);
   const cudajit_cancel *cancel;
 } cj_cache_request;

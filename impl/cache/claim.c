@@ -5,10 +5,10 @@
 
 #include <stdio.h>
 
-// For a holder that is stopped rather than dead.
+// We give up after this time, because the holder may be suspended rather than dead.
 enum { PATIENCE_SECONDS = 120 };
 
-// A holder that finishes removes the file, and one that is killed leaves it to the next.
+// A holder that finishes removes the lock file. One that is killed leaves it for the next holder.
 static bool is_still_there(const cj_claim *claim) {
   cj_file_status held;
   cj_file_status named;
@@ -18,7 +18,8 @@ static bool is_still_there(const cj_claim *claim) {
 
 cj_claim cj_claim_take(const cj_cache_folder *folder, const char *key,
                        const cudajit_cancel *cancel) {
-  // The file lock does not tell threads apart. The kinds that do would be inherited by a fork.
+  // The file lock belongs to the process, so it does not exclude other threads. The kinds of file
+  // lock that do would be inherited by a fork.
   static cj_lock threads[4096];
   cj_claim claim = {&threads[cj_hash(key, CJ_KEY_LENGTH) % (sizeof threads / sizeof *threads)],
                     CJ_NO_FILE, CJ_NO_FILE, ""};

@@ -1,5 +1,5 @@
-// The right to make one entry, among all threads and processes. Without it, work is only done
-// twice.
+// A claim is the right to make one entry, among all threads and processes. It only prevents
+// duplicate work, so a caller may go on without it.
 #ifndef CJ_CACHE_CLAIM_H
 #define CJ_CACHE_CLAIM_H
 
@@ -12,8 +12,8 @@ typedef struct {
   char name[CJ_NAME_SIZE];
 } cj_claim;
 
-// Returns with the claim. It returns without it once another holder has finished, or has taken very
-// long.
+// Returns at once with the claim if it is free. Otherwise it waits until the holder has finished or
+// has taken very long, and returns without it. The claim of a process that was killed passes to us.
 cj_claim cj_claim_take(const cj_cache_folder *folder, const char *key,
                        const cudajit_cancel *cancel);
 void cj_claim_give(const cj_claim *claim);

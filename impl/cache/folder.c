@@ -5,7 +5,8 @@
 
 #include <errno.h>
 
-// Closes the file unless it is of the expected kind, and only we can write to it.
+// Closes the file and fails, unless it is of the expected kind and either only we can write to it
+// or the cache is shared.
 static int keep_if_trusted(const cj_cache_folder *folder, bool is_folder, cj_handle *file) {
   cj_file_status status;
   int failure = cj_file_describe(*file, &status);

@@ -1,6 +1,6 @@
-// The cache's folder. It holds KEY for each entry, KEY.new while that is written, KEY.lock while it
-// is made, and `usage`. It relies only on renaming, exclusive creation and file locks, which NFS
-// has too. The functions that return an int give 0 or an errno value.
+// The cache's folder. It holds a file KEY for each entry, KEY.new while the entry is being written,
+// KEY.lock while it is being made, and `usage`. It relies only on renaming, exclusive creation and
+// file locks, which NFS has too. The functions that return an int give 0 or an errno value.
 #ifndef CJ_CACHE_FOLDER_H
 #define CJ_CACHE_FOLDER_H
 
@@ -15,13 +15,14 @@ typedef struct {
   bool shared; // other users may write to it
 } cj_cache_folder;
 
-// These two give EPERM if other users can write there and the cache is not shared. On failure the
-// handle is CJ_NO_FILE. The folder is opened for each use, which makes NFS look at it again.
+// These two return EPERM if other users can write there and the cache is not shared. On failure the
+// handle is CJ_NO_FILE. We open the folder for each use, which makes NFS refresh its view of it.
 int cj_cache_open_folder(const cj_cache_folder *folder, bool create, cj_handle *directory);
 int cj_cache_open_file(const cj_cache_folder *folder, cj_handle directory, const char *name,
                        cj_access access, cj_handle *file);
 
-// Sleeps for a sixteenth of the time that has passed `since`, and returns whether to try again.
+// Sleeps for about a sixteenth of the time that has passed since `since`, up to 50 ms. Returns
+// false instead if `seconds` have passed or the wait is cancelled.
 bool cj_cache_wait(double since, double seconds, const cudajit_cancel *cancel);
 // Waits for the file's lock, and returns whether it got it.
 bool cj_cache_lock_file(cj_handle file, double seconds, const cudajit_cancel *cancel);

@@ -28,7 +28,7 @@ int cj_store_read(const cj_cache_folder *folder, const char *key, cj_buffer *byt
 }
 
 // We do not flush the file to disk, because an entry that a power cut damages fails its checksum.
-// So does one that two processes write at once, on a file system without locks.
+// So does an entry that two processes write at once, on a file system without locks.
 static int replace(const cj_cache_folder *folder, cj_handle directory, const char *key,
                    const cj_buffer *bytes) {
   char name[CJ_NAME_SIZE];

@@ -4,7 +4,7 @@
 
 #include "cache/folder.h"
 
-// It also marks the entry as used.
+// Reading also marks the entry as recently used.
 int cj_store_read(const cj_cache_folder *folder, const char *key, cj_buffer *bytes);
 int cj_store_write(const cj_cache_folder *folder, const char *key, const cj_buffer *bytes,
                    uint64_t *evicted);

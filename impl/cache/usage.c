@@ -12,7 +12,7 @@ typedef struct {
   char name[CJ_NAME_SIZE];
 } item;
 
-// Whatever else is in the folder is the user's, and stays.
+// Any other file in the folder is the user's, and we never remove it.
 static bool is_ours(const char *name) {
   if (strspn(name, "0123456789abcdef") != CJ_KEY_LENGTH) return false;
   const char *ending = name + CJ_KEY_LENGTH;
@@ -63,8 +63,8 @@ int cj_usage_trim(cj_handle directory, uint64_t max_bytes, cj_usage *left) {
   return failure;
 }
 
-// `usage` holds a sum that is never too small, so that the folder is listed only when it may be
-// full.
+// The file `usage` holds an upper bound on the cache's size, so that we list the folder only when
+// it may be full.
 uint64_t cj_usage_make_room(const cj_cache_folder *folder, cj_handle directory, size_t size) {
   static cj_lock in_process;
   cj_lock_take(&in_process);
