@@ -2,7 +2,7 @@
 // and wants the architecture before anything is built.
 #include "cli.h"
 
-// Stands in for zstd's checksum of saved programs, which listing GPUs never reaches.
+// This replaces zstd's hash, which is the checksum of saved programs. Listing GPUs never calls it.
 // NOLINTNEXTLINE(misc-use-internal-linkage)
 unsigned long long ZSTD_XXH64(void) { fail(EXIT_FAULT, "this program only lists GPUs"); }
 

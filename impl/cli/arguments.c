@@ -1,3 +1,4 @@
+// Parses the arguments that the commands have in common.
 #include "cli.h"
 
 #include <string.h>
@@ -59,7 +60,7 @@ void take_compile_word(char ***words, request *request) {
     return;
   }
   request->options[request->option_count++] = word;
-  // -Werror may stand alone, and none of its values has a dot.
+  // -Werror may have no value. None of its values has a dot, so a word with one is the file.
   bool alone = strcmp(word, "-Werror") == 0 && **words && (***words == '-' || strchr(**words, '.'));
   if (value_follows(word) && **words && !alone)
     request->options[request->option_count++] = *(*words)++;

@@ -1,4 +1,4 @@
-// cudajit cache, and the cache and the isolator of the commands that compile
+// Implements `cudajit cache`, and sets up the cache and the isolator for the commands that compile.
 #include "cli.h"
 
 #include <inttypes.h>

@@ -59,15 +59,15 @@ typedef struct {
 request new_request(char **words);
 // Takes -o, -MD or -MF.
 bool take_output_option(char ***words, request *request);
-// Takes the file, a name expression or an option of the library's.
+// Takes the source file, a name expression or a compile option for the library.
 void take_compile_word(char ***words, request *request);
 contents read_source(const request *request);
 
 // ---- cache.c
 
-// Takes an option of the cache's or the isolator's.
+// Takes an option for the cache or the isolator.
 bool take_guest_option(char ***words);
-// Each may be NULL.
+// Each returns NULL if there is none to use.
 cudajit_cache *command_cache(void);
 cudajit_isolator *command_isolator(void);
 
@@ -78,7 +78,7 @@ cudajit_error *compile(const request *request, contents source, const char *targ
                        cudajit_program **program);
 // Opens a saved program, or else compiles the source.
 cudajit_program *restore_or_compile(const request *request, const char *target);
-// Every header that one of the programs read, once; NULL ends the list.
+// Returns a NULL-terminated list of the headers that the programs read, without duplicates.
 const char **dependencies(cudajit_program *const *programs, size_t count);
 void write_depfile(const request *request, const char *const *headers);
 

@@ -1,4 +1,4 @@
-// cudajit compile, translate and link
+// Implements `cudajit compile`, `cudajit translate` and `cudajit link`.
 #include "cli.h"
 
 #include <stdlib.h>
@@ -29,7 +29,7 @@ cudajit_error *compile(const request *request, contents source, const char *targ
 cudajit_program *restore_or_compile(const request *request, const char *target) {
   contents input = read_source(request);
   cudajit_program *program;
-  // No text starts with the first byte of a saved program.
+  // A saved program starts with this byte, and no source text does.
   if (input.bytes[0] == '\x89') check(cudajit_program_restore(input.bytes, input.size, &program));
   else check(compile(request, input, target, &program));
   free(input.bytes);
@@ -68,7 +68,7 @@ void write_depfile(const request *request, const char *const *headers) {
     fputs(" \\\n  ", rule);
     print_for_make(rule, headers[i]);
   }
-  // With a rule of its own, a header that is deleted does not stop make.
+  // Each header gets an empty rule, so that deleting it does not stop make.
   for (size_t i = 0; headers[i]; i++) {
     fputs("\n", rule);
     print_for_make(rule, headers[i]);
@@ -83,7 +83,7 @@ void write_depfile(const request *request, const char *const *headers) {
 
 typedef enum { PTX, PROGRAM, CUBIN } form;
 
-// By --emit, or else by the output's ending.
+// The value of --emit decides, or else the output's file extension.
 static form choose_form(const char *name, const char *path) {
   static const char *const names[][2] = {{"ptx", ".ptx"}, {"program", ".cjp"}, {"cubin", ".cubin"}};
   const char *ending = path ? strrchr(path, '.') : NULL;

@@ -1,4 +1,4 @@
-// cudajit devices and cudajit arch
+// Implements `cudajit devices` and `cudajit arch`.
 #include "cli.h"
 
 #include <inttypes.h>
@@ -45,7 +45,7 @@ void run_devices(char **words) {
   print_others("cpu", "cores");
   print_others("opencl", "compute units");
   fflush(stdout);
-  // Scripts take the status to say whether there is a GPU.
+  // Scripts use the exit status to tell whether there is a GPU.
   check(no_gpu);
 }
 
@@ -66,7 +66,7 @@ static const struct format *find_format(const char *name) {
   fail(EXIT_USAGE, "--format takes number, sm, compute, nvcc or cmake, not '%s'", name);
 }
 
-// "7.5", "75" or "sm_75", as 75.
+// Returns 75 for "7.5", "75" or "sm_75".
 static unsigned long parse_capability(const char *text) {
   const char *digits = strncmp(text, "sm_", 3) == 0 ? text + 3 : text;
   size_t length = strspn(digits, "0123456789");

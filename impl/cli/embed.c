@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Embedded source is compiled for these to find its headers, which may depend on __CUDA_ARCH__.
+// We compile embedded source for these targets to find its headers, which may depend on
+// __CUDA_ARCH__.
 static const char probe_targets[] = "sm_50,sm_75,sm_80,sm_90,sm_120";
 
 static void print_string(FILE *out, const char *text) {
@@ -16,7 +17,8 @@ static void print_string(FILE *out, const char *text) {
   fputc('"', out);
 }
 
-// Numbers, since compilers limit the length of a string. A NUL follows the bytes.
+// The bytes are written as numbers, because compilers limit the length of a string literal. A NUL
+// follows them.
 static void print_array(FILE *out, size_t index, const void *bytes, size_t size) {
   fprintf(out, "static const unsigned char bytes_%zu[] = {", index);
   for (size_t i = 0; i < size; i++)
@@ -68,8 +70,8 @@ static void print_programs(FILE *out, const char *symbol, cudajit_program *const
   fputs("  return error;\n}\n", out);
 }
 
-// The headers keep their paths and the options their folders, so each #include finds at run time
-// what it found here.
+// The headers keep their paths, and the options keep their include folders, so each #include finds
+// the same header at run time as it did here.
 static void print_source(FILE *out, const char *symbol, const request *request, contents source,
                          const char *const *headers) {
   print_array(out, 0, source.bytes, source.size);
@@ -108,7 +110,7 @@ static void print_source(FILE *out, const char *symbol, const request *request, 
           request->option_count + 1, count, request->name_count);
 }
 
-// With `any`, a target may fail as long as one does not. Returns how many programs there are.
+// With `any`, it is enough that one target compiles. Returns the number of programs.
 static size_t compile_all(const request *request, contents source, const char *targets, bool any,
                           cudajit_program **programs) {
   char *list = allocate(strlen(targets) + 1, 1);

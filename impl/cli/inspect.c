@@ -1,4 +1,4 @@
-// cudajit inspect
+// Implements `cudajit inspect`.
 #include "cli.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+// Reads and writes the command's files, and reports its failures.
 #include "cli.h"
 
 #include <errno.h>
@@ -84,7 +85,7 @@ void write_file(const char *path, const void *bytes, size_t size) {
     fwrite(bytes, 1, size, stdout); // main checks the stream
     return;
   }
-  // A device, a pipe or a link is written through, not replaced.
+  // If the path is a device, a pipe or a symbolic link, we write to it instead of replacing it.
   struct stat status;
   if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
     if (write_all(fopen(path, "wb"), bytes, size)) return;

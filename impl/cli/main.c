@@ -1,3 +1,4 @@
+// The entry point of the cudajit command: prints the help, and dispatches to the subcommands.
 #include "cli.h"
 
 #include <errno.h>

@@ -41,7 +41,8 @@ bool npy_parse_layout(const char *text, npy_array *array) {
   return rest && !*rest;
 }
 
-// The header is a dictionary in Python's spelling. "" if it lacks the key.
+// The header is a Python dictionary literal. Returns the text of the key's value, or "" if the key
+// is missing.
 static const char *value_of(const char *header, size_t size, const char *key) {
   const char *found = memmem(header, size, key, strlen(key));
   return found ? found + strlen(key) + strspn(found + strlen(key), "'\": ") : "";

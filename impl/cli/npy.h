@@ -1,4 +1,4 @@
-// NumPy's .npy files, of plain numbers.
+// Reads and writes NumPy's .npy files that hold plain numbers.
 #ifndef NPY_H
 #define NPY_H
 
@@ -20,7 +20,8 @@ typedef struct {
   const char *data;
 } npy_array;
 
-// A NUL follows the file's bytes, into which the array points. Returns what is wrong, or NULL.
+// The file's bytes must be followed by a NUL, and the array points into them. Returns a message
+// that says what is wrong, or NULL.
 const char *npy_parse(const char *bytes, size_t size, npy_array *array);
 // Reads "float32[480,640]", and leaves `data` NULL.
 bool npy_parse_layout(const char *text, npy_array *array);

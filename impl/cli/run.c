@@ -1,4 +1,4 @@
-// cudajit run
+// Implements `cudajit run`.
 #include "cli.h"
 #include "npy.h"
 
@@ -15,7 +15,7 @@ typedef struct {
   void *memory;
 } argument;
 
-// From one to `most` numbers, with commas between.
+// Parses from one to `most` numbers, separated by commas.
 static void parse_counts(const char *option, const char *text, uint32_t *counts, size_t most) {
   const char *next = text;
   for (size_t i = 0; i < most && isdigit((unsigned char)*next); i++) {
@@ -50,7 +50,8 @@ static bool names_array(const char *word) {
   return ending && strcmp(ending, ".npy") == 0;
 }
 
-// NumPy's default types are twice as wide as most kernels', which would go unnoticed.
+// NumPy's default types are twice as wide as those of most kernels. Without this check, the
+// mismatch would go unnoticed.
 static void check_element(const cudajit_param_info *param, const npy_array *array,
                           const char *word) {
   static const struct {
@@ -87,7 +88,7 @@ static void prepare_array(cudajit_device *device, const cudajit_param_info *para
             : cudajit_fill(device, made->memory, 0, made->array.size, NULL));
 }
 
-// An integer may be given signed or unsigned, as the launch does not tell them apart.
+// An integer may be given as signed or unsigned, because a launch does not tell them apart.
 static bool parse_number(const char *word, cudajit_arg *arg) {
   char *end = NULL;
   errno = 0;
@@ -150,7 +151,7 @@ static int compare_times(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-// The results are those of the first launch.
+// The output files hold the results of the first launch.
 static void launch_and_time(cudajit_device *device, cudajit_kernel *kernel,
                             const cudajit_launch_desc *launch, char **words, uint32_t repeats) {
   const cudajit_kernel_info *info = cudajit_kernel_describe(kernel);
@@ -194,7 +195,7 @@ void run_kernel(char **words) {
   const char *value;
   uint32_t repeats = 1;
   uint32_t shared_bytes = 0;
-  // Each setting takes the place of a word that has been read.
+  // The --global settings are stored over the words that have already been read.
   const char **globals = (const char **)words;
   size_t global_count = 0;
   while (*words && !take_flag(&words, "--")) {
