@@ -72,7 +72,8 @@ static cj_bridge_source source_for(const cj_attempt *attempt, const cj_strings *
                                                                : attempt->desc->name};
 }
 
-// Returns NULL if the text does not compile on its own. The compile of the whole source says why.
+// Returns NULL if the text does not compile on its own. The compile of the whole source then
+// reports the errors.
 static cj_preamble *make_preamble(const cj_attempt *attempt, size_t size, const cj_strings *flags,
                                   cj_buffer *key) {
   cj_buffer text = {0};
@@ -95,7 +96,7 @@ static cj_preamble *make_preamble(const cj_attempt *attempt, size_t size, const 
   return cj_preamble_keep(&made);
 }
 
-// Also opens its files in `files`, so that they count among the program's dependencies.
+// Also opens the preamble's headers in `files`, so that they count as dependencies of the program.
 static cj_preamble *get_preamble(const cj_attempt *attempt, size_t size, cj_files *files) {
   cj_strings flags = {0};
   cj_clang_flags(&attempt->options, attempt->target, CJ_FOR_PREAMBLE, &flags);

@@ -13,7 +13,7 @@
 
 enum { CJ_DEFAULT_STANDARD = 17 };
 
-// The GPUs from which on prelude/per_gpu.h declares more.
+// The GPU architectures at which prelude/per_gpu.h starts to declare more.
 static const unsigned cj_gpu_tiers[] = {0, 60, 61, 70, 80, 90};
 
 // Headers in include/cudajit/ that are precompiled, each on top of the one before it.
@@ -24,17 +24,17 @@ static const char *const cj_dialect_flags[] = {
     "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-aligned-allocation",
     "-fno-threadsafe-statics", "-discard-value-names", "-disable-pragma-debug-crash",
     "-fbfloat16-excess-precision=none",
-    // After the user's folders, so that their copy of a header wins.
+    // These come after the user's folders, so that the user's copy of a header wins.
     "-internal-isystem", CJ_EMBEDDED "include", "-internal-isystem", CJ_EMBEDDED "libcxx",
     "-internal-isystem", CJ_EMBEDDED "libc", "-internal-isystem", CJ_EMBEDDED "clang",
-    // Kernels written for NVRTC pun types, fall off the end of functions and hand uninitialised
-    // values to shuffles. Clang would take each as a licence to delete code.
+    // Kernels written for NVRTC pun types, fall off the end of functions and pass uninitialised
+    // values to shuffles. Clang would treat each as a licence to delete code.
     "-relaxed-aliasing", "-fno-strict-return", "-no-enable-noundef-analysis",
-    // Errors for Clang that NVRTC lets pass.
+    // Clang treats these as errors, but NVRTC accepts them.
     "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
     "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=address-of-temporary",
     "-Wno-error=return-mismatch", "-Wno-error=invalid-constexpr",
-    // Warnings about what is usual in CUDA.
+    // These would warn about code that is normal in CUDA.
     "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute",
     "-Wno-deprecated-attributes", "-Wno-c++26-extensions"};
 
@@ -45,7 +45,7 @@ static const char *const cj_opencl_dialect[] = {
     "-include" CJ_EMBEDDED "prelude/opencl.h",
     // All pointers have one address space, so the names must tell the overloads apart.
     "-faddress-space-map-mangling=no", "-relaxed-aliasing", "-no-enable-noundef-analysis",
-    // Errors that OpenCL's usual compilers, which are older, only warn of.
+    // OpenCL's usual compilers, which are older, only warn about these errors.
     "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types", "-Wno-error=implicit-int",
     "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,"
     "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
@@ -57,7 +57,7 @@ static const char *const cj_opencl_dialect[] = {
     "+cl_khr_subgroup_shuffle,+cl_khr_subgroup_ballot,+cl_clang_storage_class_specifiers,"
     "+__cl_clang_non_portable_kernel_param_types"};
 
-// For a whole program that is translated. No code is generated of it.
+// The flags for translating a whole program with its host code. Clang generates no code for it.
 static const char *const cj_host_code_dialect[] = {"-x",
                                                    "cuda",
                                                    "-triple",
@@ -77,7 +77,8 @@ static const char *const cj_host_code_dialect[] = {"-x",
                                                    CJ_EMBEDDED "translate/include",
                                                    "-include" CJ_EMBEDDED "translate/device.h"};
 
-// For plain C and C++. Those of C++ come first, for libc++'s headers wrap the C library's.
+// The flags for plain C and C++. The C++ flags must come first, because libc++'s headers wrap the C
+// library's.
 static const char *const cj_plain_cxx_flags[] = {"-xc++",
                                                  "-fno-rtti",
                                                  "-internal-isystem",

@@ -6,13 +6,14 @@
 
 typedef struct {
   const char *path;
-  size_t packed_at, packed_size; // in cj_embedded_packed: one zstd frame, or with a packed_size of
-                                 // 0 the file itself
-  size_t at, size;               // in cj_embedded_space, with a NUL after it
+  // The file's place in cj_embedded_packed, where it is one zstd frame. If packed_size is 0, the
+  // file is stored uncompressed.
+  size_t packed_at, packed_size;
+  size_t at, size; // its place in cj_embedded_space, with a NUL after it
 } cj_embedded_file;
 
-// The bake step writes these. Files unpack into zeroed static space, which costs nothing until
-// it is touched and goes away with a plugin that is unloaded.
+// The bake step generates these. Files unpack into zeroed static memory, which costs nothing until
+// it is touched, and is freed when a plugin that holds the archive is unloaded.
 extern const cj_embedded_file cj_embedded_files[];
 extern const size_t cj_embedded_count;
 extern const char cj_embedded_packed[];

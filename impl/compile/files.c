@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A supplied header, a name that is known not to be one, or a file from disk.
+// A supplied header, a name that is known not to be supplied, or a file from disk.
 struct cj_file {
   cj_file *next;
   enum { SUPPLIED, NOT_SUPPLIED, ON_DISK } origin;
@@ -24,7 +24,8 @@ struct cj_file {
 // Embedded files have the ids below this one.
 static const uint64_t source_id = UINT64_C(1) << 32;
 
-// Drops "." and resolves "..", by the text alone. The path is shorter than CJ_PATH_SIZE.
+// Drops "." and resolves "..", without looking at the disk. The path must be shorter than
+// CJ_PATH_SIZE.
 static void normalize(const char *path, char plain[CJ_PATH_SIZE]) {
   size_t root = *path == '/';
   size_t kept = root; // ".." cannot climb above this
@@ -200,7 +201,8 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
   const char *supplied = after(path, CJ_SUPPLIED "/", strlen(CJ_SUPPLIED "/"));
   if (supplied) return open_supplied(files, supplied, file);
 
-  // A supplied header hides a file of its name beside the source, or of its whole path.
+  // A supplied header takes priority over a file on disk. Its name may be relative to the source's
+  // folder, or be the whole path.
   const char *slash = strrchr(files->source_name, '/');
   const char *beside =
       slash ? after(path, files->source_name, (size_t)(slash + 1 - files->source_name)) : NULL;
@@ -209,7 +211,7 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
   return failure == ENOENT && files->use_disk ? open_on_disk(files, path, file) : failure;
 }
 
-// The name counts too: it is in __FILE__, and tells whether two paths are one file.
+// The name is hashed too, because it appears in __FILE__ and tells whether two paths are one file.
 static cj_digest digest_of(cj_files *files, int failure, const cj_bridge_file *file) {
   cj_file *known = failure ? NULL : with_id(files, file->id);
   if (!known) return (cj_digest){{(uint8_t)failure}};

@@ -1,4 +1,4 @@
-// The files of one compile: its source, supplied headers, the disk and the embedded ones.
+// Serves the files of one compile: its source, supplied headers, files on disk and embedded files.
 #ifndef CJ_FILES_H
 #define CJ_FILES_H
 
@@ -8,14 +8,14 @@
 // A folder on the include path that holds the headers supplied in memory and by the callback.
 #define CJ_SUPPLIED "/__supplied"
 
-// Opened by this path, the source has no folder on disk for #include "..." to look in.
+// When the source is opened by this path, it has no folder on disk for #include "..." to search.
 #define CJ_SOURCE_WITHOUT_FOLDER CJ_SUPPLIED "/<source>"
 
 enum { CJ_MAX_FILE_MIB = 256, CJ_MAX_FILE_SIZE = CJ_MAX_FILE_MIB << 20 };
 
 typedef struct cj_file cj_file;
 
-// Returns 0 or an errno value. The file lasts until the next call.
+// Returns 0 or an errno value. The file stays valid until the next call.
 typedef int cj_ask_for_file(const char *path, cj_bridge_file *file, bool *on_disk);
 
 typedef struct {
@@ -23,10 +23,11 @@ typedef struct {
   const char *source_name;
   const cj_buffer *source;
   bool use_disk;
-  const cj_strings *allowed_folders; // all, if there are none
-  cj_ask_for_file *ask_for_file;     // in a worker, for all but the source and the embedded files
-  const cj_buffer *preamble;         // served as CJ_PREAMBLE_PATH
-  // If set, each path that is asked for is noted here with a hash of the answer.
+  const cj_strings *allowed_folders; // if empty, all folders are allowed
+  // In a worker, this fetches every file except the source and the embedded ones.
+  cj_ask_for_file *ask_for_file;
+  const cj_buffer *preamble; // served as CJ_PREAMBLE_PATH
+  // If this is set, each path that is requested is appended to it, with a hash of the answer.
   cj_buffer *trail;
 
   cj_file *known;
@@ -39,9 +40,9 @@ typedef struct {
 // Returns 0 or an errno value.
 int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file);
 bool cj_files_is_on_disk(const cj_files *files, uint64_t id);
-// Asks for the paths of a trail again. True if all get the same answers.
+// Requests the paths of a trail again, and returns whether all get the same answers.
 bool cj_files_retrace(cj_files *files, const char *trail, size_t size);
-// Frees what has been opened; the files can be used again.
+// Frees the files that have been opened. The struct can be used again afterwards.
 void cj_files_forget(cj_files *files);
 
 #endif

@@ -24,7 +24,7 @@ static void on_time(void *context) { ((cj_findings *)context)->saw_the_time = tr
 
 static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, const char *text) {
   cj_findings *findings = context;
-  // The first error gets in however many warnings came before it.
+  // The first error is always logged, however many warnings came before it.
   bool first_error = diagnostic->severity == CUDAJIT_SEVERITY_ERROR && !findings->has_error;
   findings->has_error |= first_error;
   if (findings->log.size > MAX_LOG_SIZE && !first_error) {

@@ -1,4 +1,4 @@
-// Collects what the bridge reports, and makes a program or an error of it.
+// Collects what the bridge reports, and turns it into a program or an error.
 #ifndef CJ_FINDINGS_H
 #define CJ_FINDINGS_H
 
@@ -27,8 +27,9 @@ cj_bridge_job cj_findings_job(cj_findings *findings);
 // Takes what the bridge returned, makes the program or the error, and frees the findings.
 cudajit_error *cj_findings_end(cj_findings *findings, int failure, cudajit_program **program);
 
-// Use this instead of the calls to begin and end for a precompiled header, which is left in
-// `records`. It returns whether there is one. The caller frees all three buffers.
+// For a precompiled header, call this instead of cj_findings_begin and cj_findings_end. It returns
+// whether a header was made, and leaves the header in `records`. The caller frees all three
+// buffers.
 bool cj_findings_end_header(cj_findings *findings);
 
 // Turns what a bridge function returned into an error, or NULL.

@@ -17,7 +17,7 @@ static void add_target_macros(cj_target target, const char *kind_macro, cj_strin
   }
 }
 
-// For prelude/target_dispatch.h.
+// Defines the macros that prelude/target_dispatch.h uses.
 static void add_target_conditions(cj_target target, cj_strings *flags) {
   unsigned sm;
   for (size_t i = 0; (sm = cj_target_known_sm(i)); i++) {
@@ -56,7 +56,7 @@ static void add_prelude(const cj_options *options, cj_target target, cj_strings 
   if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-D__CUDACC_RDC__");
 }
 
-// They come in pairs, but for warnings.
+// Each flag is followed by its value, except the warning flags.
 static void add_users_flags(const cj_options *options, cj_source_part part, cj_strings *flags) {
   const char *const *given = cj_strings_items(&options->clang);
   for (size_t i = 0; i < options->clang.count; i++) {
@@ -94,7 +94,8 @@ static void add_cuda_language(const cj_options *options, cj_strings *flags) {
   add_all(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
   cj_strings_add(flags, "-std=c++%02u", options->standard);
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
-  // See define_conversions.cpp. The built-in libraries are compiled without it.
+  // See bridge/passes/define_conversions.cpp. The embedded libraries are compiled without this
+  // flag.
   cj_strings_add(flags, "-fno-strict-float-cast-overflow");
   if (cj_chosen(options->relocatable, false)) cj_strings_add(flags, "-fgpu-rdc");
 }

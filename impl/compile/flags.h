@@ -12,10 +12,11 @@ typedef enum { CJ_FOR_WHOLE, CJ_FOR_PREAMBLE, CJ_FOR_REST } cj_source_part;
 void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
                     cj_strings *flags);
 
-// opencl_flags.c: these two stand for the flags of the language.
+// opencl_flags.c
+// These two add the language's flags, for OpenCL and for CUDA with host code.
 void cj_opencl_flags(const cj_options *options, cj_strings *flags);
 void cj_host_code_flags(const cj_options *options, cj_target target, cj_strings *flags);
-// For an OpenCL device.
+// Appends the options for an OpenCL device's own compiler.
 void cj_opencl_build_options(const cj_options *options, cj_buffer *text);
 
 #endif

@@ -19,8 +19,9 @@ static void add_gpu_flags(cj_target target, const cj_options *options, cj_string
   } else if (options->line_info || options->debug) {
     cj_strings_add(flags, "-debug-info-kind=line-directives-only");
   }
-  // Clang refuses a built-in function that needs a later PTX version. A version that the user did
-  // not choose can still rise, so Clang gets the latest one that serves every GPU.
+  // Clang refuses a built-in function that needs a later PTX version. If the user did not choose
+  // the version, the bridge raises it as needed, so Clang gets the latest one that serves every
+  // GPU.
   enum { PTX_FOR_ALL_GPUS = 88 };
   bool can_rise = !target.ptx_chosen && target.ptx < PTX_FOR_ALL_GPUS;
   add_ptx_version(can_rise ? PTX_FOR_ALL_GPUS : target.ptx, flags);

@@ -1,4 +1,4 @@
-// What each kind of target asks of a compile.
+// How the rules of a compile differ for each kind of target.
 #ifndef CJ_KINDS_H
 #define CJ_KINDS_H
 
@@ -6,7 +6,7 @@
 #include "compile/options.h"
 
 typedef struct {
-  const char *macro; // kernels see it defined; may be NULL
+  const char *macro; // a macro that is defined for kernels; may be NULL
   bool takes_plain_code, takes_check;
   bool makes_source; // the program is source text, which the device compiles for itself
   // Returns an error if this build or this target cannot take a source in the chosen language.

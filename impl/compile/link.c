@@ -33,7 +33,7 @@ static bool add_new(cj_strings *symbols, const char *symbol) {
   return true;
 }
 
-// A template may be instantiated in several parts, and is described once.
+// A template may be instantiated in several relocatable objects, but must be described only once.
 static void copy_reflection(const cudajit_program *part, cj_buffer *records, cj_strings *symbols) {
   cj_reader reader = cj_format_reader(part->bytes.data, part->bytes.size);
   bool wanted = false;

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-// Skips a character literal; a quote after a digit only separates digits.
+// Skips a character literal. A quote after a digit is only a digit separator.
 static const char *skip_literal(const char *quote, const char *start) {
   if (quote > start && isxdigit((unsigned char)quote[-1])) return quote;
   const char *end = quote + 1;

@@ -20,8 +20,8 @@ void cj_opencl_flags(const cj_options *options, cj_strings *flags) {
 void cj_host_code_flags(const cj_options *options, cj_target target, cj_strings *flags) {
   for (size_t i = 0; i < CJ_COUNT(cj_host_code_dialect); i++)
     cj_strings_add(flags, "%s", cj_host_code_dialect[i]);
-  // The C++ library is read in half the time as C++14, in which Clang takes C++17's syntax too. It
-  // is a shortcut, and so an error is tried again without it.
+  // Clang parses the C++ library in half the time as C++14, and accepts C++17's syntax in that mode
+  // too. This is a shortcut, so after an error we compile again without it.
   bool quick = options->standard == 17 && !options->parse_all;
   cj_strings_add(flags, "-std=gnu++%02u", quick ? 14 : options->standard);
   cj_strings_add(flags, "-Wno-c++17-extensions");

@@ -1,4 +1,4 @@
-// The one table of options, which makes the parser, the command's help and docs/options.md.
+// The one table of options, which drives the parser, the command's help and docs/options.md.
 #ifndef CJ_OPTION_TABLE_H
 #define CJ_OPTION_TABLE_H
 
@@ -7,11 +7,11 @@
 typedef enum {
   SWITCH,      // sets the bool at `field`
   CHOICE,      // sets the cj_choice at `field` to the value
-  CHOOSE_TRUE, // and these two to a fixed one
+  CHOOSE_TRUE, // these two set it to a fixed value
   CHOOSE_FALSE,
-  ACCEPTED,  // it cannot change a kernel's results
-  ASSEMBLER, // likewise, for all values but one
-  REFUSED,   // unless its value is false
+  ACCEPTED,  // is ignored, because it cannot change a kernel's results
+  ASSEMBLER, // is ignored too, but is refused if its value mentions fmad
+  REFUSED,   // is an error unless its value is false
   TARGET,
   PTX_VERSION,
   STANDARD,
@@ -24,7 +24,7 @@ typedef enum {
   REGISTERS,
   WARN_REORDER,
   WARNINGS_AS_ERRORS,
-  MACRO, // these two pass the value on after Clang's flag of the short name
+  MACRO, // these two pass the value to Clang, after a flag with the option's short name
   PATH
 } cj_option_action;
 

@@ -13,8 +13,8 @@ static const char *skip_space(const char *text) {
   return text;
 }
 
-// What follows the name in the word, or NULL if the word is another option. A one-letter name may
-// run straight into its value.
+// Returns what follows the name in the word, or NULL if the word is another option. A one-letter
+// name may be followed directly by its value.
 static const char *after_name(const char *word, const char *name, bool takes_value) {
   size_t length = strlen(name);
   if (!length || strncmp(word, name, length) != 0) return NULL;
@@ -54,7 +54,7 @@ static bool add_error_kinds(const char *list, cj_strings *flags) {
 
 static cudajit_error *parse_all(const char *const *words, size_t count, cj_options *options);
 
-// Double quotes keep a word's spaces, and are dropped.
+// Splits the text at spaces and parses the words. Double quotes protect spaces, and are removed.
 static cudajit_error *parse_words(const char *text, cj_options *options) {
   cj_strings words = {0};
   while (*(text = skip_space(text))) {
@@ -73,7 +73,8 @@ static cudajit_error *parse_words(const char *text, cj_options *options) {
   return error;
 }
 
-// The index of the word in a list that ends with NULL, or that of the NULL.
+// Returns the index of the word in a NULL-terminated list, or the index of the NULL if it is
+// missing.
 static size_t position(const char *word, const char *const *list) {
   size_t i = 0;
   while (list[i] && strcmp(word, list[i]) != 0) i++;
@@ -165,7 +166,8 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
   }
   case MACRO:
   case PATH:
-    // Clang writes a macro and a pre-included name into source text.
+    // Clang pastes a macro or the name of a pre-included file into source text, so neither may
+    // contain characters that would break out of it.
     valid = entry->action == MACRO ? is_macro(value)
                                    : entry->info.short_name[1] == 'I' || !strpbrk(value, "\"\r\n");
     cj_strings_add(&options->clang, "%s", entry->info.short_name);

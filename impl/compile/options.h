@@ -5,7 +5,8 @@
 #include "base/buffer.h"
 #include "cudajit.h"
 
-// A setting that --use_fast_math changes unless it was given itself.
+// A boolean option that remembers whether it was given, because its default may depend on other
+// options such as --use_fast_math.
 typedef enum { CJ_UNSET, CJ_FALSE, CJ_TRUE } cj_choice;
 
 typedef enum { CJ_BY_NAME, CJ_CUDA, CJ_OPENCL, CJ_OPENCL_CXX, CJ_C, CJ_CXX } cj_language;
@@ -32,7 +33,7 @@ typedef struct {
   cj_strings clang; // Clang's flags for macros, includes and warnings, in the user's order
 } cj_options;
 
-// Free the options after a failure too.
+// The caller must free the options even after a failure.
 cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_options *options);
 void cj_options_free(cj_options *options);
 

@@ -7,7 +7,7 @@
 
 enum { MOST_KEPT = 16, MOST_KEPT_BYTES = 256 << 20 };
 
-// The most recently used first. The list holds a reference to each.
+// The most recently used preamble comes first. The list holds a reference to each.
 static cj_preamble *kept;
 static cj_lock lock;
 
@@ -19,7 +19,7 @@ static void free_buffers(cj_preamble *preamble) {
   cj_buffer_free(&preamble->log);
 }
 
-// These two need the lock.
+// The caller of these two functions must hold the lock.
 static void drop(cj_preamble *preamble) {
   if (--preamble->references) return;
   free_buffers(preamble);

@@ -1,4 +1,4 @@
-// Binds a kernel's arguments and block, in a program that kept its IR.
+// Specialises a kernel for constant arguments and a block size, from a program that kept its IR.
 #include "base/error.h"
 #include "compile/findings.h"
 #include "program/program.h"
@@ -11,8 +11,8 @@
 enum { FIRST_DESC_SIZE = offsetof(cudajit_specialize_desc, cancel) + sizeof(void *) };
 
 typedef struct {
-  uint64_t *bits;          // of each parameter's value
-  const uint64_t **values; // for each parameter its bits, or NULL
+  uint64_t *bits;          // the bits of each parameter's value
+  const uint64_t **values; // for each parameter, a pointer to its bits or NULL
 } bound_values;
 
 static cudajit_error *bind(const cudajit_kernel_info *kernel, const cudajit_binding *binding,
@@ -50,7 +50,7 @@ static cudajit_error *complete_block(uint32_t block[3]) {
                   block[0], block[1], block[2], MOST_THREADS, MOST_IN_Z);
 }
 
-// Describes the one kernel with what is bound, and all the globals.
+// Describes the specialised kernel with its bound values, and all the globals.
 static void copy_reflection(const cudajit_program *program, const cj_bridge_bindings *bindings,
                             cj_buffer *records, cj_strings *symbols) {
   cj_reader reader = cj_format_reader(program->bytes.data, program->bytes.size);
@@ -117,7 +117,7 @@ cudajit_error *cudajit_specialize(const cudajit_program *program,
   const cudajit_kernel_info *kernel;
   CJ_TRY(cudajit_program_find_kernel(program, own.kernel, &kernel));
   CJ_TRY(complete_block(own.block));
-  // OpenCL's reqd_work_group_size.
+  // A kernel already has a bound block if it uses OpenCL's reqd_work_group_size.
   if (kernel->bound_block[0] && !own.block[0])
     memcpy(own.block, kernel->bound_block, sizeof own.block);
   if (kernel->bound_block[0] && memcmp(own.block, kernel->bound_block, sizeof own.block) != 0)

@@ -14,8 +14,8 @@ static void add_list(cj_hasher *hasher, const char *const *items, size_t count) 
   cj_hasher_add(hasher, &count, sizeof count);
 }
 
-// The headers in memory would be found in the trail. They are here so that each set of them has an
-// entry of its own.
+// The trail would also detect a change to the headers that are supplied in memory. We put them in
+// the key so that each set of them gets an entry of its own.
 static cj_digest key_of(const cj_attempt *attempt) {
   const cudajit_compile_desc *desc = attempt->desc;
   const cj_target *target = &attempt->target;

@@ -1,4 +1,4 @@
-// Keeps the driver's assembly of a program.
+// Caches the cubin that the driver assembles from a program's PTX.
 #include "base/error.h"
 #include "cache/cache.h"
 
@@ -36,6 +36,6 @@ cudajit_error *cudajit_module_load_cached(cudajit_device *device, cudajit_progra
   }
   if (assembled) cudajit_error_free(cudajit_module_load(device, assembled, module));
   cudajit_program_release(assembled);
-  // Whatever went wrong, a plain load either works or says why not.
+  // If anything went wrong, a plain load either works or reports the reason.
   return *module ? NULL : cudajit_module_load(device, program, module);
 }

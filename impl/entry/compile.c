@@ -1,5 +1,5 @@
-// cudajit_compile. This folder holds the public functions that need more than one of the compiler,
-// the cache and a device, so that those three need not know each other.
+// Implements cudajit_compile. This folder holds the public functions that need more than one of the
+// compiler, the cache and a device, so that those three need not know each other.
 #include "base/error.h"
 #include "base/os/thread.h"
 #include "compile/attempt.h"

@@ -34,7 +34,7 @@ cudajit_error *cj_read_compile_descriptor(const cudajit_compile_desc *given,
       return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cudajit_compile: %s is NULL",
                       fields[i].name);
   if (!desc->name || !*desc->name) desc->name = "source.cu";
-  // Clang would read the host's standard input.
+  // For the name "-", Clang would read the host's standard input.
   if (strcmp(desc->name, "-") == 0) desc->name = "./-";
   if (!desc->target || !*desc->target) desc->target = "sm_75";
 
@@ -46,7 +46,7 @@ cudajit_error *cj_read_compile_descriptor(const cudajit_compile_desc *given,
     CJ_TRY(check_file(header.name, header.text, &header.size));
   }
   CJ_TRY(check_file(desc->name, desc->source, &desc->source_size));
-  // Clang knows UTF-16 only by its byte order mark.
+  // Clang recognises UTF-16 only by its byte order mark, so we detect it when there is none.
   const char *text = desc->source;
   if (desc->source_size >= 4 &&
       (text[0] ? !text[1] && text[2] && !text[3] : text[1] && !text[2] && text[3]))

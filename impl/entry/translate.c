@@ -1,4 +1,4 @@
-// cudajit_translate, which is a compile of CUDA for the target opencl.
+// Implements cudajit_translate, which is a compile of CUDA for the target opencl.
 #include "base/error.h"
 #include "compile/findings.h"
 #include "entry/descriptor.h"

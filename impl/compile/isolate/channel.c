@@ -1,4 +1,4 @@
-// The host trusts nothing in a message.
+// Sends and receives messages. The host must not trust anything in a worker's message.
 #include "compile/isolate/channel.h"
 
 #include <errno.h>

@@ -19,16 +19,17 @@ typedef struct {
 
 typedef struct {
   cj_handle socket;
-  double deadline; // by cj_seconds; 0 for none
+  double deadline; // a time on the clock of cj_seconds; 0 for none
   const cudajit_cancel *cancel;
-  uint64_t largest; // of a message that comes in
+  uint64_t largest; // the size limit for an incoming message
 } cj_channel;
 
 void cj_message_add(cj_message *message, const void *bytes, size_t size);
-// The part at *offset, which moves on; NULL past the last. `size` may be NULL.
+// Returns the part at *offset and advances *offset, or returns NULL after the last part. `size` may
+// be NULL.
 const char *cj_message_take(const cj_message *message, size_t *offset, size_t *size);
-// These give 0, ETIMEDOUT, ECANCELED, ENOMEM, EMSGSIZE, or why the other side is gone. Sending
-// frees the parts.
+// These return 0, ETIMEDOUT, ECANCELED, ENOMEM, EMSGSIZE, or the error that says why the other side
+// is gone. Sending frees the parts.
 int cj_channel_send(const cj_channel *channel, cj_message *message);
 int cj_channel_receive(const cj_channel *channel, cj_message *message);
 

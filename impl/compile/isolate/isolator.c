@@ -24,7 +24,8 @@ struct cudajit_isolator {
   cudajit_isolator_desc limits;
   cj_lock lock;
   cj_helper helper;
-  int owner; // of the idle workers, which the child of a fork must leave alone
+  // The process that owns the idle workers. The child of a fork must leave them alone.
+  int owner;
   size_t idle_count;
   cj_worker_process idle[MOST_IDLE];
 };
@@ -79,7 +80,7 @@ static int hire(cudajit_isolator *isolator, cj_worker_process *worker) {
   }
   int failure = found ? 0 : cj_worker_start(&isolator->helper, worker);
   if (failure == EPIPE) {
-    isolator->helper.process = 0; // its number may be another's by now
+    isolator->helper.process = 0; // its process id may have been reused by now
     cj_helper_end(&isolator->helper);
     failure = start_helper(isolator);
     if (!failure) failure = cj_worker_start(&isolator->helper, worker);
@@ -123,7 +124,7 @@ static int serve_file(const cj_channel *channel, cj_files *files, const cj_messa
   cj_bridge_file file = {.name = ""};
   int failure = cj_files_open(files, path, &file);
   if (files->out_of_memory) return ENOMEM;
-  // A source must not use up the host's memory either.
+  // The memory limit also covers the files that the host holds for this compile.
   if (files->bytes_held + (files->trail ? files->trail->size : 0) > channel->largest)
     return EMSGSIZE;
   cj_message answer = {

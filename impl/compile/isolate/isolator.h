@@ -1,4 +1,4 @@
-// Compiling in another process. There is a worker for each compile that runs at once. It serves one
+// Compiles in another process. Each concurrent compile has a worker of its own. A worker serves one
 // compile after another, and asks the host for every file.
 #ifndef CJ_ISOLATOR_H
 #define CJ_ISOLATOR_H
