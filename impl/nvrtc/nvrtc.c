@@ -1,5 +1,5 @@
-// NVRTC's functions on top of cudajit.h. Built once for the archive, and with CUDAJIT_NVRTC_SHARED
-// set to 12 or 13 for each shared library.
+// Implements NVRTC's functions on top of cudajit.h. This file is built once for the archive, and
+// once for each shared library with CUDAJIT_NVRTC_SHARED set to 12 or 13.
 #include "nvrtc.h"
 #include "cudajit.h"
 
@@ -164,7 +164,7 @@ static void *run_job(void *argument) {
   return NULL;
 }
 
-// The callback is asked on the caller's thread, at the start and then a hundred times a second.
+// Calls the flow callback on the caller's thread, at the start and then a hundred times a second.
 static void run_watched(compile_job *job, nvrtcProgram program) {
   job->error = cudajit_cancel_create(&job->desc.cancel);
   if (job->error) return;
@@ -181,8 +181,8 @@ static void run_watched(compile_job *job, nvrtcProgram program) {
   cudajit_cancel_free(job->desc.cancel);
 }
 
-// The thread's own context if it has one. The first GPU is kept open, for closing it would destroy
-// the context that it took a fraction of a second to make.
+// Uses the thread's current context if it has one, and otherwise the first GPU. We keep that GPU
+// open, because closing it would destroy a context that took a fraction of a second to create.
 static cudajit_error *find_gpu(cudajit_device **borrowed, cudajit_device **gpu) {
   static _Atomic(cudajit_device *) first;
   cudajit_error_free(cudajit_device_wrap_cuda(NULL, borrowed));
@@ -194,8 +194,8 @@ static cudajit_error *find_gpu(cudajit_device **borrowed, cudajit_device **gpu) 
   return error;
 }
 
-// NVRTC writes its own release's PTX version, and programs use its instructions freely. An older
-// driver gets the newest that it reads.
+// NVRTC writes the PTX version of its own release, and programs use that version's instructions
+// freely. For an older driver we use the newest version that it accepts.
 static unsigned long newest_ptx(void) {
   cudajit_device *borrowed;
   cudajit_device *gpu;
@@ -207,7 +207,7 @@ static unsigned long newest_ptx(void) {
   return ptx < NEWEST_PTX ? ptx : NEWEST_PTX;
 }
 
-// Logs the error, frees it, and gives the result that stands for it.
+// Logs the error, frees it, and returns the matching nvrtcResult.
 static nvrtcResult report(nvrtcProgram program, cudajit_error *error, nvrtcResult otherwise) {
   free(program->log);
   const char *log = cudajit_error_log(error);
@@ -245,7 +245,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count,
   unsigned long ptx = newest_ptx();
   snprintf(version, sizeof version, "--ptx-version=%lu.%lu", ptx / 10, ptx % 10);
   all[0] = version;
-  all[1] = "--language=cuda"; // whatever the name ends in
+  all[1] = "--language=cuda"; // whatever the file name's extension is
   for (int i = 0; i < option_count; i++) all[i + 2] = options[i];
   compile_job job = {.desc = {.struct_size = sizeof job.desc,
                               .source = program->source,
@@ -261,7 +261,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count,
     if (program->callback) run_watched(&job, program);
     else run_job(&job);
     if (attempt || cudajit_error_code(job.error) != CUDAJIT_ERROR_TARGET) break;
-    // That version may not have the GPU: take the one that does.
+    // That PTX version may not support the GPU, so we try again with the GPU's default.
     cudajit_error_free(job.error);
     all[0] = "";
   }
@@ -315,7 +315,7 @@ static nvrtcResult assemble(nvrtcProgram program) {
 
 typedef enum { LOG, PTX, CUBIN, CLOSED_FORMAT } output;
 
-// Copies an output, or with a NULL `to` gives its size.
+// Copies an output to `to`, or returns its size if `to` is NULL.
 static nvrtcResult get(nvrtcProgram program, output which, char *to, size_t *size) {
   NEED_PROGRAM(program);
   NEED(to || size);

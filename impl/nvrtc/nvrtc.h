@@ -66,7 +66,7 @@ CUDAJIT_NVRTC_CALL(nvrtcGetProgramLogSize, (nvrtcProgram program, size_t *size))
 CUDAJIT_NVRTC_CALL(nvrtcGetProgramLog, (nvrtcProgram program, char *log));
 CUDAJIT_NVRTC_CALL(nvrtcGetPTXSize, (nvrtcProgram program, size_t *size));
 CUDAJIT_NVRTC_CALL(nvrtcGetPTX, (nvrtcProgram program, char *ptx));
-/* The driver makes the cubin. Without one these fail, and the log says so. */
+/* The driver makes the cubin. Without a driver these fail, and the log says so. */
 CUDAJIT_NVRTC_CALL(nvrtcGetCUBINSize, (nvrtcProgram program, size_t *size));
 CUDAJIT_NVRTC_CALL(nvrtcGetCUBIN, (nvrtcProgram program, char *cubin));
 
@@ -78,7 +78,7 @@ CUDAJIT_NVRTC_CALL(nvrtcGetNVVM, (nvrtcProgram program, char *bytes));
 CUDAJIT_NVRTC_CALL(nvrtcGetOptiXIRSize, (nvrtcProgram program, size_t *size));
 CUDAJIT_NVRTC_CALL(nvrtcGetOptiXIR, (nvrtcProgram program, char *bytes));
 
-/* No precompiled header is ever attempted, so none needs room. */
+/* --pch keeps its headers in ordinary memory. These report no attempt and a size of 0. */
 CUDAJIT_NVRTC_CALL(nvrtcGetPCHHeapSize, (size_t *size));
 CUDAJIT_NVRTC_CALL(nvrtcSetPCHHeapSize, (size_t size));
 CUDAJIT_NVRTC_CALL(nvrtcGetPCHCreateStatus, (nvrtcProgram program));
@@ -102,7 +102,7 @@ inline nvrtcResult nvrtcGetTypeName(const std::type_info &type, std::string *res
   return NVRTC_SUCCESS;
 }
 
-/* typeid drops const and references, so the type rides as a template's argument. */
+/* typeid drops const and references, so we pass the type as a template argument. */
 template <class T> struct cudajit_named {};
 template <class T> nvrtcResult nvrtcGetTypeName(std::string *result) {
   nvrtcResult status = nvrtcGetTypeName(typeid(cudajit_named<T>), result);
