@@ -1,4 +1,4 @@
-// Holds an argument against a kernel's parameter.
+// Reports arguments that do not fit a kernel's parameters.
 #include "base/error.h"
 #include "program/program.h"
 

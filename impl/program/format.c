@@ -26,7 +26,7 @@ static const struct {
     [CJ_RECORD_INITIAL_VALUE] = {0, 1}, [CJ_RECORD_SUB_GROUPS] = {0, 0},
 };
 
-// After a string: its NUL, and zeros up to the next word.
+// A string is followed by its NUL, and by zeros up to the next word.
 static size_t padding(uint64_t size) { return WORD - size % WORD; }
 
 static void write_word(cj_buffer *bytes, uint64_t word) {
@@ -71,7 +71,8 @@ static uint64_t first_version_with(cj_record record) {
 
 void cj_format_end(cj_buffer *bytes) {
   if (bytes->failed) return;
-  // The oldest version that has its records, so that as many releases as possible open it.
+  // We write the oldest version that has all these records, so that as many releases as possible
+  // can open the program.
   uint64_t version = 1;
   cj_reader reader = cj_format_reader(bytes->data, bytes->size + WORD);
   for (cj_record record; cj_format_read(&reader, &record);)

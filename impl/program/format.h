@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "cudajit.h"
 
-// Released values: never renumber one or change its fields.
+// These values are released: never renumber one or change its fields.
 typedef enum {
   CJ_RECORD_TARGET = 1,     // strings: name
   CJ_RECORD_PTX = 2,        // strings: text
@@ -20,19 +20,21 @@ typedef enum {
   CJ_RECORD_DEPENDENCY = 10, // strings: path
   CJ_RECORD_BITCODE = 11,    // of relocatable code; numbers: whether stripped; strings: bytes
   // From format version 2 on:
-  CJ_RECORD_IR = 12,          // for specialising, and empty in a part to link; strings: bitcode
+  // The IR for specialising, which is empty in a relocatable object; strings: bitcode
+  CJ_RECORD_IR = 12,
   CJ_RECORD_BOUND_VALUE = 13, // of the last parameter; strings: bytes
   CJ_RECORD_BOUND_BLOCK = 14, // of the last kernel; numbers: x, y, z
   // From format version 3 on:
-  CJ_RECORD_OBJECT = 15,   // for the CPU, and empty in a part to link; strings: an ELF object
+  // The code for the CPU, which is empty in a relocatable object; strings: an ELF object
+  CJ_RECORD_OBJECT = 15,
   CJ_RECORD_FUNCTION = 16, // of plain C or C++; strings: name, symbol
-  // From format version 4 on, which also has the kinds of parameter that are OpenCL's:
+  // From format version 4 on, which also adds OpenCL's kinds of parameter:
   CJ_RECORD_OPENCL = 17,      // strings: source, its wrappers, build options
   CJ_RECORD_HOST_SOURCE = 18, // strings: text
-  // An argument of the last kernel after the user's; strings: a global's symbol, or nothing for the
-  // dynamic shared memory
+  // A hidden argument of the last kernel, passed after the user's; strings: a global's symbol, or
+  // "" for the dynamic shared memory
   CJ_RECORD_HIDDEN = 19,
-  CJ_RECORD_FOLLOWS_POINTERS = 20, // the last kernel uses pointers that are no arguments
+  CJ_RECORD_FOLLOWS_POINTERS = 20, // the last kernel uses pointers that are not arguments
   CJ_RECORD_INITIAL_VALUE = 21,    // of the last global; strings: bytes
   // From format version 5 on:
   CJ_RECORD_SUB_GROUPS = 22, // the OpenCL source uses sub-groups as warps if the device has them
@@ -41,13 +43,13 @@ typedef enum {
 
 enum { CJ_RECORD_FIELDS = 3 };
 
-// OpenCL source that defines this macro is a translation that has warps.
+// A translation defines this macro if it uses warp operations.
 #define CJ_WARPS_MACRO "CUDA_HAS_WARPS"
 
-// With a kernel's symbol, the name of its wrapper: that takes a buffer for each pointer, and after
-// all other arguments their offsets.
+// A kernel's wrapper is named with this prefix and the kernel's symbol. The wrapper takes a buffer
+// for each pointer, and takes the pointers' offsets after all the other arguments.
 #define CJ_WRAPPER_PREFIX "cudajit_at_"
-// Of each __local argument within the dynamic shared memory: that of a double16.
+// Each __local argument is aligned to this within the dynamic shared memory, as a double16 needs.
 enum { CJ_LOCAL_ALIGNMENT = 128 };
 
 typedef struct {
@@ -73,7 +75,7 @@ typedef struct {
 
 // The bytes must have passed cj_format_verify, or come from cj_format_end.
 cj_reader cj_format_reader(const char *bytes, size_t size);
-// False at the end, and at a malformed record.
+// Returns false at the end, and at a malformed record.
 bool cj_format_read(cj_reader *reader, cj_record *record);
 
 #endif

@@ -14,7 +14,7 @@ static bool within(uint64_t value, uint64_t low, uint64_t high) {
   return value >= low && value <= high;
 }
 
-// Files the nth record of its tag. False when it makes no sense.
+// Adds the nth record with its tag to the index. Returns false if the record is invalid.
 static bool index_record(cudajit_program *program, const cj_record *record, size_t nth) {
   const uint64_t *number = record->numbers;
   const char *const *string = record->strings;

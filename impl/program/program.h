@@ -11,7 +11,7 @@ typedef struct {
   const char *expression, *symbol;
 } cj_name;
 
-// Of a kernel on an OpenCL device.
+// What a kernel needs, besides the user's arguments, to run on an OpenCL device.
 typedef struct {
   const char *const *hidden;
   size_t hidden_count;
@@ -40,7 +40,7 @@ struct cudajit_program {
   const char *opencl, *opencl_wrappers, *opencl_options, *host_source;
   bool uses_sub_groups;
 
-  size_t counts[CJ_RECORD_END]; // the lengths of these arrays, by their records' tags
+  size_t counts[CJ_RECORD_END]; // the lengths of the arrays below, by record tag
   cudajit_diagnostic *diagnostics;
   cudajit_kernel_info *kernels;
   cudajit_param_info *params;
@@ -52,13 +52,15 @@ struct cudajit_program {
   const char **initial_values; // for each global; NULL for zeros
 };
 
-// Takes over a finished saved form, even when it fails. That of a failed compile has no PTX.
+// Takes over a finished saved form, even if it fails. The saved form of a failed compile has no
+// PTX.
 cudajit_error *cj_program_adopt(cj_buffer *bytes, cudajit_program **program);
 
 cudajit_error *cj_program_with_cubin(const cudajit_program *program, const cj_buffer *cubin,
                                      unsigned sm, unsigned driver, cudajit_program **result);
 
-// The error takes over the codeless program that holds the diagnostics.
+// Makes the error for a failed compile. It takes over `remains`, a program that has diagnostics but
+// no code.
 cudajit_error *cj_compile_error(cudajit_program *remains);
 // Returns that program, or NULL for an error of another kind.
 const cudajit_program *cj_error_findings(const cudajit_error *error);
@@ -82,9 +84,9 @@ static inline const void *cj_arg_bytes(const cudajit_arg *arg) {
   return arg->kind == CUDAJIT_KIND_BYTES ? arg->value.pointer : &arg->value;
 }
 
-// The kernel's signature followed by `fault`, which is freed.
+// Makes an error whose message is the kernel's signature followed by `fault`, and frees `fault`.
 cudajit_error *cj_signature_error(const cudajit_kernel_info *kernel, cj_buffer *fault);
-// For an argument that does not fit the parameter of that index.
+// Makes the error for an argument that does not fit the parameter with that index.
 cudajit_error *cj_arg_mismatch(const cudajit_kernel_info *kernel, const cudajit_arg *arg,
                                size_t index);
 

@@ -1,4 +1,4 @@
-// Reading a program, and finding its kernels and globals by name.
+// Implements the functions that read a program and find its kernels and globals by name.
 #include "base/error.h"
 #include "program/program.h"
 
@@ -91,7 +91,7 @@ void cj_append_signature(cj_buffer *text, const cudajit_kernel_info *kernel) {
 
 static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_' || (c & 0x80); }
 
-// Skips white space, and says whether it kept two words apart.
+// Skips white space, and returns whether it separated two words.
 static bool skip_space(const char **text, char previous) {
   const char *start = *text;
   while (isspace((unsigned char)**text)) ++*text;
@@ -112,7 +112,8 @@ static cj_name entry(const cudajit_program *program, cj_record_tag tag, size_t i
   return (cj_name){program->globals[index].name, program->globals[index].symbol};
 }
 
-// Lists the overloads of the name if it has any, and else what the program does have.
+// The message lists the name's overloads if it has any, and otherwise the names that the program
+// does have.
 static cudajit_error *not_found(const cudajit_program *program, cj_record_tag tag, const char *name,
                                 bool overloaded) {
   enum { MOST_LISTED = 8 };

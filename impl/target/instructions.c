@@ -104,7 +104,7 @@ static bool starts_with(span text, const char *prefix) {
   return true;
 }
 
-// The rules.
+// ---- Matching the rules
 
 static bool ends_pattern_word(char c) { return !c || c == ' ' || c == '|' || c == '.' || c == '#'; }
 
@@ -149,7 +149,7 @@ static void apply_rules(const statement *statement, unsigned *ptx) {
       *ptx = rule->ptx;
 }
 
-// The tokens.
+// ---- Reading tokens
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -176,7 +176,8 @@ static bool at_escaped_sign(span text) {
   return starts_with(text, "$(") || starts_with(text, "$)") || starts_with(text, "$|");
 }
 
-// Takes a name, a modifier with its dot, a string or one sign. At the end the token is empty.
+// Takes a name, a modifier with its dot, a string or one punctuation mark. At the end of the text
+// the token is empty.
 static span take_token(span *text) {
   skip_blanks(text);
   if (text->at == text->end) return *text;
@@ -205,14 +206,14 @@ static char first_of(span token) { return token.at < token.end ? *token.at : ';'
 
 static char peek(span text) { return first_of(take_token(&text)); }
 
-// The statements.
+// ---- Reading statements
 
 typedef struct {
   span all, rest;
   unsigned sm, ptx;
 } reader;
 
-// Finds the type that the text gives to a register, as in `.reg .pred a, b<4>;`, or gives "".
+// Returns the type with which the text declares a register, as in `.reg .pred a, b<4>;`, or "".
 static span declared_type(span text, span name) {
   span type = span_of("");
   bool declaring = false;
@@ -237,10 +238,12 @@ static void add_word(statement *statement, span word) {
 
 static void add_fact(statement *statement, const char *fact) { add_word(statement, span_of(fact)); }
 
-// Two instructions take a register of either of two types, and one of the types came later.
+// cp.async and st.bulk each take a register of either of two types, and one of the types needs a
+// later PTX version.
 static void note_register(statement *statement, span all, span name, unsigned position) {
   if (position == 3 && meets(statement, ".async .ca|.cg")) {
-    // No constraint gives a predicate, so a name that an earlier statement declared is likely one.
+    // No asm constraint makes a predicate. So a name that this text does not declare, which an
+    // earlier asm statement must have declared, is probably one.
     span type = declared_type(all, name);
     if (type.at == type.end || match_word(".pred", type)) add_fact(statement, "#predicate");
   } else if (position == 1 && match_word("st", statement->opcode) && meets(statement, ".bulk")) {
@@ -293,7 +296,8 @@ static void read_statement(reader *reader, span opcode) {
 }
 
 unsigned cj_ptx_version_for(const char *text, size_t size, unsigned sm, char variant) {
-  (void)variant; // So far it decides which instructions a GPU has, but never their version.
+  // So far the variant decides which instructions a GPU has, but never their version.
+  (void)variant;
   if (!size) return OLDEST_PTX;
   reader reader = {{text, text + size}, {text, text + size}, sm, OLDEST_PTX};
   while (reader.rest.at < reader.rest.end) {

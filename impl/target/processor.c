@@ -1,4 +1,5 @@
-// Which level of x86-64 this processor and its operating system give, by the psABI's definitions.
+// Finds which x86-64 level this processor and its operating system support, as the psABI defines
+// the levels.
 #include "target/target.h"
 
 #ifdef __x86_64__

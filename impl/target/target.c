@@ -9,7 +9,7 @@
 #include <string.h>
 
 // The first PTX version for each GPU and its variants (0: no such variant), from the release
-// history in the PTX ISA. None is put below 7.0, which every supported driver reads.
+// history in the PTX ISA. Versions below 7.0 are listed as 7.0, which every supported driver reads.
 static const struct gpu {
   unsigned char sm, plain, specific, family;
 } gpus[] = {
@@ -53,7 +53,7 @@ static bool skip(const char **text, const char *prefix) {
   return true;
 }
 
-// Up to three digits; 0 when there are none or the first is 0.
+// Reads up to three digits. Returns 0 if there are none or the first is 0.
 static unsigned read_number(const char **text) {
   unsigned number = 0;
   if (**text == '0') return 0;
@@ -78,7 +78,7 @@ static cudajit_error *unknown_target(const char *text) {
   return error;
 }
 
-// Each of these three reads what follows the prefix of its kind's names.
+// Each of these three parses the rest of a target's name, after the prefix for its kind.
 static cudajit_error *parse_gpu(const char *text, const char *rest, cj_target *target) {
   target->sm = read_number(&rest);
   if (*rest == 'a' || *rest == 'f') target->variant = *rest++;

@@ -32,8 +32,8 @@ typedef struct {
   unsigned level; // 3 for x86-64-v3
 } cj_target;
 
-// Reads "sm_90", "compute_90a", "sm_90+ptx87", "cpu", "cpu+v3" or "opencl". Without "+ptx" the
-// version is the oldest that knows the GPU and that a supported driver reads.
+// Parses "sm_90", "compute_90a", "sm_90+ptx87", "cpu", "cpu+v3" or "opencl". Without "+ptx" the
+// version is the oldest that supports the GPU and that a supported driver reads.
 cudajit_error *cj_target_parse(const char *text, cj_target *target);
 cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx);
 
