@@ -14,7 +14,7 @@ struct cudajit_device {
   atomic_size_t references;
   cudajit_device_info info;
   char id[32], name[256], target[CJ_TARGET_NAME_SIZE];
-  void *state; // the back end's
+  void *state; // owned by the back end
 };
 
 struct cudajit_stream {
@@ -37,10 +37,10 @@ struct cudajit_image {
   cudajit_device *device;
   cudajit_image_desc desc; // with the defaults filled in
   size_t texel_bytes;
-  void *native; // NULL for a view
+  void *native; // NULL if the image is a view of device memory
   cj_mutex lock;
-  cj_buffer objects;          // its cj_image_object values
-  _Atomic(void *) for_opencl; // its cj_cl_image on the device, once a kernel has needed that
+  cj_buffer objects;          // the textures and surfaces, as cj_image_object values
+  _Atomic(void *) for_opencl; // a cj_cl_image in device memory, made on first use
 };
 
 struct cudajit_kernel {
@@ -50,7 +50,8 @@ struct cudajit_kernel {
   bool has_opencl_arguments;
   uint32_t max_threads;
   uint32_t static_shared_bytes;
-  atomic_size_t allowed_shared_bytes; // dynamic; raised under the module's lock
+  // The limit on dynamic shared memory. It is raised under the module's lock.
+  atomic_size_t allowed_shared_bytes;
 };
 
 struct cudajit_module {
@@ -72,13 +73,13 @@ typedef struct {
 // A NULL stream is the default stream.
 struct cj_backend {
   const char *kind;
-  // A __local argument then arrives as its size and an image as `native`; a sampler is always its
-  // bits.
+  // If this is set, a __local argument arrives as its size, and an image as its `native` handle. A
+  // sampler always arrives as its bits.
   bool takes_opencl_arguments;
 
-  // Having none is an error.
+  // Returns an error if there is no device.
   cudajit_error *(*count)(size_t *count);
-  // Fills in name, target, the numbers of info, and state.
+  // Fills in the device's name, target and state, and the numbers in its info.
   cudajit_error *(*open)(cudajit_device *device, size_t index);
   void (*close)(cudajit_device *device);
   cudajit_error *(*synchronize)(cudajit_device *device);
@@ -96,30 +97,30 @@ struct cj_backend {
   cudajit_error *(*event_create)(cudajit_event *event);
   void (*event_destroy)(cudajit_event *event);
   cudajit_error *(*event_record)(cudajit_event *event, void *stream);
-  // With a NULL `done` it waits.
+  // Waits for the event if `done` is NULL, and otherwise only polls it.
   cudajit_error *(*event_finish)(cudajit_event *event, int *done);
   cudajit_error *(*event_elapsed)(cudajit_event *start, cudajit_event *end, double *milliseconds);
 
   cudajit_error *(*image_create)(cudajit_image *image);
-  // Destroys its objects too.
+  // Also destroys the image's textures and surfaces.
   void (*image_destroy)(cudajit_image *image);
   cudajit_error *(*image_transfer)(cudajit_image *image, bool upload, void *host, void *stream);
-  // With a NULL sampler, a surface.
+  // Creates a texture, or a surface if the sampler is NULL.
   cudajit_error *(*image_object)(cudajit_image *image, const cudajit_sampler_desc *sampler,
                                  uint64_t *handle);
 
-  // Why the device cannot run the program, or NULL.
+  // Returns an error that says why the device cannot run the program, or NULL if it can.
   cudajit_error *(*accepts)(const cudajit_device *device, const cudajit_program *program);
-  // NULL where a program is in its final form.
+  // This is NULL for a device whose programs need no assembling.
   cudajit_error *(*assemble)(cudajit_device *device, const cudajit_program *program,
                              cudajit_program **assembled);
   cudajit_error *(*module_load)(cudajit_module *module);
   void (*module_unload)(cudajit_module *module);
   cudajit_error *(*global_find)(cudajit_module *module, const char *symbol, void **memory);
 
-  // Fills in native and the limits.
+  // Fills in the kernel's native handle and its limits.
   cudajit_error *(*kernel_open)(cudajit_kernel *kernel);
-  // These three are NULL where kernels have no limits of their own.
+  // These three are NULL for a device whose kernels have no limits of their own.
   cudajit_error *(*kernel_allow_shared)(cudajit_kernel *kernel, size_t bytes);
   cudajit_error *(*suggest_block)(cudajit_kernel *kernel, size_t shared_bytes, uint32_t *threads);
   cudajit_error *(*resident_blocks)(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
@@ -129,22 +130,22 @@ struct cj_backend {
 };
 
 extern const cj_backend cj_cuda_backend, cj_cpu_backend, cj_opencl_backend;
-// As cj_backend.open, for the device that a context of the host's is on.
+// Like cj_backend.open, but for the device of a CUDA context that the host created.
 cudajit_error *cj_cuda_wrap(cudajit_device *device, void *context, size_t *index);
 
 cudajit_device *cj_device_retain(cudajit_device *device);
 
-// The native handle of a stream, which may be NULL, after checking that it is the device's.
+// Checks that the stream belongs to the device, and gets its native handle. The stream may be NULL.
 cudajit_error *cj_stream_on(const cudajit_device *device, const cudajit_stream *stream,
                             void **native);
 
 // Completes and checks a descriptor, which may be NULL.
 cudajit_error *cj_read_sampler(const cudajit_sampler_desc *given, cudajit_sampler_desc *sampler);
 
-// Without its textures and surface.
+// Describes an image for an OpenCL kernel. The texture and surface handles are left as zero.
 cj_cl_image cj_image_for_opencl(const cudajit_image *image);
-// Gives the word that the kernel takes for an argument of one of OpenCL's kinds, and adds to the
-// shared memory what it asks for.
+// Converts a __local, image or sampler argument to the word that the kernel takes. A __local
+// argument also adds its size to `shared_bytes`.
 cudajit_error *cj_take_opencl_argument(const cudajit_kernel *kernel, size_t index,
                                        const void *given, size_t *shared_bytes, uint64_t *word);
 

@@ -1,3 +1,4 @@
+// Opens and counts devices, and chooses the back end for each.
 #include "base/error.h"
 #include "base/os/float_mode.h"
 #include "run/backend.h"
@@ -28,7 +29,7 @@ static cudajit_error *find_backend(const char *id, size_t length, const cj_backe
                   CJ_COUNT(backends) > 2 ? "cpu, " : "");
 }
 
-// The first count loads the driver, whose threads inherit this one's floating-point mode.
+// The first count loads the driver, whose threads inherit this thread's floating-point mode.
 static cudajit_error *count_devices(const cj_backend *backend, size_t *count) {
   cj_float_mode hosts_mode = cj_use_default_float_mode();
   cudajit_error *error = backend->count(count);
@@ -44,7 +45,7 @@ cudajit_error *cudajit_device_count(const char *kind, size_t *count) {
   return count_devices(backend, count);
 }
 
-// Hands out a device that its back end has filled in, or frees one that it could not.
+// Completes a device that its back end has opened, or frees it if that failed.
 static cudajit_error *finish_opening(cudajit_error *error, cudajit_device *made,
                                      const cj_backend *backend, size_t index,
                                      cudajit_device **device) {
@@ -62,7 +63,7 @@ static cudajit_error *finish_opening(cudajit_error *error, cudajit_device *made,
   return NULL;
 }
 
-// With none, the first kind says why.
+// If there is no device at all, this returns the first kind, so that opening it reports why.
 static const char *first_kind_present(void) {
   for (size_t i = 0; i < CJ_COUNT(backends); i++) {
     size_t count = 0;

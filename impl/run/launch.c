@@ -1,4 +1,4 @@
-// The checks before a launch.
+// Checks a launch and passes it to the back end.
 #include "base/error.h"
 #include "run/backend.h"
 
@@ -68,7 +68,7 @@ static cudajit_error *check_bindings(const cudajit_kernel_info *info, const uint
   return NULL;
 }
 
-// A kernel has to be told before it gets more than 48 KiB.
+// A kernel must opt in before it can have more than 48 KiB of shared memory.
 static cudajit_error *allow_shared(cudajit_kernel *kernel, size_t bytes) {
   if (bytes <= atomic_load(&kernel->allowed_shared_bytes)) return NULL;
   cudajit_device *device = kernel->module->device;

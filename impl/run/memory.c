@@ -1,3 +1,4 @@
+// Allocates, frees, copies and fills device memory.
 #include "base/error.h"
 #include "run/backend.h"
 

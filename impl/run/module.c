@@ -1,3 +1,4 @@
+// Loads programs as modules, and finds their kernels and globals.
 #include "base/error.h"
 #include "base/os/float_mode.h"
 #include "run/backend.h"
@@ -32,8 +33,9 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
   return error;
 }
 
-// The best code is that for the newest GPU. For one GPU, code for it alone beats code for its
-// family, which beats code for all later GPUs. Then the newer PTX wins, or the higher level of CPU.
+// The best code is that for the newest GPU. For the same GPU, architecture-specific code beats
+// family-specific code, which beats portable code. After that the newer PTX version wins, or the
+// higher x86-64 level.
 static unsigned rank(cj_target target) {
   cj_target gpu = cj_target_cuda_model(target);
   unsigned variant = gpu.variant == 'a' ? 2 : gpu.variant == 'f';
@@ -55,7 +57,7 @@ cudajit_error *cudajit_module_load_best(cudajit_device *device, cudajit_program 
     if (rank(programs[i]->target) < rank(oldest->target)) oldest = programs[i];
     cudajit_error_free(refusal);
   }
-  // When none fits, the least demanding one says why.
+  // If no program fits, we load the least demanding one, so that its error says why.
   return cudajit_module_load(device, best ? best : oldest, module);
 }
 

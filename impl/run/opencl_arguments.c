@@ -40,7 +40,7 @@ static cudajit_error *describe_on_device(cudajit_image *image) {
   void *memory;
   CJ_TRY(cudajit_alloc(image->device, sizeof described, &memory));
   cudajit_error *error = cudajit_upload(image->device, memory, &described, sizeof described, NULL);
-  // Another thread may have been quicker.
+  // Another thread may have stored its own description first.
   if (error || !atomic_compare_exchange_strong(&image->for_opencl, &(void *){NULL}, memory))
     cudajit_error_free(cudajit_free(image->device, memory));
   return error;

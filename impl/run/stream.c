@@ -9,8 +9,8 @@ cudajit_error *cj_stream_on(const cudajit_device *device, const cudajit_stream *
                             void **native) {
   *native = stream ? stream->native : NULL;
   if (!stream || stream->device == device) return NULL;
-  // A GPU may be opened twice, and both handles then share its streams. Under OpenCL each has a
-  // context of its own.
+  // A GPU may be opened twice, and both handles then share its streams. Under OpenCL they cannot,
+  // because each handle has its own context.
   if (strcmp(stream->device->id, device->id) == 0)
     return device->backend->takes_opencl_arguments
                ? cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// How many start at or before the address. The caller has the lock.
+// Returns how many allocations start at or before the address. The caller holds the lock.
 static size_t count_up_to(const cj_allocations *all, const char *address) {
   size_t low = 0;
   for (size_t high = all->count; low < high;) {

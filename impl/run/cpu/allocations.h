@@ -1,4 +1,4 @@
-// The device's memory, against which --check tests each access.
+// Tracks the CPU device's allocations, against which --check tests each access.
 #ifndef CJ_CPU_ALLOCATIONS_H
 #define CJ_CPU_ALLOCATIONS_H
 
@@ -23,9 +23,9 @@ typedef struct {
 } cj_allocations;
 
 void *cj_allocations_add(cj_allocations *all, size_t size);
-// False if it is not one of them.
+// Returns false if `memory` is not one of the allocations.
 bool cj_allocations_remove(cj_allocations *all, void *memory);
-// The one that the address lies in or just past, or an empty range.
+// Returns the allocation that the address lies in or is just past, or an empty range.
 cj_range cj_allocations_find(cj_allocations *all, const char *address);
 void cj_allocations_free(cj_allocations *all);
 

@@ -1,5 +1,5 @@
-// The CPU's back end. Each call has done its work when it returns, so streams have nothing to
-// order.
+// The back end for the CPU. Every call finishes its work before it returns, so streams have nothing
+// to order.
 #include "base/error.h"
 #include "base/os/process.h"
 #include "run/cpu/cpu.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SHARED_BYTES = 227 << 10 }; // an H100's
+enum { MOST_SHARED_BYTES = 227 << 10 }; // as much as an H100 has
 
 static cudajit_error *count_devices(size_t *count) {
   *count = cj_processor_level() >= CJ_KERNEL_LEVEL;
@@ -81,8 +81,8 @@ static cudajit_error *release(cudajit_device *device, bool pinned, void *memory)
                   "cannot free %p, which this device did not allocate", memory);
 }
 
-// The host's own memory is the device's too, so only a copy that starts in an allocation is
-// checked.
+// The CPU device can also use the host's own memory, so we check only a copy that starts in one of
+// the device's allocations.
 static bool overruns(cudajit_device *device, const void *memory, size_t size) {
   cj_range range = cj_allocations_find(&((cj_cpu *)device->state)->allocations, memory);
   return cj_range_holds(range, memory, 1) && !cj_range_holds(range, memory, size);
@@ -107,7 +107,7 @@ static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
   return (void)stream, synchronize(device);
 }
 
-// The nanoseconds at which it was recorded, or 0.
+// The time at which an event was recorded, in nanoseconds, or 0.
 typedef _Atomic int64_t event_time;
 
 static cudajit_error *event_create(cudajit_event *event) {

@@ -1,16 +1,19 @@
-// For --check: finds accesses out of bounds, misaligned ones, and races in shared memory.
+// Implements --check, which finds accesses that are out of bounds or misaligned, and races in
+// shared memory.
 #include "run/cpu/object.h"
 #include "run/cpu/worker.h"
 
 #include <stdlib.h>
 
-// An access is known by its thread, the barriers passed before it, and how often its warp had met.
+// One access: its thread, how many barriers the block had passed, and how often the thread's warp
+// had synchronised.
 typedef struct {
-  const char *site; // NULL when there was none
+  const char *site; // NULL if there was no access
   unsigned thread, phase, meetings;
 } mark;
 
-// Two readers are enough to know that a writer is not the only one.
+// For each byte of shared memory we keep the last write, and reads from two different threads. Two
+// are enough, because at most one of them can be the next writer's.
 struct cj_shadow {
   unsigned meetings[CJ_CPU_MAX_THREADS];
   struct {
@@ -60,7 +63,7 @@ static void look_for_races(cj_worker *worker, size_t offset, size_t size, bool w
   }
 }
 
-// The memory that an address lies in, or an empty range.
+// Returns the region of memory that an address lies in, or an empty range.
 static cj_range region_of(cj_worker *worker, const char *address) {
   const char *stack = __builtin_frame_address(0);
   const cj_range known[] = {worker->last_allocation,
@@ -80,7 +83,8 @@ void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags,
   const char *verb = flags & CJ_CPU_WRITES ? "write" : "read";
   cj_range shared = {worker->block.shared, worker->block.shared_bytes};
   cj_range object = extent ? (cj_range){base, extent} : region_of(worker, base);
-  // A pointer that a loop has moved may have left its object, and come back by an offset.
+  // A loop may have moved the base pointer out of its object, while the offset brings the access
+  // back in.
   if (!object.start) object = region_of(worker, address);
   if (!object.start && !cj_object_contains(worker->kernel->module->native, address, bytes))
     cj_cpu_fail(true, "a %s of %llu bytes at %s is out of bounds: %p is not the device's memory",

@@ -1,4 +1,4 @@
-// What the CPU's back end is made of.
+// What the files of the CPU back end share.
 #ifndef CJ_CPU_H
 #define CJ_CPU_H
 

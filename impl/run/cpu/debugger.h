@@ -1,4 +1,5 @@
-// Tells gdb of an object whose sections have their addresses filled in. The structs are gdb's.
+// Registers a loaded object file with gdb. The object's sections must have their addresses filled
+// in. The structs are those of gdb's JIT interface.
 #ifndef CJ_DEBUGGER_H
 #define CJ_DEBUGGER_H
 
@@ -16,7 +17,7 @@ typedef struct {
   cj_debugger_entry *changed, *first;
 } cj_debugger_list;
 
-// False where no shared library can be loaded from memory.
+// Returns false if this process cannot load a shared library from memory.
 bool cj_debugger_add(cj_debugger_entry *entry);
 void cj_debugger_remove(cj_debugger_entry *entry);
 

@@ -1,5 +1,6 @@
-// A tiny shared library with the two symbols by which gdb learns of code that is made at run time.
-// gdb wants them global, and in the archive they would clash with those of a host's own JIT.
+// A tiny shared library with the two symbols through which gdb learns of code that is generated at
+// run time. gdb needs them to be global, and in the archive they would clash with those of a host's
+// own JIT.
 #include "run/cpu/debugger.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,misc-use-internal-linkage)

@@ -1,4 +1,4 @@
-// What LLVM's code generator calls where the processor has no instruction.
+// The functions that generated code calls for operations that the processor has no instruction for.
 #include "base/error.h"
 #include "run/cpu/object.h"
 
@@ -10,8 +10,8 @@ uintptr_t cj_import_find(const cj_import *table, size_t count, const char *name)
   return 0;
 }
 
-// Rounds to nearest in a 16-bit format with that many bits of fraction. The result is in the low
-// bits of a floating-point register, as that of a float would be.
+// Rounds to nearest in a 16-bit format with that many fraction bits. The ABI expects the result in
+// the low bits of a floating-point register, so we return it as a float.
 static float narrow(double x, int fraction_bits) {
   const uint32_t infinity = 0x7fffU >> fraction_bits << fraction_bits;
   const int least_exponent = 1 - (int)(infinity >> (fraction_bits + 1));
@@ -37,8 +37,8 @@ static float half_of_double(double x) { return narrow(x, 10); }
 static float half_of_float(float x) { return narrow(x, 10); }
 static float bfloat16_of_double(double x) { return narrow(x, 7); }
 
-// Code that only carries a bfloat16 widens and narrows it too. A NaN has to come through that with
-// its bits, or the loop of an atomic addition would never find it unchanged.
+// Generated code widens and narrows a bfloat16 even when it only moves the value. A NaN must keep
+// its bits through that, or the compare-and-swap loop of an atomic addition would never end.
 static float bfloat16_of_float(float x) {
   uint32_t bits;
   memcpy(&bits, &x, sizeof bits);
@@ -49,7 +49,8 @@ static float bfloat16_of_float(float x) {
 }
 
 float cj_float_of_half(uint16_t half) {
-  // Its exponent and fraction, read as a float's, are too small by the difference of the biases.
+  // The half's exponent and fraction, read as a float's, give a value that is too small by the
+  // difference of the exponent biases.
   uint32_t bits = (half & 0x7fffU) << 13 | ((half & 0x7c00) == 0x7c00 ? 0x7f800000U : 0);
   float size;
   memcpy(&size, &bits, sizeof size);
@@ -62,7 +63,7 @@ static float float_of_half(float in_register) {
   return cj_float_of_half(half);
 }
 
-// libgcc's.
+// These functions come from libgcc.
 #define FROM_LIBGCC(F)                                                                             \
   F(__divti3), F(__udivti3), F(__modti3), F(__umodti3), F(__fixsfti), F(__fixdfti),                \
       F(__fixunssfti), F(__fixunsdfti), F(__floattisf), F(__floattidf), F(__floatuntisf),          \

@@ -99,12 +99,12 @@ static bool reads_floats(const view *from) {
   return from->image->desc.format <= CUDAJIT_FORMAT_F16 || from->sampler.normalized_values;
 }
 
-// The texels around a point, as far as they are told apart on each axis.
+// The texels around a point: on each axis, the first texel's index and the weight of the next.
 typedef struct {
   const view *from;
   unsigned axes;
   int64_t sizes[3], first[3];
-  float weights[3]; // of the second texel
+  float weights[3]; // the weights of the second texels
   uint32_t edges[3];
   int64_t layer;
 } footprint;

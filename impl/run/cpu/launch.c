@@ -10,9 +10,9 @@
 typedef struct {
   const cudajit_kernel *kernel;
   const cudajit_launch_desc *desc;
-  cj_range arguments; // the pointers to them, and then their values
+  cj_range arguments; // the pointers to the arguments, and then their values
   unsigned threads;
-  uint64_t blocks, turn; // how many blocks a thread takes at a time
+  uint64_t blocks, turn; // `turn` is how many blocks a CPU thread takes at a time
   _Atomic uint64_t next;
   unsigned grid_words[2];
   unsigned indices[3][CJ_CPU_MAX_THREADS + CJ_CPU_WARP];
@@ -47,7 +47,7 @@ static void work(void *context) {
   launch *all = context;
   const cj_cpu_kernel *code = all->kernel->native;
   size_t shared_bytes = code->shared_bytes + all->desc->shared_bytes;
-  // At worst each row of the block ends with a group of its own.
+  // In the worst case, each row of the block ends with a partly filled group.
   size_t groups =
       all->threads / all->desc->block[0] * ((all->desc->block[0] + code->width - 1) / code->width);
   size_t frame_bytes = groups * code->frame_bytes;
@@ -79,7 +79,7 @@ static void work(void *context) {
   free(memory);
 }
 
-// A kernel may count on their alignment, which the caller's copies need not have.
+// A kernel may rely on the alignment of its arguments, which the caller's copies need not have.
 static bool copy_arguments(const cudajit_kernel_info *info, void **args, cj_range *copy) {
   size_t first = aligned((info->param_count + 1) * sizeof(void *));
   size_t size = first;

@@ -1,5 +1,5 @@
-// Plain C and C++ in the host's process. It is a member of the archive of its own, so that only a
-// host that uses it needs the C library's math.
+// Loads plain C and C++ into the host's process. This file is a separate member of the archive, so
+// that only a host that uses it needs the C math library.
 #include "base/error.h"
 #include "base/os/thread.h"
 #include "embedded_headers/host/c/__functions.h"
@@ -20,7 +20,7 @@ typedef struct destructor {
 struct cudajit_library {
   cudajit_program *program;
   cj_object *object;
-  _Atomic(destructor *) destructors; // of static objects
+  _Atomic(destructor *) destructors; // the destructors of static objects
 };
 
 static int at_release(void (*run)(void *), void *argument, cudajit_library **library) {
@@ -31,7 +31,8 @@ static int at_release(void (*run)(void *), void *argument, cudajit_library **lib
   return 0;
 }
 
-// A function's static variable is initialised once, and its initialiser may reach another.
+// This lock guards the initialisation of functions' static variables. It is recursive, because one
+// initialiser may trigger another.
 static cj_mutex guard_lock = CJ_RECURSIVE_MUTEX_INITIALIZER;
 
 static int guard_acquire(atomic_char *done) {
@@ -61,9 +62,9 @@ static uintptr_t find_in_c_library(const char *name) {
       AS("_Znwm", malloc) AS("_Znam", malloc)
       AS("_ZnwmSt11align_val_t", new_aligned) AS("_ZnamSt11align_val_t", new_aligned)};
   // clang-format on
-  // Every form of operator delete.
+  // Every form of operator delete is plain free.
   if (strncmp(name, "_ZdlPv", 6) == 0 || strncmp(name, "_ZdaPv", 6) == 0) return (uintptr_t)free;
-  // A pure virtual function has no code to run.
+  // Calling a pure virtual function is undefined, so any address other than 0 will do.
   if (strcmp(name, "__cxa_pure_virtual") == 0) return 1;
   uintptr_t address = cj_import_find(table, CJ_COUNT(table), name);
   return address ? address : cj_import_helper(name);

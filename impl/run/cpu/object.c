@@ -9,12 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Old C libraries lack the names of these two.
+// The <elf.h> of an old C library lacks these two relocation types.
 enum { GOTPCRELX = 41, REX_GOTPCRELX = 42 };
 
 enum { CODE, CONSTANTS, DATA, SEGMENTS };
 
-// One for each symbol, among the code: its address, and a jump there for a call that cannot reach.
+// Each symbol has a slot in the code segment. It holds the symbol's address, and a jump to it for
+// calls whose 32-bit offset cannot reach.
 typedef struct {
   uint64_t address;
   unsigned char jump[8];
@@ -54,7 +55,7 @@ static bool in_file(const cj_object *object, uint64_t offset, uint64_t size) {
   return offset <= object->file.size && size <= object->file.size - offset;
 }
 
-// A NUL follows the file, so a name that starts in it ends.
+// A NUL follows the file, so any name that starts inside the file is terminated.
 static bool index_file(cj_object *object) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)object->file.data;
   if (!in_file(object, 0, sizeof *header) || header->e_machine != EM_X86_64 ||
@@ -68,7 +69,8 @@ static bool index_file(cj_object *object) {
        each++) {
     uint64_t names_at = object->sections[header->e_shstrndx].sh_offset;
     bool is_table = each->sh_type == SHT_SYMTAB || each->sh_type == SHT_RELA;
-    // The sections' headers come last; they are written to, and must not overlap what was checked.
+    // The section headers must come last. We write to them, so they must not overlap any data that
+    // we have checked.
     if (each->sh_type != SHT_NOBITS &&
         (each->sh_offset > header->e_shoff || each->sh_size > header->e_shoff - each->sh_offset))
       return false;
@@ -105,7 +107,7 @@ static cudajit_error *map_sections(cj_object *object) {
       if (!(each->sh_flags & SHF_ALLOC) || own != segment) continue;
       each->sh_addr = round_up(size, each->sh_addralign);
       size = each->sh_addr + each->sh_size;
-      // Its parts reach each other by 32-bit offsets.
+      // The sections refer to each other by 32-bit offsets.
       if (each->sh_size > INT_MAX || size > INT_MAX || each->sh_addralign > page)
         return cj_error(CUDAJIT_ERROR_LIMIT,
                         "the program's code and variables take more than 2 GiB, or "
@@ -234,7 +236,8 @@ static unsigned long priority_of(const cj_object *object, const Elf64_Shdr *sect
 }
 
 void cj_object_run(const cj_object *object, bool constructors) {
-  // Destructors go from the highest priority down, which is the complement's way up.
+  // Destructors run from the highest priority down. Complementing their priorities reverses the
+  // order, so that one ascending loop serves both cases.
   unsigned long flip = constructors ? 0 : ULONG_MAX;
   for (unsigned long done = 0, next;; done = next) {
     next = ULONG_MAX;

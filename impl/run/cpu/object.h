@@ -10,14 +10,14 @@ typedef struct {
 } cj_import;
 #define CJ_IMPORT(function) {#function, (void (*)(void))(function)},
 
-// 0 when the table lacks the name.
+// Returns 0 if the table lacks the name.
 uintptr_t cj_import_find(const cj_import *table, size_t count, const char *name);
-// The functions that the code generator calls by itself.
+// Finds a helper function that the code generator calls implicitly, or returns 0.
 uintptr_t cj_import_helper(const char *name);
 float cj_float_of_half(uint16_t half);
 
 typedef struct {
-  // Gives the address for a name that the object uses and does not define, or 0.
+  // Returns the address of a symbol that the object uses but does not define, or 0.
   uintptr_t (*resolve)(const void *context, const char *name);
   const void *context;
   void *handle; // what the object's __dso_handle points to
@@ -25,14 +25,14 @@ typedef struct {
 
 typedef struct cj_object cj_object;
 
-// Why this processor cannot run the program, or NULL.
+// Returns an error that says why this processor cannot run the program, or NULL if it can.
 cudajit_error *cj_object_accepts(const cudajit_program *program);
 cudajit_error *cj_object_load(const cudajit_program *program, cj_linking linking,
                               cj_object **object);
-// Of a global symbol that it defines, or NULL.
+// Returns the address of a global symbol that the object defines, or NULL.
 void *cj_object_symbol(const cj_object *object, const char *name);
 bool cj_object_contains(const cj_object *object, const void *address, size_t size);
-// Runs its constructors, or its destructors.
+// Runs the object's constructors, or its destructors.
 void cj_object_run(const cj_object *object, bool constructors);
 void cj_object_free(cj_object *object);
 

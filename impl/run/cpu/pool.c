@@ -10,9 +10,9 @@ struct cj_pool {
   cj_condition wake, done;
   void (*work)(void *);
   void *context;
-  size_t wanted, busy; // threads that are yet to join the run, and those that have not left it
+  size_t wanted, busy; // threads that have yet to join the run, and threads still in it
   bool closing;
-  int process; // the threads do not survive a fork
+  int process; // the process that owns the threads, which do not survive a fork
   size_t most, started;
   cj_thread threads[];
 };
@@ -70,7 +70,7 @@ size_t cj_pool_run(cj_pool *pool, size_t threads, bool all, void (*work)(void *)
     if (others) cj_condition_wake_all(&pool->wake);
     cj_mutex_unlock(&pool->lock);
     work(context);
-    // One that has not woken by now would find nothing left to do.
+    // A thread that has not woken by now would find nothing left to do.
     cj_mutex_lock(&pool->lock);
     pool->wanted = 0;
     while (pool->busy) cj_condition_wait(&pool->done, &pool->lock);

@@ -7,8 +7,8 @@
 
 typedef struct cj_pool cj_pool;
 cj_pool *cj_pool_create(size_t threads);
-// Calls `work` once on each of up to that many threads, the caller's among them, and returns how
-// many there were. With `all` it calls it on none unless it can on all.
+// Calls `work` once on each of up to `threads` threads, including the caller's, and returns how
+// many there were. With `all`, it does nothing and returns 0 unless it can use that many.
 size_t cj_pool_run(cj_pool *pool, size_t threads, bool all, void (*work)(void *), void *context);
 void cj_pool_free(cj_pool *pool);
 

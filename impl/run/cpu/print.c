@@ -1,4 +1,4 @@
-// A kernel's printf. Its arguments lie one after another, each aligned to its size.
+// Implements a kernel's printf. The arguments are packed in order, each aligned to its size.
 #include "run/cpu/cpu.h"
 
 #include <stdio.h>
@@ -24,7 +24,7 @@ static void take(arguments *from, void *value, size_t size) {
     cj_buffer_printf(text, conversion, value);                                                     \
   } while (0)
 
-// Takes one conversion, from its percent sign on, and returns what follows it.
+// Formats one conversion, which starts at its percent sign, and returns the text after it.
 static const char *convert(const char *at, arguments *from, cj_buffer *text) {
   cj_buffer rebuilt = {0};
   for (cj_buffer_append(&rebuilt, at++, 1); *at && strchr("-+ #0123456789.*h", *at); at++)
@@ -45,7 +45,8 @@ static const char *convert(const char *at, arguments *from, cj_buffer *text) {
   return at + longs + (kind != 0);
 }
 
-// As on the GPU it returns the number of arguments. One write keeps the threads' lines apart.
+// As on the GPU, this returns the number of arguments. It makes a single write, so that the output
+// of different threads does not mix.
 int cj_cpu_print(const char *format, const char *arguments_bytes) {
   if (!format) return -1;
   arguments from = {.bytes = arguments_bytes};

@@ -1,4 +1,4 @@
-// What a kernel on the CPU can call.
+// The run-time functions that a kernel on the CPU can call.
 #include "base/error.h"
 #include "run/cpu/cpu.h"
 #include "run/cpu/object.h"
@@ -32,8 +32,8 @@ static void release(void *memory) {
     cj_cpu_fail(true, "it frees %p, which is no allocation", memory);
 }
 
-// The operands are volatile, which keeps the operation between the two changes of the mode. A
-// kernel needs a processor with these instructions.
+// The operands are volatile, which keeps the operation between the two changes of the rounding
+// mode. We may use FMA instructions here, because every processor that runs kernels has them.
 #define ROUNDED(name, Real, Vector, suffix, first)                                                 \
   __attribute__((target("fma"))) static uint64_t name(cj_cpu_operation operation,                  \
                                                       const uint64_t bits[3]) {                    \

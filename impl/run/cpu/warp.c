@@ -1,4 +1,4 @@
-// A warp's instructions, for threads that run one at a time.
+// Implements warp operations, such as shuffles and votes, for threads that run one at a time.
 #include "run/cpu/worker.h"
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ long long cj_cpu_take(void) { return cj_this_worker->offers[cj_this_worker->bloc
   for (unsigned left_ = (mask), lane; left_ && ((lane) = (unsigned)__builtin_ctz(left_), true);    \
        left_ &= left_ - 1)
 
-// Those that have returned or wait at a barrier are not `running`, and nobody waits for them.
+// Threads that have returned or wait at a barrier are not in `running`, and nobody waits for them.
 static void exchange_in_warp(struct cj_offer *offers, unsigned running) {
   unsigned waiting = 0;
   FOR_LANES(lane, running) waiting |= (unsigned)(offers[lane].answer < 0) << lane;

@@ -1,4 +1,4 @@
-// The state of a thread of the CPU while it runs blocks. The functions that a kernel calls use it.
+// The state of a CPU thread while it runs blocks. The functions that a kernel calls use it.
 #ifndef CJ_CPU_WORKER_H
 #define CJ_CPU_WORKER_H
 
@@ -12,10 +12,10 @@
 typedef struct {
   cj_pool *pool;
   cj_allocations allocations;
-  _Atomic(cudajit_error *) fault; // of a launch, until a call that waits has reported it
+  _Atomic(cudajit_error *) fault; // a launch's fault, until a call that waits reports it
 } cj_cpu;
 
-// What one of the CPU's threads knows while it runs blocks.
+// The state of one CPU thread.
 typedef struct {
   cj_cpu_block block;
   const cudajit_kernel *kernel;
@@ -32,7 +32,8 @@ extern _Thread_local cj_worker *cj_this_worker;
 
 // Keeps a launch's fault for the next call that waits, unless there is an earlier one.
 void cj_cpu_keep_fault(cj_cpu *cpu, cudajit_error *fault);
-// Ends the launch. The message follows the names of the kernel, the block and the calling thread.
+// Ends the launch with a fault. The message is prefixed with the kernel, the block and, with
+// `by_thread`, the calling thread.
 __attribute__((format(printf, 2, 3), noreturn)) void cj_cpu_fail(bool by_thread, const char *format,
                                                                  ...);
 

@@ -1,4 +1,4 @@
-// The CUDA back end's table, and the entries of it that are one driver call each.
+// The CUDA back end's function table, and those of its functions that are simple driver calls.
 #include "base/error.h"
 #include "run/cuda/cuda.h"
 

@@ -1,10 +1,10 @@
-// Handing PTX and cubins to the driver.
+// Loads PTX and cubins into the driver, and has the driver assemble PTX.
 #include "base/error.h"
 #include "run/cuda/cuda.h"
 
 enum { JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6, JIT_INPUT_PTX = 1, LOG_SIZE = 4096 };
 
-// The options that make the driver's assembler say why it refuses.
+// The options that make the driver's assembler log why it rejects a program.
 typedef struct {
   int keys[2];
   void *values[2];

@@ -1,4 +1,4 @@
-// GPUs and their contexts.
+// Opens GPUs and manages their contexts.
 #include "base/error.h"
 #include "run/cuda/cuda.h"
 
@@ -7,10 +7,11 @@
 typedef struct {
   int handle;
   bool borrowed;
-  // The primary context takes a fraction of a second and hundreds of megabytes, so it is retained
-  // only when first entered.
+  // Creating the primary context takes a fraction of a second and hundreds of megabytes, so we
+  // retain it only on first use.
   _Atomic(void *) context;
-  atomic_int fault; // the driver repeats it for most calls, but not for all
+  // We remember a kernel's fault, because the driver repeats it for most later calls but not all.
+  atomic_int fault;
 } gpu;
 
 enum {

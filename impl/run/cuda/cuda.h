@@ -5,11 +5,11 @@
 #include "run/backend.h"
 #include "run/cuda/driver.h"
 
-// Makes the device's context current, and says whether cj_cuda_leave has to undo that.
+// Makes the device's context current, and sets `pushed` if cj_cuda_leave has to undo that.
 int cj_cuda_enter(cudajit_device *device, bool *pushed);
 void cj_cuda_leave(cudajit_device *device, bool pushed, int result);
 
-// Evaluates a driver call in the device's context, to its result.
+// Makes a driver call in the device's context, and evaluates to the call's result.
 #define CJ_IN_CONTEXT(device, call)                                                                \
   __extension__({                                                                                  \
     bool pushed_;                                                                                  \

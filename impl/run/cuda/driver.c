@@ -42,7 +42,7 @@ static cudajit_error *load(void) {
   CJ_TRY(refuse_static_program());
   const char *path = cj_environment("CUDAJIT_DRIVER");
   if (!path) path = "libcuda.so.1";
-  // Never closed: the driver starts threads and registers exit handlers.
+  // We never close the library, because the driver starts threads and registers exit handlers.
   const char *why = "";
   void *library = cj_library_open(path, &why);
   if (!library)

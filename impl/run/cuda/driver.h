@@ -6,9 +6,9 @@
 
 #include <stdbool.h>
 
-// Handles are void *, devices and enums int, and device addresses void *, which on a 64-bit
-// machine is passed like the driver's integer. Every function returns a CUresult. The names are
-// the exact exported ones, and CUDA 11.0 has them all.
+// Handles are declared as void *, and devices and enums as int. Device addresses are void * too,
+// which a 64-bit machine passes in the same way as the driver's integer type. Every function
+// returns a CUresult. The names are the exact exported ones, and CUDA 11.0 has them all.
 #define CJ_DRIVER_FUNCTIONS(F)                                                                     \
   F(cuInit, unsigned)                                                                              \
   F(cuDriverGetVersion, int *)                                                                     \
@@ -89,8 +89,8 @@ enum {
   CU_LAUNCH_OUT_OF_RESOURCES = 701,
   CU_LAUNCH_TIMEOUT = 702,
   CU_ASSERT = 710,
-  CU_HARDWARE_STACK_ERROR = 714, // the first of a run of kernel faults
-  CU_LAUNCH_FAILED = 719,        // and the last
+  CU_HARDWARE_STACK_ERROR = 714, // the first of a range of kernel faults
+  CU_LAUNCH_FAILED = 719,        // the last of that range
   CU_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
   CU_SYSTEM_DRIVER_MISMATCH = 803,
   CU_INVALID_CLUSTER_SIZE = 912
@@ -103,7 +103,7 @@ cudajit_error *cj_driver_load(void);
 // After such a result the context is lost.
 bool cj_is_kernel_fault(int result);
 
-// NULL for a result of 0. `action` completes "cannot ..."; `detail` may be NULL.
+// Returns NULL for a result of 0. In the message, `action` follows "cannot". `detail` may be NULL.
 cudajit_error *cj_driver_check(int result, const char *action, const char *detail);
 
 #endif

@@ -68,7 +68,7 @@ typedef struct {
   void *storage;
   int format;
   unsigned channels;
-  size_t width, height, pitch; // for one dimension, the width in bytes alone
+  size_t width, height, pitch; // in one dimension, only the width is set, in bytes
   int reserved[22];
   unsigned flags;
 } resource;

@@ -7,14 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 1024 }; // CUDA's, which translated kernels count on
+enum { MOST_THREADS = 1024 }; // CUDA's limit, which translated kernels rely on
 
 static cudajit_error *count_devices(size_t *count) {
   void *devices[CJ_MOST_OPENCL_DEVICES];
   return cj_opencl_devices(devices, count);
 }
 
-// 0 if the device does not know the question. The processor is little-endian.
+// Returns 0 if the device does not support the query. A narrower answer fills the low bytes,
+// because the processor is little-endian.
 static uint64_t ask(void *device, unsigned what) {
   uint64_t answer = 0;
   cj_cl.clGetDeviceInfo(device, what, sizeof answer, &answer, NULL);
@@ -108,8 +109,9 @@ static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) 
   return stream->device == event->device ? NULL : cudajit_event_synchronize(event);
 }
 
-// An event is the marker that was last recorded for it, if any. Only a queue that profiles can time
-// markers, and that slows every launch, so such a queue takes over when the first event is made.
+// An event holds the marker that was last recorded for it, if any. Only a queue with profiling can
+// time markers, but profiling slows every launch. So we switch to such a queue only when the first
+// event is created.
 static cudajit_error *event_create(cudajit_event *event) {
   cj_opencl *cl = event->device->state;
   CJ_TRY(cj_opencl_usable());
@@ -143,7 +145,7 @@ static cudajit_error *event_record(cudajit_event *event, void *stream) {
   return cj_opencl_check(cj_cl.clFlush(cl->queue), "record the event");
 }
 
-// The caller releases it.
+// The caller must release the marker.
 static void *marker_of(const cudajit_event *event) {
   cj_opencl *cl = event->device->state;
   cj_mutex_lock(&cl->lock);
@@ -156,7 +158,7 @@ static void *marker_of(const cudajit_event *event) {
 static cudajit_error *event_finish(cudajit_event *event, int *done) {
   CJ_TRY(cj_opencl_usable());
   void *marker = marker_of(event);
-  int status = 0; // complete; below it are errors
+  int status = 0; // 0 means complete, and negative values are errors
   int result = !marker ? 0
                : done  ? cj_cl.clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                               sizeof status, &status, NULL)

@@ -1,4 +1,4 @@
-// Has the device compile a program's source, and launches its kernels.
+// Builds a program's source with the device's own compiler, and launches its kernels.
 #include "base/os/float_mode.h"
 #include "base/os/process.h"
 #include "run/opencl/opencl.h"
@@ -8,7 +8,8 @@
 
 typedef struct {
   void *program;
-  // The source again with its wrappers, made when a pointer into the middle of a buffer is passed.
+  // The source plus its wrappers. We build it the first time that a launch passes a pointer into
+  // the middle of a buffer.
   void *program_with_offsets;
   void **wrappers; // for each kernel
   void *globals[];
@@ -32,10 +33,10 @@ static cudajit_error *build(const cudajit_module *module, bool with_offsets, voi
   const cj_opencl *cl = module->device->state;
   const cudajit_program *program = module->program;
   cj_buffer options = {0};
-  // A translation's warps can use sub-groups, which OpenCL C 1.2 hides.
+  // A translation can use sub-groups for its warps, but OpenCL C 1.2 does not expose them.
   if (cl->has_version_3 && program->uses_sub_groups && !strstr(program->opencl_options, "-cl-std"))
     cj_buffer_printf(&options, "-cl-std=CL3.0 ");
-  // A device that cannot do this refuses the option.
+  // A device that cannot divide exactly refuses this option, so we remove it.
   static const char exact[] = "-cl-fp32-correctly-rounded-divide-sqrt";
   const char *at = cl->divides_exactly ? NULL : strstr(program->opencl_options, exact);
   if (at)
@@ -46,7 +47,7 @@ static cudajit_error *build(const cudajit_module *module, bool with_offsets, voi
   void *made = options.failed ? NULL
                               : cj_cl.clCreateProgramWithSource(cl->context, 1U + with_offsets,
                                                                 texts, NULL, &result);
-  cj_float_mode hosts_mode = cj_use_default_float_mode(); // a launch builds too
+  cj_float_mode hosts_mode = cj_use_default_float_mode(); // a launch can also get here
   if (made)
     result = cj_cl.clBuildProgram(made, 1, &cl->device, cj_buffer_text(&options), NULL, NULL);
   cj_set_float_mode(hosts_mode);
@@ -124,12 +125,13 @@ cudajit_error *cj_opencl_kernel_open(cudajit_kernel *kernel) {
                                  &bytes, NULL);
   kernel->static_shared_bytes =
       bytes < device->info.max_shared_bytes ? (uint32_t)bytes : device->info.max_shared_bytes;
-  // NVIDIA's platform gives 256 as every kernel's own limit, and takes more.
+  // We ignore the kernel's own limit, because NVIDIA's platform reports 256 for every kernel and
+  // still accepts more.
   kernel->max_threads = device->info.max_threads_per_block;
   return NULL;
 }
 
-// One argument of the OpenCL kernel, which has the hidden ones after the user's.
+// One argument of the OpenCL kernel, which takes the hidden arguments after the user's.
 typedef struct {
   cudajit_kind kind;
   size_t size;
@@ -182,7 +184,7 @@ static int set_sampler(cj_opencl *cl, void *native, unsigned index, const void *
   return result ? result : cj_cl.clSetKernelArg(native, index, sizeof(void *), &cl->samplers[bits]);
 }
 
-// `next_offset` is the wrapper's next parameter for an offset, or 0.
+// `next_offset` is the index of the wrapper's next offset parameter, or 0 if there is no wrapper.
 static int set(cj_opencl *cl, void *native, unsigned index, argument given, unsigned *next_offset) {
   if (given.kind == CUDAJIT_KIND_SAMPLER) return set_sampler(cl, native, index, given.bytes);
   if (given.kind != CUDAJIT_KIND_POINTER)
@@ -211,7 +213,8 @@ static int allow_all_memory(const cj_opencl *cl, void *native) {
   return result;
 }
 
-// A platform may hold launches back until a flush, which takes longer than a small kernel.
+// A platform may hold launches back until a flush, but a flush takes longer than a small kernel. So
+// we flush at most once a millisecond.
 static int flush_now_and_then(cj_opencl *cl) {
   double now = cj_seconds();
   if (now - cl->last_flush < 1e-3) return 0;

@@ -20,7 +20,7 @@ static cudajit_error *load(void) {
   if (!cj_can_load_libraries())
     return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "a fully static program cannot load OpenCL");
   const char *path = cj_environment("CUDAJIT_OPENCL");
-  // Never closed: its platforms start threads.
+  // We never close the library, because its platforms start threads.
   const char *why = "";
   void *library = cj_library_open(path ? path : "libOpenCL.so.1", &why);
   if (!library)
@@ -48,7 +48,7 @@ static cudajit_error *list(void *devices[CJ_MOST_OPENCL_DEVICES], size_t *count)
   CJ_TRY(cj_opencl_usable());
   void *platforms[CJ_MOST_OPENCL_DEVICES] = {0};
   cj_cl.clGetPlatformIDs(CJ_COUNT(platforms) - 1, platforms, NULL);
-  // Then CPUs and accelerators; custom devices compile no source.
+  // GPUs come first, then CPUs (2) and accelerators (8). Custom devices cannot compile source.
   const uint64_t kinds[] = {CL_DEVICE_TYPE_GPU, 2, 8};
   *count = 0;
   for (size_t kind = 0; kind < CJ_COUNT(kinds); kind++)

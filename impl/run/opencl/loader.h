@@ -46,7 +46,7 @@ enum {
 
 #define CJ_CL_QUERY unsigned, size_t, void *, size_t *
 #define CJ_CL_EVENTS unsigned, void *const *, void **
-// Those of OpenCL 1.2, and then those for shared virtual memory, which may be missing.
+// The functions of OpenCL 1.2, followed by those for shared virtual memory, which may be missing.
 #define CJ_CL_FUNCTIONS(F)                                                                         \
   F(int, clGetPlatformIDs, unsigned, void **, unsigned *)                                          \
   F(int, clGetDeviceIDs, void *, uint64_t, unsigned, void **, unsigned *)                          \
@@ -103,14 +103,15 @@ typedef struct {
 
 extern cj_opencl_loader cj_cl;
 
-// The devices of all platforms, GPUs first. Having none is an error.
+// Lists the devices of all platforms, GPUs first. Returns an error if there is none.
 enum { CJ_MOST_OPENCL_DEVICES = 64 };
 cudajit_error *cj_opencl_devices(void *devices[CJ_MOST_OPENCL_DEVICES], size_t *count);
 
-// An error in a process that was forked after the loader was opened, where any call could hang.
+// Returns an error in a process that was forked after the loader was opened, because any OpenCL
+// call could hang there.
 cudajit_error *cj_opencl_usable(void);
 
-// NULL for a result of 0.
+// Returns NULL for a result of 0.
 cudajit_error *cj_opencl_check(int result, const char *action);
 
 #endif

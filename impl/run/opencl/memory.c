@@ -1,5 +1,5 @@
-// Memory and images. Without shared virtual memory, a buffer is known by addresses that are
-// reserved for it and that nothing can touch.
+// Memory and images on an OpenCL device. Without shared virtual memory, a buffer has no address, so
+// we reserve an inaccessible range of host addresses to stand for it.
 #include "base/os/mapping.h"
 #include "run/opencl/opencl.h"
 
@@ -29,7 +29,7 @@ const cj_opencl_memory *cj_opencl_find(const cj_opencl *cl, const void *address,
 static void give_back(const cj_opencl *cl, cj_opencl_memory memory) {
   if (memory.buffer) cj_cl.clReleaseMemObject(memory.buffer);
   if (cl->svm) {
-    cj_cl.clFinish(cl->queue); // a buffer waits for its users by itself
+    cj_cl.clFinish(cl->queue); // unlike a buffer's release, clSVMFree does not wait
     cj_cl.clSVMFree(cl->context, memory.start);
     return;
   }
@@ -50,7 +50,7 @@ cudajit_error *cj_opencl_alloc(cudajit_device *device, bool pinned, size_t size,
   if (cl->svm) {
     made.start = cj_cl.clSVMAlloc(
         cl->context, CL_MEM_READ_WRITE | (pinned ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0), size, 0);
-    // NVIDIA's platform copies to and from the host sooner through a buffer.
+    // NVIDIA's platform copies to and from the host faster through a buffer.
     if (made.start && !pinned)
       made.buffer = cj_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size,
                                          made.start, NULL);
@@ -110,7 +110,8 @@ static cudajit_error *locate(cj_opencl *cl, const char *address, size_t size, pl
                           (const void *)address);
 }
 
-// A copy is through with the host's memory when it returns, as CUDA's is unless that is pinned.
+// When a copy returns, the caller may reuse or free the host buffer. CUDA behaves the same for
+// memory that is not pinned.
 static int enqueue(const cj_opencl *cl, const cj_transfer *what, place to, place from) {
   void *queue = cl->queue;
   size_t size = what->size;

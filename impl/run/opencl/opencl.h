@@ -9,21 +9,24 @@
 typedef struct {
   char *start;
   size_t size;
-  void *buffer; // over the same bytes if they are shared virtual memory, and then perhaps NULL
+  // With shared virtual memory, this buffer covers the same bytes, and may be NULL.
+  void *buffer;
 } cj_opencl_memory;
 
 typedef struct {
   void *device, *context;
-  // In order, for all streams. It is replaced once, under the lock, which is why work that does not
-  // block is added only under the lock.
+  // One in-order queue serves all streams. It is replaced once, under the lock, so work that does
+  // not block must be enqueued under the lock too.
   void *_Atomic queue;
   void *replaced_queue;
-  uint64_t svm; // its capabilities; 0 where pointers are reserved addresses
+  // The device's capabilities for shared virtual memory, or 0 if pointers are only reserved
+  // addresses.
+  uint64_t svm;
   bool divides_exactly, has_version_3;
-  cj_mutex lock;      // over what follows, the events, and the arguments of kernels
+  cj_mutex lock;      // guards the fields below, the events, and kernels' arguments
   cj_buffer memory;   // cj_opencl_memory values, in the order of their addresses
-  void *samplers[64]; // by their bits
-  double last_flush;  // for a launch
+  void *samplers[64]; // indexed by the sampler's bits
+  double last_flush;  // when a launch last flushed the queue
 } cj_opencl;
 
 // ---- memory.c
@@ -48,7 +51,7 @@ cudajit_error *cj_opencl_kernel_open(cudajit_kernel *kernel);
 cudajit_error *cj_opencl_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
                                 void *stream, void **args);
 
-// For the calls that release: false in the child of a fork.
+// Returns false in the child of a fork. Functions that release objects and return no error use it.
 static inline bool cj_opencl_may_call(void) {
   cudajit_error *error = cj_opencl_usable();
   cudajit_error_free(error);
