@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+import inputs
 import marks
 
 HEADERS = {"cuda_fp16.h": r"half", "cuda_bf16.h": r"bfloat"}
@@ -72,7 +73,7 @@ class Case:
     def fingerprint(self):
         """Changes with anything that the results depend on."""
         facts = self.host_source, self.blocks, self.out_bytes, self.work, self.given, self.variables
-        return digest(repr(facts).encode())
+        return digest(repr(facts).encode() + inputs.DATA)
 
 
 def digest(data):

@@ -31,6 +31,8 @@ KINDS = {
     "too low a PTX version": ["large-parameter", "alloca", "relaxed-barrier", "simd"],
     "memory past the limits": [],
 }
+# OpenCL's results come through another compiler too, so they prove no kind.
+WITNESSES = ("ptxas", "cpu", "gpu")
 CAUSES = {cause: kind for kind, causes in KINDS.items() for cause in causes}
 
 
@@ -55,12 +57,10 @@ class Triage:
         self.reduced = []
         for checked, side in faults_of(results, OURS + THEIRS):
             self.topics[side, checked.outcomes[side].signature].append((checked, side))
-            for cause in causes_in(checked) * (side in OURS):
+            for cause in causes_in(checked) * (side in WITNESSES):
                 self.topics[cause].append((checked, side))
         for faults in self.topics.values():
-            faults.sort(
-                key=lambda fault: (len(causes_in(fault[0])), fault[1] == "opencl", fault[0].size)
-            )
+            faults.sort(key=lambda fault: (len(causes_in(fault[0])), fault[0].size))
 
     def next(self):
         for topic in sorted(
@@ -76,7 +76,7 @@ class Triage:
     def add(self, checked):
         self.reduced.append(checked)
         ((side, outcome),) = checked.outcomes.items()
-        if side in OURS and len(causes := causes_in(checked)) == 1:
+        if side in WITNESSES and len(causes := causes_in(checked)) == 1:
             self.tries[causes[0]] += 100
         if outcome.verdict != "wrong":
             self.tries[side, outcome.signature] += 100
@@ -133,7 +133,7 @@ def print_kinds(reduced):
 
     A fault of a new kind may have such features by chance, so the kernel is named, to be read.
     """
-    proofs, faults = defaultdict(dict), faults_of(reduced, OURS)
+    proofs, faults = defaultdict(dict), faults_of(reduced, WITNESSES)
     # A message that also comes with no known cause has another cause.
     unexplained = {each.outcomes[side].signature for each, side in faults if not causes_in(each)}
     for checked, side in faults:

@@ -9,6 +9,8 @@ The sides:
   nvrtc          NVRTC's code on that GPU; it checks the reference, and its differences fail no run
   nvrtc-compile  NVRTC takes the kernel; this needs no GPU
 
+An OpenCL fault may be the OpenCL compiler's own: run the kept translation elsewhere to tell.
+
 PACKAGE names the package to test, or WHOLE_LIBRARY a shared library that holds its whole archive.
 CXX names the host compiler. VERBOSE=1 shows what the sides print. With CUDAJIT_TEST_NEED_GPU=1, a
 missing GPU is a failure. With no arguments it is the short run of the tests.
