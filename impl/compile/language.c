@@ -40,7 +40,7 @@ static cudajit_error *check_options(const cudajit_compile_desc *desc, cj_target 
   if (!cj_is_opencl(options) && (options->opencl.count || options->opencl_standard))
     return refuse("the -cl- options are for OpenCL; give --language=cl");
   if (cj_is_opencl(options) && desc->name_expression_count)
-    return refuse("OpenCL has no name expressions, for its kernels cannot be templates");
+    return refuse("OpenCL has no name expressions, because its kernels cannot be templates");
   if (cj_chosen(options->host_code, false) &&
       (!rules->makes_source || options->language != CJ_CUDA))
     return refuse("--host-code is for CUDA and the target opencl");

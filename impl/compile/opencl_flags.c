@@ -48,8 +48,6 @@ void cj_opencl_build_options(const cj_options *options, cj_buffer *text) {
   // A translation's warnings would be about text that the user did not write.
   if (translated || options->no_warnings) cj_buffer_printf(text, "-w ");
   if (!translated) return;
-  if (cj_chosen(options->flush_denormals, options->fast_math))
-    cj_buffer_printf(text, "-cl-denorms-are-zero ");
   if (cj_chosen(options->precise_division, !options->fast_math) ||
       cj_chosen(options->precise_sqrt, !options->fast_math))
     cj_buffer_printf(text, "-cl-fp32-correctly-rounded-divide-sqrt ");

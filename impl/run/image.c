@@ -84,6 +84,7 @@ static cudajit_error *add_object(cudajit_image *image, const cudajit_sampler_des
                                  uint64_t *handle) {
   cj_mutex_lock(&image->lock);
   cj_image_object *object = cj_buffer_grow(&image->objects, sizeof *object);
+  image->objects.failed = false; // a later call may find memory again
   cudajit_error *error =
       object ? image->device->backend->image_object(image, sampler, handle) : cj_out_of_memory();
   if (object && error) image->objects.size -= sizeof *object;

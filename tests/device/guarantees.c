@@ -102,6 +102,8 @@ EVERYWHERE(global_named_param, 7 + t)
 EVERYWHERE(invented_names, t + 543)
 EVERYWHERE(unused_template, 1)
 EVERYWHERE(unused_template_errors, t)
+EVERYWHERE(punned_memory, 0x40030000 + t) // 0x40000000 is the float 2
+CASE(ANY_DEVICE_TEST, double_ftz, "--ftz=true", 2 * t)
 EVERYWHERE(large_struct_move, 7 * (t % 32))
 ON_GPU_AND_CPU(jump_past_initialisation, t % 2 ? 101 : 112)
 ON_GPU_AND_CPU(atomic_local, t % 4 == 1 ? 2 : 0)
@@ -163,6 +165,20 @@ DEVICE_TEST(guarantees_each_linked_object_keeps_its_static_variable_and_its_ftz)
   const uint32_t *got = run_entry(module);
   CHECK_EQUAL(got[0], 12);
   CHECK_EQUAL(got[1], 6);
+}
+
+ANY_DEVICE_TEST(guarantees_each_thread_changes_its_own_parameter) {
+  cudajit_module *module =
+      load_source("struct Two { unsigned v[2]; };"
+                  "__global__ void k(unsigned *out, Two two, int zero) {"
+                  "  two.v[0] += threadIdx.x; out[threadIdx.x] = two.v[zero]; }",
+                  NULL, NULL);
+  const uint32_t two[] = {100, 200};
+  void *out = poisoned(THREADS * sizeof *two);
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, THREADS),
+                    ARGS(POINTER(out), cudajit_arg_bytes(two, sizeof two), cudajit_arg_i32(0))));
+  const uint32_t *got = from_device(out, THREADS * sizeof *two);
+  for (uint32_t t = 0; t < THREADS; t++) CHECK_EQUAL(got[t], 100 + t);
 }
 
 DEVICE_TEST(guarantees_for_kernel_parameters) {

@@ -3,7 +3,7 @@
 
 usage: piglit.py FOLDER [--device ID] [--every N] [PART OF A NAME]...    FOLDER is what ../corpus/fetch-opencl prints
 
-It fails on any miss that piglit_misses.txt does not list, or if fewer than 95% of all tests pass.
+It fails on any miss that piglit_misses.txt does not list exactly, or if fewer than 95% of all tests pass.
 Unlike piglit's own runner it skips no test for want of a feature.
 """
 
@@ -15,7 +15,6 @@ import os
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import api
@@ -113,11 +112,10 @@ class Argument:
                 | (abs(got.astype(float) - expected) <= limit)
             )
         wrong = np.flatnonzero(~right.astype(bool))
-        return (
-            f"wrong result: {got[wrong[0]]!r} for {expected[wrong[0]]!r} at {wrong[0]}"
-            if wrong.size
-            else None
-        )
+        if not wrong.size:
+            return None
+        first = wrong[0]
+        return f"{wrong.size} wrong, the first at {first}: {got[first]} for {expected[first]}"
 
 
 def run_test(device, module, test):
@@ -231,8 +229,7 @@ def main():
         files = [tests for tests in pool.map(run_file, paths) if tests]
     misses = [(name, fault) for tests in files for name, fault in tests if fault]
     lines = Path(__file__).with_name("piglit_misses.txt").read_text().splitlines()
-    known = [line for line in lines if line and not line.startswith("#")]
-    new = [name for name, _ in misses if not any(fnmatchcase(name, each) for each in known)]
+    new = [name for name, fault in misses if name not in lines and f"{name}: {fault}" not in lines]
     for name, fault in misses:
         print(f"{'FAILED ' if name in new else '  missed'} {name}: {fault}")
     count, whole = (

@@ -48,7 +48,7 @@ cudajit_error *cj_object_accepts(const cudajit_program *program) {
                     "compile it for cpu+v%u",
                     program->target_name, level);
   if (program->object_size) return NULL;
-  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the program is a part; link it first");
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the program is relocatable; link it first");
 }
 
 static bool in_file(const cj_object *object, uint64_t offset, uint64_t size) {

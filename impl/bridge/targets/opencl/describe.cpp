@@ -76,7 +76,7 @@ public:
       wrappers += offsetWrapper(*kernel);
     }
     bool hasWarps = compiler.getPreprocessor().isMacroDefined(CJ_WARPS_MACRO);
-    result = {includes->join(compiler, true), wrappers, hasWarps};
+    result = {includes->join(compiler, true), wrappers, "", hasWarps};
   }
 
 private:
@@ -94,6 +94,7 @@ std::optional<OpenClProgram> describeOpenCl(const cj_bridge_job &job,
   runClang(job, source, {[&](CompilerInstance &compiler) {
              return std::make_unique<Describer>(job, compiler, result);
            }});
+  if (result) result->buildOptions = source.build_options;
   return result;
 }
 

@@ -19,6 +19,7 @@ namespace cj {
 struct OpenClProgram {
   std::string text;     // the source with the user's headers
   std::string wrappers; // see CJ_WRAPPER_PREFIX
+  std::string buildOptions;
   bool usesSubGroups;
 };
 std::optional<OpenClProgram> describeOpenCl(const cj_bridge_job &job,
@@ -28,7 +29,8 @@ std::optional<OpenClProgram> describeOpenCl(const cj_bridge_job &job,
 struct Translation {
   std::string text;
   std::string textWithLines; // the same, with #line directives that lead back to the CUDA source
-  std::string hostSource;    // empty for a file of kernels
+  std::string buildOptions;
+  std::string hostSource; // empty for a file of kernels
 };
 std::optional<Translation> translate(const cj_bridge_job &job, const cj_bridge_source &source);
 

@@ -25,6 +25,7 @@ public:
     source.language = CJ_SOURCE_OPENCL;
     source.args = args;
     source.path = path;
+    source.build_options = "";
     return describeOpenCl(job, source);
   }
 
@@ -63,6 +64,7 @@ std::optional<OpenClProgram> translateAndCheck(const cj_bridge_job &job,
       Check(job, translation->textWithLines).run(source.check_args);
   if (!program) return {};
   program->text = translation->text;
+  program->buildOptions = translation->buildOptions;
   if (!translation->hostSource.empty()) record(job, CJ_RECORD_HOST_SOURCE, translation->hostSource);
   return program;
 }
@@ -75,7 +77,7 @@ void compile(const cj_bridge_job &job, const cj_bridge_source &source) {
   if (program->usesSubGroups) record(job, CJ_RECORD_SUB_GROUPS);
   record(job, {CJ_RECORD_OPENCL,
                {},
-               {program->text.c_str(), program->wrappers.c_str(), source.build_options},
+               {program->text.c_str(), program->wrappers.c_str(), program->buildOptions.c_str()},
                {}});
 }
 

@@ -39,6 +39,10 @@ bool isFixed(const clang::VarDecl &variable);
 // Whether the variable is a fixed int. It becomes an enumerator, because C allows no variable in a
 // constant expression.
 bool isEnumerator(const clang::VarDecl &variable);
+// Whether this is an `extern __shared__` array.
+bool isDynamic(const clang::VarDecl &variable);
+// Whether the function only ever loads from the variable, or from its members and elements.
+bool onlyReads(const clang::FunctionDecl &function, const clang::VarDecl &variable);
 
 // A chain has one address-space letter for each level of a pointer. A ? means that the space is not
 // known, and a ! that it could be either of two. An lvalue's chain starts with the space in which
@@ -67,6 +71,9 @@ public:
   // nothing that its caller can see.
   bool takesCopies(const clang::FunctionDecl &function);
   bool isCopied(const clang::ValueDecl &variable);
+
+  // The functions that the kernels reach, with the kernels themselves.
+  [[nodiscard]] llvm::SetVector<const clang::FunctionDecl *> reached() const;
 
   Instance &ofKernel(const clang::FunctionDecl &kernel);
   // Returns the instance that a call reaches. With `settled`, an unknown space counts as global.

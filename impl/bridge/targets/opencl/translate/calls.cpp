@@ -227,7 +227,12 @@ std::string Writer::builtin(const Expr &expression, const Call &call, Use use) {
                      arguments(call, [&](const Expr *value,
                                          size_t) { return exactly(value, value->getType()); }),
                      use, at);
+  // The helpers may name these types, so they must be declared first.
   if (expression.getType()->isRecordType()) all.typeName(expression.getType(), at);
+  for (const Expr *argument : call.arguments)
+    if (const RecordDecl *type = argument->getType()->getAsRecordDecl();
+        type && type->getName().starts_with("__half"))
+      all.typeName(argument->getType(), at);
   QualType subject = subjectOf(*call.function).getCanonicalType();
   std::string typed =
       subject->isArithmeticType() || subject->isRecordType() ? ":" + all.typeName(subject, at) : "";

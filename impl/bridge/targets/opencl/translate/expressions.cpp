@@ -341,8 +341,8 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
       return rewrite(given, isNarrow(value->getType(), all.context) ? low32 : any);
     if (kind == CK_LValueToRValue && given->getType().isVolatileQualified() &&
         all.spaces.chain(instance, given)[0] == 'l')
-      all.warn(at, "if this counts on a warp's threads running in step, it needs __syncwarp, for "
-                   "OpenCL's work-items do not");
+      all.warn(at, "if this counts on a warp's threads running in step, it needs __syncwarp, "
+                   "because OpenCL's work-items do not");
     if (kind == CK_LValueToRValue) return rewrite(given, use == low32 ? low32 : load);
     return rewrite(given,
                    llvm::is_contained({CK_NoOp, CK_ConstructorConversion}, kind) ? use : any);

@@ -11,10 +11,6 @@ using namespace clang;
 namespace cj {
 namespace {
 
-bool isDynamic(const VarDecl &variable) {
-  return storageOf(variable) == 'l' && variable.hasExternalStorage();
-}
-
 bool holdsBool(QualType type) {
   const Type *element = type->getBaseElementTypeUnsafe();
   const RecordDecl *record = element->getAsRecordDecl();
@@ -171,7 +167,14 @@ std::string Writer::kernelParameter(const ParmVarDecl &parameter,
   Chain chain = all.spaces.held(instance, parameter);
   std::string declared = all.declare(type, all.localName(parameter), chain, at, how).whole();
   bool pointer = type->isPointerType();
-  if (pointer ? chain.size() < 2 : !holdsPointers(type) && !holdsBool(type)) return declared;
+  if (pointer && chain.size() < 2) return declared;
+  if (!pointer && !holdsPointers(type) && !holdsBool(type)) {
+    if (!type->isRecordType() || onlyReads(*instance.function, parameter)) return declared;
+    // PoCL lets all threads share one copy of a struct parameter.
+    std::string given = all.fresh(all.localName(parameter) + "_given");
+    prologue.push_back(declared + " = " + given + ";");
+    return all.declare(type, given, chain, at, how).whole();
+  }
   if (type->isBooleanType()) {
     std::string byte = all.fresh(all.localName(parameter) + "_byte");
     prologue.push_back(declared + " = " + byte + ";");

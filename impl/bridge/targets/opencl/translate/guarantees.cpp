@@ -44,6 +44,37 @@ const BinaryOperator *asOperation(const Expr *expression, BinaryOperatorKind kin
 
 } // namespace
 
+// An OpenCL compiler may assume that a float and an int never share memory, but CUDA kernels read
+// one as the other. So pointers to the types that meet in a cast, or in the dynamic shared memory,
+// get the attribute may_alias. Characters and OpenCL's vectors may alias anything already.
+void Translator::findOverlappingTypes() {
+  auto elementOf = [&](QualType type) {
+    return context.getBaseElementType(type).getCanonicalType().getTypePtr();
+  };
+  auto add = [&](const Type *type) {
+    QualType plain(type, 0);
+    if ((type->isArithmeticType() && context.getTypeSize(type) > 8) ||
+        (type->isRecordType() && !isVector(plain)))
+      overlapping.insert(type);
+  };
+  auto visit = [&](const Stmt *part) {
+    if (const VarDecl *variable = variableOf(part); variable && isDynamic(*variable))
+      add(elementOf(variable->getType()));
+    const auto *conversion = dyn_cast<CastExpr>(part);
+    if (!conversion || !llvm::is_contained({CK_BitCast, CK_LValueBitCast, CK_IntegralToPointer,
+                                            CK_PointerToIntegral},
+                                           conversion->getCastKind()))
+      return false;
+    for (QualType type : {conversion->getType(), conversion->getSubExpr()->getType()})
+      if (conversion->isGLValue() || type->isPointerType())
+        add(elementOf(conversion->isGLValue() ? type : type->getPointeeType()));
+    return false;
+  };
+  for (const FunctionDecl *function : spaces.reached())
+    for (const Stmt *part : partsOf(*function)) anyWithin(part, visit);
+  if (overlapping.size() < 2) overlapping.clear();
+}
+
 bool castsToWiderPointer(const FunctionDecl &function) {
   const ASTContext &context = function.getASTContext();
   auto widens = [&](const Stmt *part) {

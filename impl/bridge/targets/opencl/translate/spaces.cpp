@@ -188,6 +188,12 @@ Instance &Spaces::analyse(const FunctionDecl &function, const std::vector<Chain>
   return instance;
 }
 
+llvm::SetVector<const FunctionDecl *> Spaces::reached() const {
+  llvm::SetVector<const FunctionDecl *> functions;
+  for (const auto &[key, instance] : instances) functions.insert(instance.function);
+  return functions;
+}
+
 Instance &Spaces::called(Instance &caller, const Call &call, bool settled) {
   auto fitted = [&](const Expr *value, size_t levels) {
     Chain found = levels ? chain(caller, value) : "";

@@ -87,6 +87,10 @@ bool isFixed(const VarDecl &variable) {
          variable.getAnyInitializer() && !variable.hasAttr<CUDASharedAttr>();
 }
 
+bool isDynamic(const VarDecl &variable) {
+  return storageOf(variable) == 'l' && variable.hasExternalStorage();
+}
+
 bool isEnumerator(const VarDecl &variable) {
   return isFixed(variable) && variable.getType()->isSpecificBuiltinType(BuiltinType::Int);
 }
@@ -104,6 +108,31 @@ char storageOf(const VarDecl &variable) {
       variable.getASTContext().getSourceManager().isInSystemHeader(variable.getLocation()))
     return 'p';
   return isFixed(variable) || variable.getMostRecentDecl()->hasAttr<CUDAConstantAttr>() ? 'c' : 'g';
+}
+
+bool onlyReads(const FunctionDecl &function, const VarDecl &variable) {
+  auto isPartOfIt = [&](const Expr *place) {
+    for (;;) {
+      place = place->IgnoreParens();
+      const auto *member = dyn_cast<MemberExpr>(place);
+      const auto *element = dyn_cast<ArraySubscriptExpr>(place);
+      if (member && !member->isArrow()) place = member->getBase();
+      else if (element && element->getBase()->IgnoreImpCasts()->getType()->isArrayType())
+        place = element->getBase()->IgnoreImpCasts();
+      else return variableOf(place) == &variable;
+    }
+  };
+  int otherUses = 0;
+  anyWithin(function.getBody(), [&](const Stmt *part) {
+    const auto *conversion = dyn_cast<ImplicitCastExpr>(part);
+    bool reads =
+        conversion &&
+        (conversion->getCastKind() == CK_LValueToRValue ||
+         (conversion->getCastKind() == CK_NoOp && conversion->getType().isConstQualified()));
+    otherUses += (variableOf(part) == &variable) - (reads && isPartOfIt(conversion->getSubExpr()));
+    return false;
+  });
+  return !otherUses;
 }
 
 } // namespace cj

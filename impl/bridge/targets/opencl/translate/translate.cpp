@@ -180,6 +180,7 @@ public:
         all.widensPointers |= castsToWiderPointer(*function);
     });
     all.spaces.solve(functions.getArrayRef());
+    all.findOverlappingTypes();
     all.divergence.solve(functions.getArrayRef());
     std::vector<Kernel> kernels;
     for (const FunctionDecl *function : functions) {
@@ -191,8 +192,12 @@ public:
     Translation made;
     made.textWithLines = all.assemble(true);
     made.text = all.assemble(false);
+    made.buildOptions = input.build_options;
+    // OpenCL's option may flush doubles too, which CUDA never does.
+    if (job.lowering.flush_denormals && !all.usesDouble)
+      made.buildOptions += "-cl-denorms-are-zero ";
     if (hasHostCode())
-      made.hostSource = writeHostSource(all, compiler, kernels, made.text, input.build_options);
+      made.hostSource = writeHostSource(all, compiler, kernels, made.text, made.buildOptions);
     describe(all, kernels);
     if (!failed()) result = std::move(made);
   }

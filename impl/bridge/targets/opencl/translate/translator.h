@@ -83,6 +83,9 @@ public:
   std::string alignmentOf(const clang::Decl &declaration);
   std::string enumerator(const clang::EnumConstantDecl &constant);
 
+  // guarantees.cpp
+  void findOverlappingTypes();
+
   // values.cpp
   std::string value(const clang::APValue &known, clang::QualType type, clang::SourceLocation at);
   std::string bytesOf(const clang::VarDecl &variable);
@@ -100,6 +103,8 @@ public:
   Divergence divergence;
   llvm::SetVector<clang::SourceLocation>
       needWarps; // warp operations that local memory cannot emulate
+  // The types through which the kernels may reach one piece of memory. See findOverlappingTypes.
+  llvm::DenseSet<const clang::Type *> overlapping;
   bool usesDouble = false;
   bool widensPointers = false; // whether any cast makes a pointer to a more aligned type
 

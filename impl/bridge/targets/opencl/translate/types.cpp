@@ -83,7 +83,8 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
   if (StringRef(chain).contains('!'))
     fail(at, "a pointer that is not always into one kind of memory (global, shared, constant or a "
              "thread's own)");
-  for (size_t level = 0, bound = 0;;) {
+  size_t level = 0;
+  for (size_t bound = 0;;) {
     if (const ArrayType *array = context.getAsArrayType(type)) {
       const auto *sized = dyn_cast<ConstantArrayType>(array);
       if (isa<VariableArrayType>(array)) fail(at, "an array whose size is not a constant");
@@ -106,6 +107,17 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
     }
   }
   std::string base = typeName(type, at);
+  // A struct gets the attribute at its definition instead.
+  if (level && !type->isRecordType() &&
+      overlapping.contains(type.getCanonicalType().getTypePtr())) {
+    std::string plain = typeName(type.getCanonicalType(), at);
+    base = "cuda_any_" + plain;
+    needOurs(base, [&] {
+      return "typedef " + typeName(type.getCanonicalType(), at) + " __attribute__((may_alias)) " +
+             base + ";";
+    });
+    written.specifier = -1;
+  }
   std::string specifier = (type.isConstQualified() && space != 'c' ? "const " : "") +
                           std::string(type.isVolatileQualified() ? "volatile " : "") + base;
   Span words{written.specifier, written.specifier - 1};
@@ -202,6 +214,8 @@ std::string Translator::record(const RecordDecl &given, SourceLocation at) {
         fail(record.getLocation(), "a class with a destructor");
       if (record.hasAttr<MaxFieldAlignmentAttr>()) fail(record.getLocation(), "#pragma pack");
       item.text += " {\n" + fields(record) + "}" + alignmentOf(record);
+      if (overlapping.contains(context.getCanonicalTagType(&record).getTypePtr()))
+        item.text += " __attribute__((may_alias))";
     }
     item.text += " " + item.name + ";";
     const CXXRecordDecl *pattern = type ? type->getTemplateInstantiationPattern() : nullptr;
