@@ -27,6 +27,9 @@ from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from pathlib import Path
 
 os.environ.update(CUDA_CACHE_DISABLE="1", POCL_KERNEL_CACHE="0", OPENBLAS_NUM_THREADS="1")
+# By default PoCL 3.1 vectorises across work-items, and then gives wrong results for some kernels
+# with private arrays, such as seed 4. This method still optimises each work-item's code.
+os.environ.setdefault("POCL_WORK_GROUP_METHOD", "loops")
 import report  # noqa: E402
 import sides  # noqa: E402
 from checker import Checker  # noqa: E402
