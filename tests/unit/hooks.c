@@ -47,6 +47,14 @@ TEST(hook_execution_space) {
   compile("template <class T> __global__ void k(T *) {} template __global__ void k(int *);", NULL);
 }
 
+TEST(hook_static_symbol) {
+  cudajit_program *part = compile("static __device__ int x; __global__ void k(int *p) { *p = x; }"
+                                  "__host__ __device__ int later() { return x; }",
+                                  LIST("-dc"));
+  cudajit_program *linked;
+  OK(cudajit_link(&part, 1, &linked));
+}
+
 TEST(hook_integer_constant) {
   compile("struct S { int first, second; }; static_assert(!&((S *)0)->first, \"\");", NULL);
 }

@@ -62,6 +62,7 @@ void alignForAccesses(llvm::Module &module);
   }
 CJ_FUNCTION_PASS(FoldMaskedPhis);
 CJ_FUNCTION_PASS(MarkReadOnlyLoads);
+CJ_FUNCTION_PASS(PlaceAccesses);
 CJ_FUNCTION_PASS(PlaceMatrixAccesses);
 CJ_FUNCTION_PASS(UnrollInnerLoops);
 CJ_FUNCTION_PASS(WidenCopies);

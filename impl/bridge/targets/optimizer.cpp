@@ -25,7 +25,6 @@
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
-#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Scalar/InferAlignment.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
@@ -192,7 +191,7 @@ private:
     if (goal != Goal::library) run(function, LowerConstantIntrinsicsPass(), MarkReadOnlyLoads());
     if (goal != Goal::cpuKernels) {
       CJ_RUN(job, hideNullPointers, function);
-      run(function, PlaceMatrixAccesses(), InferAddressSpacesPass());
+      run(function, PlaceMatrixAccesses(), PlaceAccesses());
     }
     run(function, ReassociatePass());
     run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass(), GVNPass(),

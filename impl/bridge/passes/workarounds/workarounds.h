@@ -19,6 +19,7 @@ void hideNullPointers(llvm::Function &function);
 
 // These run last, since the optimiser would undo them.
 void flattenInitializers(llvm::Module &module);
+void hideDynamicAllocas(llvm::Function &function);
 void hideParameterAddresses(llvm::Function &function);
 void hideWrappingIndices(llvm::Function &function);
 void keepLargeCopies(llvm::Function &function);

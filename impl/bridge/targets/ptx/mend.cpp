@@ -65,6 +65,17 @@ bool writeAsProduct(StringRef line, raw_ostream &out) {
   return true;
 }
 
+// For sm_90, the assembler (seen in 13.0) merges a 16-bit minimum or maximum with a later test of
+// whether the result equals the constant operand, and gets the test wrong.
+bool writeAsSelection(StringRef line, raw_ostream &out) {
+  auto [opcode, list] = line.ltrim().split(' ');
+  if (!is_contained({"min.s16", "min.u16", "max.s16", "max.u16"}, opcode)) return false;
+  auto [result, operands] = list.trim(" \t;").split(", ");
+  out << formatv("\t{{ .reg .pred %first; setp.{0}{1} %first, {2}; selp.b16 {3}, {2}, %first; }",
+                 opcode.starts_with("min") ? "lt" : "gt", opcode.take_back(4), operands, result);
+  return true;
+}
+
 // An initial value can be an address with a negative offset, which PTX needs written as
 // "generic(a)+-4".
 bool writeAsSum(StringRef line, raw_ostream &out) {
@@ -83,7 +94,8 @@ std::string mendPtx(StringRef ptx) {
   for (StringRef line : split(ptx.rtrim('\n'), '\n')) {
     if (line.ends_with(" inline asm")) inAssembly = line.contains("begin");
     bool mended = !inAssembly && (writeTruncating(line, out) || writeWithoutFlushing(line, out) ||
-                                  writeAsProduct(line, out) || writeAsSum(line, out));
+                                  writeAsProduct(line, out) || writeAsSelection(line, out) ||
+                                  writeAsSum(line, out));
     if (!mended) out << line;
     out << '\n';
   }

@@ -30,6 +30,7 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
     CJ_RUN(job, lowerLocalAtomics, function);
     CJ_RUN(job, unmarkAtomicLoads, function);
     CJ_RUN(job, keepLargeCopies, function);
+    CJ_RUN(job, hideDynamicAllocas, function);
     CJ_RUN(job, hideNullPointers, function);
     CJ_RUN(job, hideWrappingIndices, function);
     CJ_RUN(job, hideParameterAddresses, function);
