@@ -77,6 +77,18 @@ static uint32_t shift_amounts(uint32_t t) {
   return (n < 32 ? x << n : 0) + 3 * right + 5 * with_sign + (uint32_t)wide_part + right % 2 + 1;
 }
 
+static uint32_t bits_of(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+static uint32_t punned_product(uint32_t t) {
+  uint32_t hash = 0;
+  for (uint32_t i = 0; i < 3; i++) hash = hash * 31 + bits_of((float)(t + i) * 1.5F) * 961;
+  return hash;
+}
+
 EVERYWHERE(float_saturate, INT32_MAX)
 EVERYWHERE(float_to_unsigned, t > 32 ? t - 32 : 0)
 EVERYWHERE(narrow_cast, (44 + t) + ((65536 - 200 * (300 + t)) << 8) + (44U << 24) + (t << 31))
@@ -98,6 +110,7 @@ EVERYWHERE(local_array_alignment, t + t % 8)
 EVERYWHERE(shared_array_alignment, 16 * (t % 16) + 6 + 13)
 EVERYWHERE(restrict_barrier, 100 + (t ^ 1))
 EVERYWHERE(restrict_kernel, 101 + (t ^ 33))
+EVERYWHERE(restrict_warp, 100 + (t ^ 31))
 EVERYWHERE(dynamic_shared_views, t)
 EVERYWHERE(shared_address_init, t + 1)
 EVERYWHERE(global_named_param, 7 + t)
@@ -106,6 +119,10 @@ EVERYWHERE(unused_template, 1)
 EVERYWHERE(unused_template_errors, t)
 EVERYWHERE(punned_memory, 0x40030000 + t) // 0x40000000 is the float 2
 CASE(ANY_DEVICE_TEST, double_ftz, "--ftz=true", 2 * t)
+EVERYWHERE(punned_product, punned_product(t))
+EVERYWHERE(punned_boolean, bits_of((t % 2 == 0) != (t > 1)))
+CASE(ANY_DEVICE_TEST, exact_division, "--use_fast_math",
+     bits_of((float)(t * 977 + 1) / (1.5F + 2 * (float)t)))
 EVERYWHERE(large_struct_move, 7 * (t % 32))
 ON_GPU_AND_CPU(jump_past_initialisation, t % 2 ? 101 : 112)
 ON_GPU_AND_CPU(atomic_local, t % 4 == 1 ? 2 : 0)
@@ -117,6 +134,8 @@ ON_GPU_AND_CPU(fixed_shared_offset, 3 * (t ^ 1))
 ON_GPU_AND_CPU(null_or_shared, 1 + (t % 2 ? t : 1000))
 ON_GPU_AND_CPU(variadic_arguments, t + 784)
 ON_GPU_AND_CPU(clang_extensions, (t ^ 32) + 1234000) // 2^40 is 2 modulo 7
+ON_GPU_AND_CPU(recursion_then_barrier, t ^ 32)
+ON_GPU_AND_CPU(half_exact_product, t)
 CASE(DEVICE_TEST, half_ftz, "--use_fast_math", 1)
 CASE(DEVICE_TEST, half_functions_fast_math, "--use_fast_math", 2 * t + (t > 0))
 CASE(DEVICE_TEST, bf16_compare_ftz, "--use_fast_math", 1 + (t ? 14 : 0) + 32 * t)

@@ -87,6 +87,8 @@ def header(s):
 
 def variable_name(s, prefix):
     unused = [name for name in ODD_NAMES if name not in s.program.definitions]
+    if s.has("debug"):  # NVIDIA's assembler then crashes on this name, so we refuse it
+        unused = [name for name in unused if name != "func_retval0"]
     if s.has("odd-name") and s.chance(0.7):
         return s.one_of(*unused[:3] * 2, *unused), tag("odd-name")
     return s.name(prefix), ""

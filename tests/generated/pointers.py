@@ -188,8 +188,8 @@ def from_shared_or_global_slot(s, region):
 @rule("pointer", 5, "pointer-as-integer")
 def through_integer(s, region):
     name, skipped = s.name("address"), s.rng.randrange(region.count)
-    distance = skipped * region.type.size
-    rest = replace(region, count=region.count - skipped, **moved(region, distance))
+    distance = f"{skipped} * sizeof({region.type})"
+    rest = replace(region, count=region.count - skipped, **moved(region, skipped * region.type.size))
     text = f"unsigned long long {name} = (unsigned long long){region.pointer};\n"
     if s.chance(0.4):
         other = alike(s, region, 2)
@@ -208,7 +208,7 @@ def through_own_space(s, region):
     by = index(s, region.count)
     rest = replace(region, count=region.count - by.high, **moved(region, region.type.size))
     text = f"{type} {name} = ({type})__cvta_generic_to_{space}({region.pointer});\n"
-    address = f"__cvta_{space}_to_generic({name} + {region.type.size}u * {by})"
+    address = f"__cvta_{space}_to_generic({name} + (unsigned)sizeof({region.type}) * {by})"
     return declared(s, rest, f"({rest.const}{rest.type} *){address}", text)
 
 

@@ -12,6 +12,7 @@ import marks
 HERE = Path(__file__).resolve().parent
 FLAGS = ["-std=c++20", "-O0", "-w", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-exceptions"]
 FLAGS += [
+    "-frounding-math",  # without it, GCC turns 0.0f - (float)n into a negation, which gives -0
     "-fno-rtti",
     "-fno-asynchronous-unwind-tables",
     "-fno-pie",

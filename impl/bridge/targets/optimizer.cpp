@@ -81,6 +81,7 @@ public:
       verify(job, function, "inlineCalls");
       functions.invalidate(function, PreservedAnalyses::none());
       keepSignBitMasks(function, goal == Goal::gpuKernels);
+      CJ_RUN(job, fenceExactProducts, function, true);
       CJ_RUN(job, freeAssembly, function);
       forgetInlinedRestrictMarks(function);
       run(function, LowerExpectIntrinsicPass(), SROAPass(SROAOptions::ModifyCFG));
@@ -105,6 +106,7 @@ public:
     onEach(module, [this](Function &function) {
       if (goal != Goal::cpuKernels) finish(function);
       keepSignBitMasks(function, false);
+      CJ_RUN(job, fenceExactProducts, function, false);
       CJ_RUN(job, dropMarkedRestrict, function);
     });
     inferAttributes(module);

@@ -1,5 +1,6 @@
-// Passes that keep faults of LLVM 22 from reaching our users. Each file names its report in LLVM's
-// tracker where there is one, and tests/cases/same-results/ has a kernel that fails without it.
+// Passes that keep faults of LLVM 22 and of NVIDIA's assembler from reaching our users. Each file
+// names its report in LLVM's tracker where there is one, and tests/cases/same-results/ has a kernel
+// that fails without it.
 // Try to delete each one when LLVM is upgraded.
 #ifndef CJ_WORKAROUNDS_H
 #define CJ_WORKAROUNDS_H
@@ -11,7 +12,8 @@ namespace cj {
 // This one runs before any optimisation.
 void fenceOrderedAtomics(llvm::Function &function);
 
-// This one acts from when it is called with true until it is called with false.
+// These act from when they are called with true until they are called with false.
+void fenceExactProducts(llvm::Function &function, bool fence);
 void keepSignBitMasks(llvm::Function &function, bool keep);
 
 // This one runs before each inference of address spaces.
@@ -24,6 +26,9 @@ void hideParameterAddresses(llvm::Function &function);
 void hideWrappingIndices(llvm::Function &function);
 void keepLargeCopies(llvm::Function &function);
 void lowerLocalAtomics(llvm::Function &function);
+void markRecursionDivergent(llvm::Function &function, unsigned sm);
+void roundPunnedProducts(llvm::Function &function);
+void selectConvertedBooleans(llvm::Function &function);
 void unmarkAtomicLoads(llvm::Function &function);
 void weakenShifts(llvm::Function &function);
 

@@ -252,6 +252,7 @@ std::string Writer::builtin(const Expr &expression, const Call &call, Use use) {
     all.warn(at, "some threads may have returned before this barrier, and in OpenCL all of a "
                  "block's must reach it, or none");
 
+  all.usesExactDivision |= llvm::is_contained({"__fdiv_rn", "__frcp_rn", "__fsqrt_rn"}, name);
   std::string result = fill(pattern, name, expression, call);
   needHelpers(pattern, expression, call);
   return result;

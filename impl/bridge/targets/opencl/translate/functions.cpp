@@ -162,6 +162,9 @@ std::string Writer::kernelParameter(const ParmVarDecl &parameter,
   QualType type = parameter.getType();
   SourceLocation at = parameter.getLocation();
   if (type->isReferenceType()) all.fail(at, "a kernel's parameter that is a reference");
+  // With restrict, NVIDIA's OpenCL compiler misses what other lanes wrote before a __syncwarp.
+  if (type->isPointerType() && !type->getPointeeType().isConstQualified())
+    type.removeLocalRestrict();
   Written how = written(parameter);
   how.keepsSizeT = false;
   Chain chain = all.spaces.held(instance, parameter);

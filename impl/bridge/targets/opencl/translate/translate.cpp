@@ -196,6 +196,9 @@ public:
     // OpenCL's option may flush doubles too, which CUDA never does.
     if (job.lowering.flush_denormals && !all.usesDouble)
       made.buildOptions += "-cl-denorms-are-zero ";
+    const char *exact = "-cl-fp32-correctly-rounded-divide-sqrt ";
+    if (all.usesExactDivision && !StringRef(made.buildOptions).contains(exact))
+      made.buildOptions += exact;
     if (hasHostCode())
       made.hostSource = writeHostSource(all, compiler, kernels, made.text, made.buildOptions);
     describe(all, kernels);

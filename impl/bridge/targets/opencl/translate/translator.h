@@ -106,7 +106,8 @@ public:
   // The types through which the kernels may reach one piece of memory. See findOverlappingTypes.
   llvm::DenseSet<const clang::Type *> overlapping;
   bool usesDouble = false;
-  bool widensPointers = false; // whether any cast makes a pointer to a more aligned type
+  bool usesExactDivision = false; // or an exact square root
+  bool widensPointers = false;    // whether any cast makes a pointer to a more aligned type
 
 private:
   std::string record(const clang::RecordDecl &record, clang::SourceLocation at);
