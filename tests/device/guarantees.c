@@ -119,7 +119,6 @@ EVERYWHERE(unused_template, 1)
 EVERYWHERE(unused_template_errors, t)
 EVERYWHERE(punned_memory, 0x40030000 + t) // 0x40000000 is the float 2
 CASE(ANY_DEVICE_TEST, double_ftz, "--ftz=true", 2 * t)
-EVERYWHERE(punned_product, punned_product(t))
 EVERYWHERE(punned_boolean, bits_of((t % 2 == 0) != (t > 1)))
 CASE(ANY_DEVICE_TEST, exact_division, "--use_fast_math",
      bits_of((float)(t * 977 + 1) / (1.5F + 2 * (float)t)))
@@ -136,6 +135,11 @@ ON_GPU_AND_CPU(variadic_arguments, t + 784)
 ON_GPU_AND_CPU(clang_extensions, (t ^ 32) + 1234000) // 2^40 is 2 modulo 7
 ON_GPU_AND_CPU(recursion_then_barrier, t ^ 32)
 ON_GPU_AND_CPU(half_exact_product, t)
+ON_GPU_AND_CPU(bf16_fma_rounding, (0x5041 + t % 2) * 0x10001)
+EVERYWHERE(half_fma_rounding, 1001 * (1537 + t % 2))
+ON_GPU_AND_CPU(signed_halves, 1000 + t)
+// NVIDIA's OpenCL compiler makes this mistake on a correct translation, and we cannot stop it.
+CASE(DEVICE_TEST, punned_product, "-w", punned_product(t))
 CASE(DEVICE_TEST, half_ftz, "--use_fast_math", 1)
 CASE(DEVICE_TEST, half_functions_fast_math, "--use_fast_math", 2 * t + (t > 0))
 CASE(DEVICE_TEST, bf16_compare_ftz, "--use_fast_math", 1 + (t ? 14 : 0) + 32 * t)
@@ -143,6 +147,13 @@ CASE(DEVICE_TEST, sign_bit_masks, "--ftz=true", (t % 2 ? t : 0x7fc01200 + t) ^ 0
 CASE(GPU_TEST, carry_chain, "-w", t < 16 ? 5 : 6)
 CASE(GPU_TEST, alloca_beside_array, "-w", 10 * (t % 4) + t % 2 * t)
 CASE(GPU_TEST, cluster_pointer, "-arch=sm_90", 64 - t)
+
+TEST(gpu_guarantees_half_fma_without_half_instructions) {
+  const char *source = read_file("cases/same-results/half_fma_rounding.cu", NULL);
+  load_source(source, NULL, NULL);
+  const uint32_t *got = run_entry(load_program(build(source, "sm_50", "-w", PLAIN)));
+  for (uint32_t t = 0; t < THREADS; t++) CHECK_EQUAL(got[t], expected_half_fma_rounding(t));
+}
 
 static void fill(cudajit_module *module, const char *name, uint32_t value) {
   void *address;

@@ -14,7 +14,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-constexpr unsigned firstWithFma = 80; // it also has min and max
+constexpr unsigned firstWithMinMax = 80;
 constexpr unsigned firstWithAll = 90;
 
 // The index is the number of LLVM's predicate minus 1.
@@ -34,14 +34,12 @@ std::string opcodeFor(const Instruction &instruction, unsigned sm) {
     return "cvt.rpi.f32";
   case Intrinsic::floor:
     return "cvt.rmi.f32";
-  case Intrinsic::fma:
-    return sm < firstWithFma ? "fma.rn" : "";
   case Intrinsic::minimum:
   case Intrinsic::minimumnum:
-    return sm < firstWithFma ? "min" : "";
+    return sm < firstWithMinMax ? "min" : "";
   case Intrinsic::maximum:
   case Intrinsic::maximumnum:
-    return sm < firstWithFma ? "max" : "";
+    return sm < firstWithMinMax ? "max" : "";
   default:
     return instruction.getOpcode() == Instruction::FAdd   ? "add.rn"
            : instruction.getOpcode() == Instruction::FSub ? "sub.rn"
@@ -68,7 +66,7 @@ Value *compute(IRBuilder<> &builder, const Instruction &instruction, StringRef o
   if (isa<FPTruncInst>(instruction))
     return builder.CreateFPTrunc(roundToOdd(builder, operands[0]), builder.getBFloatTy());
   for (Value *&operand : operands) operand = widenBfloat16(builder, operand);
-  StringRef list = StringRef(" $0, $1, $2, $3").take_front(3 + 4 * operands.size());
+  StringRef list = StringRef(" $0, $1, $2").take_front(3 + 4 * operands.size());
   Type *type = isa<FCmpInst>(instruction) ? builder.getInt1Ty() : builder.getFloatTy();
   Value *result = emitPtx(builder, opcode + ".f32" + list + ";", type, operands);
   if (isa<FCmpInst>(instruction)) return result;

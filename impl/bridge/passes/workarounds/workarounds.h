@@ -1,7 +1,7 @@
 // Passes that keep faults of LLVM 22 and of NVIDIA's assembler from reaching our users. Each file
 // names its report in LLVM's tracker where there is one, and tests/cases/same-results/ has a kernel
 // that fails without it.
-// Try to delete each one when LLVM is upgraded.
+// When LLVM is upgraded, try to delete those that are for its faults.
 #ifndef CJ_WORKAROUNDS_H
 #define CJ_WORKAROUNDS_H
 
@@ -21,6 +21,7 @@ void hideNullPointers(llvm::Function &function);
 
 // These run last, since the optimiser would undo them.
 void flattenInitializers(llvm::Module &module);
+void fuseNarrowProducts(llvm::Function &function, unsigned sm);
 void hideDynamicAllocas(llvm::Function &function);
 void hideParameterAddresses(llvm::Function &function);
 void hideWrappingIndices(llvm::Function &function);

@@ -23,6 +23,9 @@ void checkPassNames(const cj_bridge_job &job);
 // mend.cpp
 std::string mendPtx(llvm::StringRef ptx);
 
+// signed_halves.cpp
+std::string packSignedHalves(llvm::StringRef ptx);
+
 } // namespace cj
 
 #endif

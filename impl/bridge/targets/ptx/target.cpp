@@ -27,6 +27,7 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
   for (Function &function : module) {
     if (!job.lowering.unoptimized) CJ_RUN(job, useClampingShifts, function);
     CJ_RUN(job, weakenShifts, function);
+    CJ_RUN(job, fuseNarrowProducts, function, job.target.sm);
     CJ_RUN(job, roundPunnedProducts, function);
     CJ_RUN(job, selectConvertedBooleans, function);
     CJ_RUN(job, markRecursionDivergent, function, job.target.sm);
@@ -52,7 +53,8 @@ void emit(const cj_bridge_job &job, Module &module, TargetMachine &machine,
   CJ_RUN(job, avoidNameClashes, module, reporter);
   prepareForPtx(job, module);
   SmallString<0> ptx = generatePtx(job, module, newer ? *newer : machine);
-  if (!reporter.failed() && !cancelled(job)) record(job, CJ_RECORD_PTX, mendPtx(ptx));
+  if (!reporter.failed() && !cancelled(job))
+    record(job, CJ_RECORD_PTX, packSignedHalves(mendPtx(ptx)));
 }
 
 } // namespace
