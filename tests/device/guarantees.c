@@ -86,6 +86,8 @@ static uint32_t bits_of(float value) {
 static uint32_t punned_product(uint32_t t) {
   uint32_t hash = 0;
   for (uint32_t i = 0; i < 3; i++) hash = hash * 31 + bits_of((float)(t + i) * 1.5F) * 961;
+  for (uint32_t i = 0; i < 3; i++)
+    hash = hash * 31 + bits_of((float)(t + i) * (float)(t + 3)) * 961;
   return hash;
 }
 
@@ -101,6 +103,7 @@ EVERYWHERE(rotation, (0x8000000380000003 << t % 32) >> 32)
 EVERYWHERE(guarded_shift, t % 2 ? 0 : 8 * t)
 EVERYWHERE(widen_top_bit, 0 - t % 2)
 EVERYWHERE(short_negation, t ? 32768 - t : 32767)
+ON_GPU_AND_CPU(table_or_global, t % 2 ? 100 + t / 2 % 3 : 0)
 EVERYWHERE(short_clamp, t < 2 ? 0 : 7)
 EVERYWHERE(array_only_read, 10 * (t % 4 + 1) + t / 16 * (t / 16) + 100 * (t % 2))
 EVERYWHERE(wrapping_index, (t + 103 + 128) % 256 + 1000 * (((t + 100) % 128 + 3 + 128) % 256))
@@ -137,6 +140,9 @@ ON_GPU_AND_CPU(recursion_then_barrier, t ^ 32)
 ON_GPU_AND_CPU(half_exact_product, t)
 ON_GPU_AND_CPU(bf16_fma_rounding, (0x5041 + t % 2) * 0x10001)
 EVERYWHERE(half_fma_rounding, 1001 * (1537 + t % 2))
+ON_GPU_AND_CPU(fma_then_sum, t)
+ON_GPU_AND_CPU(short_absolute, t ? 0 : ~0U)
+ON_GPU_AND_CPU(function_or_global, t % 2 ? 7 + t / 2 % 2 : 0)
 ON_GPU_AND_CPU(signed_halves, 1000 + t)
 // NVIDIA's OpenCL compiler makes this mistake on a correct translation, and we cannot stop it.
 CASE(DEVICE_TEST, punned_product, "-w", punned_product(t))

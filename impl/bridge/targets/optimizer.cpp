@@ -82,6 +82,7 @@ public:
       functions.invalidate(function, PreservedAnalyses::none());
       keepSignBitMasks(function, goal == Goal::gpuKernels);
       CJ_RUN(job, fenceExactProducts, function, true);
+      CJ_RUN(job, separateFusedProducts, function);
       CJ_RUN(job, freeAssembly, function);
       forgetInlinedRestrictMarks(function);
       run(function, LowerExpectIntrinsicPass(), SROAPass(SROAOptions::ModifyCFG));

@@ -1,6 +1,7 @@
 // When LLVM infers address spaces, it assumes that a constant pointer belongs to any of them. So
 // `p ? shared : nullptr` becomes a shared address, and on sm_90 its null turns into the start of
-// shared memory. An offset from null makes the same pass crash (LLVM's report 171890).
+// shared memory. An offset from null, or a choice between two functions, can make the same pass
+// crash (LLVM's report 171890).
 //
 // This pass wraps those constants in a freeze, which keeps their value and hides what they are.
 #include "bridge/passes/workarounds/workarounds.h"
@@ -15,9 +16,9 @@ namespace cj {
 namespace {
 
 bool isFixedAddress(const Value *value) {
-  return isa<ConstantPointerNull, ConstantExpr>(value) &&
+  return isa<ConstantPointerNull, ConstantExpr, Function>(value) &&
          value->getType() == PointerType::getUnqual(value->getContext()) &&
-         !isa<GlobalValue>(getUnderlyingObject(value));
+         !isa<GlobalVariable>(getUnderlyingObject(value));
 }
 
 bool mayBeShared(const Value &pointer) {

@@ -1,7 +1,7 @@
 // If the bits of a float product are multiplied as an integer, NVIDIA's assembler (seen in 13.0)
-// can merge the two constants, so that __float_as_int(x * 1.5f) * 961 becomes an integer product by
-// 1442. It leaves a product with an explicit rounding mode alone. This pass forbids the contraction
-// of such a product, which gives it that mode. Not contracting is always sound.
+// can reorder the factors of both, so that __float_as_int(x * 1.5f) * 961 becomes an integer
+// product by 1442. It leaves a product with an explicit rounding mode alone. This pass forbids the
+// contraction of such a product, which gives it that mode. Not contracting is always sound.
 #include "bridge/passes/workarounds/workarounds.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -13,7 +13,7 @@ namespace cj {
 
 void roundPunnedProducts(Function &function) {
   for (Instruction &instruction : instructions(function))
-    if (instruction.getOpcode() == Instruction::FMul && isa<Constant>(instruction.getOperand(1)) &&
+    if (instruction.getOpcode() == Instruction::FMul &&
         any_of(instruction.users(), IsaPred<BitCastInst>))
       instruction.setHasAllowContract(false);
 }

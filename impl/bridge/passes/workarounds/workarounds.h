@@ -9,8 +9,9 @@
 
 namespace cj {
 
-// This one runs before any optimisation.
+// These run before any optimisation.
 void fenceOrderedAtomics(llvm::Function &function);
+void separateFusedProducts(llvm::Function &function);
 
 // These act from when they are called with true until they are called with false.
 void fenceExactProducts(llvm::Function &function, bool fence);

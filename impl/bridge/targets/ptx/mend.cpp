@@ -65,6 +65,17 @@ bool writeAsProduct(StringRef line, raw_ostream &out) {
   return true;
 }
 
+// It makes the same mistake with an absolute value.
+bool writeAsWideAbsolute(StringRef line, raw_ostream &out) {
+  StringRef operands = line.ltrim();
+  if (!operands.consume_front("abs.s16 ")) return false;
+  auto [result, source] = operands.trim(" \t;").split(", ");
+  out << formatv("\t{{ .reg .b32 %wide; cvt.s32.s16 %wide, {1}; abs.s32 %wide, %wide; "
+                 "cvt.u16.u32 {0}, %wide; }",
+                 result, source);
+  return true;
+}
+
 // For sm_90, the assembler (seen in 13.0) merges a 16-bit minimum or maximum with a later test of
 // whether the result equals the constant operand, and gets the test wrong.
 bool writeAsSelection(StringRef line, raw_ostream &out) {
@@ -94,8 +105,8 @@ std::string mendPtx(StringRef ptx) {
   for (StringRef line : split(ptx.rtrim('\n'), '\n')) {
     if (line.ends_with(" inline asm")) inAssembly = line.contains("begin");
     bool mended = !inAssembly && (writeTruncating(line, out) || writeWithoutFlushing(line, out) ||
-                                  writeAsProduct(line, out) || writeAsSelection(line, out) ||
-                                  writeAsSum(line, out));
+                                  writeAsProduct(line, out) || writeAsWideAbsolute(line, out) ||
+                                  writeAsSelection(line, out) || writeAsSum(line, out));
     if (!mended) out << line;
     out << '\n';
   }
