@@ -91,6 +91,13 @@ static uint32_t punned_product(uint32_t t) {
   return hash;
 }
 
+// In each of 5 rounds, odd threads hash 3 times and even ones twice.
+static uint32_t jump_into_loop(uint32_t t) {
+  uint32_t hash = 0;
+  for (uint32_t i = 0; i < 5 * (t % 2 ? 3 : 2); i++) hash = hash * 31 + 1;
+  return hash + 3 * t + 2;
+}
+
 EVERYWHERE(float_saturate, INT32_MAX)
 EVERYWHERE(float_to_unsigned, t > 32 ? t - 32 : 0)
 EVERYWHERE(narrow_cast, (44 + t) + ((65536 - 200 * (300 + t)) << 8) + (44U << 24) + (t << 31))
@@ -140,6 +147,10 @@ ON_GPU_AND_CPU(recursion_then_barrier, t ^ 32)
 ON_GPU_AND_CPU(half_exact_product, t)
 ON_GPU_AND_CPU(bf16_fma_rounding, (0x5041 + t % 2) * 0x10001)
 EVERYWHERE(half_fma_rounding, 1001 * (1537 + t % 2))
+EVERYWHERE(two_views, 4 * t * 1000 + t + 1000000 * (2 * t + 1))
+ON_GPU_AND_CPU(integer_address_or_local, 7 * 961 + (100 + t) * 31 + 7)
+ON_GPU_AND_CPU(negated_copysign, t % 2 ? 0x3fc00000 + 0x3ff80000 : 0xbfc00000 + 0xbff80000)
+ON_GPU_AND_CPU(jump_into_loop, jump_into_loop(t))
 ON_GPU_AND_CPU(fma_then_sum, t)
 ON_GPU_AND_CPU(short_absolute, t ? 0 : ~0U)
 ON_GPU_AND_CPU(function_or_global, t % 2 ? 7 + t / 2 % 2 : 0)

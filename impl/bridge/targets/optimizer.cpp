@@ -106,6 +106,7 @@ public:
     midway();
     onEach(module, [this](Function &function) {
       if (goal != Goal::cpuKernels) finish(function);
+      if (goal == Goal::gpuKernels) run(function, GiveLoopsOneEntry());
       keepSignBitMasks(function, false);
       CJ_RUN(job, fenceExactProducts, function, false);
       CJ_RUN(job, dropMarkedRestrict, function);

@@ -21,10 +21,19 @@ bool isFixedAddress(const Value *value) {
          !isa<GlobalVariable>(getUnderlyingObject(value));
 }
 
-bool mayBeShared(const Value &pointer) {
+// Only a null that meets global pointers is safe, because global addresses equal generic ones.
+bool mayBeMoved(const Instruction &pointer) {
+  auto isOtherThanNull = [](const Value *operand) {
+    return isFixedAddress(operand) && !isa<ConstantPointerNull>(operand);
+  };
   SmallVector<const Value *, 4> objects;
   getUnderlyingObjects(&pointer, objects, nullptr, /*MaxLookup=*/0);
-  return any_of(objects, [](const Value *object) { return isShared(*object); });
+  return any_of(pointer.operand_values(), isOtherThanNull) ||
+         any_of(objects, [](const Value *object) {
+           const auto *argument = dyn_cast<Argument>(object);
+           return isa<AllocaInst>(object) || (argument && argument->hasByValAttr()) ||
+                  object->getType()->getPointerAddressSpace() > NVPTXAS::ADDRESS_SPACE_GLOBAL;
+         });
 }
 
 } // namespace
@@ -38,7 +47,7 @@ void hideNullPointers(Function &function) {
     bool hasNoOther = none_of(instruction.operand_values(), [](const Value *operand) {
       return operand->getType()->isPointerTy() && !isFixedAddress(operand);
     });
-    if (!hasNoOther && !mayBeShared(instruction)) continue;
+    if (!hasNoOther && !mayBeMoved(instruction)) continue;
     // A phi must have one value for each block, however many edges come from it.
     SmallDenseMap<Value *, Value *> hidden;
     BasicBlock &entry = function.getEntryBlock();

@@ -6,6 +6,7 @@
 #define CJ_WORKAROUNDS_H
 
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PassManager.h>
 
 namespace cj {
 
@@ -22,6 +23,7 @@ void hideNullPointers(llvm::Function &function);
 
 // These run last, since the optimiser would undo them.
 void flattenInitializers(llvm::Module &module);
+void flipCopiedSigns(llvm::Function &function);
 void fuseNarrowProducts(llvm::Function &function, unsigned sm);
 void hideDynamicAllocas(llvm::Function &function);
 void hideParameterAddresses(llvm::Function &function);
@@ -33,6 +35,15 @@ void roundPunnedProducts(llvm::Function &function);
 void selectConvertedBooleans(llvm::Function &function);
 void unmarkAtomicLoads(llvm::Function &function);
 void weakenShifts(llvm::Function &function);
+
+// This one runs last in the optimiser.
+struct GiveLoopsOneEntry : llvm::PassInfoMixin<GiveLoopsOneEntry> {
+  static llvm::PreservedAnalyses run(llvm::Function &function,
+                                     llvm::FunctionAnalysisManager &analyses);
+};
+
+// This one runs just before the code generator merges loads and stores into vectors.
+void separateViews(llvm::Function &function);
 
 } // namespace cj
 

@@ -1,5 +1,6 @@
 // Runs LLVM's code generator for PTX, without the passes that cost time and gain nothing.
 #include "bridge/passes/passes.h"
+#include "bridge/passes/workarounds/workarounds.h"
 #include "bridge/targets/ptx/ptx.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -41,6 +42,8 @@ constexpr StringLiteral needless[] = {"slsr",
                                       "machine-sanmd",
                                       "stack-frame-layout"};
 constexpr StringLiteral expandsAtomics = "atomic-expand";
+constexpr StringLiteral makesVectors = "load-store-vectorizer";
+constexpr StringLiteral hooked[] = {expandsAtomics, makesVectors};
 
 // After a cancel, code generation skips every pass that it can do without.
 class CancelGate : public OptPassGate {
@@ -59,19 +62,19 @@ private:
   OptPassGate &previous;
 };
 
-// This runs among the code generator's passes, because the expansion of atomics makes new
-// arithmetic.
-class KeepBfloat16Denormals : public FunctionPass {
+// Runs one of our passes among the code generator's.
+class OwnPass : public FunctionPass {
 public:
-  explicit KeepBfloat16Denormals(const cj_bridge_job &job) : FunctionPass(id), job(job) {}
+  explicit OwnPass(std::function<void(Function &)> work)
+      : FunctionPass(id), work(std::move(work)) {}
   bool runOnFunction(Function &function) override {
-    CJ_RUN(job, keepBfloat16Denormals, function, job.target.sm);
+    work(function);
     return true;
   }
 
 private:
   static inline char id;
-  const cj_bridge_job &job;
+  std::function<void(Function &)> work;
 };
 
 // LLVM has no switch to leave out a pass that the code generator asks for, or to add one.
@@ -85,14 +88,24 @@ public:
   void add(Pass *pass) override {
     const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
     StringRef name = requested.emplace_back(info ? info->getPassArgument() : "");
+    if (name == makesVectors)
+      addOwn([this](Function &function) { CJ_RUN(job, separateViews, function); });
     if (is_contained(needless, name)) delete pass;
     else legacy::PassManager::add(pass);
-    if (name == expandsAtomics) legacy::PassManager::add(new KeepBfloat16Denormals(job));
+    // The expansion of atomics makes new arithmetic.
+    if (name == expandsAtomics)
+      addOwn([this](Function &function) {
+        CJ_RUN(job, keepBfloat16Denormals, function, job.target.sm);
+      });
   }
 
   std::vector<StringRef> requested;
 
 private:
+  void addOwn(std::function<void(Function &)> work) {
+    legacy::PassManager::add(new OwnPass(std::move(work)));
+  }
+
   const cj_bridge_job &job;
 };
 
@@ -110,7 +123,7 @@ void checkPassNames(const cj_bridge_job &job) {
   raw_null_ostream nowhere;
   std::unique_ptr<TargetMachine> machine = makeNvptxMachine(job.target, false);
   CodePasses passes(job, *machine, nowhere);
-  for (StringRef name : concat<const StringLiteral>(needless, ArrayRef(expandsAtomics)))
+  for (StringRef name : concat<const StringLiteral>(needless, hooked))
     if (!is_contained(passes.requested, name))
       Reporter(job.host).error({}, "LLVM no longer runs the pass '" + name +
                                        "'; update impl/bridge/targets/ptx/code_generator.cpp");

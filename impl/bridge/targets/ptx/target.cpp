@@ -27,6 +27,7 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
   for (Function &function : module) {
     if (!job.lowering.unoptimized) CJ_RUN(job, useClampingShifts, function);
     CJ_RUN(job, weakenShifts, function);
+    CJ_RUN(job, flipCopiedSigns, function);
     CJ_RUN(job, fuseNarrowProducts, function, job.target.sm);
     CJ_RUN(job, roundPunnedProducts, function);
     CJ_RUN(job, selectConvertedBooleans, function);
