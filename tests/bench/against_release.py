@@ -66,7 +66,9 @@ def main():
     else:
         print("SKIPPED kernel time: NO GPU")
     if settings.turns:
-        report("compile time", cases, pool.map(partial(compile_ratio, other, settings.turns), cases))
+        report(
+            "compile time", cases, pool.map(partial(compile_ratio, other, settings.turns), cases)
+        )
 
 
 if __name__ == "__main__":

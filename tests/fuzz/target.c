@@ -11,7 +11,7 @@ static void try_input(char *bytes, size_t size) {
     cj_target_name(first, name);
     HOLDS(!cj_target_parse(name, &second) && cj_target_first_driver(first));
     HOLDS(first.sm == second.sm && first.variant == second.variant && first.ptx == second.ptx &&
-          first.cpu == second.cpu);
+          first.kind == second.kind && first.level == second.level);
   }
   cudajit_error_free(error);
 }

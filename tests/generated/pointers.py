@@ -189,7 +189,9 @@ def from_shared_or_global_slot(s, region):
 def through_integer(s, region):
     name, skipped = s.name("address"), s.rng.randrange(region.count)
     distance = f"{skipped} * sizeof({region.type})"
-    rest = replace(region, count=region.count - skipped, **moved(region, skipped * region.type.size))
+    rest = replace(
+        region, count=region.count - skipped, **moved(region, skipped * region.type.size)
+    )
     text = f"unsigned long long {name} = (unsigned long long){region.pointer};\n"
     if s.chance(0.4):
         other = alike(s, region, 2)

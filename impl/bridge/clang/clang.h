@@ -17,7 +17,7 @@ namespace cj {
 // What to do with a source while Clang parses it.
 struct Reading {
   llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance &)> makeConsumer;
-  llvm::function_ref<void(const clang::Token &)> onToken{}; // optional
+  llvm::function_ref<void(const clang::Token &)> onToken = nullptr; // optional
   bool isHeader = false;   // whether more source will follow this one
   bool isPreamble = false; // whether that later source starts with the same text
 };

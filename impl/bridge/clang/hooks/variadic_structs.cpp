@@ -14,12 +14,12 @@ using namespace clang::CodeGen;
 namespace cj {
 namespace {
 
-const CGFunctionInfo &keepStructsWhole(const CGFunctionInfo &call) {
-  if (!call.isVariadic()) return call;
+CGFunctionInfo &keepStructsWhole(const CGFunctionInfo &shared) {
   // Clang shares one CGFunctionInfo among all calls with these types. The change is right for all
   // of them.
-  for (auto &[type, how] :
-       const_cast<CGFunctionInfo &>(call).arguments().drop_front(call.getNumRequiredArgs())) {
+  auto &call = const_cast<CGFunctionInfo &>(shared);
+  if (!call.isVariadic()) return call;
+  for (auto &[type, how] : call.arguments().drop_front(call.getNumRequiredArgs())) {
     const RecordDecl *record = QualType(type)->getAsRecordDecl();
     if (!record || !how.isDirect() || !record->getLangOpts().CUDAIsDevice) continue;
     TypeInfoChars layout = record->getASTContext().getTypeInfoInChars(type);

@@ -17,10 +17,12 @@ namespace {
 
 Value *copyOf(Value *base, Function &function) {
   auto *definition = dyn_cast<Instruction>(base);
+  BasicBlock::iterator where = function.getEntryBlock().begin();
+  if (definition) where = definition->getInsertionPointAfterDef().value_or(where);
   Type *byte = Type::getInt8Ty(function.getContext());
   return GetElementPtrInst::Create(
       byte, base, ConstantInt::get(function.getDataLayout().getIndexType(base->getType()), 0), "",
-      definition ? *definition->getInsertionPointAfterDef() : function.getEntryBlock().begin());
+      where);
 }
 
 } // namespace

@@ -79,7 +79,8 @@ bool castsToWiderPointer(const FunctionDecl &function) {
   const ASTContext &context = function.getASTContext();
   auto widens = [&](const Stmt *part) {
     const auto *conversion = dyn_cast<ExplicitCastExpr>(part);
-    QualType to = conversion ? conversion->getTypeAsWritten()->getPointeeType() : QualType();
+    if (!conversion) return false;
+    QualType to = conversion->getTypeAsWritten()->getPointeeType();
     if (to.isNull() || to->isFunctionType()) return false;
     if (conversion->isInstantiationDependent()) return true;
     QualType from = conversion->getSubExpr()->getType();
