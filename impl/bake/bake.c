@@ -64,8 +64,12 @@ static int on_open(void *context, const char *path, cj_bridge_file *file) {
 
 static bool on_cancelled(void *context) { return (void)context, false; }
 
+// The bridge can report an error and still produce its output, as when a pass's name is stale.
+static bool had_error;
+
 static void on_diagnostic(void *context, const cudajit_diagnostic *diagnostic, const char *text) {
-  (void)context, (void)diagnostic;
+  (void)context;
+  had_error |= diagnostic->severity == CUDAJIT_SEVERITY_ERROR;
   fputs(text, stderr);
 }
 
@@ -86,7 +90,8 @@ static void run(bridge_function *product, const char *source, cj_strings flags, 
       .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output},
       .target = {CJ_TARGET_GPU, .sm = 50, .ptx = 70}}; // the library must serve the oldest GPU
   const cj_bridge_source input = {.args = {cj_strings_items(&flags), flags.count}, .path = source};
-  if (cj_strings_failed(&flags) || product(&job, &input) || !output.size || output.failed)
+  if (cj_strings_failed(&flags) || product(&job, &input) || had_error || !output.size ||
+      output.failed)
     errx(1, "cannot compile %s", source);
   cj_strings_free(&flags);
   if (!path) {
