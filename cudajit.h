@@ -51,6 +51,8 @@ typedef struct cudajit_event cudajit_event;
 typedef struct cudajit_image cudajit_image;
 typedef struct cudajit_library cudajit_library;
 
+typedef void (*cudajit_function)(void); /* cast this to the function's real type */
+
 /* ---- The release ---------------------------------------------------------------------------- */
 
 /* Returns the CUDAJIT_VERSION that the archive was built with. */
@@ -397,7 +399,11 @@ CUDAJIT_API void cudajit_program_release(cudajit_program *program);
 /* The first call that needs the NVIDIA driver loads libcuda.so.1, or the library that the
  * environment variable CUDAJIT_DRIVER names. The driver must be release 450 (CUDA 11.0) or later.
  * The OpenCL loader is loaded only when you ask for an OpenCL device. It is libOpenCL.so.1, or the
- * library that CUDAJIT_OPENCL names. */
+ * library that CUDAJIT_OPENCL names.
+ *
+ * A fully static program loads both with the system's glibc loader, or with the loader that
+ * CUDAJIT_LOADER names. It must drop its privileges before that, because setuid and its relatives
+ * do not reach the driver's threads. */
 
 typedef struct cudajit_device_info {
   const char *id;     /* the id for cudajit_device_open: "cuda:0" */
@@ -440,6 +446,15 @@ CUDAJIT_API cudajit_error *cudajit_device_synchronize(cudajit_device *device);
 CUDAJIT_API cudajit_error *cudajit_device_native(cudajit_device *device, void **context);
 /* Free the memory that you allocated on a device before you release the device. */
 CUDAJIT_API void cudajit_device_release(cudajit_device *device);
+
+/* Gives a function of the NVIDIA driver, which you can call with the native handles of this header.
+ * `name` is the exported name with its version, such as "cuMemGetInfo_v2". The pointer stays valid
+ * and works on every thread. Make a context current before you call a function that needs one.
+ *
+ * This is the only way for a fully static program to call the driver. There, callbacks run on a
+ * thread of ours, and cuGetProcAddress and the functions that make a graph's host nodes give
+ * CUDAJIT_ERROR_UNSUPPORTED. */
+CUDAJIT_API cudajit_error *cudajit_driver_function(const char *name, cudajit_function *function);
 
 /* ---- Memory --------------------------------------------------------------------------------- */
 
@@ -689,8 +704,6 @@ CUDAJIT_API void *cudajit_kernel_native(const cudajit_kernel *kernel);
 /* For the target "cpu", a source is plain C or C++ if its name ends in .c, .cpp, .cc or .cxx, or if
  * the option --language says so. You load such a program into this process as a library, without a
  * device. */
-
-typedef void (*cudajit_function)(void); /* cast this to the function's real type */
 
 /* A function or variable of yours that the source declares and uses. Set `function` or `data`. */
 typedef struct cudajit_symbol {

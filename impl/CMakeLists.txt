@@ -22,11 +22,16 @@ function(cudajit_objects name)
   if(CUDAJIT_CPU)
     target_compile_definitions(${name} PRIVATE CJ_WITH_CPU)
   endif()
+  if(cudajit_on_x86)
+    target_compile_definitions(${name} PRIVATE CJ_WITH_FOREIGN)
+  endif()
   if(cudajit_provider_targets)
     add_dependencies(${name} ${cudajit_provider_targets})
   endif()
 endfunction()
 
+set(os base/os/linux)
+cudajit_objects(cudajit_any_libc ${os}/any_libc.c)
 cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
 cudajit_objects(cudajit_instructions target/instructions.c)
 
@@ -62,9 +67,11 @@ else()
 endif()
 
 cudajit_objects(cudajit_buffer base/buffer.c)
-set(os base/os/linux)
 file(GLOB runtime_sources CONFIGURE_DEPENDS program/*.c run/*.c run/cuda/*.c run/opencl/*.c)
-cudajit_objects(cudajit_runtime ${runtime_sources} base/cancel.c base/error.c base/version.c
+if(cudajit_on_x86)
+  file(GLOB foreign_sources CONFIGURE_DEPENDS ${os}/foreign/*.c)
+endif()
+cudajit_objects(cudajit_runtime ${runtime_sources} ${foreign_sources} base/cancel.c base/error.c base/version.c
   ${os}/file.c ${os}/library.c ${os}/mapping.c ${os}/process.c ${os}/thread.c
   target/processor.c target/target.c run/cpu/debugger.c run/cpu/helpers.c run/cpu/object.c ${cpu_sources})
 add_library(cudajit_debugger_hook MODULE run/cpu/debugger_hook.c)

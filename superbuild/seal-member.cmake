@@ -82,6 +82,15 @@ list(TRANSFORM imports STRIP)
 set(private ${exports} ${imports})
 list(FILTER private INCLUDE REGEX "^cj_")
 list(TRANSFORM private REPLACE "^cj_(.*)" "--redefine-sym=cj_\\1=cudajit_private_\\1")
+# These are glibc's other names for standard functions. musl has only the standard ones.
+string(REGEX MATCHALL "\n(__isoc23_[a-z_]+|[a-z_]+64(_r)?) " aliases "${undefined}")
+list(FILTER aliases EXCLUDE REGEX "^\n(cj|cudajit)_")
+foreach(alias IN LISTS aliases)
+  string(STRIP "${alias}" alias)
+  string(REGEX REPLACE "^__isoc23_|64" "" standard "${alias}")
+  list(APPEND private "--redefine-sym=${alias}=${standard}")
+endforeach()
+
 # GNU objcopy can make a unique symbol local only if it is made weak first.
 run(ignored "${OBJCOPY}" ${private} --wildcard "--weaken-symbol=_Z*" "${OUT}.linked")
 run(ignored "${OBJCOPY}" --wildcard "--keep-global-symbol=cudajit_*" --remove-section=.llvm_addrsig

@@ -25,6 +25,28 @@ char *__wrap_getenv(const char *) { return nullptr; }
 int __wrap_open(const char *, int, ...) { return errno = EACCES, -1; }
 int __wrap_open64(const char *, int, ...) { return errno = EACCES, -1; }
 
+// LLVM needs no plugins and no home folders. With glibc, a reference to one of these functions also
+// makes the linker warn about a static program.
+void *__wrap_dlopen(const char *, int) { return nullptr; }
+int __wrap_getpwnam_r(const char *, void *, char *, size_t, void **entry) {
+  return *entry = nullptr, ENOENT;
+}
+int __wrap_getpwuid_r(uid_t, void *, char *, size_t, void **entry) {
+  return *entry = nullptr, ENOENT;
+}
+
+// musl lacks these. The first serves unwinding, for which the seal keeps no tables, and the others
+// serve the memory figures of LLVM's timers, which we never print.
+int __wrap__dl_find_object(void *, void *) { return -1; }
+struct HeapFigures {
+  int values[10];
+};
+struct WideHeapFigures {
+  size_t values[10];
+};
+HeapFigures __wrap_mallinfo() { return {}; }
+WideHeapFigures __wrap_mallinfo2() { return {}; }
+
 // No static destructor runs, so the host may exit while another thread compiles.
 int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
 }

@@ -16,10 +16,11 @@ static cj_debugger_list *list;
 static void (*announce)(void);
 
 static bool load_hook(void) {
-  void *library = cj_library_open_bytes("cudajit-gdb", debugger_hook,
-                                        (uintptr_t)debugger_hook_end - (uintptr_t)debugger_hook);
-  return library && cj_library_bind(library, "__jit_debug_register_code", (void *)&announce) &&
-         cj_library_bind(library, "__jit_debug_descriptor", (void *)&list);
+  cj_library library;
+  return cj_library_open_bytes("cudajit-gdb", debugger_hook,
+                               (uintptr_t)debugger_hook_end - (uintptr_t)debugger_hook, &library) &&
+         !cj_library_bind(&library, "__jit_debug_register_code", (void *)&announce) &&
+         !cj_library_bind(&library, "__jit_debug_descriptor", (void *)&list);
 }
 
 bool cj_debugger_add(cj_debugger_entry *entry) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #define CALL(device, action, call) cj_driver_check(CJ_IN_CONTEXT(device, cj_cu.call), action, NULL)
+#define QUEUE(device, action, call) cj_driver_check(CJ_QUEUE_IN_CONTEXT(device, call), action, NULL)
 
 enum { FUNCTION_MAX_THREADS = 0, FUNCTION_STATIC_SHARED = 1, FUNCTION_MAX_DYNAMIC_SHARED = 8 };
 
@@ -28,22 +29,24 @@ static cudajit_error *release(cudajit_device *device, bool pinned, void *memory)
                 : CALL(device, "free device memory", cuMemFree_v2(memory));
 }
 
-static int queue_transfer(const cj_transfer *what, void *stream) {
+// A copy to or from the host waits for the stream, unless the host's memory is pinned.
+static int queue_transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
+  void *to = what->to;
   switch (what->kind) {
   case CJ_UPLOAD:
-    return cj_cu.cuMemcpyHtoDAsync_v2(what->to, what->from, what->size, stream);
+    return CJ_IN_CONTEXT(device, cj_cu.cuMemcpyHtoDAsync_v2(to, what->from, what->size, stream));
   case CJ_DOWNLOAD:
-    return cj_cu.cuMemcpyDtoHAsync_v2(what->to, what->from, what->size, stream);
+    return CJ_IN_CONTEXT(device, cj_cu.cuMemcpyDtoHAsync_v2(to, what->from, what->size, stream));
   case CJ_COPY:
-    return cj_cu.cuMemcpyDtoDAsync_v2(what->to, what->from, what->size, stream);
+    return CJ_QUEUE_IN_CONTEXT(device, cuMemcpyDtoDAsync_v2(to, what->from, what->size, stream));
   case CJ_FILL:
     break;
   }
-  return cj_cu.cuMemsetD8Async(what->to, what->byte, what->size, stream);
+  return CJ_QUEUE_IN_CONTEXT(device, cuMemsetD8Async(to, what->byte, what->size, stream));
 }
 
 static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
-  int result = CJ_IN_CONTEXT(device, queue_transfer(what, stream));
+  int result = queue_transfer(device, what, stream);
   return cj_driver_check(result, what->kind == CJ_FILL ? "fill memory" : "copy memory",
                          result == CU_INVALID_VALUE
                              ? "Check that the device's side lies within one allocation"
@@ -63,7 +66,7 @@ static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
 }
 
 static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
-  return CALL(stream->device, "make the stream wait",
+  return QUEUE(stream->device, "make the stream wait",
               cuStreamWaitEvent(stream->native, event->native, 0));
 }
 
@@ -76,12 +79,12 @@ static void event_destroy(cudajit_event *event) {
 }
 
 static cudajit_error *event_record(cudajit_event *event, void *stream) {
-  return CALL(event->device, "record the event", cuEventRecord(event->native, stream));
+  return QUEUE(event->device, "record the event", cuEventRecord(event->native, stream));
 }
 
 static cudajit_error *event_finish(cudajit_event *event, int *done) {
   if (!done) return CALL(event->device, "wait for the event", cuEventSynchronize(event->native));
-  int result = CJ_IN_CONTEXT(event->device, cj_cu.cuEventQuery(event->native));
+  int result = CJ_QUEUE_IN_CONTEXT(event->device, cuEventQuery(event->native));
   *done = !result;
   return cj_driver_check(result == CU_NOT_READY ? 0 : result, "query the event", NULL);
 }
@@ -177,18 +180,18 @@ static cudajit_error *launch_clusters(cudajit_kernel *kernel, const cudajit_laun
               stream,
               attributes,
               desc->cooperative ? 2 : 1};
-  return CALL(device, "launch the kernel", cuLaunchKernelEx(&config, kernel->native, args, NULL));
+  return QUEUE(device, "launch the kernel", cuLaunchKernelEx(&config, kernel->native, args, NULL));
 }
 
 static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
                              void **args) {
   if (desc->cluster[0]) return launch_clusters(kernel, desc, stream, args);
   if (desc->cooperative)
-    return CALL(kernel->module->device, "launch the kernel",
+    return QUEUE(kernel->module->device, "launch the kernel",
                 cuLaunchCooperativeKernel(
                     kernel->native, desc->grid[0], desc->grid[1], desc->grid[2], desc->block[0],
                     desc->block[1], desc->block[2], (unsigned)desc->shared_bytes, stream, args));
-  return CALL(kernel->module->device, "launch the kernel",
+  return QUEUE(kernel->module->device, "launch the kernel",
               cuLaunchKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
                              desc->block[0], desc->block[1], desc->block[2],
                              (unsigned)desc->shared_bytes, stream, args, NULL));

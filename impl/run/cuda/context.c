@@ -123,20 +123,36 @@ cudajit_error *cj_cuda_native(cudajit_device *device, void **context) {
   return cj_driver_check(get_context(device->state, context), "create the GPU's context", NULL);
 }
 
-int cj_cuda_enter(cudajit_device *device, bool *pushed) {
-  *pushed = false;
+static int begin_visit(cj_cuda_scope *scope) {
+  int failure = cj_visit_begin(&cj_driver_library, &scope->visit);
+  scope->visiting = !failure;
+  return failure ? cj_driver_result(failure) : 0;
+}
+
+static void end_visit(cj_cuda_scope *scope) {
+  if (scope->visiting) cj_visit_end(&scope->visit);
+  scope->visiting = false;
+}
+
+int cj_cuda_enter(cudajit_device *device, bool stay, cj_cuda_scope *scope) {
+  scope->visiting = scope->pushed = false;
   void *context = NULL;
   void *current = NULL;
   int result = get_context(device->state, &context);
-  if (!result) result = cj_cu.cuCtxGetCurrent(&current);
-  if (result || current == context) return result;
-  result = cj_cu.cuCtxPushCurrent_v2(context);
-  *pushed = !result;
+  if (!result) result = begin_visit(scope);
+  if (!result) result = cj_cu_direct.cuCtxGetCurrent(&current);
+  if (!result && current != context) {
+    result = cj_cu_direct.cuCtxPushCurrent_v2(context);
+    scope->pushed = !result;
+  }
+  if (!stay) end_visit(scope);
   return result;
 }
 
-void cj_cuda_leave(cudajit_device *device, bool pushed, int result) {
-  if (result && cj_is_kernel_fault(result)) atomic_store(&((gpu *)device->state)->fault, result);
+void cj_cuda_leave(cudajit_device *device, cj_cuda_scope *scope, int result) {
   void *popped;
-  if (pushed) cj_cu.cuCtxPopCurrent_v2(&popped);
+  if (scope->pushed && (scope->visiting || !begin_visit(scope)))
+    cj_cu_direct.cuCtxPopCurrent_v2(&popped);
+  end_visit(scope);
+  if (result && cj_is_kernel_fault(result)) atomic_store(&((gpu *)device->state)->fault, result);
 }

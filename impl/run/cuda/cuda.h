@@ -5,19 +5,32 @@
 #include "run/backend.h"
 #include "run/cuda/driver.h"
 
-// Makes the device's context current, and sets `pushed` if cj_cuda_leave has to undo that.
-int cj_cuda_enter(cudajit_device *device, bool *pushed);
-void cj_cuda_leave(cudajit_device *device, bool pushed, int result);
+typedef struct {
+  cj_visit visit;
+  bool visiting;
+  bool pushed; // whether the device's context has to be popped again
+} cj_cuda_scope;
 
-// Makes a driver call in the device's context, and evaluates to the call's result.
-#define CJ_IN_CONTEXT(device, call)                                                                \
+// Makes the device's context current. With `stay`, the thread is then on a visit to the driver until
+// cj_cuda_leave.
+int cj_cuda_enter(cudajit_device *device, bool stay, cj_cuda_scope *scope);
+void cj_cuda_leave(cudajit_device *device, cj_cuda_scope *scope, int result);
+
+#define CJ_SCOPED_(device, stay, call)                                                             \
   __extension__({                                                                                  \
-    bool pushed_;                                                                                  \
-    int result_ = cj_cuda_enter(device, &pushed_);                                                 \
+    cj_cuda_scope scope_;                                                                          \
+    int result_ = cj_cuda_enter(device, stay, &scope_);                                            \
     if (!result_) result_ = (call);                                                                \
-    cj_cuda_leave(device, pushed_, result_);                                                       \
+    cj_cuda_leave(device, &scope_, result_);                                                       \
     result_;                                                                                       \
   })
+
+// Makes a call through cj_cu in the device's context, and evaluates to the call's result.
+#define CJ_IN_CONTEXT(device, call) CJ_SCOPED_(device, false, call)
+// The same for a driver function that only queues work and does not wait. In a static program this
+// way is quicker.
+#define CJ_QUEUE_IN_CONTEXT(device, function_call)                                                 \
+  CJ_SCOPED_(device, true, cj_cu_direct.function_call)
 
 static inline unsigned cj_cuda_sm(const cudajit_device *device) {
   return 10 * device->info.compute_major + device->info.compute_minor;

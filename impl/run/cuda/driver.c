@@ -1,26 +1,31 @@
 #include "run/cuda/driver.h"
 
 #include "base/error.h"
-#include "base/os/library.h"
 #include "base/os/process.h"
 #include "base/os/thread.h"
 #include "target/target.h"
 
+#include <errno.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <string.h>
 
-cj_driver cj_cu;
+cj_driver cj_cu, cj_cu_direct;
+cj_library cj_driver_library;
 
-static cudajit_error *refuse_static_program(void) {
-  if (cj_can_load_libraries()) return NULL;
-  return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
-                  "a fully static program cannot load the NVIDIA driver, which needs the system's "
-                  "shared C library; link without -static, and name your other libraries between "
-                  "-Wl,-Bstatic and -Wl,-Bdynamic");
+int cj_driver_result(int failure) {
+  return !failure ? 0 : failure == ESTALE ? CU_NOT_INITIALIZED : CU_OUT_OF_MEMORY;
+}
+
+static bool bind_function(const char *name, size_t offset) {
+  static const cj_gate_rules rules = {CJ_DRIVER_REFUSALS, NULL, 0};
+  char *direct = (char *)&cj_cu_direct + offset;
+  bool found = !cj_library_bind(&cj_driver_library, name, direct);
+  void *gated = memcpy((char *)&cj_cu + offset, direct, sizeof(cudajit_function));
+  return found && cj_library_gate(&cj_driver_library, &rules, gated);
 }
 
 // Returns the name of the first function that the library lacks, or NULL.
-static const char *bind_functions(void *library) {
+static const char *bind_functions(void) {
   static const struct {
     const char *name;
     size_t offset;
@@ -31,26 +36,23 @@ static const char *bind_functions(void *library) {
   };
   const char *missing = NULL;
   for (size_t i = 0; i < CJ_COUNT(functions); i++)
-    if (!cj_library_bind(library, functions[i].name, (char *)&cj_cu + functions[i].offset) &&
-        !missing)
+    if (!bind_function(functions[i].name, functions[i].offset) && !missing)
       missing = functions[i].name;
-  cj_library_bind(library, "cuLaunchKernelEx", (void *)&cj_cu.cuLaunchKernelEx); // optional
+  bind_function("cuLaunchKernelEx", offsetof(cj_driver, cuLaunchKernelEx)); // optional
   return missing;
 }
 
 static cudajit_error *load(void) {
-  CJ_TRY(refuse_static_program());
   const char *path = cj_environment("CUDAJIT_DRIVER");
   if (!path) path = "libcuda.so.1";
   // We never close the library, because the driver starts threads and registers exit handlers.
   const char *why = "";
-  void *library = cj_library_open(path, &why);
-  if (!library)
+  if (!cj_library_open(path, &cj_driver_library, &why))
     return cj_error(CUDAJIT_ERROR_NO_DRIVER,
                     "no NVIDIA driver was found (%s); install it, or name its library in "
                     "CUDAJIT_DRIVER",
                     why);
-  const char *missing = bind_functions(library);
+  const char *missing = bind_functions();
   if (!cj_cu.cuDriverGetVersion)
     return cj_error(CUDAJIT_ERROR_NO_DRIVER, "%s is not the NVIDIA driver: it has no %s", path,
                     missing);

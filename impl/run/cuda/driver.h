@@ -2,6 +2,7 @@
 #ifndef CJ_DRIVER_H
 #define CJ_DRIVER_H
 
+#include "base/os/library.h"
 #include "cudajit.h"
 
 #include <stdbool.h>
@@ -92,12 +93,20 @@ enum {
   CU_HARDWARE_STACK_ERROR = 714, // the first of a range of kernel faults
   CU_LAUNCH_FAILED = 719,        // the last of that range
   CU_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
+  CU_NOT_SUPPORTED = 801,
   CU_SYSTEM_DRIVER_MISMATCH = 803,
   CU_INVALID_CLUSTER_SIZE = 912
 };
 
-// Valid once cj_driver_load has succeeded.
-extern cj_driver cj_cu;
+// These are valid once cj_driver_load has succeeded. The functions of cj_cu can be called at any
+// time, and those of cj_cu_direct only during a visit (see base/os/library.h).
+extern cj_driver cj_cu, cj_cu_direct;
+extern cj_library cj_driver_library;
+
+// What a call gives if it cannot reach the driver, as the start of a cj_gate_rules.
+#define CJ_DRIVER_REFUSALS CU_NOT_INITIALIZED, CU_OUT_OF_MEMORY
+// Turns the result of cj_visit_begin into a CUresult.
+int cj_driver_result(int failure);
 
 cudajit_error *cj_driver_load(void);
 // After such a result the context is lost.

@@ -5,6 +5,8 @@
 #include "base/os/process.h"
 #include "base/os/thread.h"
 
+#include <string.h>
+
 cj_opencl_loader cj_cl;
 static _Atomic int opened_in;
 
@@ -12,23 +14,28 @@ static cudajit_error *load(void) {
   static const struct {
     const char *name;
     size_t offset;
+    const char *result_type;
   } functions[] = {
-#define ENTRY(Result, name, ...) {#name, offsetof(cj_opencl_loader, name)},
+#define ENTRY(Result, name, ...) {#name, offsetof(cj_opencl_loader, name), #Result},
       CJ_CL_FUNCTIONS(ENTRY)
 #undef ENTRY
   };
-  if (!cj_can_load_libraries())
-    return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "a fully static program cannot load OpenCL");
+  // A call that cannot reach the loader gives an error code, or NULL in place of a handle.
+  static const cj_gate_rules gives_code = {CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_HOST_MEMORY, NULL, 0};
+  static const cj_gate_rules gives_handle = {0, 0, NULL, 0};
   const char *path = cj_environment("CUDAJIT_OPENCL");
   // We never close the library, because its platforms start threads.
   const char *why = "";
-  void *library = cj_library_open(path ? path : "libOpenCL.so.1", &why);
-  if (!library)
+  cj_library library;
+  if (!cj_library_open(path ? path : "libOpenCL.so.1", &library, &why))
     return cj_error(CUDAJIT_ERROR_NO_DRIVER,
                     "no OpenCL loader was found (%s); install one, or name it in CUDAJIT_OPENCL",
                     why);
   for (size_t i = 0; i < CJ_COUNT(functions); i++) {
-    bool found = cj_library_bind(library, functions[i].name, (char *)&cj_cl + functions[i].offset);
+    void *pointer = (char *)&cj_cl + functions[i].offset;
+    bool has_code = strcmp(functions[i].result_type, "int") == 0;
+    bool found = !cj_library_bind(&library, functions[i].name, pointer) &&
+                 cj_library_gate(&library, has_code ? &gives_code : &gives_handle, pointer);
     if (!found && functions[i].offset < offsetof(cj_opencl_loader, clSVMAlloc))
       return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD, "the OpenCL loader has no %s; it needs 1.2",
                       functions[i].name);

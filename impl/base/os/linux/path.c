@@ -1,9 +1,11 @@
 // The Linux implementation of the path functions of base/os/folder.h.
 #include "base/os/folder.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <glob.h>
+#include <fnmatch.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,24 +22,33 @@ int cj_path_resolve(const char *path, char resolved[CJ_PATH_SIZE]) {
   return realpath(path, resolved) ? 0 : errno;
 }
 
-// Adds the matching folder that has the highest version.
-static void add_newest(const char *pattern, cj_strings *folders) {
-  glob_t found;
-  int failure = glob(pattern, GLOB_ONLYDIR, NULL, &found);
-  folders->pointers.failed |= failure == GLOB_NOSPACE;
-  const char *best = NULL;
-  for (size_t i = 0; !failure && i < found.gl_pathc; i++)
-    if (!best || strverscmp(found.gl_pathv[i], best) > 0) best = found.gl_pathv[i];
-  if (best) cj_strings_add(folders, "%s", best);
-  if (!failure) globfree(&found);
+// Finds the matching folder that has the highest version. We do not use glob, because with glibc it
+// makes the linker warn about a static program.
+static void find_newest(const char *folder, const char *pattern, char best[PATH_MAX]) {
+  size_t length = strcspn(pattern, "/");
+  char name[NAME_MAX + 1];
+  snprintf(name, sizeof name, "%.*s", (int)length, pattern);
+  DIR *listing = opendir(folder);
+  if (!listing) return;
+  if (!length && strverscmp(folder, best) > 0) snprintf(best, PATH_MAX, "%s", folder);
+  for (const struct dirent *each; length && (each = readdir(listing));) {
+    char path[PATH_MAX];
+    if (!fnmatch(name, each->d_name, FNM_PERIOD) &&
+        snprintf(path, sizeof path, "%s/%s", folder, each->d_name) < (int)sizeof path)
+      find_newest(path, pattern + length + (pattern[length] == '/'), best);
+  }
+  closedir(listing);
 }
 
 // These are where Debian, Red Hat and their relatives keep GCC's library.
 void cj_system_cxx_folders(cj_strings *folders) {
-  add_newest("/usr/include/c++/[0-9]*", folders);
-  add_newest("/usr/include/x86_64-*/c++/[0-9]*", folders);
-  add_newest("/usr/include/c++/[0-9]*/x86_64-*", folders);
-  add_newest("/usr/include/c++/[0-9]*/backward", folders);
+  static const char *const patterns[] = {"c++/[0-9]*", "x86_64-*/c++/[0-9]*", "c++/[0-9]*/x86_64-*",
+                                         "c++/[0-9]*/backward"};
+  for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
+    char best[PATH_MAX] = "";
+    find_newest("/usr/include", patterns[i], best);
+    if (*best) cj_strings_add(folders, "%s", best);
+  }
 }
 
 void cj_system_c_folders(cj_strings *folders) {

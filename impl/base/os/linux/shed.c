@@ -20,7 +20,8 @@
 // The size and alignment of glibc's per-thread malloc heaps.
 static const uintptr_t window = (uintptr_t)64 << 20;
 
-void *libc_malloc(size_t size) __asm__("__libc_malloc");
+// In musl this is not malloc itself, and a dynamic program cannot see it.
+__attribute__((weak)) void *libc_malloc(size_t size) __asm__("__libc_malloc");
 
 static void close_files(int keep) {
   DIR *listing = opendir("/proc/self/fd");

@@ -8,7 +8,13 @@
 int cj_thread_start(cj_thread *thread, size_t stack_size, void *(*run)(void *), void *argument) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  if (stack_size) pthread_attr_setstacksize(&attributes, stack_size);
+  if (!stack_size) {
+    // musl's default of 128 KiB is too little for a kernel, so we use glibc's usual size there.
+    enum { SMALL = 128 << 10, USUAL = 8 << 20 };
+    pthread_attr_getstacksize(&attributes, &stack_size);
+    if (stack_size <= SMALL) stack_size = USUAL;
+  }
+  pthread_attr_setstacksize(&attributes, stack_size);
 
   // The new thread inherits this mask. Faults stay unblocked, so that the host's handlers see them.
   static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
