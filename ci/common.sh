@@ -43,6 +43,11 @@ need_conda() {
   touch "$prefix/.complete"
 }
 
+# Installs glibc 2.17, and a C++ runtime that is built for it, in $cache/glibc-2.17.
+need_old_glibc() {
+  need_conda "$cache/glibc-2.17" sysroot_linux-64=2.17 libstdcxx-devel_linux-64=14.3.0 libgcc-devel_linux-64=14.3.0
+}
+
 # The machine's own Debian mirror.
 debian_mirror() {
   # shellcheck disable=SC2016 # apt expands it

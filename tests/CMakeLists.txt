@@ -18,13 +18,33 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.c device/*.c cpu/*.c guest/*.c math/*
 # Tests start in link order. The longest go first, so that none runs alone at the end.
 list(PREPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/guest/threads.c)
 list(REMOVE_DUPLICATES sources)
-add_executable(cudajit-tests support/main.c support/helpers.c support/device.c ${sources})
-target_include_directories(cudajit-tests PRIVATE support)
-target_compile_definitions(cudajit-tests PRIVATE
-  MOCK_DRIVER="$ORIGIN/libmock_driver.so" CPU_MATH_LIBRARY="$ORIGIN/libcpu_math.so")
 set_source_files_properties(device/intrinsics.c PROPERTIES COMPILE_OPTIONS "-frounding-math;-ffp-contract=off")
+
+function(add_test_program name)
+  add_executable(${name} ${ARGN} support/main.c support/helpers.c support/device.c)
+  target_include_directories(${name} PRIVATE support)
+  target_compile_definitions(${name} PRIVATE
+    MOCK_DRIVER="$ORIGIN/libmock_driver.so" CPU_MATH_LIBRARY="$ORIGIN/libcpu_math.so")
+  target_link_libraries(${name} PRIVATE cudajit::cudajit)
+endfunction()
+
 # The reference libraries are linked statically, so that the binary can be copied to a machine with
 # a GPU.
-target_link_libraries(cudajit-tests PRIVATE cudajit::cudajit libmpfr.a libgmp.a libcrypto.a)
+set(references -l:libmpfr.a -l:libgmp.a -l:libcrypto.a)
+add_test_program(cudajit-tests ${sources})
+target_link_libraries(cudajit-tests PRIVATE ${references})
+
+# `ci/test --all` builds the same tests into fully static programs. The references are built for glibc,
+# so the program with musl leaves out the tests that need them.
+add_test_program(cudajit-tests-glibc EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(cudajit-tests-glibc PRIVATE ${references})
+list(FILTER sources EXCLUDE REGEX "/math/")
+add_test_program(cudajit-tests-musl EXCLUDE_FROM_ALL ${sources})
+target_compile_options(cudajit-tests-musl PRIVATE -nostdlibinc -isystem /usr/include/x86_64-linux-musl)
+target_link_options(cudajit-tests-musl PRIVATE -B/usr/lib/x86_64-linux-musl -L/usr/lib/x86_64-linux-musl)
+foreach(libc glibc musl)
+  target_compile_definitions(cudajit-tests-${libc} PRIVATE STATIC_PROGRAM=1)
+  target_link_options(cudajit-tests-${libc} PRIVATE -static)
+endforeach()
 
 add_subdirectory(../examples examples)

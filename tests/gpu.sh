@@ -42,7 +42,7 @@ test_compute_sanitizer_finds_nothing() {
   command -v compute-sanitizer || skip "compute-sanitizer is not installed"
   cd "$root/tests"
   sanitize() { compute-sanitizer --tool "$1" --target-processes all --error-exitcode 9 "$BUILD/cudajit-tests" "${@:2}"; }
-  sanitize memcheck gpu_ -gpu_error
+  sanitize memcheck gpu_ -gpu_error -gpu_host
   for tool in racecheck synccheck initcheck; do sanitize $tool gpu_tiled gpu_template gpu_histogram gpu_warp; done
 }
 

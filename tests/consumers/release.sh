@@ -8,14 +8,6 @@ link_on_old_glibc() {
     -I "$PACKAGE/include" "$root/tests/consumers/hosts/plain.c" "$PACKAGE/lib/libcudajit.a" "$@" -ldl -lpthread -lm -o app
 }
 
-# run_in ROOT PROGRAM [ARGUMENT]...
-run_in() {
-  local as_root=()
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" cp "$2" "$1/cudajit-test"
-  "${as_root[@]}" "$(PATH=$PATH:/usr/sbin command -v chroot)" "$1" /cudajit-test "${@:3}"
-}
-
 test_one_binary_on_glibc_2_17_debian_12_and_debian_13() {
   link_on_old_glibc
   same "$(objdump -T app "$PACKAGE/bin/cudajit" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)" GLIBC_2.17
@@ -31,7 +23,7 @@ test_one_binary_on_glibc_2_17_debian_12_and_debian_13() {
 }
 
 test_a_static_link_on_glibc_2_17() {
-  link_on_old_glibc -static
+  link_on_old_glibc -static -Wl,--fatal-warnings
   ./app
 }
 

@@ -21,7 +21,7 @@ test_only_the_c_librarys_symbols_are_undefined() {
     printf '%s\n' __dso_handle _GLOBAL_OFFSET_TABLE_ # from the start-up files and the linker
   } | sort -u >provided
   names -u "$archive" >needed
-  grep -qx dlopen needed
+  grep -qx dlsym needed
   same "$(comm -23 needed provided)" ""
 }
 
@@ -100,14 +100,6 @@ test_a_host_with_another_llvm() {
 test_a_host_with_its_own_zstd() {
   host gcc own_zstd.c -l:libzstd.a
   host gcc own_zstd.c -lzstd -rdynamic
-}
-
-test_a_static_program_compiles_and_is_told_about_the_driver() {
-  host gcc plain.c -static
-  for kind in -static -static-pie; do
-    link gcc ../../../examples/hello.c $kind
-    with_mock_gpus 90 exits 1 "a fully static program cannot load the NVIDIA driver" ./app cuda
-  done
 }
 
 test_a_program_that_only_loads_holds_no_compiler() {

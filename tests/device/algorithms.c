@@ -2,7 +2,6 @@
 #include "device.h"
 
 #include <math.h>
-#include <openssl/evp.h>
 #include <unistd.h>
 
 static uint32_t blocks_for(int n, int threads) { return (uint32_t)((n + threads - 1) / threads); }
@@ -148,6 +147,10 @@ static void check_black_scholes(const char *const *options, double tolerance) {
 ANY_DEVICE_TEST(black_scholes) { check_black_scholes(NULL, 5e-5); }
 DEVICE_TEST(black_scholes_with_fast_math) { check_black_scholes(LIST("--use_fast_math"), 2e-4); }
 
+// The reference library is built for glibc.
+#ifdef __GLIBC__
+#include <openssl/evp.h>
+
 DEVICE_TEST(hashcat_md5_and_sha256) {
   enum { COUNT = 1000000, ROOM = 128, DIGEST = 48 };
   const char *folder = getenv("CUDAJIT_TEST_HASHCAT");
@@ -182,3 +185,4 @@ DEVICE_TEST(hashcat_md5_and_sha256) {
       FAIL("message %d of %u bytes differs", i, lengths[i]);
   }
 }
+#endif

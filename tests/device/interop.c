@@ -1,30 +1,6 @@
 // A host that calls the driver itself.
 #include "device.h"
 
-#include <dlfcn.h>
-
-static void *driver_function(const char *name) {
-  void *function = dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
-  CHECK(function);
-  return function;
-}
-
-// Every argument is passed as a word, which suits the driver's integers and pointers alike.
-#define W(value) ((uintptr_t)(value))
-#define DRIVER(name, ...) call(name, (uintptr_t[11]){__VA_ARGS__})
-static void call(const char *name, const uintptr_t a[11]) {
-  typedef uintptr_t w;
-  int (*function)(w, w, w, w, w, w, w, w, w, w, w) = driver_function(name);
-  int result = function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]);
-  if (result) FAIL("%s gave %d", name, result);
-}
-
-static void *current_context(void) {
-  void *context = NULL;
-  DRIVER("cuCtxGetCurrent", W(&context));
-  return context;
-}
-
 static const char counting[] = "__global__ void count(int *total, int step) { *total += step; }";
 
 static int total_at(const void *memory) { return *(int *)from_device(memory, sizeof(int)); }

@@ -1,15 +1,13 @@
 // Long-running hosts: memory use stays flat, and handles can be released in any order.
 #include "device.h"
 
-#include <dlfcn.h>
-
 static size_t free_on_the_gpu(void) {
   if (on_cpu) return 0;
-  void *driver = dlopen("libcuda.so.1", RTLD_NOW), *context;
+  void *context;
   size_t free = 0, total;
   OK(cudajit_device_native(device, &context));
-  CHECK(!((int (*)(void *))dlsym(driver, "cuCtxSetCurrent"))(context));
-  CHECK(!((int (*)(size_t *, size_t *))dlsym(driver, "cuMemGetInfo_v2"))(&free, &total));
+  DRIVER("cuCtxSetCurrent", W(context));
+  DRIVER("cuMemGetInfo_v2", W(&free), W(&total));
   return free;
 }
 

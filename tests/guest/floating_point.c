@@ -15,7 +15,12 @@ static void set_hostile_mode(void) {
   CHECK(fesetround(FE_UPWARD) == 0);
   _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
   feclearexcept(FE_ALL_EXCEPT);
-  CHECK(feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW) != -1);
+  // This is feenableexcept, which musl lacks.
+  enum { TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
+  fenv_t mode;
+  CHECK(fegetenv(&mode) == 0);
+  mode.__control_word &= (unsigned short)~TRAPS, mode.__mxcsr &= ~((unsigned)TRAPS << 7);
+  CHECK(fesetenv(&mode) == 0);
 }
 
 TEST(guest_compiles_alike_in_any_floating_point_mode) {

@@ -77,18 +77,17 @@ static void compile_many(int count) {
   }
 }
 
+// musl has no figures for its heap, but it unmaps nearly all that is free.
+#ifdef __GLIBC__
+enum { HEAP_SLACK = 16000 };
 static size_t heap_in_use(void) {
   struct mallinfo2 heap = mallinfo2();
   return heap.uordblks + heap.hblkhd;
 }
-
-static size_t resident_bytes(void) {
-  char text[100] = "";
-  FILE *file = fopen("/proc/self/statm", "r");
-  CHECK(file && fgets(text, sizeof text, file) && strchr(text, ' '));
-  fclose(file);
-  return strtoul(strchr(text, ' '), NULL, 10) * (size_t)getpagesize();
-}
+#else
+enum { HEAP_SLACK = 1 << 20 };
+static size_t heap_in_use(void) { return resident_bytes(); }
+#endif
 
 static void *compile_counted(void *count) { return compile_many(*(int *)count), NULL; }
 
@@ -105,7 +104,7 @@ TEST(guest_memory_stays_flat_over_1000_compiles) {
   size_t heap = heap_in_use();
   size_t resident = resident_bytes();
   compile_on_a_thread(1000);
-  if (heap_in_use() > heap + 16000 || resident_bytes() > resident + (4 << 20))
+  if (heap_in_use() > heap + HEAP_SLACK || resident_bytes() > resident + (4 << 20))
     FAIL("the heap went from %zu to %zu bytes, resident memory from %zu to %zu", heap,
          heap_in_use(), resident, resident_bytes());
 }

@@ -96,6 +96,7 @@ static void check(subject *subjects, size_t count) {
 }
 
 static void check_as_plain_code(bool single) {
+  if (STATIC_PROGRAM) skip("it tests a shared library and not the archive");
   void *library = dlopen(CPU_MATH_LIBRARY, RTLD_NOW);
   CHECK(library);
   subject *subjects = allocate(math_function_count, sizeof *subjects);

@@ -79,6 +79,21 @@ void *from_device(const void *from, size_t size) {
   return copy;
 }
 
+void call_driver(const char *name, const uintptr_t a[11]) {
+  typedef uintptr_t w;
+  cudajit_function function;
+  OK(cudajit_driver_function(name, &function));
+  int result = ((int (*)(w, w, w, w, w, w, w, w, w, w, w))function)(
+      a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]);
+  if (result) FAIL("%s gave %d", name, result);
+}
+
+void *current_context(void) {
+  void *context = NULL;
+  DRIVER("cuCtxGetCurrent", W(&context));
+  return context;
+}
+
 void check_near_at(const char *file, int line, double got, double expected, double tolerance) {
   if (!(fabs(got - expected) <= tolerance))
     fail_at(file, line, "got %.17g, expected %.17g within %g", got, expected, tolerance);

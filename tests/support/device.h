@@ -38,6 +38,13 @@ void *to_device(const void *from, size_t size);
 void *poisoned(size_t size);
 void *from_device(const void *from, size_t size);
 
+// Calls a function of the driver, which must succeed. Every argument is passed as a word, which
+// suits the driver's integers and pointers alike.
+#define W(value) ((uintptr_t)(value))
+#define DRIVER(name, ...) call_driver(name, (uintptr_t[11]){__VA_ARGS__})
+void call_driver(const char *name, const uintptr_t a[11]);
+void *current_context(void);
+
 #define ARGS(...)                                                                                  \
   (cudajit_arg[]){__VA_ARGS__}, sizeof((cudajit_arg[]){__VA_ARGS__}) / sizeof(cudajit_arg)
 #define SHAPE(...) (&(cudajit_launch_desc){.struct_size = sizeof(cudajit_launch_desc), __VA_ARGS__})

@@ -59,7 +59,19 @@ size_t memory_in_use(void) {
   int file = open("/proc/self/statm", O_RDONLY);
   CHECK(file >= 0 && read(file, text, sizeof text - 1) > 0);
   close(file);
-  return strtoul(text, NULL, 10) * (size_t)getpagesize() - mallinfo2().fordblks;
+  size_t mapped = strtoul(text, NULL, 10) * (size_t)getpagesize();
+#ifdef __GLIBC__
+  mapped -= mallinfo2().fordblks;
+#endif
+  return mapped;
+}
+
+size_t resident_bytes(void) {
+  char text[100] = "";
+  FILE *file = fopen("/proc/self/statm", "r");
+  CHECK(file && fgets(text, sizeof text, file) && strchr(text, ' '));
+  fclose(file);
+  return strtoul(strchr(text, ' '), NULL, 10) * (size_t)getpagesize();
 }
 
 // The seed is fixed, so that a failure repeats; CUDAJIT_TEST_SEED changes it.

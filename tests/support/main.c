@@ -14,7 +14,7 @@ static struct test {
   pid_t process;
   FILE *output;
   char folder[32];
-} tests[512];
+} tests[1024];
 static size_t test_count;
 static int passed, failed, skipped;
 

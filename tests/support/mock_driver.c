@@ -1,12 +1,19 @@
-// A driver that describes GPUs and fails on request. It runs nothing, and serves the tests of
-// error paths and of target choice only.
+// A driver that describes GPUs and fails on request. It runs no kernel, and serves the tests of
+// loading, of error paths and of target choice. Like the real one, it uses threads, thread-local
+// storage, malloc and stdout.
 //   MOCK_VERSION=12040       the CUDA version
 //   MOCK_GPUS="90 75"        compute capabilities
 //   MOCK_FAIL="cuInit 100"   a function, or * for all, and the result that it gives
+//   MOCK_HANG=cuLaunchKernel a function that never returns
+//   MOCK_PRINT=text          what cuCtxSynchronize prints
+//   MOCK_CATCH=10            a signal for which cuInit installs a handler
+#include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // NOLINTBEGIN(misc-use-internal-linkage)
 static const char *setting(const char *name, const char *otherwise) {
@@ -22,6 +29,7 @@ static int outcome(const char *function) {
   if (mock_calls_until_failure > 0) {
     if (!--mock_calls_until_failure) return 999;
   }
+  while (strcmp(setting("MOCK_HANG", ""), function) == 0) sleep(1);
   const char *fail = setting("MOCK_FAIL", "");
   size_t length = strcspn(fail, " ");
   bool named = *fail == '*' || (strlen(function) == length && !strncmp(fail, function, length));
@@ -66,6 +74,67 @@ int cuFuncGetAttribute(int *value, int attribute) {
   return outcome(__func__);
 }
 
+static void ignore_signal(int number) { (void)number; }
+
+int cuInit(void) {
+  int number = (int)strtol(setting("MOCK_CATCH", "0"), NULL, 10);
+  if (number) sigaction(number, &(struct sigaction){.sa_handler = ignore_signal}, NULL);
+  return outcome(__func__);
+}
+
+// Each thread has a stack of current contexts.
+typedef struct entry {
+  void *context;
+  struct entry *below;
+} entry;
+static _Thread_local entry *current;
+
+int cuCtxGetCurrent(void **context) {
+  *context = current ? current->context : NULL;
+  return outcome(__func__);
+}
+
+int cuCtxPushCurrent_v2(void *context) {
+  int result = outcome(__func__);
+  entry *top = result ? NULL : malloc(sizeof *top);
+  if (top) *top = (entry){context, current}, current = top;
+  return result;
+}
+
+int cuCtxPopCurrent_v2(void **context) {
+  entry *top = current;
+  if (!top) return 201;
+  *context = top->context, current = top->below;
+  free(top);
+  return outcome(__func__);
+}
+
+static int in_context(const char *function) { return current ? outcome(function) : 201; }
+
+int cuLaunchKernel(void) { return in_context(__func__); }
+
+int cuCtxSynchronize(void) {
+  printf("%s", setting("MOCK_PRINT", ""));
+  return in_context(__func__);
+}
+
+int cuLaunchHostFunc(void *stream, void *(*function)(void *), void *data) {
+  (void)stream;
+  pthread_t thread;
+  return pthread_create(&thread, NULL, function, data) || pthread_join(thread, NULL);
+}
+
+// This has as many arguments as the real driver's longest function, and weighs each by its place.
+int cuMockWeigh(double *sum, float a, long b, long c, long d, long e, long f, double g, long h,
+                long i, long j, long k, long l, long m, long n, long o, long p, long q) {
+  const double all[] = {a,         (double)b, (double)c, (double)d, (double)e, (double)f,
+                        g,         (double)h, (double)i, (double)j, (double)k, (double)l,
+                        (double)m, (double)n, (double)o, (double)p, (double)q};
+  *sum = 0;
+  for (int place = 0; place < 17; place++) *sum += (place + 1) * all[place];
+  return 7;
+}
+
 // The C calling convention lets these ignore their other arguments.
 #define NO_TEXT(name)                                                                              \
   int name(void) { return 1; }
@@ -102,11 +171,10 @@ GIVES(cuModuleGetFunction, 0) GIVES(cuModuleGetGlobal_v2, 0)
 DESTROYS(cuDevicePrimaryCtxRelease_v2) DESTROYS(cuMemFree_v2) DESTROYS(cuMemFreeHost)
 DESTROYS(cuStreamDestroy_v2) DESTROYS(cuEventDestroy_v2) DESTROYS(cuModuleUnload) DESTROYS(cuLinkDestroy)
 DESTROYS(cuArrayDestroy) DESTROYS(cuTexObjectDestroy) DESTROYS(cuSurfObjectDestroy)
-PLAIN(cuInit) PLAIN(cuDeviceTotalMem_v2) PLAIN(cuCtxGetCurrent) PLAIN(cuCtxPushCurrent_v2)
-PLAIN(cuCtxPopCurrent_v2) PLAIN(cuCtxGetDevice) PLAIN(cuCtxSynchronize) PLAIN(cuMemcpyHtoDAsync_v2)
+PLAIN(cuDeviceTotalMem_v2) PLAIN(cuCtxGetDevice) PLAIN(cuMemcpyHtoDAsync_v2) PLAIN(cuGetProcAddress_v2)
 PLAIN(cuMemcpyDtoHAsync_v2) PLAIN(cuMemcpyDtoDAsync_v2) PLAIN(cuMemsetD8Async) PLAIN(cuStreamSynchronize)
 PLAIN(cuStreamWaitEvent) PLAIN(cuEventRecord) PLAIN(cuEventQuery) PLAIN(cuEventSynchronize)
-PLAIN(cuEventElapsedTime) PLAIN(cuLinkAddData_v2) PLAIN(cuFuncSetAttribute) PLAIN(cuLaunchKernel)
+PLAIN(cuEventElapsedTime) PLAIN(cuLinkAddData_v2) PLAIN(cuFuncSetAttribute) PLAIN(cuGraphNodeSetParams)
 PLAIN(cuOccupancyMaxPotentialBlockSize) PLAIN(cuMemcpy3DAsync_v2) PLAIN(cuLaunchCooperativeKernel)
 PLAIN(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 // NOLINTEND(misc-use-internal-linkage)

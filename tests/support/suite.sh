@@ -33,6 +33,14 @@ exits() {
 need_gpu() { cudajit devices || { [ -z "${CUDAJIT_TEST_NEED_GPU:-}" ] && skip "NO GPU"; }; }
 with_mock_gpus() { CUDAJIT_DRIVER=$BUILD/libmock_driver.so MOCK_GPUS=$1 "${@:2}"; }
 
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo -E "$@"; fi; }
+
+# run_in ROOT PROGRAM [ARGUMENT]...
+run_in() {
+  as_root cp "$2" "$1/cudajit-test"
+  as_root "$(PATH=$PATH:/usr/sbin command -v chroot)" "$1" /cudajit-test "${@:3}"
+}
+
 run_tests() {
   local passed=0 failed=0 skipped=0 name folder
   for name in $(compgen -A function "test_${1:-}"); do

@@ -37,6 +37,11 @@ void check_text_at(const char *file, int line, const char *got, const char *expe
 void check_error_at(const char *file, int line, cudajit_error *error, cudajit_code code,
                     const char *part);
 
+// The build sets this to 1 for the fully static test programs.
+#ifndef STATIC_PROGRAM
+#define STATIC_PROGRAM 0
+#endif
+
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 // A list of strings that ends with NULL.
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -53,6 +58,7 @@ size_t list_length(const char *const *list);
 
 // Returns the process's mapped bytes, less the free bytes that malloc holds.
 size_t memory_in_use(void);
+size_t resident_bytes(void);
 
 uint64_t random_bits(void);
 double random_between(double low, double high);

@@ -67,7 +67,7 @@ static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
 
 static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
   return QUEUE(stream->device, "make the stream wait",
-              cuStreamWaitEvent(stream->native, event->native, 0));
+               cuStreamWaitEvent(stream->native, event->native, 0));
 }
 
 static cudajit_error *event_create(cudajit_event *event) {
@@ -188,13 +188,13 @@ static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *
   if (desc->cluster[0]) return launch_clusters(kernel, desc, stream, args);
   if (desc->cooperative)
     return QUEUE(kernel->module->device, "launch the kernel",
-                cuLaunchCooperativeKernel(
-                    kernel->native, desc->grid[0], desc->grid[1], desc->grid[2], desc->block[0],
-                    desc->block[1], desc->block[2], (unsigned)desc->shared_bytes, stream, args));
+                 cuLaunchCooperativeKernel(
+                     kernel->native, desc->grid[0], desc->grid[1], desc->grid[2], desc->block[0],
+                     desc->block[1], desc->block[2], (unsigned)desc->shared_bytes, stream, args));
   return QUEUE(kernel->module->device, "launch the kernel",
-              cuLaunchKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
-                             desc->block[0], desc->block[1], desc->block[2],
-                             (unsigned)desc->shared_bytes, stream, args, NULL));
+               cuLaunchKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
+                              desc->block[0], desc->block[1], desc->block[2],
+                              (unsigned)desc->shared_bytes, stream, args, NULL));
 }
 
 const cj_backend cj_cuda_backend = {

@@ -11,8 +11,8 @@ typedef struct {
   bool pushed; // whether the device's context has to be popped again
 } cj_cuda_scope;
 
-// Makes the device's context current. With `stay`, the thread is then on a visit to the driver until
-// cj_cuda_leave.
+// Makes the device's context current. With `stay`, the thread is then on a visit to the driver
+// until cj_cuda_leave.
 int cj_cuda_enter(cudajit_device *device, bool stay, cj_cuda_scope *scope);
 void cj_cuda_leave(cudajit_device *device, cj_cuda_scope *scope, int result);
 

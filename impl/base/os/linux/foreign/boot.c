@@ -174,9 +174,9 @@ static const char *start_glibc(void) {
   if (boot.state == STARTED) return NULL;
   snprintf(why, sizeof why, "the system's loader %s does not start: %s", boot.loader_path,
            failure == ENOEXEC ? "it is not glibc's loader for x86-64"
-           : failure ? strerror(failure)
-           : *said ? said
-                   : "it ended without a message");
+           : failure          ? strerror(failure)
+           : *said            ? said
+                              : "it ended without a message");
   return why;
 }
 
