@@ -83,11 +83,12 @@ set(private ${exports} ${imports})
 list(FILTER private INCLUDE REGEX "^cj_")
 list(TRANSFORM private REPLACE "^cj_(.*)" "--redefine-sym=cj_\\1=cudajit_private_\\1")
 # These are glibc's other names for standard functions. musl has only the standard ones.
-string(REGEX MATCHALL "\n(__isoc23_[a-z_]+|[a-z_]+64(_r)?) " aliases "${undefined}")
+string(REGEX MATCHALL "\n(__isoc23_[a-z_]+|__strftime_l|[a-z_]+64(_r)?) " aliases "${undefined}")
 list(FILTER aliases EXCLUDE REGEX "^\n(cj|cudajit)_")
 foreach(alias IN LISTS aliases)
   string(STRIP "${alias}" alias)
   string(REGEX REPLACE "^__isoc23_|64" "" standard "${alias}")
+  string(REPLACE __strftime_l strftime_l standard "${standard}")
   list(APPEND private "--redefine-sym=${alias}=${standard}")
 endforeach()
 

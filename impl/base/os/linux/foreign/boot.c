@@ -2,7 +2,6 @@
 #include "base/os/linux/foreign/internal.h"
 #include "base/os/linux/foreign/machine.h"
 #include "base/os/mapping.h"
-#include "base/os/process.h"
 #include "base/os/thread.h"
 
 #include <dlfcn.h>
@@ -143,7 +142,6 @@ static int prepare(void) {
   if (!watches_forks && pthread_atfork(NULL, NULL, forget_in_child)) return ENOMEM;
   watches_forks = true;
   if (boot.stack_top) return 0;
-  cj_events_poll_first(cj_core_count() > 1);
   int failure = cj_partners_prepare();
   if (failure) return failure;
   // The stack must be able to grow down, or the loader refuses libraries that want it executable.

@@ -12,6 +12,7 @@ static _Atomic(cj_job *) waiting;
 static cj_event posted;
 static cj_mutex taker; // only its holder takes jobs and waits for `posted`
 static atomic_int free_threads;
+static cj_cores cores;
 
 static int add_thread(void);
 
@@ -20,7 +21,7 @@ static void *serve(void *unused) {
     cj_mutex_lock(&taker);
     cj_job *job;
     while (!(job = waiting) || !atomic_compare_exchange_weak(&waiting, &job, job->next))
-      if (!job) cj_event_wait(&posted, NULL);
+      if (!job) cj_event_poll(&posted, &cores, CJ_SERVER), cj_event_wait(&posted, NULL);
     cj_mutex_unlock(&taker);
     if (--free_threads == 0) add_thread();
     job->run(job->argument);
@@ -50,6 +51,7 @@ void cj_callback_run(void (*run)(void *), void *argument) {
   cj_job job = {.run = run, .argument = argument, .next = waiting};
   while (!atomic_compare_exchange_weak(&waiting, &job.next, &job)) {}
   cj_event_set(&posted);
+  cj_event_poll(&job.done, &cores, CJ_CALLER);
   cj_event_wait(&job.done, NULL);
 }
 

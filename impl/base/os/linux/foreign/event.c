@@ -7,11 +7,24 @@
 enum { CLEAR, SET, AWAITED };
 enum { PRIVATE_WAIT = 128, PRIVATE_WAKE = 129 };
 
-// Waking a thread takes longer than most calls do, so a waiter first polls for about 50 µs.
-enum { POLL_CYCLES = 150000 };
-static bool polls;
+// About 2 and 50 microseconds.
+enum { SHORT_POLL_CYCLES = 6000, POLL_CYCLES = 150000 };
 
-void cj_events_poll_first(bool poll) { polls = poll; }
+static bool poll_for(const cj_event *event, uint64_t cycles) {
+  for (uint64_t start = cj_cycles(); cj_cycles() - start < cycles; cj_pause())
+    if (atomic_load_explicit(&event->state, memory_order_relaxed) == SET) return true;
+  return false;
+}
+
+// Polling would keep the other thread from running if the two share a core.
+void cj_event_poll(const cj_event *event, cj_cores *cores, cj_role role) {
+  if (poll_for(event, SHORT_POLL_CYCLES)) return;
+  unsigned core = 0;
+  cj_system_call(SYS_getcpu, (uintptr_t)&core, 0, 0, 0);
+  atomic_store_explicit(&cores->last[role], core + 1, memory_order_relaxed);
+  if (atomic_load_explicit(&cores->last[!role], memory_order_relaxed) != core + 1)
+    poll_for(event, POLL_CYCLES);
+}
 
 // The waiter may free the event as soon as it is set. Waking an unused address does no harm.
 void cj_event_set(cj_event *event) {
@@ -20,9 +33,6 @@ void cj_event_set(cj_event *event) {
 }
 
 bool cj_event_wait(cj_event *event, const struct timespec *limit) {
-  if (polls && !limit)
-    for (uint64_t start = cj_cycles(); cj_cycles() - start < POLL_CYCLES; cj_pause())
-      if (atomic_load_explicit(&event->state, memory_order_relaxed) == SET) break;
   for (;;) {
     int state = CLEAR;
     if (!atomic_compare_exchange_strong(&event->state, &state, AWAITED) && state == SET) break;

@@ -24,8 +24,16 @@ void cj_event_set(cj_event *event);
 // Clears the event and returns true when it is set, or returns false after `limit`, if that is not
 // NULL.
 bool cj_event_wait(cj_event *event, const struct timespec *limit);
-// Tells whether a thread should poll for a moment before it sleeps.
-void cj_events_poll_first(bool poll);
+
+// The cores on which two threads that wait for each other were last seen, counted from 1.
+typedef enum { CJ_CALLER, CJ_SERVER } cj_role;
+typedef struct {
+  atomic_uint last[2];
+} cj_cores;
+
+// Waking a thread takes longer than most calls do. So a thread that expects the event soon calls
+// this before it waits. It returns when the event is set, or after a moment.
+void cj_event_poll(const cj_event *event, cj_cores *cores, cj_role role);
 
 // A function that one thread runs while another waits.
 typedef struct cj_job {

@@ -14,6 +14,7 @@ typedef struct {
   _Alignas(64) cj_event asked;
   cj_job *job; // NULL asks the thread to end
   void *storage;
+  cj_cores cores;
 } partner;
 
 static partner main_thread;
@@ -32,6 +33,7 @@ static void run_on(partner *thread, void (*run)(void *), void *argument) {
   cj_job job = {.run = run, .argument = argument};
   thread->job = &job;
   cj_event_set(&thread->asked);
+  cj_event_poll(&job.done, &thread->cores, CJ_CALLER);
   cj_event_wait(&job.done, NULL);
 } // NOLINT(clang-analyzer-core.StackAddressEscape): the thread has finished with the job
 
@@ -51,7 +53,10 @@ static void *serve_host_thread(void *argument) {
   partner self = {.storage = cj_thread_storage()};
   news->made = &self;
   cj_event_set(&news->ready);
-  while (cj_event_wait(&self.asked, NULL) && self.job) run_job(self.job);
+  while (cj_event_wait(&self.asked, NULL) && self.job) {
+    run_job(self.job);
+    cj_event_poll(&self.asked, &self.cores, CJ_SERVER);
+  }
   return NULL; // NOLINT(clang-analyzer-core.StackAddressEscape): the host thread has let go of it
 }
 

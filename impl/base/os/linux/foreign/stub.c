@@ -62,9 +62,11 @@ static void export_symbol(const char *name, uintptr_t address) {
   symbol->st_value = address;
 }
 
+// The loader maps none of these. An old one takes all memory for the code of a program that marks
+// nothing as executable, and then refuses dlopen.
 static Elf64_Phdr segment(Elf64_Word type, const void *start, size_t size) {
   return (Elf64_Phdr){.p_type = type,
-                      .p_flags = PF_R | PF_W,
+                      .p_flags = PF_R | PF_W | (type == PT_LOAD ? PF_X : 0),
                       .p_vaddr = (uintptr_t)start,
                       .p_filesz = size,
                       .p_memsz = size,
