@@ -69,6 +69,9 @@ DRIVER_TEST(each_thread_keeps_its_own_current_context) {
   prepare();
   on_threads(4, keep_own_context);
   CHECK(!current_context());
+  count_once();
+  cudajit_device *wrapped;
+  FAILS(cudajit_device_wrap_cuda(NULL, &wrapped), INVALID_ARGUMENT, "no current CUDA context");
   check_count();
 }
 

@@ -37,6 +37,8 @@ typedef struct {
   // which is below 6. It may change the argument, or return a nonzero result to refuse the call.
   int (*prepare)(uintptr_t *argument);
   unsigned argument;
+  // If this is set, the gate calls it just before the function.
+  void (*before)(void);
 } cj_gate_rules;
 
 // Replaces the library's function at `pointer` with its gate, which any thread may call in its
@@ -57,5 +59,9 @@ typedef struct {
 // Returns 0, ESTALE in the child of a fork, or EAGAIN if a thread that it needs cannot be started.
 int cj_visit_begin(const cj_library *library, cj_visit *visit);
 void cj_visit_end(const cj_visit *visit);
+
+// Returns a variable that lives exactly as long as what a foreign library keeps for this thread,
+// and starts as NULL. Returns NULL in a dynamic program, or if a visit would fail.
+void **cj_library_thread_note(const cj_library *library);
 
 #endif

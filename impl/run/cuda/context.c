@@ -83,6 +83,7 @@ cudajit_error *cj_cuda_open(cudajit_device *device, size_t index) {
 
 cudajit_error *cj_cuda_wrap(cudajit_device *device, void *context, size_t *index) {
   CJ_TRY(cj_driver_load());
+  cj_cuda_restore_context();
   if (!context)
     CJ_TRY(cj_driver_check(cj_cu.cuCtxGetCurrent(&context), "get the current context", NULL));
   if (!context)
@@ -134,16 +135,28 @@ static void end_visit(cj_cuda_scope *scope) {
   scope->visiting = false;
 }
 
+// The thread's note is the context that we have left current.
+void cj_cuda_restore_context(void) {
+  void **left = cj_library_thread_note(&cj_driver_library);
+  if (left && *left) cj_cu.cuCtxPopCurrent_v2(&(void *){NULL}), *left = NULL;
+}
+
 int cj_cuda_enter(cudajit_device *device, bool stay, cj_cuda_scope *scope) {
   scope->visiting = scope->pushed = false;
+  gpu *state = device->state;
   void *context = NULL;
+  int result = get_context(state, &context);
+  if (result) return result;
+  void **left = cj_library_thread_note(&cj_driver_library);
+  if (left && *left == context) return stay ? begin_visit(scope) : 0;
+  if (left) cj_cuda_restore_context();
+
   void *current = NULL;
-  int result = get_context(device->state, &context);
-  if (!result) result = begin_visit(scope);
+  result = begin_visit(scope);
   if (!result) result = cj_cu_direct.cuCtxGetCurrent(&current);
-  if (!result && current != context) {
-    result = cj_cu_direct.cuCtxPushCurrent_v2(context);
-    scope->pushed = !result;
+  if (!result && current != context && !(result = cj_cu_direct.cuCtxPushCurrent_v2(context))) {
+    if (left && !state->borrowed) *left = context;
+    else scope->pushed = true;
   }
   if (!stay) end_visit(scope);
   return result;

@@ -15,6 +15,10 @@ typedef struct {
 // until cj_cuda_leave.
 int cj_cuda_enter(cudajit_device *device, bool stay, cj_cuda_scope *scope);
 void cj_cuda_leave(cudajit_device *device, cj_cuda_scope *scope, int result);
+// A static host can see its current context only through us. So there we leave a primary context
+// current after a call, which saves pushing it for the next one, and call this function to pop it
+// before the host looks.
+void cj_cuda_restore_context(void);
 
 #define CJ_SCOPED_(device, stay, call)                                                             \
   __extension__({                                                                                  \

@@ -17,7 +17,7 @@ int cj_driver_result(int failure) {
 }
 
 static bool bind_function(const char *name, size_t offset) {
-  static const cj_gate_rules rules = {CJ_DRIVER_REFUSALS, NULL, 0};
+  static const cj_gate_rules rules = {CJ_DRIVER_REFUSALS, .prepare = NULL};
   char *direct = (char *)&cj_cu_direct + offset;
   bool found = !cj_library_bind(&cj_driver_library, name, direct);
   void *gated = memcpy((char *)&cj_cu + offset, direct, sizeof(cudajit_function));

@@ -1,6 +1,6 @@
 // Gives the host any function of the driver, as a pointer that it can call.
 #include "base/error.h"
-#include "run/cuda/driver.h"
+#include "run/cuda/cuda.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,7 +19,8 @@ static int refuse_host_node(uintptr_t *parameters) { // NOLINT(readability-non-c
 // In a static program the driver cannot call the host's functions directly, nor the host the
 // driver's. These are the driver's functions that take or give a function. The first entry that a
 // name starts with applies.
-#define PREPARE(function, index) .rules = {CJ_DRIVER_REFUSALS, function, index}
+#define PREPARE(function, index)                                                                   \
+  .rules = {CJ_DRIVER_REFUSALS, function, index, cj_cuda_restore_context}
 static const char use_this_call[] = "get each function with cudajit_driver_function";
 static const char capture_instead[] = "capture cuLaunchHostFunc into the graph instead";
 static const struct {

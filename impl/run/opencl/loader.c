@@ -21,8 +21,9 @@ static cudajit_error *load(void) {
 #undef ENTRY
   };
   // A call that cannot reach the loader gives an error code, or NULL in place of a handle.
-  static const cj_gate_rules gives_code = {CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_HOST_MEMORY, NULL, 0};
-  static const cj_gate_rules gives_handle = {0, 0, NULL, 0};
+  static const cj_gate_rules gives_code = {.after_fork = CL_OUT_OF_HOST_MEMORY,
+                                           .without_thread = CL_OUT_OF_HOST_MEMORY};
+  static const cj_gate_rules gives_handle = {0};
   const char *path = cj_environment("CUDAJIT_OPENCL");
   // We never close the library, because its platforms start threads.
   const char *why = "";

@@ -92,3 +92,7 @@ int cj_visit_begin(const cj_library *library, cj_visit *visit) {
 void cj_visit_end(const cj_visit *visit) {
   if (visit->own_storage) cj_foreign_leave(visit);
 }
+
+void **cj_library_thread_note(const cj_library *library) {
+  return cj_library_is_foreign(library) ? cj_foreign_note(library->generation) : NULL;
+}

@@ -15,6 +15,7 @@ int cj_foreign_find(const cj_library *library, const char *symbol, void **addres
 uintptr_t cj_foreign_gate(uintptr_t function, unsigned generation, const cj_gate_rules *rules);
 int cj_foreign_enter(unsigned generation, cj_visit *visit);
 void cj_foreign_leave(const cj_visit *visit);
+void **cj_foreign_note(unsigned generation);
 
 #else
 
@@ -28,6 +29,7 @@ static inline bool cj_foreign_open(const char *path, cj_library *library, const 
 #define cj_foreign_gate(function, generation, rules) ((void)(rules), (uintptr_t)0)
 #define cj_foreign_enter(generation, visit) 0
 #define cj_foreign_leave(visit) (void)0
+#define cj_foreign_note(generation) NULL
 
 #endif
 #endif

@@ -76,6 +76,7 @@ intptr_t cj_pass_gate(uintptr_t w0, uintptr_t w1, uintptr_t w2, uintptr_t w3, ui
   }
   int refusal = rules->prepare ? rules->prepare(&c.words[rules->argument]) : 0;
   if (refusal) return refusal;
+  if (rules->before) rules->before();
   int failure = cj_partner_run(self->generation, make_call, &c);
   return !failure ? c.result : failure == ESTALE ? rules->after_fork : rules->without_thread;
 }

@@ -9,12 +9,14 @@
 #include <errno.h>
 #include <sys/auxv.h>
 
-// This lies on the foreign thread's stack, in a cache line of its own.
+// This lies on the foreign thread's stack. What a visit reads is kept out of the cache line that
+// the partner polls.
 typedef struct {
   _Alignas(64) cj_event asked;
   cj_job *job; // NULL asks the thread to end
-  void *storage;
   cj_cores cores;
+  _Alignas(64) void *storage;
+  void *note;
 } partner;
 
 static partner main_thread;
@@ -150,4 +152,9 @@ void cj_foreign_leave(const cj_visit *visit) {
   atomic_store_explicit(&held_back, 0, memory_order_relaxed);
   cj_system_call(SYS_rt_sigprocmask, SIG_SETMASK, (uintptr_t)&visit->own_signal_mask, 0,
                  sizeof visit->own_signal_mask);
+}
+
+void **cj_foreign_note(unsigned generation) {
+  partner *thread;
+  return own_partner(generation, &thread) ? NULL : &thread->note;
 }
