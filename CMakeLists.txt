@@ -18,8 +18,8 @@ check_symbol_exists(__GLIBC__ stdlib.h CUDAJIT_HAVE_GLIBC)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   message(FATAL_ERROR "cudajit needs 64-bit Linux.")
 elseif(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR NOT CUDAJIT_HAVE_GLIBC)
-  message(WARNING "cudajit is tested on x86-64 with glibc only; other processors (this is "
-    "${CMAKE_SYSTEM_PROCESSOR}) and other C libraries are untested.")
+  message(WARNING "cudajit is built and tested on x86-64 with glibc, and that archive also links with "
+    "musl. Building on other processors (this is ${CMAKE_SYSTEM_PROCESSOR}) or C libraries is untested.")
 endif()
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(WARNING "cudajit runs its own compiler during the build. Cross-compiling is untested, and "
