@@ -126,6 +126,15 @@ DRIVER_TEST(threads_can_be_cancelled_and_the_user_id_set) {
   check_count();
 }
 
+// A build with -fstack-protector would otherwise report a smashed stack at the first launch.
+TEST(mock_driver_has_the_hosts_stack_canary) {
+  use_mock();
+  unsigned long own, theirs = 0;
+  __asm__("mov %%fs:0x28, %0" : "=r"(own));
+  DRIVER("cuMockCanary", W(&theirs));
+  CHECK_EQUAL(theirs, own);
+}
+
 // ---- Signals
 
 static _Thread_local const void *volatile own_mark;
@@ -265,6 +274,13 @@ TEST(mock_child_of_a_fork_loads_a_driver_that_its_parent_did_not) {
   FAILS(cudajit_device_open("cuda", &device), NO_DRIVER, "No such file");
   in_child(use_the_driver);
   use_the_driver();
+}
+
+TEST(mock_process_without_a_driver_ends_with_its_last_thread) {
+  setenv("CUDAJIT_DRIVER", scratch("none"), 1);
+  FAILS(cudajit_device_open("cuda", &device), NO_DRIVER, "No such file");
+  alarm(10);
+  pthread_exit(NULL);
 }
 
 static void *launch_for_ever(void *unused) {

@@ -124,6 +124,12 @@ int cuLaunchHostFunc(void *stream, void *(*function)(void *), void *data) {
   return pthread_create(&thread, NULL, function, data) || pthread_join(thread, NULL);
 }
 
+// Gives the value that -fstack-protector checks on this thread.
+int cuMockCanary(unsigned long *canary) {
+  __asm__("mov %%fs:0x28, %0" : "=r"(*canary));
+  return 0;
+}
+
 // This has as many arguments as the real driver's longest function, and weighs each by its place.
 int cuMockWeigh(double *sum, float a, long b, long c, long d, long e, long f, double g, long h,
                 long i, long j, long k, long l, long m, long n, long o, long p, long q) {

@@ -1,4 +1,5 @@
 // Starts the system's loader and C library inside this process, and opens libraries with them.
+#include "base/os/float_mode.h"
 #include "base/os/linux/foreign/internal.h"
 #include "base/os/linux/foreign/machine.h"
 #include "base/os/mapping.h"
@@ -24,7 +25,9 @@ static struct {
   enum { NOT_STARTED, STARTED, BROKEN } state;
   char loader_path[CJ_LOADER_PATH_SIZE];
   char *stack_top;
+  uintptr_t canary;
   cj_event started;
+  bool takes_callbacks;
 } boot;
 
 // What the new thread or process needs in order to enter the loader.
@@ -107,12 +110,13 @@ static bool rehearse(char *said, size_t size) {
 }
 
 CJ_PROGRAM_ENTRY static void foreign_main(void) {
-  cj_callbacks_share_stdout();
+  // All foreign threads inherit these. A function that begins a visit is entered with the host's
+  // storage and returns with a foreign one, so the two must have the same canary.
+  *cj_stack_canary() = boot.canary;
+  cj_use_default_float_mode();
   cj_event_set(&boot.started);
   cj_partners_serve();
 }
-
-static void do_nothing(void *argument) { (void)argument; }
 
 static int start_for_good(void) {
   // glibc installs handlers for two signals of its own, at the latest when it starts its first
@@ -120,13 +124,14 @@ static int start_for_good(void) {
   enum { FIRST_RESERVED = 32, RESERVED = 2 };
   cj_signal_action own[RESERVED];
   for (int i = 0; i < RESERVED; i++) cj_exchange_action(FIRST_RESERVED + i, NULL, &own[i]);
+  boot.canary = *cj_stack_canary();
   start plan = {.output = -1};
   long id = start_loader(
       &plan, CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM,
       foreign_main);
   if (id < 0) return (int)-id;
   cj_event_wait(&boot.started, NULL);
-  cj_partner_run(cj_foreign_generation, do_nothing, NULL);
+  cj_foreign_note(cj_foreign_generation); // starts the first thread
   for (int i = 0; i < RESERVED; i++) cj_exchange_action(FIRST_RESERVED + i, &own[i], NULL);
   return 0;
 }
@@ -148,10 +153,8 @@ static int prepare(void) {
   char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_GROWSDOWN | MAP_NORESERVE, -1, 0);
   if (stack == MAP_FAILED) return errno;
-  failure = cj_callbacks_start();
-  if (failure) cj_pages_free(stack, STACK_SIZE);
-  else boot.stack_top = stack + STACK_SIZE;
-  return failure;
+  boot.stack_top = stack + STACK_SIZE;
+  return 0;
 }
 
 // Returns NULL, or why it failed. A loader that has failed is not tried again, because each try
@@ -191,17 +194,28 @@ static void open_library(void *argument) {
   if (!call->found) call->why = cj_glibc.dlerror();
 }
 
+// We wait with this until a library has been found, so that on a machine without one the host's C
+// library has no thread of ours to wait for.
+static int take_callbacks(void) {
+  int failure = boot.takes_callbacks ? 0 : cj_callbacks_start();
+  if (!failure && !boot.takes_callbacks)
+    cj_partner_run(cj_foreign_generation, cj_callbacks_share_stdout, NULL);
+  boot.takes_callbacks = !failure;
+  return failure;
+}
+
 bool cj_foreign_open(const char *path, cj_library *library, const char **why) {
   int cancel_state = cj_thread_forbid_cancel();
   cj_lock_take(&lock);
   request call = {.name = path, .why = start_glibc()};
+  if (!call.why && (cj_partner_run(cj_foreign_generation, open_library, &call) ||
+                    (call.found && take_callbacks())))
+    call.why = "a thread that it needs cannot be started";
   cj_lock_give(&lock);
   cj_thread_restore_cancel(cancel_state);
-  if (!call.why && cj_partner_run(cj_foreign_generation, open_library, &call))
-    call.why = "the thread that is to load it cannot be started";
-  if (call.found) *library = (cj_library){call.found, cj_foreign_generation};
-  else *why = call.why;
-  return call.found;
+  if (call.why) *why = call.why;
+  else *library = (cj_library){call.found, cj_foreign_generation};
+  return !call.why;
 }
 
 static void find_symbol(void *argument) {

@@ -75,7 +75,8 @@ static ssize_t write_from_foreign(void *cookie, const char *bytes, size_t size) 
 
 // The driver prints a kernel's output to the foreign stdout. With a buffer of its own, that would
 // come out of order with the host's output, and never be flushed at exit.
-void cj_callbacks_share_stdout(void) {
+void cj_callbacks_share_stdout(void *unused) {
+  (void)unused;
   char *stream =
       cj_glibc.fopencookie(NULL, "w", (cj_cookie_functions){.write = write_from_foreign});
   if (!stream) return;

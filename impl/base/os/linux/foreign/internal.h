@@ -104,6 +104,6 @@ int cj_callbacks_start(void);
 // Called on a foreign thread, this runs a function on a thread of the host.
 void cj_callback_run(void (*run)(void *), void *argument);
 // Called on a foreign thread, this makes the foreign stdout write into the host's.
-void cj_callbacks_share_stdout(void);
+void cj_callbacks_share_stdout(void *unused);
 
 #endif

@@ -65,8 +65,9 @@ static int map_segment(const elf_file *elf, const Elf64_Phdr *segment, char *sta
   size_t page = cj_page_size();
   size_t first = segment->p_vaddr / page * page;
   size_t file_end = segment->p_vaddr + segment->p_filesz;
-  int rights = PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) |
-               (segment->p_flags & PF_X ? PROT_EXEC : 0);
+  int rights = PROT_READ | (segment->p_flags & PF_W   ? PROT_WRITE
+                            : segment->p_flags & PF_X ? PROT_EXEC
+                                                      : 0);
   if (mprotect(start + first, segment->p_vaddr + segment->p_memsz - first, rights & ~PROT_EXEC) ||
       (segment->p_filesz &&
        mmap(start + first, file_end - first, rights, MAP_PRIVATE | MAP_FIXED, elf->file,

@@ -47,6 +47,9 @@ static inline void *cj_thread_storage(void) {
   return storage;
 }
 
+// The value that -fstack-protector checks lies in the thread's storage.
+static inline uintptr_t *cj_stack_canary(void) { return (uintptr_t *)cj_thread_storage() + 5; }
+
 // The bit of AT_HWCAP2 that tells whether the kernel allows wrfsbase. Linux does from 5.9 on.
 enum { CJ_CAN_SET_STORAGE_DIRECTLY = 2 };
 

@@ -7,6 +7,7 @@
 #include "base/os/thread.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/auxv.h>
 
 // This lies on the foreign thread's stack. What a visit reads is kept out of the cache line that
@@ -30,6 +31,7 @@ static bool sets_storage_directly;
 
 // The signals that a visiting thread would take if it were not on a visit.
 static _Atomic uint64_t held_back;
+static atomic_bool has_visitors;
 
 static void run_on(partner *thread, void (*run)(void *), void *argument) {
   cj_job job = {.run = run, .argument = argument};
@@ -39,12 +41,19 @@ static void run_on(partner *thread, void (*run)(void *), void *argument) {
   cj_event_wait(&job.done, NULL);
 } // NOLINT(clang-analyzer-core.StackAddressEscape): the thread has finished with the job
 
+static void run_on_main_thread(void (*run)(void *), void *argument) {
+  cj_lock_take(&main_thread_lock);
+  run_on(&main_thread, run, argument);
+  cj_lock_give(&main_thread_lock);
+}
+
 static void run_job(cj_job *job) {
   job->run(job->argument);
   cj_event_set(&job->done);
 }
 
 typedef struct {
+  cpu_set_t cores; // where the host thread may run
   bool started;
   partner *made;
   cj_event ready;
@@ -53,6 +62,7 @@ typedef struct {
 static void *serve_host_thread(void *argument) {
   birth *news = argument;
   partner self = {.storage = cj_thread_storage()};
+  cj_system_call(SYS_sched_setaffinity, 0, sizeof news->cores, (uintptr_t)&news->cores, 0);
   news->made = &self;
   cj_event_set(&news->ready);
   while (cj_event_wait(&self.asked, NULL) && self.job) {
@@ -79,9 +89,8 @@ static int own_partner(unsigned generation, partner **thread) {
   if (generation != cj_foreign_generation) return ESTALE;
   if ((*thread = pthread_getspecific(key))) return 0;
   birth news = {0};
-  cj_lock_take(&main_thread_lock);
-  run_on(&main_thread, start_partner, &news);
-  cj_lock_give(&main_thread_lock);
+  sched_getaffinity(0, sizeof news.cores, &news.cores);
+  run_on_main_thread(start_partner, &news);
   if (!news.started) return EAGAIN;
   cj_event_wait(&news.ready, NULL);
   *thread = news.made;
@@ -95,6 +104,7 @@ int cj_partners_prepare(void) {
   sets_storage_directly = getauxval(SECOND_CAPABILITIES) & CJ_CAN_SET_STORAGE_DIRECTLY;
   main_thread = (partner){0};
   held_back = 0;
+  has_visitors = false;
   if (key_generation) pthread_key_delete(key);
   int failure = pthread_key_create(&key, end_partner);
   key_generation = failure ? 0 : cj_foreign_generation;
@@ -116,10 +126,12 @@ static void take_default_signals(void) {
   }
 }
 
+static void expect_visitors(void *unused) { (void)unused, has_visitors = true; }
+
 void cj_partners_serve(void) {
   const struct timespec tick = {.tv_nsec = 200000000};
   for (;;)
-    if (cj_event_wait(&main_thread.asked, &tick)) run_job(main_thread.job);
+    if (cj_event_wait(&main_thread.asked, has_visitors ? &tick : NULL)) run_job(main_thread.job);
     else take_default_signals();
 }
 
@@ -140,6 +152,7 @@ int cj_foreign_enter(unsigned generation, cj_visit *visit) {
   partner *thread;
   int failure = own_partner(generation, &thread);
   if (failure) return failure;
+  if (!has_visitors) run_on_main_thread(expect_visitors, NULL);
   visit->own_signal_mask = cj_set_signal_mask(UINT64_MAX);
   atomic_store_explicit(&held_back, ~visit->own_signal_mask, memory_order_relaxed);
   visit->own_storage = cj_thread_storage();
