@@ -83,6 +83,7 @@ static void finish_one(void) {
   pid_t process = wait(&status);
   struct test *test = tests;
   while (test->process != process) test++;
+  test->process = 0; // a later test may get the same id
   bool was_skipped = WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED;
   ++*(was_skipped ? &skipped : status ? &failed : &passed);
   printf("%s %s%s",
