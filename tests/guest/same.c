@@ -32,6 +32,16 @@ TEST(same_bytes_in_every_process_and_folder) {
   }
 }
 
+TEST(same_order_of_the_variables_that_a_table_refers_to) {
+  const char *ptx = ptx_of(
+      "__global__ void k(const char **out, int i) {"
+      "  static const char *names[] = {\"a\", \"b\", \"c\", \"d\", \"e\", \"f\", \"g\", \"h\"};"
+      "  *out = names[i]; }",
+      NULL);
+  for (int letter = 'a'; letter <= 'h'; letter++)
+    CHECK((ptx = strstr(ptx, format("= {%d}", letter))));
+}
+
 static const char *saved_as(const char *text, const char *start, const char *line_end,
                             const char *last) {
   const char *lines = start;

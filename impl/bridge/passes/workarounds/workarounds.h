@@ -1,6 +1,6 @@
 // Passes that keep faults of LLVM 22 and of NVIDIA's assembler from reaching our users. Each file
-// names its report in LLVM's tracker where there is one, and tests/cases/same-results/ has a kernel
-// that fails without it.
+// names its report in LLVM's tracker where there is one, and has a test that fails without it,
+// usually a kernel in tests/cases/same-results/.
 // When LLVM is upgraded, try to delete those that are for its faults.
 #ifndef CJ_WORKAROUNDS_H
 #define CJ_WORKAROUNDS_H
@@ -31,6 +31,7 @@ void hideWrappingIndices(llvm::Function &function);
 void keepLargeCopies(llvm::Function &function);
 void lowerLocalAtomics(llvm::Function &function);
 void markRecursionDivergent(llvm::Function &function, unsigned sm);
+void orderVariables(llvm::Module &module);
 void roundPunnedProducts(llvm::Function &function);
 void selectConvertedBooleans(llvm::Function &function);
 void unmarkAtomicLoads(llvm::Function &function);

@@ -40,6 +40,7 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
     CJ_RUN(job, hideWrappingIndices, function);
     CJ_RUN(job, hideParameterAddresses, function);
   }
+  CJ_RUN(job, orderVariables, module);
 }
 
 void emit(const cj_bridge_job &job, Module &module, TargetMachine &machine,
