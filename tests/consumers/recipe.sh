@@ -41,6 +41,12 @@ test_the_default_builds_a_library_and_resumes() {
   contains "$(ninja -C "$(llvm_folder)" LLVMDemangle)" "no work to do"
 }
 
+test_tablegen_is_built_if_none_is_installed() {
+  configure -S "$root" -DCUDAJIT_TBLGEN=OFF
+  llvm_command
+  contains "$(ninja -C "$(llvm_folder)" -t commands llvm-min-tblgen)" InitLLVM.cpp
+}
+
 test_rtti_without_exceptions_or_the_cpu() {
   vendor 'add_compile_options(-fno-exceptions)' -DCUDAJIT_CPU=OFF
   command=$(llvm_command)
