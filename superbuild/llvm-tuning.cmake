@@ -92,8 +92,9 @@ function(cudajit_tune)
     list(POP_FRONT names library)
     list(APPEND unlinked_${library} ${names})
   endforeach()
-  # Unless an installed TableGen is used, the build links its own, which needs more of these.
-  if(NOT LLVM_NATIVE_TOOL_DIR)
+  # Unless an installed TableGen is used, the build links its own, which needs more of these. A
+  # build folder keeps its first choice, even if TableGen is installed later.
+  if(NOT IS_ABSOLUTE "${LLVM_TABLEGEN}" OR NOT IS_ABSOLUTE "${CLANG_TABLEGEN}")
     unset(unlinked_LLVMSupport)
     unset(unlinked_LLVMDemangle)
   endif()

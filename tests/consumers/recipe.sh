@@ -42,9 +42,12 @@ test_the_default_builds_a_library_and_resumes() {
 }
 
 test_tablegen_is_built_if_none_is_installed() {
-  configure -S "$root" -DCUDAJIT_TBLGEN=OFF
-  llvm_command
-  contains "$(ninja -C "$(llvm_folder)" -t commands llvm-min-tblgen)" InitLLVM.cpp
+  # The flag gives this test a build folder of its own, which goes on after TableGen is installed.
+  for found in OFF "$(command -v llvm-tblgen-22)"; do
+    configure -S "$root" "-DCUDAJIT_TBLGEN=$found" -DCMAKE_CXX_FLAGS=-m64
+    llvm_command
+    contains "$(ninja -C "$(llvm_folder)" -t commands llvm-min-tblgen)" InitLLVM.cpp
+  done
 }
 
 test_rtti_without_exceptions_or_the_cpu() {
