@@ -331,7 +331,7 @@ static nvrtcResult get(nvrtcProgram program, output which, char *to, size_t *siz
     length = strlen(bytes) + 1;
   }
   if (size) *size = length;
-  else if (length) memcpy(to, bytes, length);
+  else if (to && length) memcpy(to, bytes, length);
   return NVRTC_SUCCESS;
 }
 

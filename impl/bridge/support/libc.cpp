@@ -13,6 +13,8 @@ ssize_t __real_write(int file, const void *bytes, size_t size);
 void __wrap_abort() { cj::abandon("it aborted"); }
 void __wrap_exit(int) { cj::abandon("it gave up"); }
 void __wrap__exit(int) { cj::abandon("it gave up"); }
+// GCC refers to this only weakly, so the seal would leave it undefined.
+void __wrap___cxa_pure_virtual() { cj::abandon("it called a pure virtual function"); }
 
 ssize_t __wrap_write(int file, const void *bytes, size_t size) {
   bool printing = file == STDOUT_FILENO || file == STDERR_FILENO;
