@@ -51,8 +51,8 @@ target_precompile_headers(cudajit_bridge PRIVATE bridge/precompiled.h)
 file(GLOB hook_sources CONFIGURE_DEPENDS bridge/clang/hooks/*.cpp)
 cudajit_bridge_objects(cudajit_bridge_hooks ${hook_sources})
 target_precompile_headers(cudajit_bridge_hooks PRIVATE <clang/Parse/Parser.h> <clang/Sema/Lookup.h> <clang/Sema/Sema.h>)
-# These hooks wrap functions of the parser, and use its private types and members.
-set_source_files_properties(bridge/clang/hooks/late_bodies.cpp PROPERTIES
+# These files use private types and members of the parser and the preprocessor.
+set_source_files_properties(bridge/clang/hooks/late_bodies.cpp bridge/clang/precompile.cpp PROPERTIES
   COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
 cudajit_bridge_objects(cudajit_bridge_without_cpu bridge/targets/cpu/absent.cpp)
 if(CUDAJIT_CPU)

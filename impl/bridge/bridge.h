@@ -32,6 +32,9 @@ extern "C" {
 // the expression's index, and its body is the expression cast to void.
 #define CJ_NAME_FUNCTION "__cudajit_name_"
 
+// This bit is set in a hint about the source itself, and clear in one about a header or the top.
+#define CJ_HINT_IN_SOURCE (UINT64_C(1) << 63)
+
 typedef struct {
   const char *name; // for diagnostics
   const char *text; // followed by a NUL; it must stay valid until the compile ends
@@ -59,6 +62,8 @@ typedef struct {
   void (*shortcut)(void *context);
   // Reports something that may let a failed compile succeed: see clang/hooks/hints.cpp.
   void (*hint)(void *context, uint64_t hint);
+  // Reports an identifier that a precompiled top may depend on.
+  void (*word)(void *context, const char *word, size_t size);
   // Reports that the source used __TIME__ or __DATE__.
   void (*time)(void *context);
 } cj_bridge_host;
@@ -96,13 +101,42 @@ typedef struct {
   size_t count;
 } cj_bridge_strings;
 
+// The top of a source, and its pieces, are explained in compile/top.h.
+typedef enum {
+  CJ_PIECE_OTHER,
+  CJ_PIECE_INCLUDE,
+  CJ_PIECE_IF,
+  CJ_PIECE_ASIDE // a #line or #pragma once, which has an effect on this source only
+} cj_bridge_piece_kind;
+
+typedef struct {
+  cj_bridge_piece_kind kind;
+  uint32_t start, end, line;
+  uint32_t macro_start, macro_size; // the name, if this always defines a macro without parameters
+  uint32_t conditionals;            // how many are open after this piece
+  bool may_be_last;                 // a cut after it is allowed
+  bool knows_its_place;             // its meaning may depend on the source's name or on its line
+} cj_bridge_piece;
+
+// Says on which line of the source the text at an offset in the precompiled top is.
+typedef struct {
+  uint32_t offset, line;
+} cj_bridge_anchor;
+
+typedef struct {
+  const char *name;                // the source's; NULL if no top is made or used
+  cj_bridge_strings macros;        // when it is made: those to leave out if nothing uses them
+  const cj_bridge_anchor *anchors; // when it is used
+  size_t anchor_count;
+} cj_bridge_top;
+
 typedef enum { CJ_SOURCE_CUDA, CJ_SOURCE_OPENCL, CJ_SOURCE_PLAIN } cj_bridge_language;
 
 typedef struct {
   cj_bridge_language language;
   cj_bridge_strings args; // for clang -cc1, without the input
   const char *path;       // the input
-  size_t preamble_size;   // how many of the input's first bytes a precompiled header replaces
+  cj_bridge_top top;
   // With shortcuts, we load <baked_folder><name>.pch in place of each of `baked_headers`, in their
   // order, and postpone work on functions that may never be used.
   bool take_shortcuts;
@@ -137,15 +171,15 @@ int cj_bridge_link(const cj_bridge_job *job, const cj_bridge_objects *objects);
 int cj_bridge_specialize(const cj_bridge_job *job, const cj_bridge_objects *objects,
                          const cj_bridge_bindings *bindings);
 
-// These three pass their result to `output`. The first precompiles the start of a user's source.
+// These three pass their result to `output`. The first precompiles the top of a user's source.
 // The others serve the bake step: they make a precompiled header, and a library of bitcode.
 int cj_bridge_precompile_preamble(const cj_bridge_job *job, const cj_bridge_source *source);
 int cj_bridge_precompile_header(const cj_bridge_job *job, const cj_bridge_source *source);
 int cj_bridge_compile_library(const cj_bridge_job *job, const cj_bridge_source *source);
 
 // These two only run Clang's lexer over a text, which must be followed by a NUL.
-// The preamble is the directives at the top, up to the last #include among them.
-int cj_bridge_find_preamble(const char *text, size_t size, size_t *preamble_size);
+// *count is the room for pieces before the call, and their number after it.
+int cj_bridge_scan_top(const char *text, size_t size, cj_bridge_piece *pieces, size_t *count);
 // Host code is a main function, a kernel launch, or a call that manages device memory.
 int cj_bridge_find_host_code(const char *text, size_t size, bool *found);
 

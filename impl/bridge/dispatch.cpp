@@ -35,11 +35,11 @@ int cj_bridge_specialize(const cj_bridge_job *job, const cj_bridge_objects *obje
 }
 
 int cj_bridge_precompile_preamble(const cj_bridge_job *job, const cj_bridge_source *source) {
-  return run(job, [&] { precompile(*job, *source, true); });
+  return run(job, [&] { precompileTop(*job, *source); });
 }
 
 int cj_bridge_precompile_header(const cj_bridge_job *job, const cj_bridge_source *source) {
-  return run(job, [&] { precompile(*job, *source, false); });
+  return run(job, [&] { precompileHeader(*job, *source); });
 }
 
 int cj_bridge_compile_library(const cj_bridge_job *job, const cj_bridge_source *source) {
@@ -51,8 +51,8 @@ int cj_bridge_compile_library(const cj_bridge_job *job, const cj_bridge_source *
   });
 }
 
-int cj_bridge_find_preamble(const char *text, size_t size, size_t *preamble_size) {
-  return runGuarded(nullptr, [&] { *preamble_size = findPreamble({text, size}); });
+int cj_bridge_scan_top(const char *text, size_t size, cj_bridge_piece *pieces, size_t *count) {
+  return runGuarded(nullptr, [&] { *count = scanTop({text, size}, {pieces, *count}); });
 }
 
 int cj_bridge_find_host_code(const char *text, size_t size, bool *found) {

@@ -140,11 +140,40 @@ static void store(cudajit_cache *cache, const char *key, const cj_digest *digest
   cache->counts[EVICTED] += evicted;
 }
 
+static void spell(const cj_digest *digest, char key[CJ_KEY_LENGTH + 1]) {
+  for (size_t i = 0; i < sizeof digest->bytes; i++)
+    snprintf(key + 2 * i, 3, "%02x", digest->bytes[i]);
+}
+
+bool cj_cache_read_aside(const cudajit_cache *cache, const cj_digest *digest, cj_buffer *bytes) {
+  char key[CJ_KEY_LENGTH + 1];
+  spell(digest, key);
+  cj_entry entry;
+  if (cj_store_read(&cache->folder, key, bytes) ||
+      !cj_entry_read(bytes->data, bytes->size, digest, &entry))
+    return false;
+  memmove(bytes->data, entry.note, entry.note_size);
+  bytes->size = entry.note_size;
+  return true;
+}
+
+void cj_cache_write_aside(const cudajit_cache *cache, const cj_digest *digest,
+                          const cj_buffer *bytes) {
+  // One large header must not push the programs out of a small cache.
+  if (bytes->size > cache->folder.max_bytes / 8) return;
+  char key[CJ_KEY_LENGTH + 1];
+  spell(digest, key);
+  cj_buffer whole = {0};
+  cj_entry_write(&whole, digest, (cj_entry){.note = bytes->data, .note_size = bytes->size});
+  uint64_t evicted;
+  if (!whole.failed) cj_store_write(&cache->folder, key, &whole, &evicted);
+  cj_buffer_free(&whole);
+}
+
 cudajit_error *cj_cache_get_or_make(cudajit_cache *cache, const cj_cache_request *request,
                                     cudajit_program **program) {
   char key[CJ_KEY_LENGTH + 1];
-  for (size_t i = 0; i < sizeof request->key.bytes; i++)
-    snprintf(key + 2 * i, 3, "%02x", request->key.bytes[i]);
+  spell(&request->key, key);
   outcome found = look(cache, key, request, program);
   cudajit_error *error = NULL;
   if (found != HIT) {

@@ -20,4 +20,9 @@ typedef struct {
 cudajit_error *cj_cache_get_or_make(cudajit_cache *cache, const cj_cache_request *request,
                                     cudajit_program **program);
 
+// These two keep other things than programs in the cache's folder. They never call the host's
+// callbacks, and change no count.
+bool cj_cache_read_aside(const cudajit_cache *cache, const cj_digest *key, cj_buffer *bytes);
+void cj_cache_write_aside(const cudajit_cache *cache, const cj_digest *key, const cj_buffer *bytes);
+
 #endif

@@ -2,27 +2,20 @@
 
 #include "base/error.h"
 #include "compile/dialect.h"
-#include "compile/findings.h"
 #include "compile/flags.h"
 #include "compile/kinds.h"
 #include "compile/language.h"
 #include "compile/names.h"
-#include "compile/preamble.h"
+#include "compile/reading.h"
+#include "compile/reuse.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
-
-// Ends the region that prelude/default_device.h begins.
-static void end_source(const cj_options *options, cj_buffer *source) {
-  if (options->default_device)
-    cj_buffer_printf(source, "\n\n#pragma clang attribute __cudajit.pop\n");
-}
 
 static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options,
                                    cj_buffer *source) {
   cj_buffer_append(source, desc->source, desc->source_size);
-  end_source(options, source);
+  cj_end_source(options, source);
   for (size_t i = 0; i < desc->name_expression_count; i++)
     CJ_TRY(cj_append_name_expression(source, i, desc->name_expressions[i]));
   return source->failed ? cj_out_of_memory() : NULL;
@@ -50,88 +43,12 @@ cj_files cj_attempt_files(const cj_attempt *attempt) {
                     .ask_for_file = attempt->ask_for_file};
 }
 
-static cj_findings findings_for(const cj_attempt *attempt, const cj_buffer *source) {
-  cj_findings findings = {.files = cj_attempt_files(attempt),
-                          .target = attempt->target,
-                          .strip = attempt->options.strip,
-                          .long_log = attempt->options.nvrtc};
-  findings.files.source = source;
-  return findings;
-}
-
-static cj_bridge_job job_for(const cj_attempt *attempt, cj_findings *findings) {
-  cj_bridge_job job = cj_findings_job(findings);
-  job.lowering = cj_rules_for(attempt->target)->lowering(&attempt->options);
-  return job;
-}
-
-static cj_bridge_source source_for(const cj_attempt *attempt, const cj_strings *flags) {
-  const cj_options *options = &attempt->options;
-  return (cj_bridge_source){.language = cj_is_plain(options)    ? CJ_SOURCE_PLAIN
-                                        : cj_is_opencl(options) ? CJ_SOURCE_OPENCL
-                                                                : CJ_SOURCE_CUDA,
-                            .args = cj_strings_view(flags),
-                            .severities = cj_buffer_text(&options->severities),
-                            .path = options->no_source_include ? CJ_SOURCE_WITHOUT_FOLDER
-                                                               : attempt->desc->name};
-}
-
-// Returns NULL if the text does not compile on its own. The compile of the whole source then
-// reports the errors.
-static cj_preamble *make_preamble(const cj_attempt *attempt, size_t size, const cj_strings *flags,
-                                  cj_buffer *key) {
-  cj_buffer text = {0};
-  cj_buffer_append(&text, attempt->source.data, size);
-  end_source(&attempt->options, &text);
-  cj_preamble made = {0};
-  cj_findings findings = findings_for(attempt, &text);
-  findings.files.trail = &made.trail;
-  const cj_bridge_job job = job_for(attempt, &findings);
-  const cj_bridge_source source = source_for(attempt, flags);
-  if (!text.failed) cj_bridge_precompile_preamble(&job, &source);
-  bool succeeded = cj_findings_end_header(&findings);
-  cj_buffer_free(&text);
-  made.key = *key;
-  *key = (cj_buffer){0};
-  made.header = findings.records;
-  made.header.failed |= !succeeded;
-  made.diagnostics = findings.diagnostics;
-  made.log = findings.log;
-  return cj_preamble_keep(&made);
-}
-
-// Also opens the preamble's headers in `files`, so that they count as dependencies of the program.
-static cj_preamble *get_preamble(const cj_attempt *attempt, size_t size, cj_files *files) {
-  cj_strings flags = {0};
-  cj_clang_flags(&attempt->options, attempt->target, CJ_FOR_PREAMBLE, &flags);
-  cj_buffer key = {0};
-  key.failed = cj_strings_failed(&flags);
-  for (size_t i = 0; !key.failed && i < flags.count; i++)
-    cj_buffer_printf(&key, "%s%c", cj_strings_items(&flags)[i], '\0');
-  cj_buffer_printf(&key, "%s%c%d%u%s%c", attempt->desc->name, '\0',
-                   attempt->options.no_source_include, attempt->options.nvrtc,
-                   cj_buffer_text(&attempt->options.severities), '\0');
-  cj_buffer_append(&key, attempt->source.data, size);
-
-  cj_preamble *preamble = key.failed ? NULL : cj_preamble_find(&key, files);
-  if (!preamble && !key.failed) {
-    cj_files_forget(files);
-    preamble = make_preamble(attempt, size, &flags, &key);
-    if (preamble && !cj_files_retrace(files, preamble->trail.data, preamble->trail.size)) {
-      cj_preamble_release(preamble);
-      preamble = NULL;
-    }
-  }
-  cj_buffer_free(&key);
-  cj_strings_free(&flags);
-  return preamble;
-}
-
-// `preamble_size` is the number of bytes that a precompiled header in the findings' files replaces.
-static int run_bridge(const cj_attempt *attempt, cj_findings *findings, size_t preamble_size) {
+static int run_bridge(const cj_attempt *attempt, const cj_reuse *reuse, cj_findings *findings) {
   const cj_options *options = &attempt->options;
   cj_strings flags = {0};
-  cj_clang_flags(options, attempt->target, preamble_size ? CJ_FOR_REST : CJ_FOR_WHOLE, &flags);
+  cj_clang_flags(options, attempt->target, reuse->item ? CJ_FOR_REST : CJ_FOR_WHOLE, &flags);
+  cj_bridge_top top = {0};
+  if (reuse->item) cj_reuse_describe(reuse, &flags, &top);
   cj_strings check_flags = {0};
   cj_buffer build_options = {0};
   if (cj_rules_for(attempt->target)->makes_source) {
@@ -141,16 +58,14 @@ static int run_bridge(const cj_attempt *attempt, cj_findings *findings, size_t p
   char folder[sizeof CJ_BAKED_FOLDER_FORMAT];
   snprintf(folder, sizeof folder, CJ_BAKED_FOLDER_FORMAT, options->standard);
 
-  cj_bridge_source source = source_for(attempt, &flags);
-  source.preamble_size = preamble_size;
+  cj_bridge_source source = cj_reading_source(attempt, &flags);
+  source.top = top;
   source.take_shortcuts = !options->parse_all && options->language == CJ_CUDA;
-  source.hints = (const void *)attempt->hints.data;
-  source.hint_count = attempt->hints.size / sizeof *source.hints;
   source.baked_folder = folder;
   source.baked_headers = (cj_bridge_strings){cj_baked_headers, CJ_COUNT(cj_baked_headers)};
   source.build_options = cj_buffer_text(&build_options);
   source.check_args = cj_strings_view(&check_flags);
-  const cj_bridge_job job = job_for(attempt, findings);
+  const cj_bridge_job job = cj_reading_job(attempt, findings);
   bool out_of_memory = findings->files.out_of_memory || cj_strings_failed(&flags) ||
                        cj_strings_failed(&check_flags) || build_options.failed;
   int failure = out_of_memory ? ENOMEM : cj_bridge_compile(&job, &source);
@@ -160,51 +75,56 @@ static int run_bridge(const cj_attempt *attempt, cj_findings *findings, size_t p
   return failure;
 }
 
-static cudajit_error *compile_once(cj_attempt *attempt, cudajit_program **program) {
-  size_t size = 0;
-  if (attempt->options.reuse_headers && !attempt->options.parse_all && !attempt->hints.size)
-    CJ_TRY(cj_bridge_error(
-        cj_bridge_find_preamble(cj_buffer_text(&attempt->source), attempt->source.size, &size)));
-  cj_findings findings = findings_for(attempt, &attempt->source);
-  cj_preamble *preamble = size ? get_preamble(attempt, size, &findings.files) : NULL;
-  if (preamble) {
-    findings.files.preamble = &preamble->header;
-    cj_buffer_append(&findings.diagnostics, preamble->diagnostics.data, preamble->diagnostics.size);
-    cj_buffer_append(&findings.log, preamble->log.data, preamble->log.size);
-  }
-  cj_buffer hints = {0};
-  cj_buffer_append(&hints, attempt->hints.data, attempt->hints.size);
-  findings.hints = &hints;
+// Sets *again if another reading may end otherwise, and prepares the attempt for it.
+//
+// An error counts only if no remedy helps. The first remedy is the hints that the reading gave. The
+// others are to use no preamble, and then to take no shortcut at all, since either can cause an
+// error: for example, a precompiled header does not see what the source declared before it.
+static cudajit_error *read_once(cj_attempt *attempt, cj_reuse *reuse, bool *again,
+                                cudajit_program **program) {
+  cj_findings findings = cj_reading_findings(attempt);
+  cj_buffer reported = {0};
+  findings.hints = &reported;
+  cj_reuse_choose(reuse, attempt, &findings);
   cj_findings_begin(&findings);
-  int failure = run_bridge(attempt, &findings, preamble ? size : 0);
+  int failure = run_bridge(attempt, reuse, &findings);
   cudajit_error *error = cj_findings_end(&findings, failure, program);
-  cj_buffer_free(&attempt->hints);
-  attempt->hints = hints;
-  attempt->took_shortcut = preamble || findings.took_shortcut;
   attempt->saw_the_time |= findings.saw_the_time;
-  cj_preamble_release(preamble);
+  if (!error) cj_reuse_remember(reuse, findings.header_bytes);
+
+  const size_t known = attempt->hints.size;
+  for (size_t i = 0; i < reported.size / sizeof(uint64_t); i++)
+    cj_add_hint(&attempt->hints, ((const uint64_t *)(const void *)reported.data)[i]);
+  attempt->hints.failed |= reported.failed;
+  cj_buffer_free(&reported);
+  *again = cudajit_error_code(error) == CUDAJIT_ERROR_COMPILE;
+  if (error && cj_findings_gave_way(&findings)) {
+    attempt->hints.size = known;
+    *again = reuse->at_once = true;
+  } else if (*again && attempt->hints.size == known && !attempt->hints.failed) {
+    *again = reuse->item || findings.took_shortcut;
+    attempt->options.parse_all |= *again && !reuse->item;
+    attempt->options.no_reuse |= *again;
+    // A hint may have come from an error that a shortcut caused.
+    cj_buffer_free(&attempt->hints);
+  }
   return error;
 }
 
-// An error counts only if two remedies do not help. One is the hints that the failed compile gave.
-// The other is to take no shortcut, since a shortcut can cause an error: for example, a precompiled
-// header does not see what the source declared before it.
 static cudajit_error *compile_and_confirm(cj_attempt *attempt, cudajit_program **program) {
   enum { MOST_READINGS = 32 };
-  for (int reading = 1;; reading++) {
-    size_t known = attempt->hints.size;
-    cudajit_error *error = compile_once(attempt, program);
-    bool learnt = attempt->hints.size > known;
-    if (cudajit_error_code(error) != CUDAJIT_ERROR_COMPILE || reading == MOST_READINGS ||
-        !(learnt || attempt->took_shortcut || attempt->hints.failed))
-      return error;
+  cj_reuse reuse = {0};
+  cj_reuse_begin(&reuse, attempt);
+  cudajit_error *error = NULL;
+  bool again = true;
+  for (int reading = 0; again && reading < MOST_READINGS; reading++) {
     cudajit_error_free(error);
-    if (attempt->hints.failed) return cj_out_of_memory();
-    if (learnt) continue;
-    // A hint may have come from an error that a shortcut caused.
-    attempt->options.parse_all = true;
-    cj_buffer_free(&attempt->hints);
+    error =
+        attempt->hints.failed ? cj_out_of_memory() : read_once(attempt, &reuse, &again, program);
+    again &= cudajit_error_code(error) != CUDAJIT_ERROR_OUT_OF_MEMORY;
   }
+  cj_reuse_end(&reuse);
+  return error;
 }
 
 cudajit_error *cj_compile_in_process(cj_attempt *attempt, cudajit_program **program) {

@@ -4,6 +4,7 @@
 
 #include "compile/files.h"
 #include "compile/options.h"
+#include "compile/shelf.h"
 #include "target/target.h"
 
 typedef struct {
@@ -13,11 +14,11 @@ typedef struct {
   cj_buffer source; // the user's text, followed by what the options and name expressions add
   cj_buffer *trail; // these two are passed on to cj_files
   cj_ask_for_file *ask_for_file;
+  const cj_disk *disk; // where precompiled headers are stored; NULL if nowhere
 
   // The compile sets the rest.
-  cj_buffer hints;    // see cj_bridge_host.hint
-  bool took_shortcut; // Clang did not read all of the source and its headers in full
-  bool saw_the_time;  // the source used __TIME__ or __DATE__
+  cj_buffer hints;   // see cj_bridge_host.hint
+  bool saw_the_time; // the source used __TIME__ or __DATE__
 } cj_attempt;
 
 // Chooses the language and builds the source, once the first three fields are set.

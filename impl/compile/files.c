@@ -1,6 +1,7 @@
 #include "compile/files.h"
 
 #include "base/digest.h"
+#include "base/hash.h"
 #include "base/os/folder.h"
 #include "compile/dialect.h"
 #include "compile/embedded.h"
@@ -12,11 +13,13 @@
 
 // A supplied header, a name that is known not to be supplied, or a file from disk.
 struct cj_file {
-  cj_file *next;
+  cj_file *next; // in its bucket of the index
+  uint64_t key;
   enum { SUPPLIED, NOT_SUPPLIED, ON_DISK } origin;
   uint64_t id;
   uint64_t device, number;
   cj_buffer text;
+  const cudajit_header *waiting; // a header of the descriptor that was not opened yet
   bool has_digest;
   cj_digest digest;
   char name[];
@@ -53,16 +56,43 @@ static const char *after(const char *text, const char *prefix, size_t length) {
   return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
-static cj_file *remember(cj_files *files, const char *name) {
+static size_t count_in(const cj_buffer *pointers) { return pointers->size / sizeof(cj_file *); }
+
+static cj_file **items_in(const cj_buffer *pointers) { return (cj_file **)pointers->data; }
+
+// Returns the first of the files that may have this key.
+static cj_file *bucket_of(const cj_files *files, uint64_t key) {
+  return files->index.size ? items_in(&files->index)[key % count_in(&files->index)] : NULL;
+}
+
+// The key is a hash of a supplied header's normalised name, or a file's number on disk, or the id
+// that the host gave it.
+static cj_file *remember(cj_files *files, const char *name, uint64_t key) {
   size_t size = strlen(name) + 1;
   cj_file *file = calloc(1, sizeof *file + size);
-  if (!file) return NULL;
+  if (file) cj_buffer_append(&files->known, (const void *)&file, sizeof(cj_file *));
+  if (!file || files->known.failed) {
+    free(file);
+    return NULL;
+  }
+  const size_t count = count_in(&files->known);
   memcpy(file->name, name, size);
   file->origin = NOT_SUPPLIED;
+  file->id = source_id + count;
+  file->key = key;
   files->bytes_held += sizeof *file + size;
-  file->id = source_id + ++files->known_count;
-  file->next = files->known;
-  files->known = file;
+
+  size_t first = count - 1;
+  if (count > count_in(&files->index)) {
+    if (!cj_buffer_grow(&files->index, (count + 60) * sizeof(cj_file *))) return NULL;
+    memset(files->index.data, 0, files->index.size);
+    first = 0;
+  }
+  for (cj_file **each = items_in(&files->known) + first; first++ < count; each++) {
+    cj_file **bucket = &items_in(&files->index)[(*each)->key % count_in(&files->index)];
+    (*each)->next = *bucket;
+    *bucket = *each;
+  }
   return file;
 }
 
@@ -71,53 +101,61 @@ static int hand_out(const cj_file *found, const char *name, cj_bridge_file *file
   return found->text.failed ? ENOMEM : 0;
 }
 
-static bool ask_host(const cj_files *files, const char *name, cudajit_header *header) {
+// Adds the headers of the descriptor to the known files, without their texts.
+static bool list_supplied(cj_files *files) {
   const cudajit_compile_desc *desc = files->desc;
-  for (size_t i = 0; i < desc->header_count; i++) {
+  // The first of two with one name wins, and a bucket has the newest file first.
+  for (size_t i = desc->header_count; i--;) {
     char plain[CJ_PATH_SIZE];
-    *header = desc->headers[i];
-    if (!files->as_nvrtc) normalize(header->name, plain);
-    if (strcmp(files->as_nvrtc ? header->name : plain, name) == 0) return true;
+    normalize(desc->headers[i].name, plain);
+    cj_file *made = remember(files, files->as_nvrtc ? desc->headers[i].name : plain,
+                             cj_hash(plain, strlen(plain)));
+    if (!made) return false;
+    made->waiting = &desc->headers[i];
   }
-  *header = (cudajit_header){0};
-  return desc->include &&
-         desc->include(desc->include_context, name, &header->text, &header->size) && header->text;
+  return true;
 }
 
 // Two spellings of one name, with the same text, are one file for #pragma once.
-static void share_id(cj_file *made) {
-  char plain[CJ_PATH_SIZE];
-  char other[CJ_PATH_SIZE];
-  normalize(made->name, plain);
-  for (const cj_file *known = made->next; known; known = known->next) {
-    if (known->origin != SUPPLIED || known->text.size != made->text.size) continue;
-    normalize(known->name, other);
-    if (strcmp(plain, other) == 0 &&
+static void share_id(const cj_files *files, cj_file *made) {
+  for (const cj_file *known = bucket_of(files, made->key); known; known = known->next)
+    if (known != made && known->key == made->key && known->origin == SUPPLIED &&
+        known->text.size == made->text.size &&
         memcmp(cj_buffer_text(&known->text), cj_buffer_text(&made->text), made->text.size) == 0)
       made->id = known->id;
-  }
 }
 
-static int open_supplied(cj_files *files, const char *path, cj_bridge_file *file) {
-  if (!files->desc->header_count && !files->desc->include) return ENOENT;
-  char plain[CJ_PATH_SIZE];
-  normalize(path, plain);
-  const char *name = files->as_nvrtc ? path : plain;
-  for (const cj_file *known = files->known; known; known = known->next)
-    if (known->origin != ON_DISK && strcmp(known->name, name) == 0)
-      return known->origin == SUPPLIED ? hand_out(known, known->name, file) : ENOENT;
-
-  cj_file *made = remember(files, name);
-  if (!made) return ENOMEM;
-  cudajit_header header;
-  if (!ask_host(files, name, &header)) return ENOENT;
+static int take_text(cj_files *files, cj_file *made, cudajit_header header) {
   size_t size = header.size ? header.size : strnlen(header.text, CJ_MAX_FILE_SIZE + 1);
   if (size > CJ_MAX_FILE_SIZE) return EFBIG;
+  made->waiting = NULL;
   made->origin = SUPPLIED;
   files->bytes_held += size;
   cj_buffer_append(&made->text, header.text, size);
-  if (files->as_nvrtc) share_id(made);
-  return hand_out(made, made->name, file);
+  if (files->as_nvrtc) share_id(files, made);
+  return 0;
+}
+
+static int open_supplied(cj_files *files, const char *path, cj_bridge_file *file) {
+  const cudajit_compile_desc *desc = files->desc;
+  if (!desc->header_count && !desc->include) return ENOENT;
+  if (!files->listed_supplied && !list_supplied(files)) return ENOMEM;
+  files->listed_supplied = true;
+  char plain[CJ_PATH_SIZE];
+  normalize(path, plain);
+  const char *name = files->as_nvrtc ? path : plain;
+  const uint64_t key = cj_hash(plain, strlen(plain));
+  cj_file *known = bucket_of(files, key);
+  while (known && (known->origin == ON_DISK || strcmp(known->name, name) != 0)) known = known->next;
+
+  cudajit_header header = known && known->waiting ? *known->waiting : (cudajit_header){0};
+  if (!known && desc->include) {
+    if (!(known = remember(files, name, key))) return ENOMEM;
+    if (!desc->include(desc->include_context, name, &header.text, &header.size)) header.text = NULL;
+  }
+  int failure = header.text ? take_text(files, known, header) : 0;
+  if (failure) return failure;
+  return known && known->origin == SUPPLIED ? hand_out(known, known->name, file) : ENOENT;
 }
 
 static void depend_on(cj_files *files, const char *path) {
@@ -132,12 +170,12 @@ static int read_regular(cj_files *files, cj_handle handle, const char *path,
   if (failure) return failure;
   if (status.kind != CJ_REGULAR_FILE) return status.kind == CJ_FOLDER ? EISDIR : ENOTSUP;
   if (status.size > CJ_MAX_FILE_SIZE) return EFBIG;
-  for (*found = files->known; *found; *found = (*found)->next)
+  for (*found = bucket_of(files, status.number); *found; *found = (*found)->next)
     if ((*found)->origin == ON_DISK && (*found)->device == status.device &&
         (*found)->number == status.number)
       return 0;
 
-  cj_file *made = remember(files, path);
+  cj_file *made = remember(files, path, status.number);
   if (!made) return ENOMEM;
   *found = made;
   made->origin = ON_DISK;
@@ -178,9 +216,18 @@ static int open_on_disk(cj_files *files, const char *path, cj_bridge_file *file)
 }
 
 static cj_file *with_id(const cj_files *files, uint64_t id) {
-  cj_file *known = files->known;
+  if (!files->ask_for_file)
+    return id - source_id - 1 < count_in(&files->known)
+               ? items_in(&files->known)[id - source_id - 1]
+               : NULL;
+  cj_file *known = bucket_of(files, id);
   while (known && known->id != id) known = known->next;
   return known;
+}
+
+bool cj_files_is_header(const cj_bridge_file *file) {
+  return file->id != source_id && file->id != source_id - 1 &&
+         !after(file->name, CJ_EMBEDDED "baked/", strlen(CJ_EMBEDDED "baked/"));
 }
 
 bool cj_files_is_on_disk(const cj_files *files, uint64_t id) {
@@ -194,7 +241,7 @@ static int open_through_host(cj_files *files, const char *path, cj_bridge_file *
   if (failure) return failure;
   cj_file *known = with_id(files, file->id);
   if (!known) {
-    if (!(known = remember(files, file->name))) return ENOMEM;
+    if (!(known = remember(files, file->name, file->id))) return ENOMEM;
     known->id = file->id;
     cj_buffer_append(&known->text, file->text, file->size);
     if (on_disk) depend_on(files, file->name);
@@ -215,13 +262,34 @@ static int open_as_nvrtc(cj_files *files, const char *path, cj_bridge_file *file
   return open_on_disk(files, spelled ? spelled : path, file);
 }
 
+static int find(cj_files *files, const char *path, cj_bridge_file *file);
+
+// Asks for the path that Clang would have asked for, had it known the source's name.
+static int open_beside(cj_files *files, const char *name, cj_bridge_file *file) {
+  const char *slash = strrchr(files->source_name, '/');
+  char path[CJ_PATH_SIZE];
+  int size =
+      snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - files->source_name) : 2,
+               slash ? files->source_name : "./", name);
+  if (size >= CJ_PATH_SIZE) return ENAMETOOLONG;
+  return after(path, CJ_BESIDE, strlen(CJ_BESIDE)) ? ENOENT : find(files, path, file);
+}
+
 static int find(cj_files *files, const char *path, cj_bridge_file *file) {
   if (strlen(path) >= CJ_PATH_SIZE) return ENAMETOOLONG;
   if (strcmp(path, files->source_name) == 0 || strcmp(path, CJ_SOURCE_WITHOUT_FOLDER) == 0) {
+    if (!files->source) return EACCES;
     *file = (cj_bridge_file){files->source_name, cj_buffer_text(files->source), files->source->size,
                              source_id};
     return 0;
   }
+  if (strcmp(path, CJ_TOP) == 0 || strcmp(path, CJ_TOP_WITHOUT_FOLDER) == 0) {
+    if (!files->top) return ENOENT;
+    *file = (cj_bridge_file){path, cj_buffer_text(files->top), files->top->size, source_id};
+    return 0;
+  }
+  const char *near = after(path, CJ_BESIDE, strlen(CJ_BESIDE));
+  if (near) return open_beside(files, near, file);
   if (files->preamble && strcmp(path, CJ_PREAMBLE_PATH) == 0) {
     *file = (cj_bridge_file){CJ_PREAMBLE_PATH, files->preamble->data, files->preamble->size,
                              source_id - 1};
@@ -286,11 +354,12 @@ bool cj_files_retrace(cj_files *files, const char *trail, size_t size) {
 }
 
 void cj_files_forget(cj_files *files) {
-  while (files->known) {
-    cj_file *file = files->known;
-    files->known = file->next;
-    cj_buffer_free(&file->text);
-    free(file);
+  for (size_t i = 0; i < count_in(&files->known); i++) {
+    cj_buffer_free(&items_in(&files->known)[i]->text);
+    free(items_in(&files->known)[i]);
   }
+  cj_buffer_free(&files->known);
+  cj_buffer_free(&files->index);
+  files->listed_supplied = false;
   cj_strings_free(&files->dependencies);
 }

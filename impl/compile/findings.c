@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/os/process.h"
 #include "program/program.h"
 
@@ -11,20 +12,37 @@
 enum { LOG_MEBIBYTES = 1, LONG_LOG_MEBIBYTES = 64, MAX_ENTRY_SIZE = 64 << 10 };
 
 static int on_open(void *context, const char *path, cj_bridge_file *file) {
-  return cj_files_open(&((cj_findings *)context)->files, path, file);
+  cj_findings *findings = context;
+  int failure = cj_files_open(&findings->files, path, file);
+  if (!failure && cj_files_is_header(file)) findings->header_bytes += file->size;
+  return failure;
+}
+
+bool cj_findings_gave_way(const cj_findings *findings) {
+  return findings->most_header_bytes && findings->header_bytes > findings->most_header_bytes;
 }
 
 static bool on_cancelled(void *context) {
-  return cj_is_cancelled(((cj_findings *)context)->files.desc->cancel);
+  const cj_findings *findings = context;
+  return cj_findings_gave_way(findings) || cj_is_cancelled(findings->files.desc->cancel);
 }
 
 static void on_shortcut(void *context) { ((cj_findings *)context)->took_shortcut = true; }
 
+void cj_add_hint(cj_buffer *hints, uint64_t hint) {
+  for (size_t at = 0; at < hints->size; at += sizeof hint)
+    if (memcmp(hints->data + at, &hint, sizeof hint) == 0) return;
+  cj_buffer_append(hints, &hint, sizeof hint);
+}
+
 static void on_hint(void *context, uint64_t hint) {
   cj_buffer *hints = ((cj_findings *)context)->hints;
-  for (size_t at = 0; hints && at < hints->size; at += sizeof hint)
-    if (memcmp(hints->data + at, &hint, sizeof hint) == 0) return;
-  if (hints) cj_buffer_append(hints, &hint, sizeof hint);
+  if (hints) cj_add_hint(hints, hint);
+}
+
+static void on_word(void *context, const char *word, size_t size) {
+  const uint64_t hash = cj_hash(word, size);
+  cj_buffer_append(((cj_findings *)context)->words, &hash, sizeof hash);
 }
 
 static void on_time(void *context) { ((cj_findings *)context)->saw_the_time = true; }
@@ -116,6 +134,7 @@ cj_bridge_job cj_findings_job(cj_findings *findings) {
                                   .ptx_version = on_ptx_version,
                                   .shortcut = on_shortcut,
                                   .hint = on_hint,
+                                  .word = on_word,
                                   .time = on_time},
                          .target = findings->target,
                          .verify = verify && strcmp(verify, "1") == 0};

@@ -11,7 +11,11 @@ typedef struct {
   bool strip;
   // Jitify 2 learns which headers a source uses from a warning in each, so none may be left out.
   bool long_log;
-  cj_buffer *hints;  // if this is set, each new hint is appended to it
+  cj_buffer *hints; // if this is set, each new hint is appended to it
+  cj_buffer *words; // if this is set, the hash of each word that the bridge reports is appended
+  // If this is not 0, the reading is cancelled once it has opened more text of headers than this.
+  uint64_t most_header_bytes;
+  uint64_t header_bytes;
   cj_buffer records; // the program's saved form so far
   // These two are kept apart from the records, because a stripped program drops them.
   cj_buffer diagnostics;
@@ -22,8 +26,8 @@ typedef struct {
   bool took_shortcut, saw_the_time;
 } cj_findings;
 
-// The caller sets the fields up to `hints`, and zeroes the rest. Records that are written after
-// this call become part of the program.
+// The caller sets the fields up to `most_header_bytes`, and zeroes the rest. Records that are
+// written after this call become part of the program.
 void cj_findings_begin(cj_findings *findings);
 // Returns a job that reports to the findings. The caller fills in its lowering.
 cj_bridge_job cj_findings_job(cj_findings *findings);
@@ -34,6 +38,11 @@ cudajit_error *cj_findings_end(cj_findings *findings, int failure, cudajit_progr
 // whether a header was made, and leaves the header in `records`. The caller frees all three
 // buffers.
 bool cj_findings_end_header(cj_findings *findings);
+
+// Whether the reading was cancelled because of `most_header_bytes`.
+bool cj_findings_gave_way(const cj_findings *findings);
+// Appends a hint unless it is there already.
+void cj_add_hint(cj_buffer *hints, uint64_t hint);
 
 // Turns what a bridge function returned into an error, or NULL.
 cudajit_error *cj_bridge_error(int failure);

@@ -118,7 +118,6 @@ static void add_kernel_target(const cj_options *options, cj_target target, cj_st
 static void add_precompiled(const cj_options *options, cj_target target, cj_source_part part,
                             cj_strings *flags) {
   cj_strings_add(flags, "-fno-validate-pch");
-  if (part == CJ_FOR_PREAMBLE) cj_strings_add(flags, "-fpch-instantiate-templates");
   if (part == CJ_FOR_REST) {
     cj_strings_add(flags, "-include-pch");
     cj_strings_add(flags, CJ_PREAMBLE_PATH);

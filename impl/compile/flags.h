@@ -6,7 +6,7 @@
 #include "compile/options.h"
 #include "target/target.h"
 
-// With --pch a source is compiled in two parts.
+// With a preamble, a source is compiled in two parts.
 typedef enum { CJ_FOR_WHOLE, CJ_FOR_PREAMBLE, CJ_FOR_REST } cj_source_part;
 
 void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,

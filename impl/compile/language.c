@@ -65,6 +65,5 @@ cudajit_error *cj_choose_language(const cudajit_compile_desc *desc, cj_target ta
   CJ_TRY(check_options(desc, target, options));
   if (options->language != CJ_CUDA || rules->makes_source) options->default_device = false;
   if (cj_is_plain(options)) options->parse_all = true;
-  if (cj_is_opencl(options) || rules->makes_source) options->reuse_headers = false;
   return NULL;
 }

@@ -11,7 +11,7 @@
 
 #define ONLY_SPEED "ignored, because it affects only the speed of NVRTC or of its output"
 #define ONLY_DEVICE "passed to an OpenCL device, and ignored for other targets"
-#define NO_PCH "ignored, because --pch works in memory and uses no files"
+#define NO_PCH "ignored, because precompiled headers are kept in memory and in the cache"
 #define OTHER_NUMBERS "ignored, because Clang's diagnostics do not have NVRTC's numbers"
 
 // clang-format off
@@ -31,7 +31,8 @@ const cj_option cj_option_table[] = {
   SETS(SWITCH, no_file_access, "--no-file-access", "", "", "read headers only from memory and the include callback, never from disk"),
   DOES(ALLOWED_FOLDER, "--allow-folder", "", "FOLDER", "read files only within the allowed folders, and treat all other files as missing"),
   SETS(SWITCH, no_cache, BOTH("no-cache"), "", "do not read or write the cache"),
-  SETS(SWITCH, reuse_headers, BOTH("pch"), "", "precompile the #include lines at the top of the source, and reuse them within this process"),
+  SETS(SWITCH, reuse_headers, BOTH("pch"), "", "precompile the headers at the top of the source at once, not when a second compile uses them"),
+  SETS(SWITCH, no_reuse, BOTH("no-pch"), "", "neither precompile the top of the source nor reuse a precompiled one"),
 
   SETS(CHOICE, flush_denormals, BOTH("ftz"), BOOLEAN, "flush denormal floats to zero; false by default"),
   SETS(CHOICE, precise_division, BOTH("prec-div"), BOOLEAN, "round float division correctly; true by default"),

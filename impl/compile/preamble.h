@@ -1,29 +1,34 @@
-// Implements --pch: the directives at the top of a source are precompiled and kept in this
-// process's memory.
+// A preamble is a precompiled header for the top of a source, with all that a later compile needs
+// in order to use it. One block of bytes holds it, so that it can go on the shelf.
 #ifndef CJ_PREAMBLE_H
 #define CJ_PREAMBLE_H
 
-#include "compile/files.h"
+#include "compile/attempt.h"
+#include "compile/top.h"
 
-typedef struct cj_preamble cj_preamble;
-struct cj_preamble {
-  cj_buffer key;   // the text, and all the settings that affect it
-  cj_buffer trail; // see cj_files
-  cj_buffer header;
-  cj_buffer diagnostics, log;
+typedef enum {
+  CJ_PART_WORDS,   // see cj_words
+  CJ_PART_ANCHORS, // see cj_top_anchors
+  CJ_PART_HINTS,   // what Clang reported while it read the top
+  CJ_PART_TRAIL,   // see cj_files
+  CJ_PART_DIAGNOSTICS,
+  CJ_PART_LOG,
+  CJ_PART_HEADER, // empty if the top cannot be precompiled
+  CJ_PARTS
+} cj_part;
 
-  cj_preamble *next;
-  size_t references;
-};
+typedef struct {
+  cj_digest key; // what cj_top_keys gives for this preamble's own words
+  cj_digest place;
+  cj_words words;
+  cj_buffer parts[CJ_PARTS]; // these point into the block
+} cj_preamble;
 
-// Returns a preamble with that key whose files still have the same contents, or NULL.
-cj_preamble *cj_preamble_find(const cj_buffer *key, cj_files *files);
-// Takes over the buffers of `made`, even if it runs out of memory and returns NULL.
-cj_preamble *cj_preamble_keep(cj_preamble *made);
-void cj_preamble_release(cj_preamble *preamble);
-
-// Empties the list in a forked helper. It frees nothing, because the helper may have dropped the
-// memory.
-void cj_preamble_forget_all(void);
+// Precompiles the top up to a cut, with the attempt's hints. `block` is marked as failed if the
+// outcome says nothing about the top, as after a cancel.
+void cj_preamble_make(const cj_attempt *attempt, const cj_top *top, size_t cut,
+                      const cj_digest *settings, cj_buffer *block);
+// Returns false if the block is not a preamble.
+bool cj_preamble_read(const cj_buffer *block, cj_preamble *preamble);
 
 #endif

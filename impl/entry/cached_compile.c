@@ -47,10 +47,33 @@ static bool headers_are_the_same(void *context, const char *trail, size_t size) 
   return same;
 }
 
+// Only the build that made a precompiled header can read it.
+static cj_digest for_this_build(const cj_digest *key) {
+  cj_hasher hasher;
+  cj_hasher_start(&hasher);
+  cj_hasher_add_text(&hasher, cj_build_id);
+  cj_hasher_add(&hasher, key, sizeof *key);
+  return cj_hasher_finish(&hasher);
+}
+
+static bool read_header(void *cache, const cj_digest *key, cj_buffer *bytes) {
+  const cj_digest own = for_this_build(key);
+  return cj_cache_read_aside(cache, &own, bytes);
+}
+
+static void write_header(void *cache, const cj_digest *key, const cj_buffer *bytes) {
+  const cj_digest own = for_this_build(key);
+  cj_cache_write_aside(cache, &own, bytes);
+}
+
 static cudajit_error *make(void *context, cj_buffer *trail, cudajit_program **program) {
   cj_attempt *attempt = ((order *)context)->attempt;
   attempt->trail = trail;
+  cudajit_cache *cache = attempt->desc->cache;
+  const cj_disk disk = {cache, cudajit_cache_folder(cache), read_header, write_header};
+  attempt->disk = *disk.name ? &disk : NULL;
   cudajit_error *error = ((order *)context)->compile(attempt, program);
+  attempt->disk = NULL;
   trail->failed |= attempt->saw_the_time;
   return error;
 }

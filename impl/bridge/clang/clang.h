@@ -4,6 +4,8 @@
 
 #include "bridge/support/support.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 namespace clang {
 class ASTConsumer;
 class CompilerInstance;
@@ -18,8 +20,7 @@ namespace cj {
 struct Reading {
   llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance &)> makeConsumer;
   llvm::function_ref<void(const clang::Token &)> onToken = nullptr; // optional
-  bool isHeader = false;   // whether more source will follow this one
-  bool isPreamble = false; // whether that later source starts with the same text
+  bool isHeader = false; // whether more source will follow this one
 };
 void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading);
 
@@ -42,11 +43,12 @@ void generateLibraryIr(const cj_bridge_job &job, const cj_bridge_source &source,
 
 // ---- precompile.cpp
 
-void precompile(const cj_bridge_job &job, const cj_bridge_source &source, bool isPreamble);
+void precompileHeader(const cj_bridge_job &job, const cj_bridge_source &source);
+void precompileTop(const cj_bridge_job &job, const cj_bridge_source &source);
 
 // ---- scan.cpp; see bridge.h
 
-size_t findPreamble(llvm::StringRef text);
+size_t scanTop(llvm::StringRef text, llvm::MutableArrayRef<cj_bridge_piece> pieces);
 bool hasHostCode(llvm::StringRef text);
 
 } // namespace cj

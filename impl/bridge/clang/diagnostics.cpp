@@ -9,6 +9,14 @@ using namespace clang;
 namespace cj {
 namespace {
 
+// Clang takes a precompiled top for a file that the source includes, and would say so.
+bool liesInTop(SourceLocation place, const SourceManager &sources) {
+  for (place = sources.getFileLoc(place); place.isValid();
+       place = sources.getIncludeLoc(sources.getFileID(place)))
+    if (sources.getFileID(place) == sources.getPreambleFileID()) return true;
+  return false;
+}
+
 class HostConsumer : public DiagnosticConsumer {
 public:
   HostConsumer(const cj_bridge_host &host, DiagnosticOptions &options)
@@ -25,6 +33,9 @@ public:
     DiagnosticConsumer::HandleDiagnostic(level, info);
     text.clear();
     printer.HandleDiagnostic(level, info);
+    if (info.hasSourceManager() && liesInTop(info.getLocation(), info.getSourceManager()) &&
+        StringRef(text).starts_with("In file included from"))
+      text.erase(0, text.find('\n') + 1);
     SmallString<256> message;
     info.FormatDiagnostic(message);
 

@@ -38,15 +38,6 @@ std::string suffixForStatics(const llvm::Module &module) {
   return "$" + llvm::utohexstr(llvm::xxh3_64bits(symbols), true);
 }
 
-// Clang keeps alive the functions that host code may use, and mistakes ours for such functions.
-void dropListForHostCode(llvm::Module &module) {
-  llvm::GlobalVariable *list = module.getNamedGlobal("__clang_gpu_used_external");
-  if (!list) return;
-  llvm::removeFromUsedLists(module, [&](llvm::Constant *each) { return each == list; });
-  list->removeDeadConstantUsers();
-  list->eraseFromParent();
-}
-
 // Unused tables of constants stay for the host's sake, unless constant memory has no room for them.
 void dropUnusedConstantsIfFull(llvm::Module &module, CodeGenerator &generator,
                                ArrayRef<const ValueDecl *> named) {
@@ -76,7 +67,6 @@ void dropUnusedConstantsIfFull(llvm::Module &module, CodeGenerator &generator,
 std::vector<Export> exportKernelsAndGlobals(llvm::Module &module, CodeGenerator &generator,
                                             ArrayRef<const ValueDecl *> named,
                                             const cj_bridge_lowering &lowering) {
-  dropListForHostCode(module);
   dropUnusedConstantsIfFull(module, generator, named);
   // NVRTC leaves a static symbol local to its object. For our own links we keep it apart by a
   // suffix instead, since LLVM's linker would rename it behind the host's back.

@@ -61,6 +61,8 @@ protected:
     compiler.createSema(getTranslationUnitKind(), nullptr);
     Sema &sema = compiler.getSema();
     if (compiler.getLangOpts().CUDAIsDevice) postponeTemplateErrors(sema);
+    if (source.top.name) placeTop(compiler, source.top, reading.isHeader);
+    if (source.top.name && !reading.isHeader) readNotesOfTop(sema);
     sema.TemplateInstCallbacks.push_back(std::make_unique<CancelInstantiation>(job));
     ASTFrontendAction::ExecuteAction();
   }
@@ -92,16 +94,12 @@ private:
   bool tooDeep = false;
 };
 
-// Clang lets the input differ from the source that a precompiled header was made from only if both
-// are given as memory buffers.
-void splitAtPreamble(CompilerInstance &compiler, const cj_bridge_host &host,
-                     const cj_bridge_source &source) {
-  PreprocessorOptions &options = compiler.getPreprocessorOpts();
-  options.PrecompiledPreambleBytes = {source.preamble_size, true};
+// A precompiled header holds the text of an input that was given as a memory buffer.
+void giveAsBuffer(CompilerInstance &compiler, const cj_bridge_host &host, const char *path) {
   cj_bridge_file file{};
-  host.open(host.context, source.path, &file);
-  options.addRemappedFile(
-      source.path, llvm::MemoryBuffer::getMemBuffer({file.text, file.size}, file.name).release());
+  host.open(host.context, path, &file);
+  compiler.getPreprocessorOpts().addRemappedFile(
+      path, llvm::MemoryBuffer::getMemBuffer({file.text, file.size}, path).release());
 }
 
 } // namespace
@@ -120,7 +118,7 @@ void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Re
   // The input is not among the arguments, where a name that starts with a dash would be a flag.
   auto &inputs = compiler.getFrontendOpts().Inputs;
   inputs.front() = FrontendInputFile(source.path, inputs.front().getKind());
-  if (source.preamble_size || reading.isPreamble) splitAtPreamble(compiler, job.host, source);
+  if (source.top.name && reading.isHeader) giveAsBuffer(compiler, job.host, source.path);
 
   serveFilesFromHost(compiler, job.host);
   compiler.createDiagnostics(

@@ -40,6 +40,7 @@ public:
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     if (!isLibrary)
       for (Decl *declaration : group) {
+        checkAgainstTop(declaration);
         if (language == CJ_SOURCE_CUDA) prepareEmission(declaration, job.lowering, externs);
         const auto *function = dyn_cast<FunctionDecl>(declaration);
         if (function && function->hasBody() && isNameFunction(*function)) takeName(*function);
@@ -55,6 +56,10 @@ public:
       if (isUndefinedExtern(*variable)) generator.GetAddrOfGlobal(variable, false);
     for (auto [ours, own] : ActiveSource::get().replaced)
       if (ours->isReferenced()) generator.GetAddrOfGlobal(own, false);
+    // Clang keeps alive what host code may use, and mistakes our functions for host code. It would
+    // also emit those variables in the order of their addresses in its own memory.
+    context.CUDADeviceVarODRUsedByHost.clear();
+    context.CUDAExternalDeviceDeclODRUsedByHost.clear();
     MultiplexConsumer::HandleTranslationUnit(context);
     foldAsTheGpuDoes(false);
     llvm::Module *module = generator.GetModule();

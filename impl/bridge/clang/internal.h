@@ -41,6 +41,10 @@ void offerDiagnosticPragmas(clang::Preprocessor &preprocessor);
 void offerBakedHeaders(clang::CompilerInstance &compiler, const cj_bridge_host &host,
                        const cj_bridge_source &source);
 
+// top_places.cpp
+// Makes the text of a precompiled top appear under the name and at the lines of this source.
+void placeTop(clang::CompilerInstance &compiler, const cj_bridge_top &top, bool isBeingMade);
+
 // emission.cpp
 // Adds to `externs` the extern variables that may need defining.
 void prepareEmission(clang::Decl *declaration, const cj_bridge_lowering &lowering,

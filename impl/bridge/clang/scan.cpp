@@ -4,6 +4,7 @@
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
 
 using namespace clang;
 
@@ -50,32 +51,129 @@ private:
   Lexer lexer;
 };
 
+// Splits the top of a source into pieces. It need not be exact about where a declaration ends,
+// because a top that ends anywhere else does not compile.
+class TopScanner : Scanner {
+public:
+  explicit TopScanner(StringRef text) : Scanner(text), text(text) {}
+
+  // Returns false at the end of the top.
+  bool take(cj_bridge_piece &piece) {
+    if (token.is(tok::eof)) return false;
+    piece = {};
+    piece.start = start();
+    line += static_cast<uint32_t>(linesIn(text.slice(counted, piece.start)));
+    counted = piece.start;
+    piece.line = line;
+    if (!(token.is(tok::hash) && token.isAtStartOfLine() ? takeDirective(piece) : takeCode(piece)))
+      return false;
+    piece.conditionals = static_cast<uint32_t>(inFirstBranch.size());
+    piece.may_be_last = !brackets && complete && !llvm::is_contained(inFirstBranch, false) &&
+                        piece.kind != CJ_PIECE_IF && piece.kind != CJ_PIECE_ASIDE &&
+                        !piece.macro_size;
+    return true;
+  }
+
+private:
+  static size_t linesIn(StringRef part) {
+    return part.count('\n') + part.count('\r') - part.count("\r\n");
+  }
+
+  [[nodiscard]] uint32_t start() const { return end() - token.getLength(); }
+  [[nodiscard]] uint32_t end() const { return static_cast<uint32_t>(offset()); }
+
+  // The piece ends with its last token, so we can end the top there only if no comment is open.
+  [[nodiscard]] bool endsItsLine(const cj_bridge_piece &piece) const {
+    StringRef after = text.drop_front(piece.end);
+    StringRef rest = after.take_front(after.find_first_of("\r\n"));
+    return rest.size() < after.size() && rest.count("/*") == rest.count("*/") &&
+           !rest.rtrim().ends_with("\\");
+  }
+
+  bool takeDirective(cj_bridge_piece &piece) {
+    piece.end = end();
+    SmallVector<Token, 4> first;
+    for (; nextInLine(); piece.end = end()) {
+      if (first.empty() && token.isNot(tok::raw_identifier)) return false;
+      if (first.size() < 3) first.push_back(token);
+      if (first.size() == 2 && !piece.macro_size && !word().empty())
+        piece.macro_start = start(), piece.macro_size = token.getLength();
+      piece.knows_its_place |= word().starts_with("__LINE") || word().starts_with("__FILE");
+      if (first.size() <= 2 && token.needsCleaning()) return false;
+    }
+    next();
+    auto wordAt = [&](size_t index) {
+      return index < first.size() && first[index].is(tok::raw_identifier)
+                 ? first[index].getRawIdentifier()
+                 : "";
+    };
+    StringRef name = wordAt(0);
+    bool hasParameters = first.size() == 3 && text[piece.macro_start + piece.macro_size] == '(';
+    if (name != "define" || hasParameters || !inFirstBranch.empty() || !llvm::isASCII(wordAt(1)) ||
+        wordAt(1).contains('\\'))
+      piece.macro_size = 0;
+    if (name.starts_with("include")) piece.kind = CJ_PIECE_INCLUDE;
+    if (name.starts_with("if")) {
+      piece.kind = CJ_PIECE_IF;
+      inFirstBranch.push_back(true);
+      // The rest of the source gets "#if 1" in its place.
+      if (text.slice(piece.start, piece.end).find_first_of("\r\n") < 5 ||
+          piece.end - piece.start < 5)
+        return false;
+    }
+    if (name.starts_with("el") || name == "endif") {
+      if (inFirstBranch.empty()) return false;
+      inFirstBranch.back() = false;
+      if (name == "endif") inFirstBranch.pop_back();
+    }
+    if (name == "line" && !takeLine(first, piece)) return false;
+    if (name == "pragma" && wordAt(1) == "once" && inFirstBranch.empty())
+      piece.kind = CJ_PIECE_ASIDE;
+    else if (name == "pragma" && !brackets && !wordAt(1).contains("diag_")) return false;
+    return endsItsLine(piece);
+  }
+
+  bool takeLine(ArrayRef<Token> first, cj_bridge_piece &piece) {
+    uint32_t number = 0;
+    if (first.size() != 2 || first[1].isNot(tok::numeric_constant) || !inFirstBranch.empty() ||
+        StringRef(first[1].getLiteralData(), first[1].getLength()).getAsInteger(10, number))
+      return false;
+    piece.kind = CJ_PIECE_ASIDE;
+    line = number - 1;
+    counted = piece.end;
+    return true;
+  }
+
+  // Takes code up to a directive, or up to the end of a line that ends a declaration.
+  bool takeCode(cj_bridge_piece &piece) {
+    do {
+      if (word() == "__global__") return false;
+      brackets += token.isOneOf(tok::l_brace, tok::l_paren, tok::l_square);
+      brackets -= token.isOneOf(tok::r_brace, tok::r_paren, tok::r_square);
+      complete = token.isOneOf(tok::semi, tok::r_brace);
+      piece.knows_its_place |= !token.isOneOf(tok::raw_identifier, tok::semi, tok::coloncolon);
+      piece.end = end();
+      next();
+    } while (token.isNot(tok::eof) &&
+             !(token.isAtStartOfLine() && (token.is(tok::hash) || (complete && !brackets))));
+    return endsItsLine(piece);
+  }
+
+  StringRef text;
+  SmallVector<bool> inFirstBranch; // for each open conditional
+  int brackets = 0;
+  bool complete = true; // whether the last token of code can end a declaration
+  uint32_t line = 1;
+  size_t counted = 0; // the offset at which `line` holds
+};
+
 } // namespace
 
-size_t findPreamble(StringRef text) {
-  Scanner scanner(text);
-  size_t end = 0;
-  unsigned depth = 0;
-  bool included = false;
-  while (scanner.token.is(tok::hash)) {
-    bool empty = !scanner.nextInLine();
-    StringRef directive = empty ? "" : scanner.word();
-    // A line marker or a pragma ends the preamble, because its effect would not outlast the
-    // precompiled header.
-    if (directive == "line" || (!empty && scanner.token.is(tok::numeric_constant)) ||
-        (directive == "pragma" && !(scanner.nextInLine() && scanner.word() == "once")))
-      break;
-    if (directive.starts_with("if")) depth++;
-    if (directive == "endif" && depth) depth--;
-    included |= directive.starts_with("include");
-    while (!empty && scanner.nextInLine()) {}
-    // A directive with no newline after it is at the very end of the text.
-    size_t next = scanner.offset();
-    if (!StringRef("\r\n").contains(text[next - 1])) break;
-    if (included && !depth) end = next, included = false;
-    scanner.next();
-  }
-  return end;
+size_t scanTop(StringRef text, llvm::MutableArrayRef<cj_bridge_piece> pieces) {
+  TopScanner scanner(text);
+  size_t count = 0;
+  while (count < pieces.size() && scanner.take(pieces[count])) count++;
+  return count;
 }
 
 bool hasHostCode(StringRef text) {

@@ -2,7 +2,7 @@
 
 #include "compile/attempt.h"
 #include "compile/isolate/channel.h"
-#include "compile/preamble.h"
+#include "compile/shelf.h"
 #include "program/program.h"
 
 #include <errno.h>
@@ -74,7 +74,7 @@ static int serve(cj_handle socket, uint64_t memory_bytes) {
 
 static void reset(void) {
   cj_bridge_forget();
-  cj_preamble_forget_all();
+  cj_shelf_forget_all();
 }
 
 cj_worker_program cj_compile_worker(uint64_t memory_bytes) {

@@ -20,14 +20,17 @@ namespace {
 
 // Clang's encoding of a location can differ from one reading to the next, so we use files and
 // offsets. A pasted token has no place of its own in a file.
-uint64_t keyOf(const SourceManager &sources, Hint hint, SourceLocation name) {
+uint64_t keyOf(const Sema &sema, Hint hint, SourceLocation name) {
+  const SourceManager &sources = sema.getSourceManager();
   SmallString<256> text;
   llvm::raw_svector_ostream stream(text);
   stream << static_cast<int>(hint);
   for (SourceLocation place : {sources.getExpansionLoc(name), sources.getSpellingLoc(name)})
     if (StringRef file = sources.getFilename(place); !file.empty())
       stream << ' ' << sources.getFileOffset(place) << ' ' << file;
-  return llvm::xxh3_64bits(text);
+  bool inSource =
+      sema.TUKind == TU_Complete && sources.isWrittenInMainFile(sources.getExpansionLoc(name));
+  return llvm::xxh3_64bits(text) >> 1 | (inSource ? CJ_HINT_IN_SOURCE : 0);
 }
 
 bool isKnown(uint64_t key) {
@@ -43,12 +46,11 @@ void report(uint64_t key) {
 } // namespace
 
 void reportHint(const Sema &sema, Hint hint, SourceLocation name) {
-  if (sema.getLangOpts().CUDAIsDevice) report(keyOf(sema.getSourceManager(), hint, name));
+  if (sema.getLangOpts().CUDAIsDevice) report(keyOf(sema, hint, name));
 }
 
 bool hasHint(const Sema &sema, Hint hint, SourceLocation name) {
-  return ActiveSource::get().source.hint_count &&
-         isKnown(keyOf(sema.getSourceManager(), hint, name));
+  return ActiveSource::get().source.hint_count && isKnown(keyOf(sema, hint, name));
 }
 
 void reportHint(HeaderHint hint) { report(llvm::to_underlying(hint)); }

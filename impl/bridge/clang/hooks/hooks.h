@@ -7,10 +7,12 @@
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <vector>
 
 namespace clang {
+class Decl;
 class Diagnostic;
 class FunctionDecl;
 class Sema;
@@ -49,6 +51,9 @@ public:
   mutable clang::SourceLocation beingDefined;
   // Functions of the prelude, each with the user's function that takes its place.
   mutable std::vector<std::pair<const clang::FunctionDecl *, const clang::FunctionDecl *>> replaced;
+  // The names that the templates of a precompiled top looked up by their arguments.
+  mutable llvm::StringSet<> lookedUp;
+  mutable bool instantiatesEarly = false;
 
 private:
   const ActiveSource *outer;
@@ -67,10 +72,19 @@ enum class Hint : uint8_t { namesType, namesTemplate, parseBodyLate };
 void reportHint(const clang::Sema &sema, Hint hint, clang::SourceLocation name);
 bool hasHint(const clang::Sema &sema, Hint hint, clang::SourceLocation name);
 
-// These are about the whole source: see header_search.cpp.
-enum class HeaderHint : uint8_t { useOurHalfTypes, includeImplied };
+// These are about the whole source: see header_search.cpp and early_instantiation.cpp.
+enum class HeaderHint : uint8_t { useOurHalfTypes, includeImplied, instantiateLate };
 void reportHint(HeaderHint hint);
 bool hasHint(HeaderHint hint);
+
+// ---- early_instantiation.cpp
+
+// At the end of a top: instantiates the templates that it uses, and stores what the hooks need to
+// know when the rest is read.
+void finishTop(clang::Sema &sema);
+void readNotesOfTop(clang::Sema &sema);
+// Reports an error, with a hint, if a declaration of the rest could have changed an instantiation.
+void checkAgainstTop(clang::Decl *declaration);
 
 // ---- forgiven.cpp
 

@@ -103,6 +103,7 @@ WRAP(void, endOfSource, "_ZN5clang4Sema25ActOnEndOfTranslationUnitEv", Sema *sem
     sema->PerformPendingInstantiations();
     more |= parseUsedBodies(*sema);
   }
+  if (ActiveSource::get().source.top.name && sema->TUKind == TU_Prefix) finishTop(*sema);
   real_endOfSource(sema);
 }
 

@@ -30,6 +30,10 @@ struct Access : Decl {
 
 void collectNamespaces(DeclContext &outer, llvm::SetVector<DeclContext *> &all) {
   if (outer.isFileContext()) all.insert(outer.getPrimaryContext());
+  NamespaceDecl *unnamed = nullptr;
+  if (auto *space = dyn_cast<NamespaceDecl>(&outer)) unnamed = space->getAnonymousNamespace();
+  if (auto *whole = dyn_cast<TranslationUnitDecl>(&outer)) unnamed = whole->getAnonymousNamespace();
+  if (unnamed) collectNamespaces(*unnamed, all);
   for (Decl *inner : outer.noload_decls())
     if (isa<NamespaceDecl, LinkageSpecDecl>(inner))
       collectNamespaces(*cast<DeclContext>(inner), all);
@@ -44,6 +48,11 @@ void hideLaterDeclarations(Sema &sema, const FunctionDecl &function) {
     if (token.is(tok::identifier)) names.insert(token.getIdentifierInfo());
   llvm::SetVector<DeclContext *> namespaces;
   collectNamespaces(*sema.Context.getTranslationUnitDecl(), namespaces);
+  if (ActiveSource::get().source.top.name) {
+    SmallVector<NamespaceDecl *> precompiled;
+    sema.getExternalSource()->ReadKnownNamespaces(precompiled);
+    for (NamespaceDecl *space : precompiled) collectNamespaces(*space, namespaces);
+  }
   if (!hidden) hidden = new std::vector<Hidden>;
   for (DeclContext *space : namespaces)
     for (const IdentifierInfo *name : names)

@@ -13,8 +13,18 @@ using namespace clang;
 namespace cj {
 namespace {
 
-bool isBeforeLess(const DeclarationNameInfo &name) {
-  return ActiveSource::get().beforeLess.contains(name.getLoc().getRawEncoding());
+// We did not see the parser read a precompiled top, so there we look at the text.
+bool isBeforeLess(const Sema &sema, const DeclarationNameInfo &name) {
+  const SourceManager &sources = sema.getSourceManager();
+  const IdentifierInfo *identifier = name.getName().getAsIdentifierInfo();
+  if (!ActiveSource::get().source.top.name || !sources.isLoadedSourceLocation(name.getLoc()))
+    return ActiveSource::get().beforeLess.contains(name.getLoc().getRawEncoding());
+  if (!identifier || !sema.inTemplateInstantiation()) return false;
+  auto [file, offset] = sources.getDecomposedSpellingLoc(name.getLoc());
+  return sources.getBufferData(file)
+      .substr(offset + identifier->getLength())
+      .ltrim()
+      .starts_with("<");
 }
 
 // The parser took this name for a value. A failure to substitute is not an error, so it gives no
@@ -29,7 +39,7 @@ void checkWhatItNames(Sema &sema, DeclContext *scope, const DeclarationNameInfo 
   sema.LookupQualifiedName(found, scope);
   for (const NamedDecl *each : found) {
     const NamedDecl *named = each->getUnderlyingDecl();
-    bool isTemplate = isa<TemplateDecl>(named) && isBeforeLess(name);
+    bool isTemplate = isa<TemplateDecl>(named) && isBeforeLess(sema, name);
     if (isTemplate) reportHint(sema, Hint::namesTemplate, name.getLoc());
     if (isa<TypeDecl>(named) ||
         (isTemplate && isa<ClassTemplateDecl, TypeAliasTemplateDecl>(named)))
@@ -47,7 +57,7 @@ WRAP(ExprResult, qualifiedName,
      Sema *sema, CXXScopeSpec &qualifier, const DeclarationNameInfo &name, bool addressTaken,
      TypeSourceInfo **recovery) {
   ExprResult result = real_qualifiedName(sema, qualifier, name, addressTaken, recovery);
-  if (qualifier.isValid() && (!result.isUsable() || isBeforeLess(name)))
+  if (qualifier.isValid() && (!result.isUsable() || isBeforeLess(*sema, name)))
     checkWhatItNames(*sema, sema->computeDeclContext(qualifier), name);
   return result;
 }
@@ -62,7 +72,7 @@ WRAP(ExprResult, memberName,
      void *extra) {
   ExprResult result = real_memberName(sema, object, type, dot, arrow, qualifier, keyword,
                                       firstQualifier, name, arguments, scope, extra);
-  if (arguments || type.isNull() || !isBeforeLess(name)) return result;
+  if (arguments || type.isNull() || !isBeforeLess(*sema, name)) return result;
   QualType owner = type->isPointerType() ? type->getPointeeType() : type;
   checkWhatItNames(*sema,
                    qualifier.isValid() ? sema->computeDeclContext(qualifier)

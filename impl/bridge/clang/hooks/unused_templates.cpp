@@ -29,6 +29,13 @@ namespace {
 // This annotation marks a template whose body had errors. Unlike the held diagnostics, it survives
 // in a precompiled header.
 constexpr StringRef brokenNote = "cudajit.broken";
+// This one is added if the body may compile at the end of the source.
+constexpr StringRef tooEarlyNote = "cudajit.early";
+
+bool hasNote(const FunctionDecl &function, StringRef text) {
+  return llvm::any_of(function.specific_attrs<AnnotateAttr>(),
+                      [&](auto *note) { return note->getAnnotation() == text; });
+}
 
 bool lacksDefinition(const DiagnosticsEngine &engine, unsigned id) {
   return id == diag::err_template_instantiate_undefined ||
@@ -80,6 +87,9 @@ public:
     function.setInvalidDecl(false);
     declaration->setInvalidDecl(false);
     function.addAttr(AnnotateAttr::CreateImplicit(sema.Context, brokenNote, nullptr, 0));
+    if (llvm::any_of(held[&function],
+                     [&](auto &each) { return lacksDefinition(engine, each.getID()); }))
+      function.addAttr(AnnotateAttr::CreateImplicit(sema.Context, tooEarlyNote, nullptr, 0));
   }
 
   [[nodiscard]] const Sema &owner() const { return sema; }
@@ -123,9 +133,9 @@ public:
                                : nullptr;
     const FunctionDecl *pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
     if (pattern && current == pattern) release(*std::exchange(current, nullptr));
-    if (!pattern || llvm::none_of(pattern->specific_attrs<AnnotateAttr>(),
-                                  [](auto *note) { return note->getAnnotation() == brokenNote; }))
-      return;
+    if (!pattern || !hasNote(*pattern, brokenNote)) return;
+    if (hasNote(*pattern, tooEarlyNote))
+      reportHint(sema, Hint::parseBodyLate, pattern->getLocation());
     if (current) release(*std::exchange(current, nullptr));
     bool known = release(*pattern);
     if (!known && engine.hasErrorOccurred()) return;
