@@ -53,7 +53,9 @@ protected:
     if (compiler.getLangOpts().CUDA) offerDiagnosticPragmas(compiler.getPreprocessor());
     compiler.getPreprocessor().setTokenWatcher(
         [this, &engine = compiler.getDiagnostics()](const Token &token) { watch(token, engine); });
-    return reading.makeConsumer(compiler);
+    std::unique_ptr<ASTConsumer> consumer = reading.makeConsumer(compiler);
+    return source.top.name && !reading.isHeader ? inParsedOrder(std::move(consumer))
+                                                : std::move(consumer);
   }
 
   void ExecuteAction() override {

@@ -45,6 +45,9 @@ void offerBakedHeaders(clang::CompilerInstance &compiler, const cj_bridge_host &
 // Makes the text of a precompiled top appear under the name and at the lines of this source.
 void placeTop(clang::CompilerInstance &compiler, const cj_bridge_top &top, bool isBeingMade);
 
+// top_order.cpp
+std::unique_ptr<clang::ASTConsumer> inParsedOrder(std::unique_ptr<clang::ASTConsumer> consumer);
+
 // emission.cpp
 // Adds to `externs` the extern variables that may need defining.
 void prepareEmission(clang::Decl *declaration, const cj_bridge_lowering &lowering,

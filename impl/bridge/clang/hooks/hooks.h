@@ -16,6 +16,7 @@ class Decl;
 class Diagnostic;
 class FunctionDecl;
 class Sema;
+class SourceManager;
 } // namespace clang
 
 namespace cj {
@@ -91,6 +92,10 @@ void checkAgainstTop(clang::Decl *declaration);
 bool isForgiven(const clang::Sema &sema, const clang::Diagnostic &diagnostic);
 
 // ---- later_declarations.cpp
+
+// Orders the prelude, a precompiled top and the rest, which Clang cannot compare rightly.
+bool comesBefore(const clang::SourceManager &sources, clang::SourceLocation left,
+                 clang::SourceLocation right);
 
 // These go around the parsing of a body that was put off to the end of the source.
 void hideLaterDeclarations(clang::Sema &sema, const clang::FunctionDecl &function);

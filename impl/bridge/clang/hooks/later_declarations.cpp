@@ -39,7 +39,24 @@ void collectNamespaces(DeclContext &outer, llvm::SetVector<DeclContext *> &all) 
       collectNamespaces(*cast<DeclContext>(inner), all);
 }
 
+enum class Origin : uint8_t { nowhere, baked, top, parsed };
+
+Origin originOf(const SourceManager &sources, SourceLocation place) {
+  if (place.isInvalid()) return Origin::nowhere;
+  if (!sources.isLoadedSourceLocation(place)) return Origin::parsed;
+  FileIDAndOffset top(sources.getPreambleFileID(), 0);
+  FileIDAndOffset here = sources.getDecomposedLoc(place);
+  return top.first.isValid() && sources.isInTheSameTranslationUnit(here, top).first ? Origin::top
+                                                                                    : Origin::baked;
+}
+
 } // namespace
+
+bool comesBefore(const SourceManager &sources, SourceLocation left, SourceLocation right) {
+  Origin origin = originOf(sources, left);
+  if (origin != originOf(sources, right)) return origin < originOf(sources, right);
+  return origin >= Origin::top && sources.isBeforeInTranslationUnit(left, right);
+}
 
 void hideLaterDeclarations(Sema &sema, const FunctionDecl &function) {
   const CachedTokens &body = sema.LateParsedTemplateMap.find(&function)->second->Toks;
@@ -60,7 +77,7 @@ void hideLaterDeclarations(Sema &sema, const FunctionDecl &function) {
         SourceLocation first = found->getCanonicalDecl()->getLocation();
         bool isBuiltin = found->isImplicit() && !isa<UsingShadowDecl>(found);
         if (isBuiltin || first.isInvalid() || !found->getIdentifierNamespace() ||
-            !sema.getSourceManager().isBeforeInTranslationUnit(body.front().getLocation(), first))
+            !comesBefore(sema.getSourceManager(), body.front().getLocation(), first))
           continue;
         hidden->push_back({&function, found, found->getIdentifierNamespace()});
         found->clearIdentifierNamespace();
