@@ -19,6 +19,7 @@ class Source:
     names: tuple = ()
     path: str = "source.cu"
     peer_options: list = field(default_factory=list)  # only for NVRTC, which has no headers
+    gpu: str = "90"  # or 90a, for the instructions that only that GPU has
 
 
 @dataclass
@@ -29,12 +30,27 @@ class Struct:
 
 
 @dataclass
+class Prepared:
+    """A struct passed by value, which an earlier launch has written into this array of bytes."""
+
+    array: np.ndarray
+
+
+@dataclass
+class Texture:
+    """A plane of bytes, which a kernel reads through a texture object, clamped at the edges."""
+
+    plane: np.ndarray
+    normalized: bool = False  # whether the kernel gets floats up to 1
+
+
+@dataclass
 class Launch:
     grid: int | tuple
     block: int | tuple
     args: list
     shared: int = 0
-    kernel: str = ""  # by default the source's first name
+    kernel: str = ""  # a symbol, by default that of the source's first name
 
 
 @dataclass
@@ -50,7 +66,10 @@ class Work:
 class Case:
     name: str
     source: Source
-    work: Callable
+    work: Callable  # goes to another process, so it must be a module's function or a partial of one
+    tensor: bool = False  # whether it runs on tensor cores
+    outside: bool = False
+    held_out: bool = False
 
 
 def size(full, small):
@@ -69,6 +88,10 @@ def uniform(shape, low=0.0, high=1.0, dtype=np.float32):
 
 
 uniform.generator = rng()
+
+
+def wide(array):
+    return array.astype(np.float64)
 
 
 def poisoned(shape, dtype=np.float32):

@@ -16,6 +16,7 @@ from case import (
     sample,
     size,
     uniform,
+    wide,
 )
 from numpy import float32 as f32
 from numpy import int32 as i32
@@ -25,21 +26,17 @@ CASES = []
 MILLION = size(1 << 20, 1 << 13)
 
 
-def case(file=None, kernel=None, options=()):
+def case(file=None, kernel=None, options=(), tensor=False):
     def add(work):
         stem = file or work.__name__
         path = next(p for d in (HERE, HERE.parent) if (p := d / f"kernels/{stem}.cu").exists())
         text = path.read_text()
         folders = TOOLKIT_HEADERS if "#include" in text else []
         source = Source(text, list(options), (kernel or stem,), path.name, folders)
-        CASES.append(Case(work.__name__, source, work))
+        CASES.append(Case(work.__name__, source, work, tensor))
         return work
 
     return add
-
-
-def wide(array):
-    return array.astype(np.float64)
 
 
 @case()
@@ -88,7 +85,7 @@ def matmul_blocked():
     return product(size(2048, 256), 128, 256)
 
 
-@case()
+@case(tensor=True)
 def matmul_tensor():
     return product(size(2048, 256), 64, 128, np.float16)
 
@@ -319,3 +316,64 @@ def edit_distance():
             changed = above[j] + (words[some, j] != letter)
             row.append(np.minimum(np.minimum(above[j + 1], row[j]) + 1, changed))
     return Work([launch], lambda get: np.array_equal(get(out)[some], row[32]))
+
+
+@case()
+def matmul_casts():
+    n = size(2048, 256)
+    a, b, c = uniform((n, n), -1, 1), uniform((n, n), -1, 1), poisoned((n, n))
+    launch = Launch((n // 128, n // 128), 256, [a, b, c, i32(n)])
+    rows = sample(n)
+    return Work([launch], lambda get: close(get(c)[rows], wide(a[:, rows].T) @ wide(b), 1e-4))
+
+
+@case()
+def byte_pool():
+    shape = size(8192, 8), 256, 4
+    data, out = rng().integers(0, 2**32, shape, np.uint32), poisoned(shape, np.uint32)
+    launch = Launch(len(data), 256, [data, out, i32(4096), i32(32)], shared=2 * 4096)
+    some = sample(len(data))
+    expected = data[some]
+    for step in range(32):
+        other = expected[:, np.arange(256) ^ (step + 1)]
+        expected = expected + np.roll(other, -1, 2)
+    return Work([launch], lambda get: np.array_equal(get(out)[some], expected))
+
+
+@case()
+def gather_structs():
+    n = MILLION // 2
+    particles, order, out = uniform((n, 40)), rng().permutation(n).astype(i32), poisoned((n, 40))
+    launch = Launch(n // 256, 256, [particles, out, order])
+    some = sample(n, 1000)
+    return Work([launch], lambda get: np.array_equal(get(out)[some], particles[order[some]]))
+
+
+@case(options=["--use_fast_math"])
+def ewald():
+    n, box = size(132 * 1024, 256), np.array([0.3, 0.4, 0.5], f32)
+    atoms, sums, out = uniform((n, 4)), uniform((7, 13, 13, 2), -1, 1), poisoned((n, 3))
+    launch = Launch(n // 128, 128, [atoms, sums, out, Struct(list(box)), i32(n)])
+    # Of each pair of opposite waves, the kernel visits the one that comes later in the table.
+    waves = (np.indices((7, 13, 13)).reshape(3, -1).T - [0, 6, 6])[85:] * wide(box)
+    real, imaginary = sums.reshape(-1, 2)[85:].T
+    some, squares = sample(n), (waves**2).sum(1)
+    phase = atoms[some, :3] @ waves.T
+    weight = np.exp(-squares / 4) / squares * (real * np.sin(phase) - imaginary * np.cos(phase))
+    expected = atoms[some, 3:] * (weight @ waves)
+    return Work([launch], lambda get: close(get(out)[some], expected, 1e-4))
+
+
+@case()
+def block_atomics():
+    shape = size(2048, 4), 4096
+    bins, weights = rng().integers(0, 512, shape, i32), uniform(shape)
+    sums, largest = np.zeros((len(bins), 64), f32), np.zeros(len(bins), i32)
+    launch = Launch(len(bins), 256, [bins, weights, sums, largest, i32(4096)])
+    some = sample(len(bins))
+    expected = np.array([np.bincount(bins[i] % 64, weights[i]) for i in some])
+    fullest = [np.bincount(bins[i]).max() for i in some]
+    return Work(
+        [launch],
+        lambda get: close(get(sums)[some], expected) and list(get(largest)[some]) == fullest,
+    )
