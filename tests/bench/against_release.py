@@ -14,8 +14,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import case  # noqa: I001 (it makes the modules of peer/ and corpus/ visible)
-import outside_cases
-import own_cases
+import suite
 from compile_time import build, measure, medians
 from kernel_time import Runner
 from nvrtc import OURS, open_gpu
@@ -39,7 +38,7 @@ def kernel_ratio(cupy, each, builds):
 def report(what, cases, ratios):
     named = []
     for each, ratio in zip(cases, ratios, strict=True):
-        print(f"  {each.name:20}{ratio:6.3f}", flush=True)
+        print(f"  {each.name:24}{ratio:6.3f}", flush=True)
         named.append((ratio, each.name))
     worst, name = max(named)
     mean = geometric_mean(ratio for ratio, _ in named)
@@ -49,14 +48,14 @@ def report(what, cases, ratios):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("package", type=Path)
-    parser.add_argument("--corpus", type=Path, help="what tests/corpus/fetch prints")
+    parser.add_argument("--corpus", type=Path, help="what tests/bench/fetch prints")
     parser.add_argument("--turns", type=int, default=5, help="of compiles; 0 leaves them out")
     parser.add_argument("--jobs", type=int, default=max(1, os.cpu_count() // 2))
     settings = parser.parse_args()
-    fetch = case.HERE.parent / "corpus/fetch"
+    fetch = case.HERE / "fetch"
     corpus = settings.corpus or Path(subprocess.check_output(fetch, text=True).strip())
     other = settings.package / "lib/cudajit-nvrtc" / OURS.name
-    cases = own_cases.CASES + outside_cases.cases(corpus)
+    cases = suite.cases(corpus)
     os.environ.update(CUDA_CACHE_DISABLE="1")
     pool = ThreadPoolExecutor(settings.jobs)
 

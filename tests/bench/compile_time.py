@@ -13,22 +13,23 @@ from case import HERE
 from nvrtc import OURS, PACKAGE, THEIRS, TOOLKIT, compile_with
 
 
-def options_for(library, source, arch="compute_90"):
+def options_for(library, source, form="compute"):
+    """The form is "compute" for PTX, or "sm" for a cubin as well."""
     own = source.peer_options if library == THEIRS else []
-    return [f"-arch={arch}", "--no-cache", *source.options, *own]
+    return [f"-arch={form}_{source.gpu}", "--no-cache", *source.options, *own]
 
 
-def build(library, source, arch="compute_90"):
-    options = options_for(library, source, arch)
+def build(library, source, form="compute"):
+    options = options_for(library, source, form)
     built = compile_with(library, source.text, options, source.names, source.path)
     if built.status:
         raise RuntimeError(built.first_error())
     return built
 
 
-def measure(library, source, arch="compute_90", **how):
+def measure(library, source, form="compute", **how):
     job = dict(
-        vars(source), library=str(library), options=options_for(library, source, arch), **how
+        vars(source), library=str(library), options=options_for(library, source, form), **how
     )
     # NVRTC's --pch writes into the working folder.
     with tempfile.TemporaryDirectory() as folder:
@@ -79,7 +80,7 @@ def with_pch(source):
 
 def to_result(source, times=1, **how):
     """Times up to a loaded kernel: ours, then NVRTC's by the quicker of PTX and cubin."""
-    routes = [(OURS, "compute_90"), (THEIRS, "compute_90"), (THEIRS, "sm_90")]
+    routes = [(OURS, "compute"), (THEIRS, "compute"), (THEIRS, "sm")]
     ways = [lambda r=route: measure(r[0], source, r[1], load=True, **how) for route in routes]
     ours, by_ptx, by_cubin = medians(ways, times)
     return ours, {key: min(by_ptx[key], by_cubin[key]) for key in ours}

@@ -11,7 +11,7 @@ def table(heads, rows):
 
 def chart(names, panels):
     """Draws bars of NVRTC's time over ours, on a logarithmic scale. Each panel is a title, the
-    ratios, and the ticks of its axis."""
+    ratios (None for no bar), and the ticks of its axis."""
     left, width, gap, top, pitch = 130, 300, 50, 52, 14
     bottom = top + pitch * len(names)
     size = f'width="{left + len(panels) * (width + gap)}" height="{bottom + 10}"'
@@ -39,6 +39,8 @@ def chart(names, panels):
             parts.append(f'<path d="M{place(tick):.0f} {top - 4}V{bottom}" stroke="{colour}"/>')
             text(place(tick), top - 9, f"{tick:g}×")
         for row, ratio in enumerate(ratios):
+            if ratio is None:
+                continue
             y, (low, high) = top + pitch * row, sorted((place(1), place(ratio)))
             colour = "#2a7ab0" if ratio >= 1 else "#d9822b"
             parts.append(
