@@ -45,9 +45,10 @@ public:
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
     std::string text = path.str();
-    cj_bridge_file file{};
-    if (int failure = host.open(host.context, text.c_str(), &file))
+    cj_bridge_file file = renamed.lookup(text);
+    if (int failure = file.name ? 0 : host.open(host.context, text.c_str(), &file))
       return std::error_code(failure, std::generic_category());
+    if (text != file.name) renamed.try_emplace(file.name, file);
     return std::make_unique<HostFile>(file, text != file.name);
   }
   ErrorOr<vfs::Status> status(const Twine &path) override {
@@ -67,6 +68,8 @@ public:
 
 private:
   const cj_bridge_host &host;
+  // Clang may find a file by one path, and later open it by its name.
+  StringMap<cj_bridge_file> renamed;
 };
 
 // Clang looks up a file's folder before the file. The host knows only files, so we pretend that
@@ -76,11 +79,19 @@ class EveryFolderExists : public clang::FileSystemStatCache {
 public:
   // The precompiled header is the exception: Clang asks whether its path is a folder of such
   // headers, and the answer must be no.
-  explicit EveryFolderExists(StringRef precompiled) : precompiled(precompiled) {}
+  explicit EveryFolderExists(StringRef precompiled, bool spelledFirst)
+      : precompiled(precompiled), spelledFirst(spelledFirst) {}
 
 protected:
   std::error_code getStat(StringRef path, vfs::Status &status, bool isFile,
                           std::unique_ptr<vfs::File> *file, vfs::FileSystem &files) override {
+    // A precompiled top asks for its headers by their names, without opening them.
+    if (isFile && !file && spelledFirst && !path.starts_with("/__"))
+      if (auto found = files.status(CJ_SPELLED_START + path + CJ_SPELLED_END)) {
+        status = vfs::Status::copyWithNewName(*found, path);
+        status.ExposesExternalVFSPath = false;
+        return {};
+      }
     if (isFile || path == precompiled) return get(path, status, isFile, file, nullptr, files);
     status = makeStatus(path, sys::fs::file_type::directory_file, xxh3_64bits(path), 0);
     return {};
@@ -88,15 +99,17 @@ protected:
 
 private:
   StringRef precompiled;
+  bool spelledFirst;
 };
 
 } // namespace
 
-void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host) {
+void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host,
+                        bool spelledFirst) {
   compiler.setVirtualFileSystem(makeIntrusiveRefCnt<HostFileSystem>(host));
   compiler.createFileManager();
-  compiler.getFileManager().setStatCache(
-      std::make_unique<EveryFolderExists>(compiler.getPreprocessorOpts().ImplicitPCHInclude));
+  compiler.getFileManager().setStatCache(std::make_unique<EveryFolderExists>(
+      compiler.getPreprocessorOpts().ImplicitPCHInclude, spelledFirst));
 }
 
 } // namespace cj

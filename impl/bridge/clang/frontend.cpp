@@ -122,7 +122,8 @@ void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Re
   inputs.front() = FrontendInputFile(source.path, inputs.front().getKind());
   if (source.top.name && reading.isHeader) giveAsBuffer(compiler, job.host, source.path);
 
-  serveFilesFromHost(compiler, job.host);
+  serveFilesFromHost(compiler, job.host,
+                     job.lowering.as_nvrtc && source.top.name && !reading.isHeader);
   compiler.createDiagnostics(
       makeDiagnosticConsumer(job.host, compiler.getDiagnosticOpts()).release());
   foldAsTheGpuDoes(compiler.getLangOpts().CUDA);

@@ -26,7 +26,9 @@ class GlobalObject;
 namespace cj {
 
 // files.cpp
-void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host);
+// With `spelledFirst`, a name that is looked up and not opened may be that of a supplied header.
+void serveFilesFromHost(clang::CompilerInstance &compiler, const cj_bridge_host &host,
+                        bool spelledFirst);
 
 // diagnostics.cpp
 std::unique_ptr<clang::DiagnosticConsumer>

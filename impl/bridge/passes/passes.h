@@ -68,7 +68,7 @@ CJ_FUNCTION_PASS(PlaceMatrixAccesses);
 CJ_FUNCTION_PASS(UnrollInnerLoops);
 CJ_FUNCTION_PASS(WidenCopies);
 
-struct UnrollArrayLoops : llvm::PassInfoMixin<UnrollArrayLoops> {
+struct ChooseUnrolling : llvm::PassInfoMixin<ChooseUnrolling> {
   static llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &,
                                      llvm::LoopStandardAnalysisResults &analyses,
                                      llvm::LPMUpdater &);
@@ -77,6 +77,8 @@ struct UnrollArrayLoops : llvm::PassInfoMixin<UnrollArrayLoops> {
 // ---- Passes that run just before PTX is generated.
 
 void avoidNameClashes(llvm::Module &module, const Reporter &reporter);
+void convertPairs(llvm::Function &function, unsigned sm);
+void hoistAboveWgmmaFence(llvm::Function &function);
 void useClampingShifts(llvm::Function &function);
 void keepBfloat16Denormals(llvm::Function &function, unsigned sm);
 

@@ -184,9 +184,9 @@ private:
       run(function, onLoops(true, hoisting(false), LoopRotatePass(), hoisting(true),
                             SimpleLoopUnswitchPass()));
       size_t before = loopCount(function);
-      run(function, onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollArrayLoops(),
+      run(function, onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), ChooseUnrolling(),
                             LoopFullUnrollPass(3)));
-      verify(job, function, "cj::UnrollArrayLoops");
+      verify(job, function, "cj::ChooseUnrolling");
       if (loopCount(function) == before) break;
       run(function, SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(), SimplifyCFGPass(),
           InstCombinePass());

@@ -25,7 +25,11 @@ void lower(const cj_bridge_job &job, Unit &unit) {
 void prepareForPtx(const cj_bridge_job &job, Module &module) {
   CJ_RUN(job, flattenInitializers, module);
   for (Function &function : module) {
-    if (!job.lowering.unoptimized) CJ_RUN(job, useClampingShifts, function);
+    if (!job.lowering.unoptimized) {
+      CJ_RUN(job, useClampingShifts, function);
+      CJ_RUN(job, convertPairs, function, job.target.sm);
+      CJ_RUN(job, hoistAboveWgmmaFence, function);
+    }
     CJ_RUN(job, weakenShifts, function);
     CJ_RUN(job, flipCopiedSigns, function);
     CJ_RUN(job, fuseNarrowProducts, function, job.target.sm);

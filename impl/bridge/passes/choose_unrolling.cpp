@@ -1,0 +1,67 @@
+// Decides which loops are fully unrolled where LLVM's own rules do not suit a GPU. The pass only
+// changes hints, as a pragma would; LLVM's unroller does the work, and decides whether it is legal.
+//
+// - A loop is unrolled if that lets an array live in registers.
+// - `#pragma unroll` is dropped if it would give a huge loop body for no such gain, or if only a
+//   guess at an unknown stride bounds the trip count. NVRTC leaves both kinds of loop rolled.
+#include "bridge/passes/loops.h"
+#include "bridge/passes/passes.h"
+
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+// The limits count instructions after unrolling.
+constexpr size_t largestArrayLoop = 6000;
+constexpr size_t largestRequested = 20000;
+
+bool indexesLocalArray(const Loop &loop, ScalarEvolution &evolution) {
+  return anyInstruction(loop, [&](Instruction &instruction) {
+    Value *address = getLoadStorePointerOperand(&instruction);
+    return address && isa<AllocaInst>(getUnderlyingObject(address)) &&
+           !evolution.isLoopInvariant(evolution.getSCEV(address), &loop);
+  });
+}
+
+bool hasUnknownStride(const Loop &loop, ScalarEvolution &evolution) {
+  const SCEV *most = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
+  return !isa<SCEVCouldNotCompute>(most) && !isa<SCEVMinMaxExpr, SCEVSequentialMinMaxExpr>(most) &&
+         SCEVExprContains(most, [](const SCEV *part) {
+           const auto *quotient = dyn_cast<SCEVUDivExpr>(part);
+           return quotient && !isa<SCEVConstant>(quotient->getRHS());
+         });
+}
+
+void addHint(Loop &loop, StringRef name) {
+  LLVMContext &context = loop.getHeader()->getContext();
+  loop.setLoopID(makePostTransformationMetadata(
+      context, loop.getLoopID(), {}, {MDNode::get(context, MDString::get(context, name))}));
+}
+
+void dropHints(Loop &loop) {
+  loop.setLoopID(makePostTransformationMetadata(loop.getHeader()->getContext(), loop.getLoopID(),
+                                                {"llvm.loop.unroll."}, {}));
+}
+
+} // namespace
+
+PreservedAnalyses ChooseUnrolling::run(Loop &loop, LoopAnalysisManager &,
+                                       LoopStandardAnalysisResults &analyses, LPMUpdater &) {
+  size_t trips = analyses.SE.getSmallConstantTripCount(&loop);
+  if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable")) {
+    if (trips ? trips * sizeOf(loop) > largestRequested && !indexesLocalArray(loop, analyses.SE)
+              : hasUnknownStride(loop, analyses.SE))
+      dropHints(loop);
+  } else if (trips && hasUnrollTransformation(&loop) == TM_Unspecified &&
+             trips * sizeOf(loop) <= largestArrayLoop && indexesLocalArray(loop, analyses.SE)) {
+    addHint(loop, "llvm.loop.unroll.full");
+  }
+  return PreservedAnalyses::all();
+}
+
+} // namespace cj
