@@ -6,12 +6,21 @@
 #include "bridge/support/rewriting.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace clang;
 
 namespace cj {
 
 void placeConstants(llvm::Module &module, CodeGenerator &generator) {
+  // Each move would otherwise copy the whole list of variables that must be kept.
+  SmallVector<llvm::GlobalValue *> kept;
+  if (llvm::GlobalVariable *list = llvm::collectUsedGlobalVariables(module, kept, true)) {
+    llvm::Constant *contents = list->getInitializer();
+    list->eraseFromParent();
+    contents->destroyConstant();
+  }
+  const SmallVector<llvm::WeakTrackingVH> followed(kept.begin(), kept.end());
   for (llvm::GlobalVariable &global : llvm::make_early_inc_range(module.globals())) {
     if (global.getAddressSpace() != llvm::NVPTXAS::ADDRESS_SPACE_CONST || global.isDeclaration())
       continue;
@@ -19,6 +28,9 @@ void placeConstants(llvm::Module &module, CodeGenerator &generator) {
     if (declaration && isWritten<CUDAConstantAttr>(*declaration->getMostRecentDecl())) continue;
     moveVariable(global, llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL);
   }
+  for (auto [now, handle] : llvm::zip(kept, followed))
+    now = cast<llvm::GlobalValue>(handle->stripPointerCasts());
+  if (!kept.empty()) llvm::appendToCompilerUsed(module, kept);
 }
 
 } // namespace cj

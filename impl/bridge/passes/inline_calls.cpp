@@ -21,13 +21,16 @@ namespace {
 constexpr size_t tinySize = 30;
 constexpr size_t largestCopied = 20000;
 constexpr size_t largestCaller = 100000;
+// A long chain of calls would be copied once for each link. So we inline it from the bottom only in
+// sections of this depth, and then inline the sections from the top.
+constexpr unsigned sectionDepth = 24;
 // A call through a pointer can become a direct one when its caller is simplified.
 constexpr int mostRounds = 4;
 
 // LLVM aligns the copy of a struct argument more than the struct needs. The copy could then not be
 // dropped in favour of an original that is less aligned, such as a kernel's parameter.
 // Lowering the alignment is sound because the callee was promised no more than the struct's own.
-bool inlineCall(CallBase &call) {
+bool inlineCall(CallBase &call, InlineFunctionInfo &info) {
   SmallDenseMap<Value *, Align> structs;
   for (unsigned i = 0; i < call.arg_size(); i++)
     if (MaybeAlign needed = call.getParamAlign(i); needed && call.isByValArgument(i))
@@ -35,7 +38,6 @@ bool inlineCall(CallBase &call) {
   size_t copies = 0;
   for (unsigned i = 0; i < call.arg_size(); i++) copies += call.isByValArgument(i);
   if (call.getCalledFunction()->onlyReadsMemory()) copies = 0;
-  InlineFunctionInfo info;
   if (!InlineFunction(call, info).isSuccess()) return false;
   for (AllocaInst *copy : ArrayRef(info.StaticAllocas).take_front(copies))
     for (User *user : copy->users())
@@ -63,34 +65,60 @@ public:
       if (!inlineInto(function, calls) && round) break;
       simplify(function, function.hasNUsesOrMore(2));
     }
-    facts[&function] = {function.getInstructionCount(), isInlineViable(function).isSuccess()};
+    Facts &known = facts[&function];
+    known.size = function.getInstructionCount();
+    known.viable = isInlineViable(function).isSuccess();
   }
 
 private:
-  // Both stay zero while the function is being visited, so a recursive call is left as it is.
   struct Facts {
+    // These two stay zero while the function is being visited, so a recursive call is left as it
+    // is.
     size_t size;
     bool viable;
+    unsigned depth; // of the calls that were inlined into it
   };
 
-  bool inlineInto(Function &caller, ArrayRef<CallBase *> calls) {
+  static bool isUsedOnce(const Function &function) {
+    return function.hasLocalLinkage() && function.hasOneUse();
+  }
+
+  // Whether this function is sure to be inlined in turn. A __restrict__ parameter must see all
+  // barriers before that happens.
+  [[nodiscard]] static bool mayLeaveCalls(Function &function) {
+    const auto *call = isUsedOnce(function) ? dyn_cast<CallBase>(function.user_back()) : nullptr;
+    return call && call->getCalledFunction() == &function && !call->isNoInline() &&
+           none_of(function.args(), [](Argument &each) { return each.hasNoAliasAttr(); });
+  }
+
+  bool inlineInto(Function &caller, SmallVector<CallBase *> &calls) {
     size_t size = caller.getInstructionCount();
     bool changed = false;
+    const bool leaves = !onlyForced && mayLeaveCalls(caller);
     // We go backwards, because each inlining splits a block and moves everything after the call.
-    for (CallBase *call : reverse(calls)) {
+    while (!calls.empty()) {
+      CallBase *call = calls.pop_back_val();
       Function &callee = *call->getCalledFunction();
       Facts known = facts.lookup(&callee);
-      bool pays = known.size <= tinySize || (callee.hasLocalLinkage() && callee.hasOneUse()) ||
+      if (leaves && known.depth >= sectionDepth && isUsedOnce(callee)) continue;
+      bool pays = known.size <= tinySize || isUsedOnce(callee) ||
                   (known.size <= largestCopied && size + known.size <= largestCaller);
       bool wanted = call->hasFnAttr(Attribute::AlwaysInline) || (pays && !onlyForced);
       if (!known.viable || !wanted || call->isNoInline() || callee.isInterposable()) continue;
-      if (callee.getDenormalModeF32Raw() != caller.getDenormalModeF32Raw() || !inlineCall(*call))
+      InlineFunctionInfo info;
+      if (callee.getDenormalModeF32Raw() != caller.getDenormalModeF32Raw() ||
+          !inlineCall(*call, info))
         continue;
+      facts[&caller].depth = std::max(facts[&caller].depth, known.depth + 1);
       size += known.size;
       changed = true;
       // We delete a dead callee's body, so that its calls no longer count as uses of other
       // functions.
       if (callee.hasLocalLinkage() && callee.use_empty()) callee.deleteBody();
+      for (CallBase *inner : info.InlinedCallSites)
+        if (Function *section = inner->getCalledFunction();
+            section && isUsedOnce(*section) && facts.lookup(section).depth >= sectionDepth)
+          calls.push_back(inner);
     }
     return changed;
   }

@@ -44,6 +44,7 @@ void hideApproximatedConstants(llvm::Module &module);
 // about to be copied into several callers.
 void inlineCalls(llvm::Module &module, bool onlyForced,
                  llvm::function_ref<void(llvm::Function &, bool shared)> simplify);
+void skipEmptyBlocks(llvm::Function &function);
 void freeAssembly(llvm::Function &function);
 void placeScopedAtomics(llvm::Function &function);
 // The first two run on a function whose calls were just inlined, before and after SROA. The last
@@ -68,7 +69,7 @@ CJ_FUNCTION_PASS(PlaceMatrixAccesses);
 CJ_FUNCTION_PASS(UnrollInnerLoops);
 CJ_FUNCTION_PASS(WidenCopies);
 
-struct ChooseUnrolling : llvm::PassInfoMixin<ChooseUnrolling> {
+struct UnrollFully : llvm::PassInfoMixin<UnrollFully> {
   static llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &,
                                      llvm::LoopStandardAnalysisResults &analyses,
                                      llvm::LPMUpdater &);

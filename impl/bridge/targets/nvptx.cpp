@@ -19,10 +19,13 @@ void initialize() {
   LLVMInitializeNVPTXAsmPrinter();
   // These options are global, but they are the same for every compile and affect only our private
   // copy of LLVM.
-  const char *const settings[] = {"cudajit", "-unroll-threshold-aggressive=1500",
-                                  "-pragma-unroll-threshold=65536", "-unroll-max-upperbound=32",
-                                  // PTX has no library for conversions of wider integers.
-                                  "-expand-fp-convert-bits=64"};
+  const char *const settings[] = {
+      "cudajit", "-unroll-threshold-aggressive=1500", "-pragma-unroll-threshold=65536",
+      "-unroll-max-upperbound=32",
+      // GVN searches this many blocks for an earlier access to what a load reads.
+      "-memdep-block-number-limit=24",
+      // PTX has no library for conversions of wider integers.
+      "-expand-fp-convert-bits=64"};
   cl::ParseCommandLineOptions(std::size(settings), settings);
 }
 

@@ -29,7 +29,6 @@
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
-#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Scalar/LowerConstantIntrinsics.h>
 #include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
 #include <llvm/Transforms/Scalar/MemCpyOptimizer.h>
@@ -84,6 +83,7 @@ public:
       CJ_RUN(job, fenceExactProducts, function, true);
       CJ_RUN(job, separateFusedProducts, function);
       CJ_RUN(job, freeAssembly, function);
+      CJ_RUN(job, skipEmptyBlocks, function);
       forgetInlinedRestrictMarks(function);
       run(function, LowerExpectIntrinsicPass(), SROAPass(SROAOptions::ModifyCFG));
       CJ_RUN(job, showRestrictToBarriers, function);
@@ -184,9 +184,8 @@ private:
       run(function, onLoops(true, hoisting(false), LoopRotatePass(), hoisting(true),
                             SimpleLoopUnswitchPass()));
       size_t before = loopCount(function);
-      run(function, onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), ChooseUnrolling(),
-                            LoopFullUnrollPass(3)));
-      verify(job, function, "cj::ChooseUnrolling");
+      run(function, onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollFully()));
+      verify(job, function, "cj::UnrollFully");
       if (loopCount(function) == before) break;
       run(function, SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(), SimplifyCFGPass(),
           InstCombinePass());

@@ -1,14 +1,17 @@
-// Decides which loops are fully unrolled where LLVM's own rules do not suit a GPU. The pass only
-// changes hints, as a pragma would; LLVM's unroller does the work, and decides whether it is legal.
+// Unrolls loops completely. LLVM's unroller does the work, and decides whether it is legal. We
+// overrule its choice where that does not suit a GPU:
 //
 // - A loop is unrolled if that lets an array live in registers.
+// - Otherwise a loop around other loops stays rolled unless it is tiny or has a pragma. Each copy
+//   of the inner loops could be unrolled in turn, and no limit would bound the whole nest.
 // - `#pragma unroll` is dropped if it would give a huge loop body for no such gain, or if only a
-//   guess at an unknown stride bounds the trip count. NVRTC leaves both kinds of loop rolled.
+//   guess at an unknown stride bounds the trip count.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -17,6 +20,7 @@ namespace cj {
 namespace {
 
 // The limits count instructions after unrolling.
+constexpr size_t largestNest = 150;
 constexpr size_t largestArrayLoop = 6000;
 constexpr size_t largestRequested = 20000;
 
@@ -50,18 +54,21 @@ void dropHints(Loop &loop) {
 
 } // namespace
 
-PreservedAnalyses ChooseUnrolling::run(Loop &loop, LoopAnalysisManager &,
-                                       LoopStandardAnalysisResults &analyses, LPMUpdater &) {
+PreservedAnalyses UnrollFully::run(Loop &loop, LoopAnalysisManager &manager,
+                                   LoopStandardAnalysisResults &analyses, LPMUpdater &updater) {
   size_t trips = analyses.SE.getSmallConstantTripCount(&loop);
-  if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable")) {
-    if (trips ? trips * sizeOf(loop) > largestRequested && !indexesLocalArray(loop, analyses.SE)
-              : hasUnknownStride(loop, analyses.SE))
-      dropHints(loop);
-  } else if (trips && hasUnrollTransformation(&loop) == TM_Unspecified &&
-             trips * sizeOf(loop) <= largestArrayLoop && indexesLocalArray(loop, analyses.SE)) {
-    addHint(loop, "llvm.loop.unroll.full");
+  size_t size = trips * sizeOf(loop);
+  if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") &&
+      (trips ? size > largestRequested && !indexesLocalArray(loop, analyses.SE)
+             : hasUnknownStride(loop, analyses.SE))) {
+    dropHints(loop);
   }
-  return PreservedAnalyses::all();
+  if (trips && hasUnrollTransformation(&loop) == TM_Unspecified) {
+    if (size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE))
+      addHint(loop, "llvm.loop.unroll.full");
+    else if (!loop.isInnermost() && size > largestNest) return PreservedAnalyses::all();
+  }
+  return LoopFullUnrollPass(3).run(loop, manager, analyses, updater);
 }
 
 } // namespace cj
