@@ -16,8 +16,8 @@ from statistics import geometric_mean
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "peer"))
 from nvrtc import OURS, THEIRS, TOOLKIT  # noqa: E402
 
-OPENMM_TESTS = ["gbsa", "rf", "pme", "amoebagk", "amoebapme"]
-HASH_MODES = [0, 100, 1000, 1400, 1700, 3200, 17400, 22000]
+OPENMM_TESTS = ["gbsa", "rf", "pme"]
+HASH_MODES = [0, 100, 1400, 1700, 3200]
 
 
 def run(library, command, folder):

@@ -44,6 +44,7 @@ void hideApproximatedConstants(llvm::Module &module);
 // about to be copied into several callers.
 void inlineCalls(llvm::Module &module, bool onlyForced,
                  llvm::function_ref<void(llvm::Function &, bool shared)> simplify);
+void speculateApproximations(llvm::Module &module);
 void skipEmptyBlocks(llvm::Function &function);
 void freeAssembly(llvm::Function &function);
 void placeScopedAtomics(llvm::Function &function);
@@ -78,6 +79,8 @@ struct UnrollFully : llvm::PassInfoMixin<UnrollFully> {
 // ---- Passes that run just before PTX is generated.
 
 void avoidNameClashes(llvm::Module &module, const Reporter &reporter);
+void keepJoinedConditions(llvm::Function &function);
+void useReciprocals(llvm::Function &function);
 void convertPairs(llvm::Function &function, unsigned sm);
 void hoistAboveWgmmaFence(llvm::Function &function);
 void useClampingShifts(llvm::Function &function);

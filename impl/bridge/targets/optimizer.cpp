@@ -76,6 +76,7 @@ public:
 
   void optimize(Module &module, function_ref<void()> midway) {
     run(module, GlobalDCEPass());
+    if (goal == Goal::gpuKernels) CJ_RUN(job, speculateApproximations, module);
     inlineCalls(module, false, [this](Function &function, bool shared) {
       verify(job, function, "inlineCalls");
       functions.invalidate(function, PreservedAnalyses::none());

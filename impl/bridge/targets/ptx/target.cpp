@@ -27,7 +27,9 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
   for (Function &function : module) {
     if (!job.lowering.unoptimized) {
       CJ_RUN(job, useClampingShifts, function);
+      CJ_RUN(job, useReciprocals, function);
       CJ_RUN(job, convertPairs, function, job.target.sm);
+      CJ_RUN(job, keepJoinedConditions, function);
       CJ_RUN(job, hoistAboveWgmmaFence, function);
     }
     CJ_RUN(job, weakenShifts, function);
