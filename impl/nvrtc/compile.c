@@ -108,6 +108,9 @@ static nvrtcResult compile(dropin_program *program) {
                               .header_count = program->header_count,
                               .name_expressions = (const char *const *)program->expressions.items,
                               .name_expression_count = program->expressions.count}};
+  // A cache that cannot be used is no reason to fail.
+  const char *folder = secure_getenv("CUDAJIT_CACHE_DIR");
+  if (folder && *folder) cudajit_error_free(cudajit_cache_open(NULL, &job.desc.cache));
   for (int attempt = 0; attempt < 2; attempt++) {
     if (program->callback) run_watched(&job, program);
     else run_job(&job);
@@ -117,6 +120,7 @@ static nvrtcResult compile(dropin_program *program) {
     all[0] = "";
   }
   free((void *)all);
+  cudajit_cache_release(job.desc.cache);
 
   program->compiled = job.program;
   bool kept = dropin_log_diagnostics(program, job.error) && (job.error || copy_ptx(program));

@@ -20,6 +20,7 @@ namespace {
 // These sizes count instructions. A call costs about as much as a function of tinySize.
 constexpr size_t tinySize = 30;
 constexpr size_t largestCopied = 20000;
+constexpr size_t largestUnfolded = 3000;
 constexpr size_t largestCaller = 100000;
 // A long chain of calls would be copied once for each link. So we inline it from the bottom only in
 // sections of this depth, and then inline the sections from the top.
@@ -48,6 +49,13 @@ bool inlineCall(CallBase &call, InlineFunctionInfo &info) {
   return true;
 }
 
+// LLVM reports only the first reason for which it would not inline a function. These are the others
+// that can arise in a kernel.
+bool cannotBeCopied(const Function &function) {
+  return function.isVarArg() ||
+         any_of(function, [](const BasicBlock &block) { return block.hasAddressTaken(); });
+}
+
 class Inliner {
 public:
   Inliner(bool onlyForced, function_ref<void(Function &, bool)> simplify)
@@ -67,7 +75,9 @@ public:
     }
     Facts &known = facts[&function];
     known.size = function.getInstructionCount();
-    known.viable = isInlineViable(function).isSuccess();
+    InlineResult viable = isInlineViable(function);
+    known.viable = viable.isSuccess();
+    known.recursive = !known.viable && StringRef(viable.getFailureReason()) == "recursive call";
   }
 
 private:
@@ -76,6 +86,7 @@ private:
     // is.
     size_t size;
     bool viable;
+    bool recursive; // it calls itself
     unsigned depth; // of the calls that were inlined into it
   };
 
@@ -104,7 +115,12 @@ private:
       bool pays = known.size <= tinySize || isUsedOnce(callee) ||
                   (known.size <= largestCopied && size + known.size <= largestCaller);
       bool wanted = call->hasFnAttr(Attribute::AlwaysInline) || (pays && !onlyForced);
-      if (!known.viable || !wanted || call->isNoInline() || callee.isInterposable()) continue;
+      // A constant argument often decides the recursion, so we unfold such a call once.
+      bool unfolds = known.recursive && known.size <= largestUnfolded && !onlyForced &&
+                     !cannotBeCopied(callee) &&
+                     any_of(call->args(), IsaPred<ConstantInt, ConstantFP>);
+      if (!(known.viable || unfolds) || !wanted || call->isNoInline() || callee.isInterposable())
+        continue;
       InlineFunctionInfo info;
       if (callee.getDenormalModeF32Raw() != caller.getDenormalModeF32Raw() ||
           !inlineCall(*call, info))
@@ -115,6 +131,8 @@ private:
       // We delete a dead callee's body, so that its calls no longer count as uses of other
       // functions.
       if (callee.hasLocalLinkage() && callee.use_empty()) callee.deleteBody();
+      for (CallBase *inner : info.InlinedCallSites)
+        if (inner->getCalledFunction() == &callee) inner->setIsNoInline();
       for (CallBase *inner : info.InlinedCallSites)
         if (Function *section = inner->getCalledFunction();
             section && isUsedOnce(*section) && facts.lookup(section).depth >= sectionDepth)

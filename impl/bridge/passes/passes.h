@@ -67,6 +67,7 @@ CJ_FUNCTION_PASS(FoldMaskedPhis);
 CJ_FUNCTION_PASS(MarkReadOnlyLoads);
 CJ_FUNCTION_PASS(PlaceAccesses);
 CJ_FUNCTION_PASS(PlaceMatrixAccesses);
+CJ_FUNCTION_PASS(SelectFromSmallArrays);
 CJ_FUNCTION_PASS(UnrollInnerLoops);
 CJ_FUNCTION_PASS(WidenCopies);
 

@@ -20,7 +20,7 @@ namespace cj {
 namespace {
 
 // The limits count instructions after unrolling.
-constexpr size_t largestNest = 150;
+constexpr size_t largestNest = 300;
 constexpr size_t largestArrayLoop = 6000;
 constexpr size_t largestRequested = 20000;
 

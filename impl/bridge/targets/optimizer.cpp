@@ -20,6 +20,7 @@
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/AlignmentFromAssumptions.h>
 #include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
+#include <llvm/Transforms/Scalar/DCE.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/DivRemPairs.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
@@ -195,6 +196,8 @@ private:
   }
 
   void improve(Function &function) {
+    if (goal == Goal::gpuKernels && isa<AllocaInst>(function.front().front()))
+      run(function, SelectFromSmallArrays(), DCEPass(), SROAPass(SROAOptions::ModifyCFG));
     if (goal != Goal::library) run(function, LowerConstantIntrinsicsPass(), MarkReadOnlyLoads());
     if (goal != Goal::cpuKernels) {
       CJ_RUN(job, hideNullPointers, function);

@@ -1,14 +1,20 @@
 // Runs LLVM's code generator for PTX, without the passes that cost time and gain nothing.
+#include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 #include "bridge/passes/workarounds/workarounds.h"
 #include "bridge/targets/ptx/ptx.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/Pass.h>
 #include <llvm/PassInfo.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -43,18 +49,46 @@ constexpr StringLiteral needless[] = {"slsr",
                                       "stack-frame-layout"};
 constexpr StringLiteral expandsAtomics = "atomic-expand";
 constexpr StringLiteral makesVectors = "load-store-vectorizer";
-constexpr StringLiteral hooked[] = {expandsAtomics, makesVectors};
+constexpr StringLiteral reducesStrength = "loop-reduce";
+constexpr StringLiteral hooked[] = {expandsAtomics, reducesStrength, makesVectors};
 
-// After a cancel, code generation skips every pass that it can do without.
-class CancelGate : public OptPassGate {
+bool isBarrier(const Instruction &instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && call->getIntrinsicID() == Intrinsic::nvvm_barrier_cta_sync_aligned_all;
+}
+
+bool loadsFromGlobal(const Instruction &instruction) {
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && load->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+}
+
+// Strength reduction gives each address in a loop a register of its own. A loop that copies tiles
+// between barriers has many, saves little by it, and is usually short of registers.
+bool copiesTiles(Function &function) {
+  constexpr size_t manyLoads = 6;
+  if (none_of(instructions(function), isBarrier)) return false;
+  LoopInfo loops{DominatorTree(function)};
+  return any_of(loops.getLoopsInPreorder(), [](const Loop *loop) {
+    size_t loads = 0;
+    for (const BasicBlock *block : loop->blocks())
+      loads += static_cast<size_t>(count_if(*block, loadsFromGlobal));
+    return loop->isInnermost() && loads >= manyLoads && anyInstruction(*loop, isBarrier);
+  });
+}
+
+// Lets us leave a pass out for one function. After a cancel, code generation skips every pass that
+// it can do without.
+class Gate : public OptPassGate {
 public:
-  CancelGate(const cj_bridge_job &job, LLVMContext &context)
+  Gate(const cj_bridge_job &job, LLVMContext &context)
       : job(job), context(context), previous(context.getOptPassGate()) {
     context.setOptPassGate(*this);
   }
-  ~CancelGate() override { context.setOptPassGate(previous); }
-  [[nodiscard]] bool isEnabled() const override { return cancelled(job); }
+  ~Gate() override { context.setOptPassGate(previous); }
+  [[nodiscard]] bool isEnabled() const override { return closed || cancelled(job); }
   [[nodiscard]] bool shouldRunPass(StringRef, StringRef) const override { return false; }
+
+  bool closed = false;
 
 private:
   const cj_bridge_job &job;
@@ -80,7 +114,9 @@ private:
 // LLVM has no switch to leave out a pass that the code generator asks for, or to add one.
 class CodePasses : public legacy::PassManager {
 public:
-  CodePasses(const cj_bridge_job &job, TargetMachine &machine, raw_pwrite_stream &out) : job(job) {
+  CodePasses(const cj_bridge_job &job, TargetMachine &machine, raw_pwrite_stream &out,
+             bool &gateClosed)
+      : job(job), gateClosed(gateClosed) {
     legacy::PassManager::add(new TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
     machine.addPassesToEmitFile(*this, out, nullptr, CodeGenFileType::AssemblyFile);
   }
@@ -88,10 +124,13 @@ public:
   void add(Pass *pass) override {
     const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
     StringRef name = requested.emplace_back(info ? info->getPassArgument() : "");
+    if (name == reducesStrength)
+      addOwn([this](Function &function) { gateClosed = copiesTiles(function); });
     if (name == makesVectors)
       addOwn([this](Function &function) { CJ_RUN(job, separateViews, function); });
     if (is_contained(needless, name)) delete pass;
     else legacy::PassManager::add(pass);
+    if (name == reducesStrength) addOwn([this](Function &) { gateClosed = false; });
     // The expansion of atomics makes new arithmetic.
     if (name == expandsAtomics)
       addOwn([this](Function &function) {
@@ -107,6 +146,7 @@ private:
   }
 
   const cj_bridge_job &job;
+  bool &gateClosed;
 };
 
 } // namespace
@@ -114,15 +154,16 @@ private:
 SmallString<0> generatePtx(const cj_bridge_job &job, Module &module, TargetMachine &machine) {
   SmallString<0> ptx;
   raw_svector_ostream stream(ptx);
-  CancelGate gate(job, module.getContext());
-  CodePasses(job, machine, stream).run(module);
+  Gate gate(job, module.getContext());
+  CodePasses(job, machine, stream, gate.closed).run(module);
   return ptx;
 }
 
 void checkPassNames(const cj_bridge_job &job) {
   raw_null_ostream nowhere;
   std::unique_ptr<TargetMachine> machine = makeNvptxMachine(job.target, false);
-  CodePasses passes(job, *machine, nowhere);
+  bool closed = false;
+  CodePasses passes(job, *machine, nowhere, closed);
   for (StringRef name : concat<const StringLiteral>(needless, hooked))
     if (!is_contained(passes.requested, name))
       Reporter(job.host).error({}, "LLVM no longer runs the pass '" + name +

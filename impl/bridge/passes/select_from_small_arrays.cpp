@@ -1,0 +1,111 @@
+// A local vector of a few elements that is indexed by a variable, as in `v[axis]`, would live in
+// local memory. This pass makes each such access touch every element that the index can reach, and
+// select the right one. SROA then moves the vector into registers.
+//
+// It is sound because no other thread can see a local variable whose address goes nowhere, and an
+// index outside the variable is undefined.
+#include "bridge/passes/passes.h"
+#include "bridge/support/rewriting.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+constexpr size_t mostElements = 4;
+
+// An access at `offset + index * stride` bytes into the variable.
+struct Access {
+  Instruction *instruction;
+  WeakTrackingVH index; // it may be a load that we replace
+  int64_t offset, stride;
+};
+
+// Returns false if SROA could not take the variable apart even after our change.
+bool collect(Value &address, Access reached, SmallVectorImpl<Access> &indexed) {
+  return all_of(address.uses(), [&](Use &use) {
+    Access next = reached;
+    next.instruction = cast<Instruction>(use.getUser());
+    if (auto *step = dyn_cast<GetElementPtrInst>(next.instruction)) {
+      SmallMapVector<Value *, APInt, 4> variables;
+      APInt offset(64, 0);
+      if (!step->collectOffset(step->getDataLayout(), 64, variables, offset) ||
+          variables.size() > (reached.index ? 0 : 1) || !offset.isSignedIntN(16))
+        return false;
+      next.offset += offset.getSExtValue();
+      for (auto &[index, stride] : variables)
+        next.index = index, next.stride = stride.getSExtValue();
+      return collect(*step, next, indexed);
+    }
+    if (next.instruction->isLifetimeStartOrEnd()) return true;
+    if (next.instruction->isVolatile() || next.instruction->isAtomic()) return false;
+    if (const auto *copy = dyn_cast<MemIntrinsic>(next.instruction))
+      return !next.index && isa<ConstantInt>(copy->getLength());
+    bool isAddress = isa<LoadInst>(next.instruction) ||
+                     (isa<StoreInst>(next.instruction) &&
+                      use.getOperandNo() == StoreInst::getPointerOperandIndex());
+    if (isAddress && next.index) indexed.push_back(next);
+    return isAddress;
+  });
+}
+
+// Returns the indices that keep the access inside the variable, or none if there are too many.
+SmallVector<int64_t> indicesOf(const Access &access, int64_t size) {
+  Type *type = getLoadStoreType(access.instruction);
+  if (access.stride <= 0 || access.stride > size || access.offset < 0 ||
+      !type->isSingleValueType() || !access.index->getType()->isIntegerTy())
+    return {};
+  auto width = static_cast<int64_t>(
+      access.instruction->getDataLayout().getTypeStoreSize(type).getFixedValue());
+  SmallVector<int64_t> indices;
+  for (int64_t i = -(access.offset / access.stride);
+       access.offset + i * access.stride + width <= size; i++) {
+    if (indices.size() == mostElements) return {};
+    indices.push_back(i);
+  }
+  return indices;
+}
+
+void rewrite(AllocaInst &variable, const Access &access, ArrayRef<int64_t> indices) {
+  IRBuilder<> builder(access.instruction);
+  auto *store = dyn_cast<StoreInst>(access.instruction);
+  Value *result = nullptr;
+  for (int64_t i : indices) {
+    auto offset = static_cast<uint64_t>(access.offset + i * access.stride);
+    Value *place = builder.CreateInBoundsPtrAdd(&variable, builder.getInt64(offset));
+    Align alignment = commonAlignment(variable.getAlign(), offset);
+    Value *old = builder.CreateAlignedLoad(getLoadStoreType(access.instruction), place, alignment);
+    Value *chosen =
+        builder.CreateICmpEQ(access.index, ConstantInt::getSigned(access.index->getType(), i));
+    if (store)
+      builder.CreateAlignedStore(builder.CreateSelect(chosen, store->getValueOperand(), old), place,
+                                 alignment);
+    else result = result ? builder.CreateSelect(chosen, old, result) : old;
+  }
+  if (store) store->eraseFromParent();
+  else replace(*access.instruction, result);
+}
+
+} // namespace
+
+PreservedAnalyses SelectFromSmallArrays::run(Function &function, FunctionAnalysisManager &) {
+  bool changed = false;
+  for (Instruction &instruction : function.getEntryBlock()) {
+    auto *variable = dyn_cast<AllocaInst>(&instruction);
+    SmallVector<Access> indexed;
+    if (!variable || !variable->isStaticAlloca() || !collect(*variable, {}, indexed)) continue;
+    auto size = static_cast<int64_t>(variable->getAllocationSize(function.getDataLayout())
+                                         .value_or(TypeSize::getZero())
+                                         .getFixedValue());
+    if (any_of(indexed, [&](const Access &each) { return indicesOf(each, size).empty(); }))
+      continue;
+    for (const Access &each : indexed) rewrite(*variable, each, indicesOf(each, size));
+    changed |= !indexed.empty();
+  }
+  return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+}
+
+} // namespace cj
