@@ -63,7 +63,9 @@ def unroll_count(count):
 
 
 def unroll_all(count):
-    return kernel(f"\n#pragma unroll {count}\nfor (int i = 0; i < {count}; i++) x = x * (x >> 3) + p[i];")
+    return kernel(
+        f"\n#pragma unroll {count}\nfor (int i = 0; i < {count}; i++) x = x * (x >> 3) + p[i];"
+    )
 
 
 def headers(count):

@@ -24,6 +24,8 @@ void initialize() {
       "-unroll-max-upperbound=32",
       // GVN searches this many blocks for an earlier access to what a load reads.
       "-memdep-block-number-limit=24",
+      // A load that moved into a branch would start only after the loads before it end.
+      "-instcombine-code-sinking=false",
       // PTX has no library for conversions of wider integers.
       "-expand-fp-convert-bits=64"};
   cl::ParseCommandLineOptions(std::size(settings), settings);
