@@ -15,6 +15,8 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+# These hooks must change nothing but the time, so their tests must also pass without them.
+ONLY_FASTER = {"hook_overloaded_operator", "hook_visible_conversions", "hook_parsed_name"}
 X86_JUMP = b"\xe9"
 
 
@@ -63,8 +65,8 @@ def main():
             wrapper = address["__wrap_" + symbol]
             jump = X86_JUMP + struct.pack("<i", address[symbol] - (wrapper + 5))
             original = swap_bytes(program, wrapper + to_offset, jump)
-            if totals(program, test) != (0, 1):
-                faults.append(f"{test} passes without its hook")
+            if totals(program, test) != ((1, 0) if test in ONLY_FASTER else (0, 1)):
+                faults.append(f"{test} does not end as it should without its hook")
             swap_bytes(program, wrapper + to_offset, original)
     for fault in faults:
         print("FAILED ", fault)

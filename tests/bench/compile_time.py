@@ -15,7 +15,10 @@ from nvrtc import OURS, PACKAGE, THEIRS, TOOLKIT, compile_with
 
 def options_for(library, source, form="compute"):
     """The form is "compute" for PTX, or "sm" for a cubin as well."""
-    own = source.peer_options if library == THEIRS else []
+    # The benchmark compiles one source many times, so we must not reuse its top unasked.
+    own = (
+        source.peer_options if library == THEIRS else ["--no-pch"] * ("--pch" not in source.options)
+    )
     return [f"-arch={form}_{source.gpu}", "--no-cache", *source.options, *own]
 
 

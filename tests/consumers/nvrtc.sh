@@ -230,6 +230,16 @@ test_bundled_headers_need_no_files() {
   exits 3 "NULL or empty" tool "" remove
 }
 
+test_the_cache_is_used_only_if_a_folder_is_named() {
+  HOME=$PWD XDG_CACHE_HOME=$PWD CUDAJIT_CACHE_DIR='' tool "$kernel" ptx >plain
+  same "$(ls -A)" plain
+  export CUDAJIT_CACHE_DIR=$PWD/cache
+  for _ in 1 2; do tool "$kernel" ptx | diff - plain; done
+  same "$(find cache -name '????????*' | wc -l)" 1
+  chmod 777 cache
+  tool "$kernel" ptx | diff - plain
+}
+
 test_compile_times_are_reported() {
   tool "$kernel" none -time times.csv --fdevice-time-trace=trace
   tool "$kernel" none --time=times.csv

@@ -127,3 +127,60 @@ DEVICE_TEST(optimizer_places_scoped_atomics) {
     CHECK(memcmp(from_device(data, sizeof expected), expected, sizeof expected) == 0);
   }
 }
+
+DEVICE_TEST(optimizer_indexes_small_vectors_rightly) {
+  cudajit_module *module = load_source(
+      "struct Pair { short tag; int v[2]; };"
+      "__global__ void k(int *out) { int i = threadIdx.x % 3, j = threadIdx.x / 3;"
+      "  int v[3] = {10, 20, 30}, order[3] = {2, 0, 1}; v[j] += 100; order[j] = i;"
+      "  Pair pair = {1, {2000, 3000}}; pair.v[j & 1] += 4000; int *last = v + 2;"
+      "  out[threadIdx.x] = v[order[order[i]]] + pair.v[i & 1] + last[-i] * 10000 + pair.tag; }",
+      NULL, NULL);
+  void *out = poisoned(9 * sizeof(int));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 9), ARGS(POINTER(out))));
+  const int *got = from_device(out, 9 * sizeof(int));
+  for (int t = 0; t < 9; t++) {
+    int i = t % 3, j = t / 3, v[3] = {10, 20, 30}, order[3] = {2, 0, 1}, pair[2] = {2000, 3000};
+    v[j] += 100, order[j] = i, pair[j & 1] += 4000;
+    CHECK_EQUAL(got[t], v[order[order[i]]] + pair[i & 1] + v[2 - i] * 10000 + 1);
+  }
+}
+
+DEVICE_TEST(optimizer_keeps_the_halves_of_a_converted_pair_apart) {
+  cudajit_module *module = load_source(
+      "#include <cuda_bf16.h>\n__global__ void k(unsigned *out, float a, float b) {"
+      "  __half2 h = __floats2half2_rn(a, b); __nv_bfloat162 w = __floats2bfloat162_rn(a, b);"
+      "  out[0] = *(unsigned *)&h ^ 1; out[1] = *(unsigned *)&w ^ 1; }",
+      NULL, NULL);
+  void *out = poisoned(2 * sizeof(unsigned));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1),
+                    ARGS(POINTER(out), cudajit_arg_f32(1), cudajit_arg_f32(-2))));
+  const unsigned *got = from_device(out, 2 * sizeof(unsigned));
+  CHECK_EQUAL(got[0], 0xc0003c01);
+  CHECK_EQUAL(got[1], 0xc0003f81);
+}
+
+DEVICE_TEST(optimizer_keeps_long_chains_right) {
+  const char *source = "unsigned f0(unsigned x) { return x; }";
+  const char *branches = "";
+  for (int i = 1; i <= 120; i++) {
+    source =
+        format("%s unsigned f%d(unsigned x) { if (x == %d) return 1; return f%d(x + 2) * 3 + %d; }",
+               source, i, i, i - 1, i);
+    branches = format("%s if (t < %d) x = %d; else", branches, i, i * 3);
+  }
+  cudajit_module *module = load_source(format("%s __global__ void k(unsigned *out) { unsigned t = "
+                                              "threadIdx.x, x; %s x = 0; out[t] = f120(t) + x; }",
+                                              source, branches),
+                                       NULL, NULL);
+  void *out = poisoned(128 * sizeof(unsigned));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 128), ARGS(POINTER(out))));
+  const unsigned *got = from_device(out, 128 * sizeof(unsigned));
+  for (unsigned t = 0; t < 128; t++) {
+    unsigned level = 120, x = t;
+    while (level && x != level) level--, x += 2;
+    unsigned expected = level ? 1 : x;
+    while (level < 120) expected = expected * 3 + ++level;
+    CHECK_EQUAL(got[t], expected + (t < 120 ? 3 * t + 3 : 0));
+  }
+}

@@ -62,6 +62,24 @@ static void compile_link_and_specialize(void) {
     cudajit_program_release(*each);
 }
 
+// The shelf keeps what these compiles make, so we count only their failures, and ASan their leaks.
+static void reuse_a_top(void) {
+  static int round;
+  long before = live;
+  cudajit_compile_desc desc = {
+      sizeof desc,
+      "#define SPARE 1\n#include <a.h>\n__device__ int v = N + SPARE;",
+      .options = LIST("--pch"),
+      .option_count = 1,
+      .headers = &(cudajit_header){"a.h", format("#define N %d", 70000 + 2 * ++round)},
+      .header_count = 1};
+  cudajit_program *program = NULL;
+  STEP(cudajit_compile(&desc, &program));
+  if (program) CHECK_CONTAINS(cudajit_program_ptx(program, NULL), format("%d", 70001 + 2 * round));
+  cudajit_program_release(program);
+  live = before;
+}
+
 static void use_cache_and_isolator(void) {
   static int round;
   cudajit_compile_desc desc = {sizeof desc, "#include \"disk.h\"\n__device__ int v = N;",
@@ -158,6 +176,7 @@ static void fail_allocations(void (*story)(void)) {
 }
 
 TEST(faults_of_memory_in_compiles) { fail_allocations(compile_link_and_specialize); }
+TEST(faults_of_memory_in_precompiling) { fail_allocations(reuse_a_top); }
 TEST(faults_of_memory_in_the_cache_and_isolator) { fail_allocations(use_cache_and_isolator); }
 TEST(faults_of_memory_on_a_gpu) { prepare_launch(), fail_allocations(launch); }
 TEST(faults_of_memory_on_the_cpu) { on_cpu = true, prepare_launch(), fail_allocations(launch); }

@@ -291,3 +291,39 @@ TEST(hook_method_call) {
 TEST(hook_constructor_call) {
   CHECK_EQUAL(result_of(variadic, "S(0, 0, Mixed{1, 9}); *out = got;"), 9);
 }
+
+// ---- early_instantiation.cpp
+
+TEST(hook_argument_lookup) {
+  write_scratch(
+      "a.h", "struct S {}; template <class T> int pick(T) { return 1111; }\n"
+             "template <class T> int call(T t) { return pick(t); } int f() { return call(S()); }");
+  CHECK_CONTAINS(
+      ptx_of("#include <a.h>\nint pick(S) { return 2222; } __global__ void k(int *p) { *p = f(); }",
+             LIST("--pch", "-I", scratch(""))),
+      "2222");
+}
+
+// ---- The hooks that only save time. Their tests must pass with and without them.
+
+static const char convertible[] =
+    "struct H { operator int() const { return 1; } operator float() const { return 2; } };\n"
+    "struct W { W(H) {} }; struct D : H {};\n"
+    "int operator+(H, H) { return 10; } int operator-(W, W) { return 20; }\n"
+    "template <class T> struct Converts { static char f(int); static long f(...);\n"
+    "  enum { size = sizeof(f(T())) }; };\n"
+    "template <class T, int N = Converts<T>::size> int operator*(T, H) { return N; }\n"
+    "struct One { operator int() const { return 7; } explicit operator float() const; };";
+
+TEST(hook_overloaded_operator) {
+  CHECK_EQUAL(result_of(convertible, "*out = (H() + H()) + (D() + H()) + (One() + One());"), 34);
+}
+
+TEST(hook_visible_conversions) { CHECK_EQUAL(result_of(convertible, "*out = H() * H();"), 1); }
+
+TEST(hook_parsed_name) {
+  const char *chain = "int x = 1, y = 2;";
+  for (int i = 1; i < 50; i++)
+    chain = format("%s if (int x = %d; zero == x) *out = y; else", chain, i);
+  CHECK_EQUAL(result_of("", format("%s { enum { y = 4000 }; *out = x + y; }", chain)), 4049);
+}

@@ -100,3 +100,65 @@ TEST(optimizer_uses_the_tanh_instruction_for_fast_math) {
   CHECK(!strstr(ptx_of(source, LIST("--use_fast_math", "-arch=sm_70")), "tanh.approx"));
   CHECK(!has(source, "tanh.approx"));
 }
+
+static size_t count_in(const char *text, const char *part) {
+  size_t count = 0;
+  while ((text = strstr(text, part))) count++, text++;
+  return count;
+}
+
+TEST(optimizer_unrolls_only_what_gains) {
+  CHECK(count_in(ptx_of(read_file("bench/kernels/ewald.cu", NULL), LIST("--use_fast_math")),
+                 "sin.approx") <= 4);
+  CHECK_EQUAL(count_in(ptx_of(read_file("bench/kernels/bitonic.cu", NULL), NULL), "bar.sync"), 56);
+  CHECK_EQUAL(count_in(ptx_of("__global__ void k(int *p) {\n#pragma unroll\n"
+                              "for (int i = threadIdx.x; i < 18; i += blockDim.x) p[i] = i; }",
+                              NULL),
+                       "st.global"),
+              1);
+  CHECK(!has("__global__ void k(int *p) { int a[9] = {};"
+             "for (int i = 0; i < 9; i++) for (int j = 0; j <= i; j++) a[j] += p[i] * a[i] + i; *p "
+             "= a[3]; }",
+             ".local"));
+}
+
+TEST(optimizer_converts_pairs_before_a_wgmma_fence) {
+  const char *ptx =
+      ptx_of(read_file("cases/code-quality/wgmma_operand_packed_after_fence.cu", NULL),
+             LIST("-arch=sm_90a"));
+  CHECK_EQUAL(count_in(ptx, "cvt.rn.bf16x2.f32"), 8);
+  const char *fence = strstr(ptx, "wgmma.fence");
+  const char *between = format("%.*s", (int)(strstr(fence, "wgmma.commit") - fence), fence);
+  CHECK(!strstr(between, "cvt.") && !strstr(between, "shl.") && !strstr(between, "mov."));
+}
+
+TEST(optimizer_selects_once_on_joined_conditions) {
+  CHECK_EQUAL(count_in(ptx_of("__global__ void k(float *p, float a, int b, int c) {"
+                              "*p = a > 1 && b > 2 && c > 3 ? a : 0; }",
+                              NULL),
+                       "selp"),
+              1);
+}
+
+TEST(optimizer_takes_a_reciprocal_once) {
+  const char *ptx = ptx_of("__global__ void k(float *p, float a, int n) {"
+                           "for (int i = 0; i < n; i++) if (p[i] > 0) p[i] = 1 / a; }",
+                           LIST("--use_fast_math"));
+  CHECK(strstr(ptx, "rcp.approx.ftz") && strstr(ptx, "rcp.approx.ftz") < strstr(ptx, "ld.global"));
+}
+
+TEST(optimizer_keeps_a_small_indexed_vector_in_registers) {
+  CHECK(!has("__global__ void k(float3 *p, int i, int j) { float v[3] = {p->x, p->y, p->z};"
+             "v[j] += 1; p->x = v[i]; }",
+             ".local"));
+}
+
+TEST(optimizer_inlines_a_long_chain_and_a_decided_recursion) {
+  const char *source = "int f0(int x) { return x; }";
+  for (int i = 1; i <= 200; i++)
+    source = format("%s int f%d(int x) { return __brev(f%d(x + 1)); }", source, i, i - 1);
+  CHECK(!has(format("%s __global__ void k(int *p) { *p = f200(*p); }", source), "call"));
+  CHECK(!has("float g(float x, float y) { return x < 0 ? y / g(-x, y) : x + y; }"
+             "__global__ void k(float *p) { p[0] = g(9, p[0]); p[1] = g(3, p[1]); }",
+             "call"));
+}

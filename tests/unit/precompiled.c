@@ -110,7 +110,7 @@ static int supply(void *context, const char *name, const char **text, size_t *si
 
 static void *compile_variants(void *first) {
   for (size_t i = 0; i < 12; i++) {
-    size_t n = 100 + (*(size_t *)first + i) % 20; // more variants than --pch keeps
+    size_t n = 100 + (*(size_t *)first + i) % 20;
     char header[80];
     char option[40];
     snprintf(header, sizeof header, "#pragma once\nconst int value = N + %zu000;", i % 2 + 1);

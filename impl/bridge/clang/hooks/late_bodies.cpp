@@ -19,7 +19,9 @@ namespace {
 
 bool isInNarrowHeader(const Declarator &declarator, const SourceManager &sources) {
   StringRef file = sources.getFilename(sources.getExpansionLoc(declarator.getIdentifierLoc()));
-  return file.ends_with("/cuda_fp16.hpp") || file.ends_with("/cuda_bf16.hpp");
+  // A header in memory has no folder, and Jitify puts a prefix that ends in @ before its name.
+  StringRef name = file.substr(file.find_last_of("/@") + 1);
+  return name == "cuda_fp16.hpp" || name == "cuda_bf16.hpp";
 }
 
 bool parseUsedBodies(Sema &sema) {
