@@ -5,11 +5,20 @@
 # These files rarely run. They serve other languages, other processors, or debugging the compiler.
 set(cudajit_cold_files
   "ObjC|OpenMP|OpenACC|HLSL|SYCL|Microsoft|Swift|APINotes|CodeComplete|Coroutine|CGBlocks|Coverage"
-  "|ASTImporter|Dumper|Printer\\.|ASTWriter|StructuralEquiv|ODR|Comment|FormatString|ByteCode/"
+  "|ASTImporter|Dumper|Printer\\.|StructuralEquiv|ODRDiags|Comment|FormatString|ByteCode/"
   "|Sema(AMDGPU|ARM|AVR|BPF|DirectX|Hexagon|LoongArch|M68k|MIPS|MSP430|PPC|RISCV|SPIRV|SystemZ|Wasm|X86)"
   "|Targets/|TargetBuiltins/|LiveDebugValues|RegAlloc|Sched|Pipeliner|Outliner|WinEH|Wasm|COFF|MachO"
   "|CodeView|GOFF|DXContainer|DXIL|Statepoint|Matrix|SampleProfile|FastISel")
 string(JOIN "" cudajit_cold_files ${cudajit_cold_files})
+
+# Only the other files of the hot libraries are profiled, so the build that records a profile and the
+# build that uses it share the rest. A function that the profile shows to be cold is made small.
+set(cudajit_profile_options)
+if(CUDAJIT_LLVM_PROFILE STREQUAL record)
+  set(cudajit_profile_options -fprofile-generate)
+elseif(CUDAJIT_LLVM_PROFILE)
+  set(cudajit_profile_options "-fprofile-use=${CUDAJIT_LLVM_PROFILE}" -mllvm -pgo-cold-func-opt=minsize)
+endif()
 
 function(cudajit_precompiled_headers library out)
   set(support llvm/ADT/DenseMap.h llvm/ADT/STLExtras.h llvm/ADT/SmallVector.h llvm/ADT/StringRef.h
@@ -68,6 +77,8 @@ function(cudajit_tune_library library hot unlinked)
       list(REMOVE_ITEM stale ${name})
     elseif(hot AND source MATCHES "${cudajit_cold_files}" AND NOT source MATCHES "NVPTX|SelectionDAG|ScheduleDAG")
       set_property(${on} APPEND PROPERTY COMPILE_OPTIONS ${cold_options})
+    elseif(hot)
+      set_property(${on} APPEND PROPERTY COMPILE_OPTIONS ${cudajit_profile_options})
     endif()
     if(name IN_LIST cudajit_without_pch)
       set_property(${on} PROPERTY SKIP_PRECOMPILE_HEADERS ON)

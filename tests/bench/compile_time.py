@@ -7,18 +7,24 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from case import HERE
 from nvrtc import OURS, PACKAGE, THEIRS, TOOLKIT, compile_with
 
 
+@cache
+def reuses_unasked(library):
+    """Earlier releases do not, and refuse the option that turns it off."""
+    return not compile_with(library, "", ["--no-pch"]).status
+
+
 def options_for(library, source, form="compute"):
     """The form is "compute" for PTX, or "sm" for a cubin as well."""
-    # The benchmark compiles one source many times, so we must not reuse its top unasked.
-    own = (
-        source.peer_options if library == THEIRS else ["--no-pch"] * ("--pch" not in source.options)
-    )
+    own = source.peer_options if library == THEIRS else []
+    # The benchmark compiles one source many times, which would otherwise parse its headers once.
+    if library != THEIRS and "--pch" not in source.options and reuses_unasked(library):
+        own = ["--no-pch"]
     return [f"-arch={form}_{source.gpu}", "--no-cache", *source.options, *own]
 
 

@@ -4,6 +4,7 @@ host's options. The peer is NVRTC 13.4, and the two take turns. The folders are 
 ../corpus/replay.py. This needs no GPU."""
 
 import argparse
+import ctypes
 import json
 import os
 import statistics
@@ -42,6 +43,8 @@ def time_cub(library, folder, numbers, more=()):
     """Returns the time of the last of these kernels. `folder` holds the caches of both sides."""
     os.chdir(folder)
     os.environ.update(CUDAJIT_CACHE_DIR=folder, CUDA_CACHE_DISABLE="1")
+    if "--pch" in more:  # CUB does not fit in the default heap, and NVRTC then reuses nothing
+        ctypes.CDLL(str(library)).nvrtcSetPCHHeapSize(ctypes.c_size_t(1 << 30))
     record = dict(name="sum.cu", options=["-arch=compute_90"], names=[], headers=[])
     return [timed(library, dict(record, source=CUB % (32 * n)), more) for n in numbers][-1]
 

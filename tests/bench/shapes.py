@@ -51,7 +51,7 @@ def else_if_ranges(count):
 
 
 def squares_in_branches(count):
-    return kernel("\n".join(f"if (p[{i}] == x) return; x = x * x + {i};" for i in range(count)))
+    return kernel("\n".join(f"if (p[{i + 1}] == x) return; x = x * x + {i};" for i in range(count)))
 
 
 def stores(count):

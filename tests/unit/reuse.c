@@ -155,6 +155,25 @@ TEST(reuse_lets_the_rest_change_what_a_template_means) {
   CHECK_CONTAINS(cudajit_program_ptx(last, NULL), "5555");
 }
 
+TEST(reuse_lets_the_rest_define_what_the_top_uses) {
+  static const char *const pairs[][2] = {
+      {"template <class T> T f(); inline int value() { return f<int>(); }",
+       "template <class T> T f() { return 4321; }"},
+      {"template <class T> struct S { T f(); }; inline int value() { return S<int>().f(); }",
+       "template <class T> T S<T>::f() { return 4321; }"},
+      {"template <class T> struct S { static const T v; }; inline int value() { return S<int>::v; "
+       "}",
+       "template <class T> const T S<T>::v = 4321;"},
+      {"inline int value() { return umin(1, 2); }",
+       "unsigned umin(unsigned, unsigned) { return 4321; }"}};
+  for (size_t i = 0; i < COUNT(pairs); i++) {
+    set_library(pairs[i][0]);
+    reuses(storing(format(LIB "__global__ void first() {}\n%s", pairs[i][1]), 0),
+           LIST("--pch", "--nvrtc=13", "-default-device"));
+    CHECK_CONTAINS(cudajit_program_ptx(last, NULL), "4321");
+  }
+}
+
 TEST(reuse_serves_templates_that_lack_a_keyword) {
   set_library("struct S { typedef int I; template <int N> int get(I i) { return N + i; } };\n"
               "struct Late; template <class T> int size() { return sizeof(Late); }\n"

@@ -55,7 +55,7 @@ public:
     for (const VarDecl *variable : externs)
       if (isUndefinedExtern(*variable)) generator.GetAddrOfGlobal(variable, false);
     for (auto [ours, own] : ActiveSource::get().replaced)
-      if (ours->isReferenced()) generator.GetAddrOfGlobal(own, false);
+      if (ours->isReferenced() || ours->isUsed(false)) generator.GetAddrOfGlobal(own, false);
     // Clang keeps alive what host code may use, and mistakes our functions for host code. It would
     // also emit those variables in the order of their addresses in its own memory.
     context.CUDADeviceVarODRUsedByHost.clear();

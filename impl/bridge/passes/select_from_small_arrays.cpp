@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -69,7 +70,9 @@ SmallVector<int64_t> indicesOf(const Access &access, int64_t size) {
   return indices;
 }
 
-void rewrite(AllocaInst &variable, const Access &access, ArrayRef<int64_t> indices) {
+// Returns the address that the access had.
+Value *rewrite(AllocaInst &variable, const Access &access, ArrayRef<int64_t> indices) {
+  Value *address = getLoadStorePointerOperand(access.instruction);
   IRBuilder<> builder(access.instruction);
   auto *store = dyn_cast<StoreInst>(access.instruction);
   Value *result = nullptr;
@@ -87,12 +90,13 @@ void rewrite(AllocaInst &variable, const Access &access, ArrayRef<int64_t> indic
   }
   if (store) store->eraseFromParent();
   else replace(*access.instruction, result);
+  return address;
 }
 
 } // namespace
 
 PreservedAnalyses SelectFromSmallArrays::run(Function &function, FunctionAnalysisManager &) {
-  bool changed = false;
+  SmallVector<WeakTrackingVH> oldAddresses;
   for (Instruction &instruction : function.getEntryBlock()) {
     auto *variable = dyn_cast<AllocaInst>(&instruction);
     SmallVector<Access> indexed;
@@ -102,10 +106,12 @@ PreservedAnalyses SelectFromSmallArrays::run(Function &function, FunctionAnalysi
                                          .getFixedValue());
     if (any_of(indexed, [&](const Access &each) { return indicesOf(each, size).empty(); }))
       continue;
-    for (const Access &each : indexed) rewrite(*variable, each, indicesOf(each, size));
-    changed |= !indexed.empty();
+    for (const Access &each : indexed)
+      oldAddresses.emplace_back(rewrite(*variable, each, indicesOf(each, size)));
   }
-  return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+  if (oldAddresses.empty()) return PreservedAnalyses::all();
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(oldAddresses);
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
 } // namespace cj

@@ -20,7 +20,6 @@
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/AlignmentFromAssumptions.h>
 #include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
-#include <llvm/Transforms/Scalar/DCE.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/DivRemPairs.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
@@ -197,7 +196,7 @@ private:
 
   void improve(Function &function) {
     if (goal == Goal::gpuKernels && isa<AllocaInst>(function.front().front()))
-      run(function, SelectFromSmallArrays(), DCEPass(), SROAPass(SROAOptions::ModifyCFG));
+      run(function, SelectFromSmallArrays(), SROAPass(SROAOptions::ModifyCFG));
     if (goal != Goal::library) run(function, LowerConstantIntrinsicsPass(), MarkReadOnlyLoads());
     if (goal != Goal::cpuKernels) {
       CJ_RUN(job, hideNullPointers, function);

@@ -2,8 +2,9 @@
 // precompiled top uses when the top is made, so that no later compile has to.
 //
 // Such an instantiation cannot see the rest of the source. That matters if the rest declares an
-// overload that argument-dependent lookup would have found, or specialises or completes a class of
-// the top. We then give a hint and fail, and the next reading gets a top that instantiates nothing.
+// overload that argument-dependent lookup would have found, specialises or completes a class of
+// the top, or defines one of its templates. We then give a hint and fail, and the next reading gets
+// a top that instantiates nothing.
 #include "bridge/clang/hooks/hooks.h"
 #include "bridge/clang/hooks/wrap.h"
 
@@ -43,6 +44,10 @@ bool couldChangeTop(const Decl &declaration) {
     return !isOwnClass(declaration.getASTContext().getCanonicalTagType(partial));
   if (const auto *partial = dyn_cast<VarTemplatePartialSpecializationDecl>(&declaration))
     return partial->getSpecializedTemplate()->getCanonicalDecl()->isFromASTFile();
+  if (const auto *pattern = dyn_cast<TemplateDecl>(&declaration))
+    return pattern->getTemplatedDecl() && couldChangeTop(*pattern->getTemplatedDecl());
+  // The top could not instantiate what it had only declared.
+  if (declaration.isTemplated() && declaration.getCanonicalDecl()->isFromASTFile()) return true;
   if (const auto *tag = dyn_cast<TagDecl>(&declaration))
     return tag->isThisDeclarationADefinition() && !isa<ClassTemplateSpecializationDecl>(tag) &&
            tag->getCanonicalDecl()->isFromASTFile();
