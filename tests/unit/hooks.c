@@ -48,8 +48,9 @@ TEST(hook_execution_space) {
 }
 
 TEST(hook_static_symbol) {
-  cudajit_program *part = compile("static __device__ int x; __global__ void k(int *p) { *p = x; }"
-                                  "__host__ __device__ int later() { return x; }",
+  cudajit_program *part = compile("static __device__ int x; __global__ void j(int *p) { *p = x; }"
+                                  "__host__ __device__ int between() { return x; }"
+                                  "__global__ void k(int *p) { *p = x; }",
                                   LIST("-dc"));
   cudajit_program *linked;
   OK(cudajit_link(&part, 1, &linked));
@@ -81,7 +82,9 @@ TEST(hook_space_of_instantiation) {
 }
 
 TEST(hook_local_numbering) {
-  compile(read_file("cases/nvrtc-accepts/two_static_locals.cu", NULL), LIST("-default-device"));
+  cudajit_program *program =
+      compile(read_file("cases/nvrtc-accepts/two_static_locals.cu", NULL), LIST("-default-device"));
+  CHECK_CONTAINS(cudajit_program_ptx(program, NULL), "E5table_0"); // as the Itanium ABI has it
   CHECK_EQUAL(result_of("template <class T> T f(T);\n"
                         "template <> unsigned f(unsigned i) {\n"
                         "  if (i) { static const int table[] = {1, 2}; return table[i]; }\n"
@@ -90,6 +93,14 @@ TEST(hook_local_numbering) {
                         "}",
                         "*out = f(zero) + 10 * f(zero + 1);"),
               23);
+}
+
+TEST(hook_variable_instantiation) {
+  cudajit_program *program = compile("template <class T> struct S { static const T v; };\n"
+                                     "__global__ void k(int *p) { *p = S<int>::v; }\n"
+                                     "template <class T> const T S<T>::v = 4321;",
+                                     LIST("-default-device"));
+  CHECK_CONTAINS(cudajit_program_ptx(program, NULL), "4321");
 }
 
 TEST(hook_call_check) {
