@@ -128,6 +128,23 @@ DEVICE_TEST(optimizer_places_scoped_atomics) {
   }
 }
 
+DEVICE_TEST(optimizer_keeps_chosen_variables_in_registers) {
+  const char *source =
+      "__global__ void k(int *out, volatile int *seen) {"
+      "  int x = threadIdx.x * 3, y = threadIdx.x + 100, *first, *second;"
+      "  if (threadIdx.x & 1) first = &x, second = &y, *seen = 1; else first = &y, second = &x;"
+      "  x += 1000; __syncthreads(); out[threadIdx.x] = *first * 2 - *second; }";
+  CHECK(!strstr(cudajit_program_ptx(compile(source, NULL), NULL), ".local"));
+  cudajit_kernel *kernel = kernel_of(load_source(source, NULL, NULL), "k");
+  void *out = poisoned(4 * sizeof(int)), *seen = poisoned(sizeof(int));
+  OK(cudajit_launch(kernel, LINE(1, 4), ARGS(POINTER(out), POINTER(seen))));
+  const int *got = from_device(out, 4 * sizeof(int));
+  for (int t = 0; t < 4; t++) {
+    int x = t * 3 + 1000, y = t + 100;
+    CHECK_EQUAL(got[t], t & 1 ? x * 2 - y : y * 2 - x);
+  }
+}
+
 DEVICE_TEST(optimizer_indexes_small_vectors_rightly) {
   cudajit_module *module = load_source(
       "struct Pair { short tag; int v[2]; };"

@@ -1,6 +1,8 @@
 // A local vector of a few elements that is indexed by a variable, as in `v[axis]`, would live in
 // local memory. This pass makes each such access touch every element that the index can reach, and
-// select the right one. SROA then moves the vector into registers.
+// select the right one. SROA then moves the vector into registers. The same is done for a load
+// whose address is one of a few variables, which LLVM makes of two branches that load different
+// members.
 //
 // It is sound because no other thread can see a local variable whose address goes nowhere, and an
 // index outside the variable is undefined.
@@ -93,10 +95,63 @@ Value *rewrite(AllocaInst &variable, const Access &access, ArrayRef<int64_t> ind
   return address;
 }
 
+bool isOnlyLoaded(const Instruction &address, uint64_t size) {
+  return all_of(address.users(), [&](const User *user) {
+    const auto *load = dyn_cast<LoadInst>(user);
+    return load && load->isSimple() && load->getType()->isSingleValueType() &&
+           address.getDataLayout().getTypeStoreSize(load->getType()) <= size;
+  });
+}
+
+// Returns whether SROA could keep the variable in registers, if no load chose its address.
+bool isPlainVariable(const Value *value, const Instruction &choice) {
+  const auto *variable = dyn_cast<AllocaInst>(value);
+  if (!variable || !variable->isStaticAlloca() || variable->isArrayAllocation() ||
+      !variable->getAllocatedType()->isSingleValueType())
+    return false;
+  return isOnlyLoaded(choice,
+                      choice.getDataLayout().getTypeStoreSize(variable->getAllocatedType())) &&
+         all_of(variable->users(), [&](const User *user) {
+           const auto *store = dyn_cast<StoreInst>(user);
+           return store ? store->getValueOperand() != variable
+                        : isa<LoadInst, PHINode, LifetimeIntrinsic>(user);
+         });
+}
+
+// Replaces the loads through a phi of variables' addresses. Returns whether it did.
+bool loadFromEach(PHINode &choice) {
+  unsigned count = choice.getNumIncomingValues();
+  if (count > mostElements ||
+      !all_of(choice.incoming_values(), [&](Value *each) { return isPlainVariable(each, choice); }))
+    return false;
+  IRBuilder<> builder(&choice);
+  PHINode *index = builder.CreatePHI(builder.getInt32Ty(), count);
+  for (BasicBlock *from : choice.blocks())
+    index->addIncoming(builder.getInt32(static_cast<unsigned>(choice.getBasicBlockIndex(from))),
+                       from);
+  for (User *user : make_early_inc_range(choice.users())) {
+    auto *load = cast<LoadInst>(user);
+    builder.SetInsertPoint(load);
+    Value *result = nullptr;
+    for (unsigned i = 0; i < count; i++) {
+      auto *variable = cast<AllocaInst>(choice.getIncomingValue(i));
+      Value *each = builder.CreateAlignedLoad(load->getType(), variable, variable->getAlign());
+      result = result ? builder.CreateSelect(builder.CreateICmpEQ(index, builder.getInt32(i)), each,
+                                             result)
+                      : each;
+    }
+    replace(*load, result);
+  }
+  return true;
+}
+
 } // namespace
 
 PreservedAnalyses SelectFromSmallArrays::run(Function &function, FunctionAnalysisManager &) {
   SmallVector<WeakTrackingVH> oldAddresses;
+  for (BasicBlock &block : function)
+    for (PHINode &choice : block.phis())
+      if (loadFromEach(choice)) oldAddresses.emplace_back(&choice);
   for (Instruction &instruction : function.getEntryBlock()) {
     auto *variable = dyn_cast<AllocaInst>(&instruction);
     SmallVector<Access> indexed;

@@ -195,7 +195,7 @@ private:
   }
 
   void improve(Function &function) {
-    if (goal == Goal::gpuKernels && isa<AllocaInst>(function.front().front()))
+    if (goal == Goal::gpuKernels && any_of(function.front(), IsaPred<AllocaInst>))
       run(function, SelectFromSmallArrays(), SROAPass(SROAOptions::ModifyCFG));
     if (goal != Goal::library) run(function, LowerConstantIntrinsicsPass(), MarkReadOnlyLoads());
     if (goal != Goal::cpuKernels) {
