@@ -1,7 +1,9 @@
 // Sets Clang up, runs it over one source, and stops it when the host cancels.
 #include "bridge/clang/hooks/hooks.h"
+#include "bridge/clang/hooks/stack_limits.h"
 #include "bridge/clang/internal.h"
 #include "bridge/clang/opencl/opencl.h"
+#include "bridge/support/stack.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -79,8 +81,8 @@ private:
     if (reading.onToken && !token.isAnnotation()) reading.onToken(token);
     if (!tooDeep && stackIsLow()) {
       tooDeep = true;
-      engine.Report(token.getLocation(), engine.getCustomDiagID(DiagnosticsEngine::Fatal,
-                                                                "the source nests too deeply"));
+      engine.Report(token.getLocation(),
+                    engine.getCustomDiagID(DiagnosticsEngine::Fatal, tooDeepMessage));
     }
     if (token.isAnnotation() || !(tooDeep || cancelled(job))) return;
     // `token` is the parser's own copy. We turn it into the end of the file, so that Clang unwinds
@@ -108,6 +110,7 @@ void giveAsBuffer(CompilerInstance &compiler, const cj_bridge_host &host, const 
 
 void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading) {
   ActiveSource active(job, source);
+  limitStack(guardedStack().top, guardedStack().size, leaveGuard);
   CompilerInstance compiler;
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
 

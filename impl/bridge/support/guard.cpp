@@ -3,6 +3,8 @@
 // do the rest.
 #include "base/os/float_mode.h"
 #include "base/os/thread.h"
+#include "bridge/support/life.h"
+#include "bridge/support/stack.h"
 #include "bridge/support/support.h"
 
 #include <llvm/IR/Instruction.h>
@@ -12,6 +14,7 @@
 #include <cerrno>
 #include <csetjmp>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -27,46 +30,60 @@ __attribute__((visibility("hidden"))) extern const Constructor cj_constructors_e
 namespace cj {
 namespace {
 
-// Clang counts on 8 MiB, and the rest is for recursion that it does not watch. Untouched pages cost
-// nothing, and glibc reuses stacks of this size.
-constexpr size_t stackSize = size_t{32} << 20;
+// Clang's code generator takes over 5 KiB for each call in a chain, and untouched pages cost
+// nothing. The second size serves a process that is short of address space.
+constexpr size_t stackSizes[] = {size_t{128} << 20, size_t{32} << 20};
 
 struct Guard {
   const cj_bridge_host *host;
   function_ref<void()> work;
   std::jmp_buf exit;
-  uintptr_t stackTop;
+  Stack stack;
   const FatalErrorPlacer *placer;
   int failure;
 };
 thread_local Guard *guard;
 
 void startLlvm() {
-  for (const Constructor *next = cj_constructors; next != cj_constructors_end; next++) (*next)();
-  // These are the handlers of our private copies of LLVM and of the C++ runtime.
+  // These are the handlers of our private copies of LLVM and of the C++ runtime. They need no
+  // constructor, and a constructor may run out of memory.
   install_fatal_error_handler([](void *, const char *reason, bool) { abandon(reason); });
   install_bad_alloc_error_handler([](void *, const char *, bool) { abandon(nullptr); });
   std::set_new_handler([] { abandon(nullptr); });
   std::set_terminate([] { abandon("an exception was thrown"); });
+  for (const Constructor *next = cj_constructors; next != cj_constructors_end; next++) (*next)();
 }
 
 void *run(void *argument) {
   // The thread has inherited the host's rounding, flushing and traps, and LLVM folds some constants
   // with the processor's own arithmetic.
   cj_use_default_float_mode();
+  // In a shared library, the first use of a thread's variables allocates them, and glibc ends the
+  // process if it cannot. So we see first that there is room.
+  void *volatile room = std::malloc(size_t{16} << 10);
+  if (!room) {
+    static_cast<Guard *>(argument)->failure = ENOMEM;
+    return nullptr;
+  }
+  std::free(room);
+  guard = static_cast<Guard *>(argument);
+  guard->stack.top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (setjmp(guard->exit)) return nullptr;
   static cj_once once = CJ_ONCE_INITIALIZER;
   cj_call_once(&once, startLlvm);
-  guard = static_cast<Guard *>(argument);
-  guard->stackTop = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (!setjmp(guard->exit)) guard->work();
+  guard->work();
   return nullptr;
 }
 
 } // namespace
 
 // LLVM cannot unwind, so the memory that the compile had allocated is lost.
+void leaveGuard() {
+  if (isInitializing()) noteDamage(Damage::certain);
+  std::longjmp(guard->exit, 1);
+}
+
 void abandon(const char *reason) {
-  if (!guard) cj_thread_exit();
   if (reason && guard->host) {
     char message[1024];
     std::snprintf(message, sizeof message, "LLVM cannot compile this code: %s", reason);
@@ -74,26 +91,33 @@ void abandon(const char *reason) {
     else reportBare(*guard->host, message);
   } else {
     guard->failure = ENOMEM;
+    noteDamage(Damage::possible);
   }
-  std::longjmp(guard->exit, 1);
+  leaveGuard();
 }
 
 int runGuarded(const cj_bridge_host *host, function_ref<void()> work) {
   if (!countRunning(1)) return ENOMEM;
-  Guard state{host, work, {}, 0, nullptr, 0};
+  Guard state{host, work, {}, {}, nullptr, 0};
   // The new thread uses this stack frame, so the caller must not be cancelled before it ends.
   int cancelState = cj_thread_forbid_cancel();
   cj_thread thread;
-  int failure = cj_thread_start(&thread, stackSize, run, &state);
+  int failure = 0;
+  for (size_t size : stackSizes) {
+    state.stack.size = size;
+    if (!(failure = cj_thread_start(&thread, size, run, &state))) break;
+  }
   if (!failure) cj_thread_join(thread);
   countRunning(-1);
   cj_thread_restore_cancel(cancelState);
   return failure ? failure : state.failure;
 }
 
+Stack guardedStack() { return guard->stack; }
+
 bool stackIsLow() {
-  return guard &&
-         guard->stackTop - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > stackSize / 2;
+  return guard->stack.top - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >
+         guard->stack.size / 8;
 }
 
 FatalErrorPlacer::FatalErrorPlacer(const Module &module, const Reporter &reporter)

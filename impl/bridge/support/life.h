@@ -1,0 +1,29 @@
+// How the guard repairs LLVM's variables after it has left a compile in the middle.
+#ifndef CJ_LIFE_H
+#define CJ_LIFE_H
+
+#include <cstdint>
+
+namespace cj {
+
+// ---- fork.cpp
+
+enum class Damage : uint8_t {
+  none,
+  // A variable may be half changed. Running compiles go on.
+  possible,
+  // An initialiser will never end. Compiles fail until the reset.
+  certain
+};
+// The variables are reset when the next compile finds that no other is running.
+void noteDamage(Damage damage);
+Damage knownDamage();
+
+// ---- once.cpp
+
+// Whether this thread is inside an initialiser that runs only once.
+bool isInitializing();
+
+} // namespace cj
+
+#endif
