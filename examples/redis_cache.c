@@ -4,6 +4,7 @@
 #include "cudajit.h"
 
 #include <hiredis/hiredis.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,9 +30,16 @@ static void check(cudajit_error *error) {
 }
 
 int main(int argc, char **argv) {
-  // If the server is down, compiles still succeed: each lookup is then a cache miss.
-  redisContext *redis = argc == 3 ? redisConnect(argv[1], (int)strtol(argv[2], NULL, 10)) : NULL;
-  if (!redis) return fputs("usage: redis_cache HOST PORT\n", stderr), 2;
+  if (argc != 3) return fputs("usage: redis_cache HOST PORT\n", stderr), 2;
+  // If the server is down or stalls, compiles still succeed: each lookup is then a cache miss.
+  // After one timeout, hiredis fails every later command on the connection at once.
+  const struct timeval patience = {.tv_sec = 1};
+  redisOptions options = {.connect_timeout = &patience, .command_timeout = &patience};
+  REDIS_OPTIONS_SET_TCP(&options, argv[1], (int)strtol(argv[2], NULL, 10));
+  redisContext *redis = redisConnectWithOptions(&options);
+  if (!redis) return fputs("out of memory\n", stderr), 1;
+  // A server that closes the connection would otherwise end this process.
+  signal(SIGPIPE, SIG_IGN);
   cudajit_cache_desc store = {
       .struct_size = sizeof store, .get = get, .put = put, .context = redis};
   cudajit_compile_desc desc = {.struct_size = sizeof desc,

@@ -14,7 +14,8 @@ typedef struct {
 
 static void *run_job(void *argument) {
   compile_job *job = argument;
-  job->error = cudajit_compile(&job->desc, &job->program);
+  job->error = dropin_isolator(&job->desc.isolator);
+  if (!job->error) job->error = cudajit_compile(&job->desc, &job->program);
   return NULL;
 }
 

@@ -79,6 +79,11 @@ bool dropin_log_diagnostics(dropin_program *program, const cudajit_error *error)
 __attribute__((format(printf, 2, 3))) bool dropin_log_error(dropin_program *program,
                                                             const char *format, ...);
 
+// ---- isolation.c
+
+// Gives the process's one isolator if CUDAJIT_ISOLATE asks for it, and otherwise NULL.
+cudajit_error *dropin_isolator(cudajit_isolator **isolator);
+
 // ---- cubin.c
 
 // Makes the program's cubin, if its options ask for one and it has none yet.

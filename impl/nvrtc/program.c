@@ -4,20 +4,23 @@
 // twin's handle. That library's private entry can then take the handle without our help.
 #include "dropin.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 static dropin_program *twins[1021];
-static pthread_mutex_t twins_lock = PTHREAD_MUTEX_INITIALIZER;
+// The lock is the id of the process that holds it, so the child of a fork finds it free. Each
+// change to the table is a single store.
+static _Atomic pid_t twins_holder;
 
-static void lock_twins(void) { pthread_mutex_lock(&twins_lock); }
-static void unlock_twins(void) { pthread_mutex_unlock(&twins_lock); }
-static void watch_forks(void) { pthread_atfork(lock_twins, unlock_twins, unlock_twins); }
+static void lock_twins(void) {
+  for (pid_t self = getpid(); atomic_exchange(&twins_holder, self) == self;) usleep(20);
+}
+
+static void unlock_twins(void) { atomic_store(&twins_holder, 0); }
 
 // Takes the lock, and returns the link that leads to the handle's program, or else to NULL.
 static dropin_program **lock_link_to(nvrtcProgram handle) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
   lock_twins();
   dropin_program **link = &twins[(uintptr_t)handle % COUNT(twins)];
   while (*link && (*link)->handle != handle) link = &(*link)->next;

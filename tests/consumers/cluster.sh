@@ -15,6 +15,10 @@ test_the_cache_in_redis() {
   same "$(./redis_cache 127.0.0.1 "$port")" "twice came from Redis"
   redis-cli -p "$port" setrange "$(redis-cli -p "$port" --raw keys 'cudajit:*')" 200 damage
   same "$(./redis_cache 127.0.0.1 "$port")" "twice was compiled and stored"
+  kill -STOP $server
+  shown=$(timeout 60 ./redis_cache 127.0.0.1 "$port") || shown="it waits for a stalled server"
+  kill -CONT $server
+  same "$shown" "twice was compiled"
   kill $server && wait $server
   same "$(./redis_cache 127.0.0.1 "$port")" "twice was compiled"
 }

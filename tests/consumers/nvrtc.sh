@@ -76,6 +76,16 @@ C
   CUDAJIT_DRIVER=$PWD/none exits 1 "no NVIDIA driver" ./a.out
 }
 
+test_compiles_are_isolated_on_request() {
+  # The helper process gives itself a name.
+  traced() { printf '%s' "$kernel" | strace -f -qq -e trace=prctl -o calls "$tools/tool" ptx; }
+  plain=$(CUDAJIT_ISOLATE=0 traced)
+  lacks "$(cat calls)" cudajit-helper
+  same "$(CUDAJIT_ISOLATE=1 traced)" "$plain"
+  contains "$(cat calls)" cudajit-helper
+  same "$(CUDAJIT_ISOLATE=1 log_of '#include "given.h"')" "$(log_of '#include "given.h"')"
+}
+
 test_the_log_has_nvrtcs_shape() {
   same "$(log_of '#warning first\n#include "given.h"\nint x = unseen;')" 'k.cu(1): warning #1105-D: #warning directive: first
   #warning first
