@@ -11,6 +11,11 @@ enum { MOST_ITEMS = 128, MOST_BYTES = 256 << 20 };
 static cj_shelved *items;
 static cj_lock lock;
 
+// A fork may have caught the list in the middle of a change.
+static void take_lock(void) {
+  if (cj_lock_take(&lock)) cj_shelf_forget_all();
+}
+
 // The caller of these two functions must hold the lock.
 static void drop(cj_shelved *item) {
   if (!item || --item->references) return;
@@ -38,7 +43,7 @@ static cj_shelved *keep(const cj_digest *key, cj_buffer *bytes) {
   *bytes = (cj_buffer){0};
   if (added->bytes.size > MOST_BYTES) return added;
   added->references++;
-  cj_lock_take(&lock);
+  take_lock();
   drop(take_out(key));
   added->next = items;
   items = added;
@@ -59,7 +64,7 @@ static cj_shelved *keep(const cj_digest *key, cj_buffer *bytes) {
 }
 
 static cj_shelved *find_in_memory(const cj_digest *key) {
-  cj_lock_take(&lock);
+  take_lock();
   cj_shelved *found = take_out(key);
   if (found) {
     found->next = items;
@@ -94,7 +99,7 @@ cj_shelved *cj_shelf_put(const cj_digest *key, cj_buffer *bytes, const cj_disk *
 
 void cj_shelf_release(cj_shelved *item) {
   if (!item) return;
-  cj_lock_take(&lock);
+  take_lock();
   drop(item);
   cj_lock_give(&lock);
 }

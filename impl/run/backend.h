@@ -38,7 +38,7 @@ struct cudajit_image {
   cudajit_image_desc desc; // with the defaults filled in
   size_t texel_bytes;
   void *native; // NULL if the image is a view of device memory
-  cj_mutex lock;
+  cj_lock lock;
   cj_buffer objects;          // the textures and surfaces, as cj_image_object values
   _Atomic(void *) for_opencl; // a cj_cl_image in device memory, made on first use
 };
@@ -47,8 +47,11 @@ struct cudajit_kernel {
   cudajit_module *module;
   const cudajit_kernel_info *info;
   void *native; // NULL until first asked for
+  bool is_open; // set last, under the module's lock
   bool has_opencl_arguments;
   uint32_t max_threads;
+  // A size of block that the kernel surely runs with, or 0 if that is `max_threads`.
+  uint32_t safe_threads;
   uint32_t static_shared_bytes;
   // The limit on dynamic shared memory. It is raised under the module's lock.
   atomic_size_t allowed_shared_bytes;
@@ -58,7 +61,7 @@ struct cudajit_module {
   cudajit_device *device;
   cudajit_program *program;
   void *native;
-  cj_mutex lock;
+  cj_lock lock;
   cudajit_kernel kernels[]; // in the program's order
 };
 
@@ -88,6 +91,8 @@ struct cj_backend {
   cudajit_error *(*alloc)(cudajit_device *device, bool pinned, size_t size, void **memory);
   cudajit_error *(*free)(cudajit_device *device, bool pinned, void *memory);
   cudajit_error *(*transfer)(cudajit_device *device, const cj_transfer *transfer, void *stream);
+  // Tells whether the bytes start in an allocation that the device knows, and go past its end.
+  bool (*overruns)(cudajit_device *device, const void *memory, size_t size);
 
   cudajit_error *(*stream_create)(cudajit_stream *stream);
   void (*stream_destroy)(cudajit_stream *stream);

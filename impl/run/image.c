@@ -25,6 +25,24 @@ static const char *fault_in(const cudajit_image_desc *desc) {
   return NULL;
 }
 
+static cudajit_error *check_view(cudajit_device *device, const cudajit_image_desc *view,
+                                 size_t row_bytes) {
+  if (view->height && view->pitch < row_bytes)
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "cudajit_image_create: pitch is %zu, and a row has %zu bytes", view->pitch,
+                    row_bytes);
+  size_t size; // the last row needs no padding
+  if (__builtin_mul_overflow(view->height ? view->height - 1 : 0, view->pitch, &size) ||
+      __builtin_add_overflow(size, row_bytes, &size) || size > PTRDIFF_MAX)
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "cudajit_image_create: the view is larger than any memory");
+  if (device->backend->overruns && device->backend->overruns(device, view->memory, size))
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "cudajit_image_create: the view's %zu bytes do not lie within one allocation",
+                    size);
+  return NULL;
+}
+
 cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_desc *desc,
                                     cudajit_image **image) {
   static const unsigned char channel_bytes[] = {4, 2, 1, 2, 4, 1, 2, 4};
@@ -37,14 +55,18 @@ cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_
   if (fault) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: %s", __func__, fault);
   if (!own.channels) own.channels = 1;
   size_t texel_bytes = (size_t)channel_bytes[own.format] * own.channels;
-  if (!own.pitch) own.pitch = own.width * texel_bytes;
+  size_t row_bytes;
+  if (__builtin_mul_overflow(own.width, texel_bytes, &row_bytes))
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: a row is larger than any memory",
+                    __func__);
+  if (!own.pitch) own.pitch = row_bytes;
+  if (own.memory) CJ_TRY(check_view(device, &own, row_bytes));
 
   cudajit_image *made = calloc(1, sizeof *made);
   if (!made) return cj_out_of_memory();
   made->device = cj_device_retain(device);
   made->desc = own;
   made->texel_bytes = texel_bytes;
-  cj_mutex_init(&made->lock);
   cudajit_error *error = own.memory ? NULL : device->backend->image_create(made);
   if (error) cudajit_image_release(made);
   else *image = made;
@@ -80,16 +102,21 @@ cudajit_error *cudajit_image_download(cudajit_image *image, void *to, cudajit_st
   return transfer(image, false, to, stream);
 }
 
+// If a fork caught the list in the middle of a change, its objects stay valid but are never freed.
+static void take_lock(cudajit_image *image) {
+  if (cj_lock_take(&image->lock)) image->objects = (cj_buffer){0};
+}
+
 static cudajit_error *add_object(cudajit_image *image, const cudajit_sampler_desc *sampler,
                                  uint64_t *handle) {
-  cj_mutex_lock(&image->lock);
+  take_lock(image);
   cj_image_object *object = cj_buffer_grow(&image->objects, sizeof *object);
   image->objects.failed = false; // a later call may find memory again
   cudajit_error *error =
       object ? image->device->backend->image_object(image, sampler, handle) : cj_out_of_memory();
   if (object && error) image->objects.size -= sizeof *object;
   else if (object) *object = (cj_image_object){*handle, !sampler};
-  cj_mutex_unlock(&image->lock);
+  cj_lock_give(&image->lock);
   return error;
 }
 
@@ -132,11 +159,11 @@ cudajit_error *cudajit_image_surface(cudajit_image *image, uint64_t *surface) {
 
 void cudajit_image_release(cudajit_image *image) {
   if (!image) return;
+  take_lock(image);
   if (image->for_opencl)
     cudajit_error_free(image->device->backend->free(image->device, false, image->for_opencl));
   image->device->backend->image_destroy(image);
   cj_buffer_free(&image->objects);
-  cj_mutex_destroy(&image->lock);
   cudajit_device_release(image->device);
   free(image);
 }

@@ -79,13 +79,13 @@ static cudajit_error *allow_shared(cudajit_kernel *kernel, size_t bytes) {
                     kernel->info->name, bytes, kernel->static_shared_bytes,
                     device->info.max_shared_bytes, device->name);
   cudajit_error *error = NULL;
-  cj_mutex_lock(&kernel->module->lock);
+  cj_lock_take(&kernel->module->lock);
   if (bytes > atomic_load(&kernel->allowed_shared_bytes)) {
     if (device->backend->kernel_allow_shared)
       error = device->backend->kernel_allow_shared(kernel, bytes);
     if (!error) atomic_store(&kernel->allowed_shared_bytes, bytes);
   }
-  cj_mutex_unlock(&kernel->module->lock);
+  cj_lock_give(&kernel->module->lock);
   return error;
 }
 
@@ -179,6 +179,9 @@ cudajit_error *cudajit_kernel_suggest_block(cudajit_kernel *kernel, size_t share
   if (backend->suggest_block) return backend->suggest_block(kernel, shared_bytes, threads);
   enum { GOOD_SIZE = 256 };
   *threads = kernel->max_threads < GOOD_SIZE ? kernel->max_threads : GOOD_SIZE;
+  if (kernel->safe_threads && kernel->safe_threads < *threads) *threads = kernel->safe_threads;
+  const uint32_t widest = kernel->module->device->info.max_block[0];
+  if (widest < *threads) *threads = widest;
   return NULL;
 }
 

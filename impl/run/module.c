@@ -17,7 +17,6 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
   made->device = cj_device_retain(device);
   cj_program_retain(program);
   made->program = program;
-  cj_mutex_init(&made->lock);
   for (size_t i = 0; i < count; i++) {
     made->kernels[i].module = made;
     made->kernels[i].info = &program->kernels[i];
@@ -72,9 +71,10 @@ cudajit_error *cudajit_module_kernel(cudajit_module *module, const char *name,
   const cudajit_kernel_info *info;
   CJ_TRY(cudajit_program_find_kernel(module->program, name, &info));
   cudajit_kernel *found = &module->kernels[info - module->program->kernels];
-  cj_mutex_lock(&module->lock);
-  cudajit_error *error = found->native ? NULL : module->device->backend->kernel_open(found);
-  cj_mutex_unlock(&module->lock);
+  cj_lock_take(&module->lock);
+  cudajit_error *error = found->is_open ? NULL : module->device->backend->kernel_open(found);
+  found->is_open = !error;
+  cj_lock_give(&module->lock);
   if (!error) *kernel = found;
   return error;
 }
@@ -96,7 +96,6 @@ void *cudajit_module_native(const cudajit_module *module) { return module ? modu
 void cudajit_module_release(cudajit_module *module) {
   if (!module) return;
   if (module->native) module->device->backend->module_unload(module);
-  cj_mutex_destroy(&module->lock);
   cudajit_program_release(module->program);
   cudajit_device_release(module->device);
   free(module);

@@ -1,10 +1,14 @@
+#include "../fuzz/mutation.h"
 #include "device.h"
 
-#include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,7 +63,7 @@ static const char *macro_bomb(const char *leaf, const char *use) {
   return format("%s%s", text, use);
 }
 
-TEST(isolation_turns_bombs_and_crashes_into_errors) {
+TEST(isolation_turns_bombs_into_errors) {
   OK(cudajit_isolator_create(&(cudajit_isolator_desc){.milliseconds = 300}, &isolator));
   FAILS(isolated(macro_bomb("+ 1", "#if M12\n#endif"), NULL), LIMIT,
         "longer than its limit of 300 ms");
@@ -72,10 +76,102 @@ TEST(isolation_turns_bombs_and_crashes_into_errors) {
   FAILS(isolated(macro_bomb("x", "SAME(M12)"), NULL), LIMIT,
         "more memory than its limit of 200 MiB");
   OK(isolated(good, NULL));
-  FAILS(isolated(format("#if %s1\n#endif", repeated("!", 3000000)), NULL), CRASHED,
-        "Segmentation fault");
   FAILS(isolated("#include \"/dev/zero\"", NULL), COMPILE, "/dev/zero");
   OK(isolated(good, NULL));
+}
+
+static pid_t only_child_of(pid_t parent) {
+  glob_t all;
+  CHECK(!glob("/proc/[0-9]*/stat", GLOB_NOSORT, NULL, &all));
+  for (size_t i = 0; i < all.gl_pathc; i++) {
+    char text[512] = "";
+    int file = open(all.gl_pathv[i], O_RDONLY);
+    bool found = file >= 0 && read(file, text, sizeof text - 1) > 0 &&
+                 strtol(strrchr(text, ')') + strlen(") S"), NULL, 10) == parent &&
+                 strrchr(text, ')')[2] != 'Z';
+    if (file >= 0) close(file);
+    if (found) return (pid_t)strtol(text, NULL, 10);
+  }
+  FAIL("process %d has no child", parent);
+}
+
+// The worker is the child of its keeper, which is the child of the helper.
+static int signal_the_worker(void *number, const char *name, const char **text, size_t *size) {
+  (void)name, *text = "", *size = 0;
+  if (*(int *)number)
+    CHECK(!kill(only_child_of(only_child_of(only_child_of(getpid()))), *(int *)number));
+  return *(int *)number = 0;
+}
+
+static cudajit_error *compile_until_signal(int number) {
+  cudajit_compile_desc desc = {
+      .source = "#include \"a.h\"", .include = signal_the_worker, .include_context = &number};
+  OK(cudajit_isolator_create(NULL, &desc.isolator));
+  cudajit_error *error = try_compile(desc, NULL, &(cudajit_program *){NULL});
+  desc.source = good;
+  OK(try_compile(desc, NULL, &(cudajit_program *){NULL}));
+  cudajit_isolator_release(desc.isolator);
+  while (wait(NULL) > 0) {}
+  return error;
+}
+
+TEST(isolation_tells_a_crash_from_a_kill) {
+  CHECK(!prctl(PR_SET_CHILD_SUBREAPER, 1)); // the helper then becomes our child
+  FAILS(compile_until_signal(SIGTERM), CANCELLED, "was ended from outside (Terminated)");
+  FAILS(compile_until_signal(SIGKILL), CANCELLED, "was ended from outside (Killed)");
+  cudajit_error *error = compile_until_signal(SIGSEGV);
+  CHECK(!strstr(cudajit_error_message(error), "nest"));
+  FAILS(error, CRASHED, "the compiler crashed (Segmentation fault)");
+}
+
+static atomic_bool holds_the_loader, may_let_go;
+
+// The thread that creates an isolator takes no signal meanwhile, so this one has to end a hang.
+static int stay_in_the_loader(struct dl_phdr_info *object, size_t size, void *unused) {
+  (void)object, (void)size, (void)unused;
+  holds_the_loader = true;
+  for (int waits = 0; !may_let_go; usleep(1000))
+    if (++waits > 120000) _exit(1);
+  return 1;
+}
+
+static void *hold_the_loader(void *unused) {
+  return dl_iterate_phdr(stay_in_the_loader, NULL), unused;
+}
+
+TEST(isolation_starts_while_a_thread_holds_the_loaders_lock) {
+  char *volatile large = allocate(512, 1 << 20); // the helper frees its copy of this
+  pthread_t thread;
+  CHECK(large && !pthread_create(&thread, NULL, hold_the_loader, NULL));
+  while (!holds_the_loader) usleep(100);
+  OK(cudajit_isolator_create(NULL, &isolator));
+  may_let_go = true;
+  pthread_join(thread, NULL);
+  OK(isolated(good, NULL));
+}
+
+static int note_standard_files(void *any_open, const char *name, const char **text, size_t *size) {
+  (void)name, *text = "", *size = 0;
+  for (int file = 0; file <= STDERR_FILENO; file++) *(bool *)any_open |= fcntl(file, F_GETFD) >= 0;
+  return 0;
+}
+
+// The include callback runs while the compile holds its sockets and its claim in the cache.
+TEST(isolation_and_the_cache_leave_closed_standard_streams_closed) {
+  int output = dup(STDOUT_FILENO);
+  for (int file = 0; file <= STDERR_FILENO; file++) close(file);
+  bool any_open = false;
+  cudajit_compile_desc desc = {.source = "#if __has_include(\"a.h\")\n#endif",
+                               .include = note_standard_files,
+                               .include_context = &any_open};
+  cudajit_error *error = cudajit_isolator_create(NULL, &desc.isolator);
+  if (!error)
+    error = cudajit_cache_open(&(cudajit_cache_desc){.folder = scratch("cache")}, &desc.cache);
+  if (!error) error = try_compile(desc, NULL, &(cudajit_program *){NULL});
+  note_standard_files(&any_open, "", &(const char *){NULL}, &(size_t){0});
+  CHECK(dup2(output, STDOUT_FILENO) >= 0);
+  OK(error);
+  CHECK(!any_open);
 }
 
 static void *cancel_soon(void *cancel) {
@@ -184,88 +280,6 @@ TEST(gpu_goes_on_beside_an_isolator_and_is_refused_after_a_fork) {
   CHECK_EQUAL(*(int *)from_device(value, sizeof(int)), 0);
 }
 
-static size_t token_length(const char *text) {
-  size_t length = 0;
-  while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
-  return length ? length : *text != 0;
-}
-
-static const char *some_token(const char *text) {
-  const char *at = text + random_bits() % strlen(text);
-  while (at > text && token_length(at - 1) > 1) at--;
-  return at;
-}
-
-// Replaces a number or a type with another. The result mostly still compiles, and so reaches the
-// code generator.
-static const char *with_like_token(const char *text) {
-  static const char *const numbers[] = {"0", "1", "-1", "33", "2147483647", "4294967296"};
-  static const char *const types[] = {"float",       "int",        "double",      "unsigned",
-                                      "bool",        "char",       "__int128",    "_Float16",
-                                      "long double", "_BitInt(7)", "volatile int"};
-  for (int tries = 0; tries < 1000; tries++) {
-    const char *at = some_token(text);
-    size_t length = token_length(at);
-    bool is_type = false;
-    for (size_t i = 0; i < 4; i++)
-      is_type |= strlen(types[i]) == length && !strncmp(at, types[i], length);
-    if (is_type || isdigit((unsigned char)*at))
-      return format("%.*s%s%s", (int)(at - text), text,
-                    is_type ? types[random_bits() % COUNT(types)]
-                            : numbers[random_bits() % COUNT(numbers)],
-                    at + length);
-  }
-  return text;
-}
-
-// Drops tokens, or replaces them with a troublesome word, another token of the same source, or a
-// piece of another kernel.
-static const char *mutated(const char *text, const char *other) {
-  static const char *const words[] = {"0",
-                                      "-1",
-                                      "4000000000",
-                                      "1e999",
-                                      "auto",
-                                      "void",
-                                      "__int128",
-                                      "long double",
-                                      "_Float16",
-                                      "volatile",
-                                      "static",
-                                      "extern",
-                                      "__shared__",
-                                      "__constant__",
-                                      "__global__",
-                                      "template <class T>",
-                                      "&",
-                                      "*",
-                                      "[]",
-                                      "[0]",
-                                      "...",
-                                      "new int",
-                                      "asm(\"%0\")",
-                                      "throw",
-                                      "goto",
-                                      "this",
-                                      "sizeof",
-                                      "_Complex",
-                                      "thread_local",
-                                      "constexpr"};
-  if (random_bits() % 2) return with_like_token(with_like_token(text));
-  for (uint64_t changes = 1 + random_bits() % 2; changes--;) {
-    const char *at = some_token(text);
-    uint64_t kind = random_bits() % 5;
-    const char *with =
-        kind < 2 ? words[random_bits() % COUNT(words)] : some_token(kind == 2 ? other : text);
-    size_t length = kind < 2    ? strlen(with)
-                    : kind == 2 ? random_bits() % 40
-                                : token_length(with) * (kind == 3);
-    text = format("%.*s %.*s %s", (int)(at - text), text, (int)length, with,
-                  at + (kind ? token_length(at) : 0));
-  }
-  return text;
-}
-
 TEST(isolation_gives_programs_or_errors_for_mutated_kernels) {
   glob_t files;
   CHECK(!glob("bench/kernels/*.cu", 0, NULL, &files) &&
@@ -275,8 +289,9 @@ TEST(isolation_gives_programs_or_errors_for_mutated_kernels) {
   const char *samples = getenv("CUDAJIT_TEST_SAMPLES");
   int counts[100] = {0};
   for (long round = 0; round < (samples ? strtol(samples, NULL, 10) : 300); round++) {
-    const char *source = mutated(read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL),
-                                 read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL));
+    const char *original = read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL);
+    const char *other = read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL);
+    const char *source = mutated(original, other, random_bits());
     cudajit_compile_desc desc = {sizeof desc, source, .target = round % 8 ? "sm_90" : "cpu+v3",
                                  .isolator = isolator};
     cudajit_program *program;

@@ -5,8 +5,11 @@
 //   MOCK_GPUS="90 75"        compute capabilities
 //   MOCK_FAIL="cuInit 100"   a function, or * for all, and the result that it gives
 //   MOCK_HANG=cuLaunchKernel a function that never returns
+//   MOCK_HANG_NOTE=path      a file that this function then makes
 //   MOCK_PRINT=text          what cuCtxSynchronize prints
+//   MOCK_CLUSTER=4           the width of the cluster that every kernel requires
 //   MOCK_CATCH=10            a signal for which cuInit installs a handler
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -29,7 +32,10 @@ static int outcome(const char *function) {
   if (mock_calls_until_failure > 0) {
     if (!--mock_calls_until_failure) return 999;
   }
-  while (strcmp(setting("MOCK_HANG", ""), function) == 0) sleep(1);
+  while (strcmp(setting("MOCK_HANG", ""), function) == 0) {
+    close(creat(setting("MOCK_HANG_NOTE", ""), 0600));
+    sleep(1);
+  }
   const char *fail = setting("MOCK_FAIL", "");
   size_t length = strcspn(fail, " ");
   bool named = *fail == '*' || (strlen(function) == length && !strncmp(fail, function, length));
@@ -61,8 +67,9 @@ int cuDeviceGetName(char *name, int size, int device) {
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
-  static const int values[98] = {[1] = 1024,  [2] = 1024,  [3] = 1024,  [4] = 64,  [5] = 0x7fffffff,
-                                 [6] = 65535, [7] = 65535, [8] = 49152, [10] = 32, [97] = 100000};
+  static const int values[98] = {[1] = 1024,       [2] = 1024,  [3] = 1024,   [4] = 64,
+                                 [5] = 0x7fffffff, [6] = 65535, [7] = 65535,  [8] = 49152,
+                                 [10] = 32,        [16] = 10,   [97] = 100000};
   *value = attribute == 75   ? capability(device) / 10
            : attribute == 76 ? capability(device) % 10
                              : values[attribute];
@@ -71,6 +78,22 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 
 int cuFuncGetAttribute(int *value, int attribute) {
   *value = attribute == 0 ? 256 : attribute == 8 ? 49152 : 0;
+  if (attribute == 11) *value = (int)strtol(setting("MOCK_CLUSTER", "0"), NULL, 10);
+  return outcome(__func__);
+}
+
+// A GPU has 10 multiprocessors. Each runs 2 blocks, but only 3 clusters fit.
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks) {
+  return *blocks = 2, outcome(__func__);
+}
+
+int cuOccupancyMaxActiveClusters(int *clusters) { return *clusters = 3, outcome(__func__); }
+
+// The only allocation that this knows has 4,096 bytes, and lies at the address 65,536.
+int cuPointerGetAttributes(unsigned count, const int *attributes, size_t **answers, size_t at) {
+  bool known = at - 65536 < 4096;
+  for (unsigned i = 0; i < count; i++)
+    *answers[i] = !known ? 0 : attributes[i] == 11 ? 65536 : attributes[i] == 12 ? 4096 : 0;
   return outcome(__func__);
 }
 
@@ -212,7 +235,48 @@ int nvPTXCompilerGetErrorLog(assembly *handle, char *log) {
 
 int nvPTXCompilerDestroy(assembly **handle) { return free(*handle), 0; }
 
+// These stand for an OpenCL loader with one GPU, whose blocks may have 1,024 threads. No kernel can
+// have more than 96.
+int clGetPlatformIDs(unsigned room, const void **platforms) {
+  return (void)room, *platforms = __func__, 0;
+}
+
+int clGetDeviceIDs(void *platform, unsigned long kind, unsigned room, void **ids, unsigned *count) {
+  return (void)room, *ids = platform, *count = kind == 4, 0;
+}
+
+int clGetDeviceInfo(void *device, unsigned what, size_t size, void *answer) {
+  (void)device, (void)size;
+  size_t value = what == 0x100d ? 64 : what == 0x1004 || what == 0x1005 ? 1024 : 0;
+  return memcpy(answer, &value, sizeof value), 0;
+}
+
+int clGetKernelWorkGroupInfo(void *kernel, void *device, unsigned what, size_t size,
+                             size_t *answer) {
+  return (void)kernel, (void)device, (void)size, *answer = what == 0x11b0 ? 96 : 0, 0;
+}
+
+void *clCreateProgramWithSource(void *context, unsigned count, void *texts, void *sizes,
+                                int *result) {
+  return (void)count, (void)texts, (void)sizes, *result = 0, context;
+}
+
+#define SUCCEEDS(name)                                                                             \
+  int name(void) { return 0; }
+#define MAKES(name)                                                                                \
+  const void *name(void) { return #name; }
+
 // clang-format off
+MAKES(clCreateContext) MAKES(clCreateCommandQueue) MAKES(clCreateBuffer) MAKES(clCreateImage)
+MAKES(clCreateSampler) MAKES(clCreateKernel)
+SUCCEEDS(clReleaseContext) SUCCEEDS(clReleaseCommandQueue) SUCCEEDS(clFlush) SUCCEEDS(clFinish)
+SUCCEEDS(clReleaseMemObject) SUCCEEDS(clReleaseSampler) SUCCEEDS(clEnqueueReadBuffer)
+SUCCEEDS(clEnqueueWriteBuffer) SUCCEEDS(clEnqueueCopyBuffer) SUCCEEDS(clEnqueueFillBuffer)
+SUCCEEDS(clEnqueueReadImage) SUCCEEDS(clEnqueueWriteImage) SUCCEEDS(clEnqueueMarkerWithWaitList)
+SUCCEEDS(clWaitForEvents) SUCCEEDS(clGetEventInfo) SUCCEEDS(clGetEventProfilingInfo)
+SUCCEEDS(clRetainEvent) SUCCEEDS(clReleaseEvent) SUCCEEDS(clBuildProgram) SUCCEEDS(clGetProgramBuildInfo)
+SUCCEEDS(clReleaseProgram) SUCCEEDS(clSetKernelArg) SUCCEEDS(clEnqueueNDRangeKernel) SUCCEEDS(clReleaseKernel)
+
 NO_TEXT(cuGetErrorName) NO_TEXT(cuGetErrorString)
 CREATES(cuDevicePrimaryCtxRetain) CREATES(cuMemAlloc_v2) CREATES(cuMemAllocHost_v2)
 CREATES(cuStreamCreate) CREATES(cuEventCreate) CREATES(cuModuleLoadDataEx) CREATES(cuArray3DCreate_v2)
@@ -226,5 +290,4 @@ PLAIN(cuMemcpyDtoHAsync_v2) PLAIN(cuMemcpyDtoDAsync_v2) PLAIN(cuMemsetD8Async) P
 PLAIN(cuStreamWaitEvent) PLAIN(cuEventRecord) PLAIN(cuEventQuery) PLAIN(cuEventSynchronize)
 PLAIN(cuEventElapsedTime) PLAIN(cuLinkAddData_v2) PLAIN(cuFuncSetAttribute) PLAIN(cuGraphNodeSetParams)
 PLAIN(cuOccupancyMaxPotentialBlockSize) PLAIN(cuMemcpy3DAsync_v2) PLAIN(cuLaunchCooperativeKernel)
-PLAIN(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 // NOLINTEND(misc-use-internal-linkage)

@@ -28,7 +28,8 @@ typedef struct {
 } cj_worker_process;
 
 typedef struct {
-  bool out_of_memory;
+  // ENDED means that the cause lay outside the worker, such as a signal from another process.
+  enum { CJ_WORKER_OUT_OF_MEMORY, CJ_WORKER_CRASHED, CJ_WORKER_ENDED } how;
   const char *signal; // the name of the signal that ended it, or NULL
 } cj_worker_end;
 

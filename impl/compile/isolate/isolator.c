@@ -63,7 +63,11 @@ cudajit_error *cudajit_isolator_create(const cudajit_isolator_desc *desc,
 }
 
 static void take_lock(cudajit_isolator *isolator) {
-  cj_lock_take(&isolator->lock);
+  // After a fork in the middle of a change, a handle may be the number of one of the host's files.
+  if (cj_lock_take(&isolator->lock)) {
+    isolator->idle_count = 0;
+    isolator->helper.control = CJ_NO_FILE;
+  }
   if (isolator->owner == cj_process_id()) return;
   while (isolator->idle_count) cj_worker_leave(isolator->idle[--isolator->idle_count]);
   isolator->owner = cj_process_id();
@@ -168,13 +172,16 @@ static cudajit_error *explain(const cudajit_isolator_desc *limits, int failure, 
   if (failure == ETIMEDOUT)
     return cj_error(CUDAJIT_ERROR_LIMIT, "the compile took longer than its limit of %" PRIu64 " ms",
                     limits->milliseconds);
-  if (failure == EMSGSIZE || end.out_of_memory)
+  if (failure == EMSGSIZE || end.how == CJ_WORKER_OUT_OF_MEMORY)
     return cj_error(CUDAJIT_ERROR_LIMIT,
                     "the compile needs more memory than its limit of %" PRIu64 " MiB",
                     limits->memory_bytes >> 20);
-  return cj_error(CUDAJIT_ERROR_CRASHED,
-                  "the compiler crashed (%s); the source may nest too deeply",
-                  end.signal ? end.signal : "its process is gone");
+  if (end.how == CJ_WORKER_CRASHED)
+    return cj_error(CUDAJIT_ERROR_CRASHED,
+                    "the compiler crashed (%s); this is a bug in cudajit or in Clang", end.signal);
+  return cj_error(CUDAJIT_ERROR_CANCELLED,
+                  "the compiler's process was ended from outside (%s); compile again",
+                  end.signal ? end.signal : "it is gone");
 }
 
 cudajit_error *cj_compile_isolated(cj_attempt *attempt, cudajit_program **program) {

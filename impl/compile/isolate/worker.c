@@ -16,8 +16,8 @@ static int ask_for_file(const char *path, cj_bridge_file *file, bool *on_disk) {
   cj_message question = {.kind = CJ_OPEN};
   cj_message_add(&question, path, strlen(path));
   cj_buffer_free(&answer.parts);
-  if (cj_channel_send(&host, &question) || cj_channel_receive(&host, &answer))
-    cj_worker_exit(ENOMEM);
+  int failure = cj_channel_send(&host, &question);
+  if (failure || (failure = cj_channel_receive(&host, &answer))) cj_worker_exit(failure);
   size_t offset = 0;
   file->name = cj_message_take(&answer, &offset, NULL);
   file->text = cj_message_take(&answer, &offset, &file->size);
@@ -52,7 +52,8 @@ static cudajit_error *compile(const cj_message *order, cj_attempt *attempt,
 static int serve(cj_handle socket, uint64_t memory_bytes) {
   host.socket = socket;
   for (cj_message order;;) {
-    if (cj_channel_receive(&host, &order)) return ENOMEM;
+    int failure = cj_channel_receive(&host, &order);
+    if (failure) return failure;
     cj_attempt attempt = {.ask_for_file = ask_for_file};
     cudajit_program *program = NULL;
     cudajit_error *error = compile(&order, &attempt, &program);
@@ -68,7 +69,7 @@ static int serve(cj_handle socket, uint64_t memory_bytes) {
     cj_message_add(&result, saved, size);
     cudajit_error_free(error);
     cudajit_program_release(program);
-    if (cj_channel_send(&host, &result)) return ENOMEM;
+    if ((failure = cj_channel_send(&host, &result))) return failure;
   }
 }
 

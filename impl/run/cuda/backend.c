@@ -3,11 +3,17 @@
 #include "run/cuda/cuda.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define CALL(device, action, call) cj_driver_check(CJ_IN_CONTEXT(device, cj_cu.call), action, NULL)
 #define QUEUE(device, action, call) cj_driver_check(CJ_QUEUE_IN_CONTEXT(device, call), action, NULL)
 
-enum { FUNCTION_MAX_THREADS = 0, FUNCTION_STATIC_SHARED = 1, FUNCTION_MAX_DYNAMIC_SHARED = 8 };
+enum {
+  FUNCTION_MAX_THREADS = 0,
+  FUNCTION_STATIC_SHARED = 1,
+  FUNCTION_MAX_DYNAMIC_SHARED = 8,
+  FUNCTION_CLUSTER_WIDTH = 11 // the height and the depth follow
+};
 
 static cudajit_error *synchronize(cudajit_device *device) {
   return CALL(device, "wait for the GPU", cuCtxSynchronize());
@@ -51,6 +57,18 @@ static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, 
                          result == CU_INVALID_VALUE
                              ? "Check that the device's side lies within one allocation"
                              : NULL);
+}
+
+// For memory that the host has mapped in pieces, the range is the whole reservation.
+static bool overruns(cudajit_device *device, const void *memory, size_t size) {
+  static const int range_start_and_size[] = {11, 12};
+  uintptr_t start = 0;
+  size_t whole = 0;
+  void *answers[] = {&start, &whole};
+  if (CJ_IN_CONTEXT(device, cj_cu.cuPointerGetAttributes(2, range_start_and_size, answers, memory)))
+    return false;
+  uintptr_t offset = (uintptr_t)memory - start;
+  return start && offset < whole && size > whole - offset;
 }
 
 static cudajit_error *stream_create(cudajit_stream *stream) {
@@ -147,6 +165,41 @@ static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
   return NULL;
 }
 
+// These have the layouts of the driver's CUlaunchAttribute and CUlaunchConfig.
+enum { COOPERATIVE = 2, CLUSTER_DIMENSION = 4 };
+typedef struct {
+  uint64_t id;
+  uint32_t value[16];
+} launch_attribute;
+typedef struct {
+  uint32_t grid[3], block[3], shared_bytes;
+  void *stream;
+  const launch_attribute *attributes;
+  unsigned attribute_count;
+} launch_config;
+
+// The blocks of a cluster run in one group of multiprocessors, so some multiprocessors may stay
+// empty. Leaves `blocks` alone if the kernel requires no cluster.
+static int count_in_clusters(const cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
+                             uint32_t *blocks) {
+  launch_attribute cluster = {CLUSTER_DIMENSION, {0}};
+  uint32_t *size = cluster.value;
+  for (int axis = 0; axis < 3; axis++) {
+    int required = 0;
+    int result = cj_cu.cuFuncGetAttribute(&required, FUNCTION_CLUSTER_WIDTH + axis, kernel->native);
+    if (result || (!required && !axis)) return result;
+    size[axis] = required ? (uint32_t)required : 1;
+  }
+  launch_config config = {
+      {size[0], size[1], size[2]}, {threads, 1, 1}, (uint32_t)shared_bytes, NULL, &cluster, 1};
+  const uint32_t *bound = kernel->info->bound_block;
+  if (bound[0] * bound[1] * bound[2] == threads) memcpy(config.block, bound, sizeof config.block);
+  int clusters = 0;
+  int result = cj_cu.cuOccupancyMaxActiveClusters(&clusters, kernel->native, &config);
+  *blocks = (uint32_t)clusters * size[0] * size[1] * size[2];
+  return result;
+}
+
 static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, size_t shared_bytes,
                                       uint32_t *blocks) {
   cudajit_device *device = kernel->module->device;
@@ -154,7 +207,12 @@ static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, 
   CJ_TRY(CALL(device, "count the resident blocks",
               cuOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel->native, (int)threads,
                                                           shared_bytes)));
-  *blocks = (uint32_t)each * device->info.multiprocessors;
+  uint32_t count = (uint32_t)each * device->info.multiprocessors;
+  if (cj_cuda_sm(device) >= 90 && cj_cu.cuOccupancyMaxActiveClusters)
+    CJ_TRY(cj_driver_check(
+        CJ_IN_CONTEXT(device, count_in_clusters(kernel, threads, shared_bytes, &count)),
+        "count the resident clusters", NULL));
+  *blocks = count;
   return NULL;
 }
 
@@ -163,23 +221,15 @@ static cudajit_error *launch_clusters(cudajit_kernel *kernel, const cudajit_laun
   cudajit_device *device = kernel->module->device;
   if (cj_cuda_sm(device) < 90 || !cj_cu.cuLaunchKernelEx)
     return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "%s has no clusters; they need sm_90", device->name);
-  enum { COOPERATIVE = 2, CLUSTER_DIMENSION = 4 };
-  const struct {
-    uint64_t id;
-    uint32_t value[16];
-  } attributes[] = {{CLUSTER_DIMENSION, {desc->cluster[0], desc->cluster[1], desc->cluster[2]}},
-                    {COOPERATIVE, {1}}};
-  const struct {
-    uint32_t grid[3], block[3], shared_bytes;
-    void *stream;
-    const void *attributes;
-    unsigned attribute_count;
-  } config = {{desc->grid[0], desc->grid[1], desc->grid[2]},
-              {desc->block[0], desc->block[1], desc->block[2]},
-              (uint32_t)desc->shared_bytes,
-              stream,
-              attributes,
-              desc->cooperative ? 2 : 1};
+  const launch_attribute attributes[] = {
+      {CLUSTER_DIMENSION, {desc->cluster[0], desc->cluster[1], desc->cluster[2]}},
+      {COOPERATIVE, {1}}};
+  const launch_config config = {{desc->grid[0], desc->grid[1], desc->grid[2]},
+                                {desc->block[0], desc->block[1], desc->block[2]},
+                                (uint32_t)desc->shared_bytes,
+                                stream,
+                                attributes,
+                                desc->cooperative ? 2 : 1};
   return QUEUE(device, "launch the kernel", cuLaunchKernelEx(&config, kernel->native, args, NULL));
 }
 
@@ -207,6 +257,7 @@ const cj_backend cj_cuda_backend = {
     .alloc = alloc,
     .free = release,
     .transfer = transfer,
+    .overruns = overruns,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,

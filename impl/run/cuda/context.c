@@ -10,7 +10,7 @@ typedef struct {
   // Creating the primary context takes a fraction of a second and hundreds of megabytes, so we
   // retain it only on first use.
   _Atomic(void *) context;
-  // We remember a kernel's fault, because the driver repeats it for most later calls but not all.
+  // We remember what lost the context, because the driver repeats it for most calls but not all.
   atomic_int fault;
 } gpu;
 
@@ -167,5 +167,5 @@ void cj_cuda_leave(cudajit_device *device, cj_cuda_scope *scope, int result) {
   if (scope->pushed && (scope->visiting || !begin_visit(scope)))
     cj_cu_direct.cuCtxPopCurrent_v2(&popped);
   end_visit(scope);
-  if (result && cj_is_kernel_fault(result)) atomic_store(&((gpu *)device->state)->fault, result);
+  if (result && cj_loses_context(result)) atomic_store(&((gpu *)device->state)->fault, result);
 }

@@ -38,7 +38,9 @@ static const char *bind_functions(void) {
   for (size_t i = 0; i < CJ_COUNT(functions); i++)
     if (!bind_function(functions[i].name, functions[i].offset) && !missing)
       missing = functions[i].name;
-  bind_function("cuLaunchKernelEx", offsetof(cj_driver, cuLaunchKernelEx)); // optional
+  // These are optional.
+  bind_function("cuLaunchKernelEx", offsetof(cj_driver, cuLaunchKernelEx));
+  bind_function("cuOccupancyMaxActiveClusters", offsetof(cj_driver, cuOccupancyMaxActiveClusters));
   return missing;
 }
 
@@ -93,13 +95,22 @@ bool cj_driver_part_is_inherited(const cj_library *library) {
 static cudajit_error *load(bool start) {
   static cj_lock lock;
   static bool opened;
+  // This stays set in the child of a fork that interrupted the start. The driver's own locks may
+  // be held there.
+  static atomic_bool starting;
   static atomic_bool started;
   if (atomic_load(&started)) return NULL;
   cudajit_error *error = NULL;
   cj_lock_take(&lock);
-  if (!atomic_load(&started)) {
+  if (atomic_load(&starting)) {
+    if (start) error = check_start(CU_NOT_INITIALIZED);
+  } else if (!atomic_load(&started)) {
     if (!opened || cj_driver_part_is_inherited(&cj_driver_library)) error = open_library();
-    if (!error && start) error = check_start(cj_cu.cuInit(0));
+    if (!error && start) {
+      atomic_store(&starting, true);
+      error = check_start(cj_cu.cuInit(0));
+      atomic_store(&starting, false);
+    }
     // After a failed start we open the library anew, because the variable may then name another.
     opened = !error;
     atomic_store(&started, opened && start);
@@ -112,9 +123,15 @@ cudajit_error *cj_driver_open(void) { return load(false); }
 
 cudajit_error *cj_driver_load(void) { return load(true); }
 
-bool cj_is_kernel_fault(int result) {
+static bool is_kernel_fault(int result) {
   return result == CU_ILLEGAL_ADDRESS || result == CU_LAUNCH_TIMEOUT || result == CU_ASSERT ||
-         (result >= CU_HARDWARE_STACK_ERROR && result <= CU_LAUNCH_FAILED);
+         (result >= CU_HARDWARE_STACK_ERROR && result <= CU_LAUNCH_FAILED) ||
+         result == CU_CONTAINED || result == CU_TENSOR_MEMORY_LEAK;
+}
+
+bool cj_loses_context(int result) {
+  return is_kernel_fault(result) || result == CU_MPS_CLIENT_TERMINATED ||
+         result == CU_EXTERNAL_DEVICE;
 }
 
 cudajit_error *cj_driver_check(int result, const char *action, const char *detail) {
@@ -146,11 +163,12 @@ cudajit_error *cj_driver_check(int result, const char *action, const char *detai
   if (!cj_cu.cuGetErrorString || cj_cu.cuGetErrorString(result, &meaning))
     meaning = "the driver refuses";
 
-  if (cj_is_kernel_fault(result))
+  if (cj_loses_context(result))
     return cj_driver_error(CUDAJIT_ERROR_KERNEL_FAULT, result,
-                           "cannot %s: a kernel faulted: %s (%s %d). The context is lost with all "
+                           "cannot %s: %s%s (%s %d). The context is lost with all "
                            "its memory; restart the process to use the GPU again",
-                           action, meaning, name, result);
+                           action, is_kernel_fault(result) ? "a kernel faulted: " : "", meaning,
+                           name, result);
   cudajit_code code = CUDAJIT_ERROR_DRIVER;
   for (size_t i = 0; i < CJ_COUNT(known); i++)
     if (known[i].result == result) {

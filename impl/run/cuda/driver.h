@@ -31,6 +31,7 @@
   F(cuMemFree_v2, void *)                                                                          \
   F(cuMemAllocHost_v2, void **, size_t)                                                            \
   F(cuMemFreeHost, void *)                                                                         \
+  F(cuPointerGetAttributes, unsigned, const int *, void **, const void *)                          \
   F(cuMemcpyHtoDAsync_v2, void *, const void *, size_t, void *)                                    \
   F(cuMemcpyDtoHAsync_v2, void *, const void *, size_t, void *)                                    \
   F(cuMemcpyDtoDAsync_v2, void *, const void *, size_t, void *)                                    \
@@ -73,7 +74,9 @@ typedef struct {
 #define CJ_DRIVER_FIELD(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
   CJ_DRIVER_FUNCTIONS(CJ_DRIVER_FIELD)
 #undef CJ_DRIVER_FIELD
-  int (*cuLaunchKernelEx)(const void *, void *, void **, void **); // NULL before CUDA 11.8
+  // These two are NULL before CUDA 11.8.
+  int (*cuLaunchKernelEx)(const void *, void *, void **, void **);
+  int (*cuOccupancyMaxActiveClusters)(int *, void *, const void *);
   int version;
 } cj_driver;
 
@@ -84,6 +87,7 @@ enum {
   CU_STUB_LIBRARY = 34,
   CU_NO_DEVICE = 100,
   CU_UNSUPPORTED_PTX_VERSION = 222,
+  CU_CONTAINED = 226,
   CU_INVALID_HANDLE = 400,
   CU_NOT_READY = 600,
   CU_ILLEGAL_ADDRESS = 700,
@@ -93,8 +97,11 @@ enum {
   CU_HARDWARE_STACK_ERROR = 714, // the first of a range of kernel faults
   CU_LAUNCH_FAILED = 719,        // the last of that range
   CU_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
+  CU_TENSOR_MEMORY_LEAK = 721,
   CU_NOT_SUPPORTED = 801,
   CU_SYSTEM_DRIVER_MISMATCH = 803,
+  CU_MPS_CLIENT_TERMINATED = 810,
+  CU_EXTERNAL_DEVICE = 911,
   CU_INVALID_CLUSTER_SIZE = 912
 };
 
@@ -117,8 +124,8 @@ bool cj_driver_part_is_inherited(const cj_library *library);
 cudajit_error *cj_driver_open(void);
 // Loads the library and calls cuInit.
 cudajit_error *cj_driver_load(void);
-// After such a result the context is lost.
-bool cj_is_kernel_fault(int result);
+// After such a result, the process cannot use the context again.
+bool cj_loses_context(int result);
 
 // Returns NULL for a result of 0. In the message, `action` follows "cannot". `detail` may be NULL.
 cudajit_error *cj_driver_check(int result, const char *action, const char *detail);

@@ -211,6 +211,7 @@ const cj_backend cj_opencl_backend = {
     .alloc = cj_opencl_alloc,
     .free = cj_opencl_free,
     .transfer = cj_opencl_transfer,
+    .overruns = cj_opencl_overruns,
     .stream_create = stream_create,
     .stream_synchronize = stream_synchronize,
     .stream_wait = stream_wait,

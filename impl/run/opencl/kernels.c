@@ -125,8 +125,12 @@ cudajit_error *cj_opencl_kernel_open(cudajit_kernel *kernel) {
                                  &bytes, NULL);
   kernel->static_shared_bytes =
       bytes < device->info.max_shared_bytes ? (uint32_t)bytes : device->info.max_shared_bytes;
-  // We ignore the kernel's own limit, because NVIDIA's platform reports 256 for every kernel and
-  // still accepts more.
+  // A launch may exceed the kernel's own limit, because NVIDIA's platform reports 256 for every
+  // kernel and still accepts more.
+  size_t threads = 0;
+  cj_cl.clGetKernelWorkGroupInfo(kernel->native, cl->device, CL_KERNEL_WORK_GROUP_SIZE,
+                                 sizeof threads, &threads, NULL);
+  kernel->safe_threads = threads < device->info.max_threads_per_block ? (uint32_t)threads : 0;
   kernel->max_threads = device->info.max_threads_per_block;
   return NULL;
 }

@@ -94,6 +94,15 @@ cudajit_error *cj_opencl_free(cudajit_device *device, bool pinned, void *memory)
   return NULL;
 }
 
+bool cj_opencl_overruns(cudajit_device *device, const void *memory, size_t size) {
+  cj_opencl *cl = device->state;
+  if (!cj_opencl_may_call()) return false;
+  cj_mutex_lock(&cl->lock);
+  bool overruns = cj_opencl_find(cl, memory, 0) && !cj_opencl_find(cl, memory, size);
+  cj_mutex_unlock(&cl->lock);
+  return overruns;
+}
+
 typedef struct {
   void *buffer;
   size_t offset;

@@ -34,6 +34,7 @@ typedef struct {
 cudajit_error *cj_opencl_alloc(cudajit_device *device, bool pinned, size_t size, void **memory);
 cudajit_error *cj_opencl_free(cudajit_device *device, bool pinned, void *memory);
 cudajit_error *cj_opencl_transfer(cudajit_device *device, const cj_transfer *what, void *stream);
+bool cj_opencl_overruns(cudajit_device *device, const void *memory, size_t size);
 // The allocation that those bytes lie in, or NULL. The caller holds the lock.
 const cj_opencl_memory *cj_opencl_find(const cj_opencl *cl, const void *address, size_t size);
 

@@ -1,6 +1,7 @@
 // The Linux implementation of base/os/file.h.
 #include "base/os/file.h"
 
+#include "base/os/linux/descriptor.h"
 #include "base/os/linux/status.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <sys/resource.h>
 
 int cj_file_open(const char *path, cj_handle *file) {
-  *file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  *file = cj_past_standard_streams(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   return *file < 0 ? errno : 0;
 }
 

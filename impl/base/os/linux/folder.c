@@ -1,6 +1,7 @@
 // The Linux implementation of the folder functions of base/os/folder.h.
 #include "base/os/folder.h"
 
+#include "base/os/linux/descriptor.h"
 #include "base/os/linux/status.h"
 
 #include <dirent.h>
@@ -25,6 +26,7 @@ int cj_folder_open(const char *path, bool create, cj_handle *folder) {
     make_folders(path);
     *folder = open(path, FLAGS);
   }
+  *folder = cj_past_standard_streams(*folder);
   return *folder < 0 ? errno : 0;
 }
 
@@ -36,6 +38,7 @@ int cj_folder_open_file(cj_handle folder, const char *name, cj_access access, bo
                               [CJ_CREATE_NEW] = O_WRONLY | O_CREAT | O_EXCL};
   *file = openat(folder, name, flags[access] | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY,
                  shared ? DEFFILEMODE : S_IRUSR | S_IWUSR);
+  *file = cj_past_standard_streams(*file);
   return *file < 0 ? errno : 0;
 }
 
@@ -55,7 +58,7 @@ int cj_folder_remove(cj_handle folder, const char *name) {
 }
 
 int cj_folder_list(cj_handle folder, void (*take)(void *context, const char *name), void *context) {
-  int copy = openat(folder, ".", O_RDONLY | O_CLOEXEC);
+  int copy = cj_past_standard_streams(openat(folder, ".", O_RDONLY | O_CLOEXEC));
   DIR *listing = copy < 0 ? NULL : fdopendir(copy);
   if (!listing) {
     int failure = errno;

@@ -2,6 +2,7 @@
 #include "base/os/library.h"
 
 #include "base/os/file.h"
+#include "base/os/linux/descriptor.h"
 #include "base/os/linux/foreign/foreign.h"
 
 #include <dlfcn.h>
@@ -53,7 +54,7 @@ bool cj_library_open(const char *path, cj_library *library, const char **why) {
 bool cj_library_open_bytes(const char *label, const void *bytes, size_t size, cj_library *library) {
   enum { CLOSE_ON_EXEC = 1 };
   int file = own_loader() ? (int)syscall(SYS_memfd_create, label, CLOSE_ON_EXEC) : -1;
-  if (file < 0) return false;
+  if ((file = cj_past_standard_streams(file)) < 0) return false;
   char path[64];
   snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), file);
   const char *why;

@@ -5,7 +5,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <link.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -36,28 +35,16 @@ static void close_files(int keep) {
   for (int file = 0; file >= 0 && file < STDERR_FILENO;) file = open("/dev/null", O_RDWR);
 }
 
-static int overlaps_object(struct dl_phdr_info *object, size_t size, void *start) {
-  (void)size;
-  for (const Elf64_Phdr *each = object->dlpi_phdr; each < object->dlpi_phdr + object->dlpi_phnum;
-       each++) {
-    uintptr_t first = object->dlpi_addr + each->p_vaddr;
-    if (first < (uintptr_t)start + window && (uintptr_t)start < first + each->p_memsz) return 1;
-  }
-  return 0;
-}
-
 // Releases the pages in the middle of a large anonymous mapping. The kernel merges adjacent
 // mappings, so the ends may belong to a stack or to the dynamic loader, and we leave them alone. In
-// between, we need only a library's variables and malloc's own heaps, which we recognise because
-// their fourth word is their size.
+// between, we need only malloc's own heaps, which we recognise because their fourth word is their
+// size.
 static void drop_large_block(char *start, const char *end) {
   const char *stack = __builtin_frame_address(0);
   for (char *at = start + 2 * window - (uintptr_t)start % window; at + window + window / 8 <= end;
        at += window) {
     bool near_stack = (uintptr_t)stack - ((uintptr_t)at - window) < 3 * window;
-    if (((const uintptr_t *)at)[3] != window && !near_stack &&
-        !dl_iterate_phdr(overlaps_object, at))
-      madvise(at, window, MADV_DONTNEED);
+    if (((const uintptr_t *)at)[3] != window && !near_stack) madvise(at, window, MADV_DONTNEED);
   }
 }
 
@@ -68,6 +55,9 @@ static void drop_memory(void) {
   bool knows_heaps = allocator == libc_malloc;
   FILE *maps = fopen("/proc/self/maps", "re");
   char *line = NULL;
+  // The zeroed variables of a program or library directly follow the writable part of its file. We
+  // cannot ask the loader where they are, because a thread of the host may have held its lock.
+  const void *variables = NULL;
   for (size_t capacity = 0; maps && getline(&line, &capacity, maps) > 0;) {
     void *start;
     void *end;
@@ -76,7 +66,9 @@ static void drop_memory(void) {
     int fields = sscanf(line, "%p-%p %4s %*s %*s %*s %c", &start, &end, rights, &name);
     if (fields >= 3 && strcmp(rights, "rw-s") == 0)
       munmap(start, (uintptr_t)end - (uintptr_t)start);
-    if (fields == 3 && strcmp(rights, "rw-p") == 0 && knows_heaps) drop_large_block(start, end);
+    if (fields < 3 || strcmp(rights, "rw-p") != 0) continue;
+    if ((fields > 3 && name == '/') || start == variables) variables = end;
+    else if (fields == 3 && knows_heaps) drop_large_block(start, end);
   }
   free(line);
   if (maps) fclose(maps);

@@ -31,8 +31,6 @@ int cj_thread_start(cj_thread *thread, size_t stack_size, void *(*run)(void *), 
 
 void cj_thread_join(cj_thread thread) { pthread_join(thread, NULL); }
 
-void cj_thread_exit(void) { pthread_exit(NULL); }
-
 int cj_thread_forbid_cancel(void) {
   int state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
@@ -64,8 +62,11 @@ bool cj_lock_try(cj_lock *lock) {
   return __atomic_exchange_n(&lock->holder, self, __ATOMIC_SEQ_CST) != self;
 }
 
-void cj_lock_take(cj_lock *lock) {
-  while (!cj_lock_try(lock)) cj_sleep(20);
+bool cj_lock_take(cj_lock *lock) {
+  for (int self = cj_process_id();; cj_sleep(20)) {
+    int last = __atomic_exchange_n(&lock->holder, self, __ATOMIC_SEQ_CST);
+    if (last != self) return last;
+  }
 }
 
 void cj_lock_give(cj_lock *lock) { __atomic_store_n(&lock->holder, 0, __ATOMIC_SEQ_CST); }

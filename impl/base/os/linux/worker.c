@@ -2,6 +2,7 @@
 #include "base/os/worker.h"
 
 #include "base/cancel.h"
+#include "base/os/linux/descriptor.h"
 #include "base/os/linux/shed.h"
 #include "base/os/mapping.h"
 #include "base/os/process.h"
@@ -20,7 +21,7 @@
 #include <unistd.h>
 
 // The address space that a compile reserves and hardly touches: its stack, and its thread's heap.
-static const uint64_t reserved = (uint64_t)160 << 20;
+static const uint64_t reserved = (uint64_t)256 << 20;
 static uint64_t idle_size; // a worker's address space before any work, plus `reserved`
 
 // A message of one byte that carries a worker's sockets.
@@ -40,6 +41,15 @@ static struct cmsghdr *prepare(order *blank) {
                    0,
                    {0}};
   return (struct cmsghdr *)blank->rights;
+}
+
+// The caller must close both ends, even after a failure.
+static int make_pair(int type, int ends[2]) {
+  ends[0] = ends[1] = CJ_NO_FILE;
+  if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends)) return errno;
+  for (int i = 0; i < 2; i++)
+    if ((ends[i] = cj_past_standard_streams(ends[i])) < 0) return errno;
+  return 0;
 }
 
 void cj_worker_leave(cj_worker_process worker) {
@@ -90,13 +100,14 @@ _Noreturn static void keep_worker(cj_worker_process sockets, const cj_worker_pro
     _exit(program->serve(sockets.channel, program->memory_bytes));
   }
   close(alive[1]);
-  close(sockets.channel);
   struct pollfd either[] = {{sockets.keeper, POLLIN, 0}, {alive[0], POLLIN, 0}};
   while (poll(either, 2, -1) < 0 && errno == EINTR) {}
   int status = 0;
   kill(worker, SIGKILL);
   waitpid(worker, &status, 0);
   if (sockets.keeper >= 0) send(sockets.keeper, &status, sizeof status, MSG_NOSIGNAL);
+  // Closing would not do. A child that the host forked meanwhile may hold a copy of this end.
+  shutdown(sockets.channel, SHUT_RDWR);
   _exit(0);
 }
 
@@ -130,7 +141,12 @@ _Noreturn static void become_helper(int control, const cj_worker_program *progra
 
 int cj_helper_start(const cj_worker_program *program, cj_helper *helper) {
   int pair[2];
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, pair)) return errno;
+  int failure = make_pair(SOCK_SEQPACKET, pair);
+  if (failure) {
+    cj_file_close(pair[0]);
+    cj_file_close(pair[1]);
+    return failure;
+  }
   // We block all signals, so that none of the host's handlers can run in the child.
   sigset_t all;
   sigset_t saved;
@@ -160,11 +176,10 @@ void cj_helper_end(cj_helper *helper) {
 
 int cj_worker_start(const cj_helper *helper, cj_worker_process *worker) {
   if (helper->control < 0) return EPIPE;
-  enum { TYPE = SOCK_STREAM | SOCK_CLOEXEC };
-  int channel[2] = {-1, -1};
-  int keeper[2] = {-1, -1};
-  int failure =
-      socketpair(AF_UNIX, TYPE, 0, channel) || socketpair(AF_UNIX, TYPE, 0, keeper) ? errno : 0;
+  int channel[2];
+  int keeper[2] = {CJ_NO_FILE, CJ_NO_FILE};
+  int failure = make_pair(SOCK_STREAM, channel);
+  if (!failure) failure = make_pair(SOCK_STREAM, keeper);
   const cj_worker_process theirs = {channel[1], keeper[1]};
   order made;
   struct cmsghdr *rights = prepare(&made);
@@ -183,6 +198,17 @@ bool cj_worker_is_alive(cj_worker_process worker) {
   return !poll(&(struct pollfd){worker.channel, POLLIN, 0}, 1, 0);
 }
 
+static cj_worker_end end_of(int status) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS, SIGABRT};
+  if (WIFEXITED(status) && WEXITSTATUS(status) == ENOMEM)
+    return (cj_worker_end){CJ_WORKER_OUT_OF_MEMORY, NULL};
+  if (!WIFSIGNALED(status)) return (cj_worker_end){CJ_WORKER_ENDED, NULL};
+  cj_worker_end end = {CJ_WORKER_ENDED, strsignal(WTERMSIG(status))};
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+    if (WTERMSIG(status) == faults[i]) end.how = CJ_WORKER_CRASHED;
+  return end;
+}
+
 cj_worker_end cj_worker_stop(cj_worker_process worker) {
   enum { PATIENCE_MS = 5000 };
   int status = -1;
@@ -190,8 +216,7 @@ cj_worker_end cj_worker_stop(cj_worker_process worker) {
   TEMP_FAILURE_RETRY(poll(&(struct pollfd){worker.keeper, POLLIN, 0}, 1, PATIENCE_MS));
   recv(worker.keeper, &status, sizeof status, MSG_DONTWAIT);
   cj_worker_leave(worker);
-  return (cj_worker_end){WIFEXITED(status) && WEXITSTATUS(status) == ENOMEM,
-                         WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : NULL};
+  return end_of(status);
 }
 
 int cj_worker_transfer(cj_handle channel, bool sends, void *bytes, size_t size, double deadline,
