@@ -34,10 +34,9 @@ int main(int argc, char **argv) {
   // If the server is down or stalls, compiles still succeed: each lookup is then a cache miss.
   // After one timeout, hiredis fails every later command on the connection at once.
   const struct timeval patience = {.tv_sec = 1};
-  redisOptions options = {.connect_timeout = &patience, .command_timeout = &patience};
-  REDIS_OPTIONS_SET_TCP(&options, argv[1], (int)strtol(argv[2], NULL, 10));
-  redisContext *redis = redisConnectWithOptions(&options);
+  redisContext *redis = redisConnectWithTimeout(argv[1], (int)strtol(argv[2], NULL, 10), patience);
   if (!redis) return fputs("out of memory\n", stderr), 1;
+  redisSetTimeout(redis, patience);
   // A server that closes the connection would otherwise end this process.
   signal(SIGPIPE, SIG_IGN);
   cudajit_cache_desc store = {

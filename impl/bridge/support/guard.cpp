@@ -3,6 +3,9 @@
 // do the rest.
 #include "base/os/float_mode.h"
 #include "base/os/thread.h"
+extern "C" {
+#include "base/os/mapping.h"
+}
 #include "bridge/support/life.h"
 #include "bridge/support/stack.h"
 #include "bridge/support/support.h"
@@ -31,8 +34,16 @@ namespace cj {
 namespace {
 
 // Clang's code generator takes over 5 KiB for each call in a chain, and untouched pages cost
-// nothing. The second size serves a process that is short of address space.
-constexpr size_t stackSizes[] = {size_t{128} << 20, size_t{32} << 20};
+// nothing. The small stack serves a process that is short of address space.
+constexpr size_t largeStack = size_t{128} << 20;
+constexpr size_t smallStack = size_t{32} << 20;
+
+// The large stack must leave as much again for the rest of the compile.
+bool hasRoomForLargeStack() {
+  void *room = cj_pages_reserve(2 * largeStack);
+  if (room) cj_pages_free(room, 2 * largeStack);
+  return room;
+}
 
 struct Guard {
   const cj_bridge_host *host;
@@ -102,11 +113,11 @@ int runGuarded(const cj_bridge_host *host, function_ref<void()> work) {
   // The new thread uses this stack frame, so the caller must not be cancelled before it ends.
   int cancelState = cj_thread_forbid_cancel();
   cj_thread thread;
-  int failure = 0;
-  for (size_t size : stackSizes) {
+  auto start = [&](size_t size) {
     state.stack.size = size;
-    if (!(failure = cj_thread_start(&thread, size, run, &state))) break;
-  }
+    return cj_thread_start(&thread, size, run, &state);
+  };
+  int failure = hasRoomForLargeStack() && !start(largeStack) ? 0 : start(smallStack);
   if (!failure) cj_thread_join(thread);
   countRunning(-1);
   cj_thread_restore_cancel(cancelState);

@@ -42,7 +42,7 @@ uintptr_t here() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)
   limits.leave();
 }
 
-// A bound on the stack that any later walk over the tree uses for this node.
+// About the most stack that a later walk over the tree uses for this node.
 size_t bytesFor(const Stmt *node) { return isa<CallExpr, CXXConstructExpr>(node) ? 8 * kib : kib; }
 
 // Asking a deep node for its place would recurse, so we ask a leaf.
