@@ -43,13 +43,12 @@ static struct cmsghdr *prepare(order *blank) {
   return (struct cmsghdr *)blank->rights;
 }
 
-// The caller must close both ends, even after a failure.
-static int make_pair(int type, int ends[2]) {
+// Sets errno if it fails. The caller must close both ends even then.
+static bool make_pair(int type, int ends[2]) {
   ends[0] = ends[1] = CJ_NO_FILE;
-  if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends)) return errno;
-  for (int i = 0; i < 2; i++)
-    if ((ends[i] = cj_past_standard_streams(ends[i])) < 0) return errno;
-  return 0;
+  if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends)) return false;
+  return (ends[0] = cj_past_standard_streams(ends[0])) >= 0 &&
+         (ends[1] = cj_past_standard_streams(ends[1])) >= 0;
 }
 
 void cj_worker_leave(cj_worker_process worker) {
@@ -107,7 +106,7 @@ _Noreturn static void keep_worker(cj_worker_process sockets, const cj_worker_pro
   waitpid(worker, &status, 0);
   if (sockets.keeper >= 0) send(sockets.keeper, &status, sizeof status, MSG_NOSIGNAL);
   // Closing would not do. A child that the host forked meanwhile may hold a copy of this end.
-  shutdown(sockets.channel, SHUT_RDWR);
+  if (sockets.channel >= 0) shutdown(sockets.channel, SHUT_RDWR);
   _exit(0);
 }
 
@@ -141,8 +140,8 @@ _Noreturn static void become_helper(int control, const cj_worker_program *progra
 
 int cj_helper_start(const cj_worker_program *program, cj_helper *helper) {
   int pair[2];
-  int failure = make_pair(SOCK_SEQPACKET, pair);
-  if (failure) {
+  if (!make_pair(SOCK_SEQPACKET, pair)) {
+    int failure = errno;
     cj_file_close(pair[0]);
     cj_file_close(pair[1]);
     return failure;
@@ -178,8 +177,7 @@ int cj_worker_start(const cj_helper *helper, cj_worker_process *worker) {
   if (helper->control < 0) return EPIPE;
   int channel[2];
   int keeper[2] = {CJ_NO_FILE, CJ_NO_FILE};
-  int failure = make_pair(SOCK_STREAM, channel);
-  if (!failure) failure = make_pair(SOCK_STREAM, keeper);
+  int failure = make_pair(SOCK_STREAM, channel) && make_pair(SOCK_STREAM, keeper) ? 0 : errno;
   const cj_worker_process theirs = {channel[1], keeper[1]};
   order made;
   struct cmsghdr *rights = prepare(&made);
