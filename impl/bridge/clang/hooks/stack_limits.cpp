@@ -77,6 +77,7 @@ void limitStack(uintptr_t top, size_t size, void (*leave)()) {
 // Clang asks this in many of its recursions, and would go on in a new thread after 8 MiB. The guard
 // and the other hooks do not work on such a thread.
 WRAP(bool, stackNearlyExhausted, "_ZN5clang22isStackNearlyExhaustedEv", void) {
+  if (!limits.leave) return real_stackNearlyExhausted();
   if (here() < limits.floor) giveUp({});
   return false;
 }
