@@ -35,6 +35,9 @@ test_a_crash_of_the_compiler_is_a_status() {
   { printf 'int x = '; head -c 3000000 /dev/zero | tr '\0' '!'; echo '1;'; } >deep.cu
   exits 1 "nests too deeply" cudajit compile deep.cu
   sed -i 's/int x =/#if/' deep.cu
+  exits 1 "nests too deeply" cudajit compile deep.cu
+  # No hook bounds the operand of sizeof.
+  { printf 'int x = sizeof(1.f'; head -c 2000000 /dev/zero | sed 's/\x0/+1/g'; echo ');'; } >deep.cu
   exits 1 "the compiler crashed" cudajit compile deep.cu
   exits 1 "the compiler crashed" cudajit compile deep.cu --isolate
   exits 1 "limit of 1 ms" cudajit compile "$saxpy" --max-seconds 0.001

@@ -94,9 +94,11 @@ static void continue_in_child(bool launches) {
   int status;
   if (waitpid(child, &status, 0) < 0) fail(EXIT_FAULT, "lost the compiler: %s", strerror(errno));
   if (WIFEXITED(status)) exit(WEXITSTATUS(status));
-  fail(EXIT_FAULT,
-       "the compiler crashed (%s); the source may nest too deeply or need more memory%s",
-       strsignal(WTERMSIG(status)),
+  int number = WTERMSIG(status);
+  if (number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP)
+    fail(EXIT_FAULT, "the compiler's process was ended from outside (%s)", strsignal(number));
+  fail(EXIT_FAULT, "the compiler crashed (%s); this is a bug in cudajit or in Clang%s",
+       strsignal(number),
        launches ? ". Or a kernel on the CPU used a bad pointer, which --check finds" : "");
 }
 

@@ -40,12 +40,7 @@ static void check_views(char *memory) {
   FAILS(view(memory, 1, 3, SIZE_MAX / 2 + 1), INVALID_ARGUMENT, "larger than any memory");
 }
 
-TEST(gpu_views_lie_within_their_memory) { need_device(), check_views(poisoned(4096)); }
-
-TEST(opencl_views_lie_within_their_memory) {
-  on_opencl = true;
-  need_device(), check_views(poisoned(4096));
-}
+ANY_DEVICE_TEST(views_lie_within_their_memory) { need_device(), check_views(poisoned(4096)); }
 
 TEST(driver_says_how_large_a_views_memory_is) {
   mock_kernel();

@@ -188,6 +188,7 @@ const cj_backend cj_cpu_backend = {
     .alloc = alloc,
     .free = release,
     .transfer = transfer,
+    .overruns = overruns,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
