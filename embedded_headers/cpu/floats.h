@@ -76,13 +76,3 @@ EXPORT void __nv_fast_sincosf(float x, float *sin, float *cos) {
 CONVERSIONS(f, float)
 CONVERSIONS(d, double)
 TO_REAL(d2f, double, float, CJ_CPU_FROM_DOUBLE, raw(x))
-
-// Converts float to half with directed rounding. It rounds to nearest, and then corrects by one
-// step if that went the wrong way.
-OPERATION(cvt) {
-  float x = as<float>(*in);
-  auto nearest = _Float16(x);
-  bool away = HAS(rz) ? false : HAS(rp) == (x > 0);
-  float size = magnitude(float(nearest));
-  *out = raw(nearest) + (away && size < magnitude(x)) - (!away && size > magnitude(x));
-}

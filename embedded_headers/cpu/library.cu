@@ -14,3 +14,8 @@
 #include "memory.h"
 #include "schedule.h"
 #include "threads.h"
+
+#include "ptx_instruction.h"
+#include "ptx_integers.h"
+#include "ptx_reals.h"
+#include "ptx_threads.h"

@@ -12,5 +12,5 @@
   W(b8) W(b16) W(b32) W(b64) W(u8) W(u16) W(u32) W(u64) W(s32) W(s64) W(v2) W(v4) \
   W(global) W(shared) W(const) W(local) W(gen) W(noftz) W(ca) W(cg) W(cs) W(lu) W(cv) W(wb) W(wt) W(nc) \
   W(add) W(min) W(max) W(umin) W(umax) W(and) W(or) W(xor) W(inc) W(dec) W(exch) W(cas) \
-  W(sat) W(eq) W(ne) W(lt) W(le) W(gt) W(ge) W(l) W(r) W(wrap) W(clamp) W(zero) W(trap) \
+  W(l) W(r) W(wrap) W(clamp) W(zero) W(trap) \
   W(1d) W(2d) W(3d) W(a1d) W(a2d) W(cube) W(acube) W(level) W(grad) W(g) W(b) W(a)

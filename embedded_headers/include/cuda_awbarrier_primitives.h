@@ -15,7 +15,7 @@ typedef unsigned long long __mbarrier_token_t;
 
 __CUDAJIT_INLINE unsigned __mbarrier_maximum_count() { return (1U << 14) - 1; }
 
-#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
+#if __CUDA_ARCH__ >= 800
 #define __CUDAJIT_AT(barrier) "r"((unsigned)__cvta_generic_to_shared(barrier))
 __CUDAJIT_INLINE void __mbarrier_init(__mbarrier_t *__barrier, unsigned __count) {
   __asm__ volatile("mbarrier.init.shared.b64 [%0], %1;" ::__CUDAJIT_AT(__barrier), "r"(__count)

@@ -1,16 +1,20 @@
-// Turns NVVM's intrinsics, and the inline PTX in our own headers, into calls of the library in
+// Turns NVVM's intrinsics and inline PTX into ordinary IR and calls of the library in
 // embedded_headers/cpu/.
+#include "bridge/support/rewriting.h"
 #include "bridge/targets/cpu/cpu.h"
+#include "bridge/targets/cpu/ptx.h"
 #include "embedded_headers/cpu/words.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -22,20 +26,14 @@ constexpr StringLiteral knownWords[] = {CJ_CPU_WORDS(AS_TEXT)};
 #undef AS_TEXT
 constexpr unsigned mostOperands = 16;
 
-// Assembly from one of the embedded libraries has no place in the source.
-bool isOurAssembly(const CallInst &call, const Reporter &reporter) {
+// The library takes the operands of a texture or surface instruction in the order in which our own
+// headers give them. Returns the name of such an instruction, or "" for any other assembly.
+StringRef imageInstruction(const CallInst &call, const Reporter &reporter) {
+  StringRef name = cast<InlineAsm>(call.getCalledOperand())->getAsmString().split(' ').first;
   const MDNode *place = call.getMetadata("srcloc");
-  return !place || reporter.isInOurHeaders(static_cast<Place>(
-                       mdconst::extract<ConstantInt>(place->getOperand(0))->getZExtValue()));
-}
-
-// Returns the name of a GPU instruction, such as "add.rz.f". Returns "" for any other call, and for
-// the user's own assembly.
-StringRef mnemonic(const CallInst &call, const Reporter &reporter) {
-  if (const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand()))
-    return isOurAssembly(call, reporter) ? assembly->getAsmString().split(' ').first : "";
-  StringRef name = call.getCalledOperand()->getName();
-  return name.consume_front("llvm.nvvm.") ? name : "";
+  if (!place || !is_contained({"tex", "tld4", "suld", "sust"}, name.split('.').first)) return "";
+  uint64_t at = mdconst::extract<ConstantInt>(place->getOperand(0))->getZExtValue();
+  return reporter.isInOurHeaders(static_cast<Place>(at)) ? name : "";
 }
 
 Value *toBits(IRBuilder<> &builder, Value *value) {
@@ -89,6 +87,16 @@ void emulate(CallInst &call, StringRef name, const Module &library) {
   call.eraseFromParent();
 }
 
+// The optimiser must keep the uses of the carry flag in order, and may move anything else past
+// them.
+void describeCarry(Module &module, StringRef name, ModRefInfo effect) {
+  Function *function = module.getFunction(name);
+  if (!function) return;
+  function->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(effect));
+  function->setWillReturn();
+  function->setDoesNotThrow();
+}
+
 // On the CPU only shared addresses are offsets that fit in 32 bits. Local and constant addresses
 // need all 64.
 bool isNarrowAddress(const Instruction &instruction) {
@@ -119,9 +127,52 @@ Primitive primitiveOf(const Value *value) {
 }
 
 void emulateInstructions(Function &function, const Module &library, const Reporter &reporter) {
-  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+  SmallVector<CallInst *> calls;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction)) calls.push_back(call);
+  ptx::Translator translator(function);
+  for (CallInst *call : calls) {
+    StringRef name = call->getCalledOperand()->getName();
+    if (name.consume_front("llvm.nvvm.wmma.")) replaceWmma(translator, *call, name);
+    else if (name.consume_front("llvm.nvvm.")) emulate(*call, name, library);
+    else if (!call->isInlineAsm()) continue;
+    else if (name = imageInstruction(*call, reporter); name.empty()) translator.translate(*call);
+    else emulate(*call, name, library);
+  }
+  translator.finish();
+  describeCarry(*function.getParent(), ptx::getCarry, ModRefInfo::Ref);
+  describeCarry(*function.getParent(), ptx::setCarry, ModRefInfo::Mod);
+}
+
+void connectCarries(Function &function, const Reporter &reporter) {
+  SmallVector<CallInst *> calls;
+  for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallInst>(&instruction))
-      if (StringRef name = mnemonic(*call, reporter); !name.empty()) emulate(*call, name, library);
+      if (is_contained({ptx::getCarry, ptx::setCarry}, call->getCalledOperand()->getName()))
+        calls.push_back(call);
+  if (calls.empty()) return;
+  IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
+  AllocaInst *flag = builder.CreateAlloca(builder.getInt1Ty());
+  auto *unset = cast<Instruction>(builder.CreateFreeze(builder.getFalse()));
+  builder.CreateStore(unset, flag);
+  SmallVector<Instruction *> readers;
+  for (CallInst *call : calls) {
+    builder.SetInsertPoint(call);
+    if (call->arg_empty()) {
+      readers.push_back(
+          cast<Instruction>(builder.CreateFreeze(builder.CreateLoad(builder.getInt1Ty(), flag))));
+      call->replaceAllUsesWith(readers.back());
+    } else {
+      builder.CreateStore(call->getArgOperand(0), flag);
+    }
+    call->eraseFromParent();
+  }
+  DominatorTree dominators(function);
+  PromoteMemToReg(flag, dominators);
+  for (Instruction *reader : readers)
+    if (reader->getOperand(0) == unset)
+      reporter.error(reporter.locate(*reader),
+                     "this PTX instruction reads a carry that no instruction before it has set");
 }
 
 void reportUnsupported(const Module &module, const Reporter &reporter) {
@@ -135,7 +186,8 @@ void reportUnsupported(const Module &module, const Reporter &reporter) {
       std::string what;
       if (variable && !variable->isStaticAlloca()) what = "an allocation on the stack at run time";
       else if (assembly && !assembly->getAsmString().trim().empty()) what = "inline PTX";
-      else if (name.contains("mma.")) what = "a tensor core's instruction";
+      else if (call && call->hasFnAttr(ptx::refusalAttribute))
+        what = call->getFnAttr(ptx::refusalAttribute).getValueAsString();
       else if (name.consume_front("llvm.nvvm.")) what = ("the GPU's instruction " + name).str();
       else if (isNarrowAddress(instruction)) what = "a 32-bit address of local or constant memory";
       else if (name == "__cpu_unsupported") what = "this instruction of the GPU's";
