@@ -34,9 +34,9 @@ static void check_product(cudajit_module *module, const char *name, int m, int n
 DEVICE_TEST(ptx_wmma_multiplies_every_shape_and_type) {
   cudajit_module *module = load_recent("#include <mma.h>\n" KERNEL SOURCE(
     using namespace nvcuda::wmma;
-    // Stores the elements of a line in one word each, or packed if they are narrower than a byte.
+    // Each thread stores one line. The bounds use blockDim, so that the loops stay loops.
     template <int bits, class T> __device__ void stage(T *to, int *from, int depth, bool along) {
-      for (int j = 0; j < depth; j++) {
+      for (int j = 0; j < depth * blockDim.y; j++) {
         int value = from[threadIdx.x * 128 + j], at = along ? threadIdx.x * depth + j : j * 32 + threadIdx.x;
         if constexpr (bits >= 8) to[at] = T(value);
         else to[at * bits / 32] = to[at * bits / 32] >> bits | unsigned(value) << (32 - bits);
@@ -49,7 +49,7 @@ DEVICE_TEST(ptx_wmma_multiplies_every_shape_and_type) {
       const int t = threadIdx.x, rows = layout == mem_row_major ? 32 : 1;
       stage<bits>(left, a, k, __is_same(A, row_major));
       stage<bits>(right, b, k, __is_same(B, col_major));
-      for (int i = 0; i < 32; i++) sums[i * rows + t * (33 - rows)] = Sum(c[i * 32 + t]);
+      for (int i = 0; i < blockDim.x; i++) sums[i * rows + t * (33 - rows)] = Sum(c[i * 32 + t]);
       __syncwarp();
       fragment<matrix_a, m, n, k, Type, A> x;
       fragment<matrix_b, m, n, k, Type, B> y;
@@ -61,7 +61,7 @@ DEVICE_TEST(ptx_wmma_multiplies_every_shape_and_type) {
       else mma_sync(z, x, y, z);
       store_matrix_sync(sums, z, 32, layout);
       __syncwarp();
-      for (int i = 0; i < 32; i++) d[i * 32 + t] = int(sums[i * rows + t * (33 - rows)]);
+      for (int i = 0; i < blockDim.x; i++) d[i * 32 + t] = int(sums[i * rows + t * (33 - rows)]);
     }
     using R = row_major;
     using C = col_major;

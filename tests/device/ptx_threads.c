@@ -118,6 +118,7 @@ DEVICE_TEST(ptx_loads_stores_and_copies) {
     asm volatile("{ .reg .u64 at; cvta.to.shared.u64 at, %2; ld.shared.s8 %0, [at+3];"
                  "cvta.shared.u64 at, at; ld.relaxed.cta.u16 %1, [at+6]; }"
                  : "=r"(out[2]), "=r"(out[3]) : "l"(tile + (t ^ 1)) : "memory");
+    asm volatile("ld.shared.u32 %0, [%1];" : "=r"(out[9]) : "l"(tile + t) : "memory");
     out[4] = copies[63 - t].w, out[5] = parts[t].x, out[6] = parts[t].y;
     asm volatile("st.global.wt.u32 [%0+28], 0; st.release.gpu.u8 [%0+29], %1; fence.acq_rel.gpu;"
                  "{ .reg .pred p; setp.lt.s32 p, %1, 0; @p st.cs.u32 [%0+32], %1; }"
@@ -128,7 +129,7 @@ DEVICE_TEST(ptx_loads_stores_and_copies) {
     memcpy(part, &in[(size_t)4 * t], t % 9);
     CHECK_RESULTS(got[t], mirrored[3], mirrored[2], (uint32_t)((int32_t)next[3] >> 24),
                   next[2] >> 16, mirrored[3], part[0], part[1], (in[t] & 0xff) << 8,
-                  in[t] >> 31 ? in[t] : ~0U);
+                  in[t] >> 31 ? in[t] : ~0U, in[4 * t + 3]);
   }
 }
 

@@ -98,7 +98,6 @@ private:
   struct Register {
     llvm::AllocaInst *value;
     bool constant = false; // an "n" operand that is not a number before inlining
-    bool pointer = false;  // it still holds the C++ pointer that it was given
   };
 
   Register *find(llvm::StringRef name);
@@ -110,6 +109,7 @@ private:
   llvm::Value *invoke(const llvm::Twine &name, const Statement &statement,
                       llvm::ArrayRef<llvm::Value *> operands);
   llvm::Value *special(llvm::StringRef name);
+  llvm::Value *sharedAddress(const Operand &base);
   void move();
 
   llvm::Function &function;

@@ -18,6 +18,7 @@ namespace {
 constexpr StringLiteral modifiers[] = {CJ_PTX_MODIFIERS(AS_TEXT)};
 #undef AS_TEXT
 constexpr unsigned mostSources = 4, mostResults = 2;
+constexpr uint64_t sharedWindow = 1 << 20; // more than any block has
 
 // clang-format off
 constexpr StringLiteral wordRegisters[] = {
@@ -172,12 +173,11 @@ void Translator::write(const Operand &operand, Scalar type, Value *value, bool w
   const unsigned size = widthOf(operand);
   if (operand.negated || size < bitsOf(type) || (size > bitsOf(type) && !wider))
     return refuse(operand);
-  Register &target = *find(operand.text);
-  target.pointer = false;
+
   builder.CreateStore(
       builder.CreateIntCast(builder.CreateTrunc(value, builder.getIntNTy(bitsOf(type))),
                             builder.getIntNTy(size), isSigned(type)),
-      target.value);
+      find(operand.text)->value);
 }
 
 ArrayRef<Operand> Translator::elements(const Operand &operand, size_t count) {
@@ -187,21 +187,31 @@ ArrayRef<Operand> Translator::elements(const Operand &operand, size_t count) {
   return {};
 }
 
+// A shared address is an offset into the block's memory, which wraps around at 32 bits. A GPU takes
+// a generic address of shared memory as well, because it ignores the high bits.
+Value *Translator::sharedAddress(const Operand &base) {
+  Type *word = builder.getInt64Ty();
+  Value *memory = sharedMemory();
+  Value *offset = builder.CreateSExt(read(base, Scalar::u32, true), word);
+  if (widthOf(base) == 64) {
+    Value *within =
+        builder.CreateSub(read(base, Scalar::u64), builder.CreatePtrToInt(memory, word));
+    offset = builder.CreateSelect(builder.CreateICmpULT(within, builder.getInt64(sharedWindow)),
+                                  within, offset);
+  }
+  return builder.CreatePtrAdd(memory, offset);
+}
+
 Value *Translator::address(const Operand &operand, StringRef space) {
-  const bool bracketed = operand.kind == Operand::address;
-  const Operand &base = bracketed ? operand.parts[0] : operand;
-  const bool isPointer = widthOf(base) && find(base.text)->pointer;
-  const bool shared = space == "shared" && !isPointer;
-  if (!bracketed || (!shared && widthOf(base) != 64) ||
+  const bool shared = space == "shared";
+  if (operand.kind != Operand::address || (!shared && widthOf(operand.parts[0]) != 64) ||
       (operand.parts.size() > 1 && widthOf(operand.parts[1]))) {
     refuse(operand);
     return sharedMemory();
   }
-  // A shared address is an offset into the block's memory, which wraps around at 32 bits.
-  Value *pointer = shared ? builder.CreatePtrAdd(sharedMemory(),
-                                                 builder.CreateSExt(read(base, Scalar::u32, true),
-                                                                    builder.getInt64Ty()))
-                          : builder.CreateIntToPtr(read(base, Scalar::u64), builder.getPtrTy());
+  Value *pointer =
+      shared ? sharedAddress(operand.parts[0])
+             : builder.CreateIntToPtr(read(operand.parts[0], Scalar::u64), builder.getPtrTy());
   if (operand.parts.size() == 1) return pointer;
   return builder.CreatePtrAdd(
       pointer, builder.CreateSExt(read(operand.parts[1], Scalar::s32), builder.getInt64Ty()));
@@ -338,8 +348,12 @@ bool Translator::bindOperands(CallInst &call, std::vector<std::string> &names) {
     size_t tied = 0;
     const bool isTied = !code.getAsInteger(10, tied);
     Value *value = constraint.hasArg() ? next++->get() : nullptr;
-    Type *type = value ? value->getType() : builder.getInt32Ty();
-    if (constraint.isIndirect || type->isAggregateType() ||
+    Type *type = value ? value->getType() : call.getType();
+    if (!value && type->isStructTy())
+      type = type->getStructElementType(static_cast<unsigned>(names.size()));
+    const bool resizesReal = type->isFloatingPointTy() && !isTied &&
+                             type->getPrimitiveSizeInBits() != bitsOfConstraint(code);
+    if (constraint.isIndirect || type->isAggregateType() || resizesReal ||
         !(isTied || bitsOfConstraint(code) || (isNumber && value && type->isIntegerTy()))) {
       refuse("an operand of inline PTX with the constraint '" + code + "' and this type");
       return false;
@@ -352,8 +366,7 @@ bool Translator::bindOperands(CallInst &call, std::vector<std::string> &names) {
     names.push_back("%" + utostr(isTied ? tied : names.size()));
     Register &own = given[names.back()];
     if (!isTied)
-      own = {variable(builder.getIntNTy(isNumber ? 64 : bitsOfConstraint(code))), isNumber,
-             type->isPointerTy()};
+      own = {variable(builder.getIntNTy(isNumber ? 64 : bitsOfConstraint(code))), isNumber};
     if (!value) continue;
     auto size = static_cast<unsigned>(call.getDataLayout().getTypeSizeInBits(value->getType()));
     builder.CreateStore(
