@@ -132,12 +132,12 @@ void emulateInstructions(Function &function, const Module &library, const Report
     if (auto *call = dyn_cast<CallInst>(&instruction)) calls.push_back(call);
   ptx::Translator translator(function);
   for (CallInst *call : calls) {
-    StringRef name = call->getCalledOperand()->getName();
-    if (name.consume_front("llvm.nvvm.wmma.")) replaceWmma(translator, *call, name);
-    else if (name.consume_front("llvm.nvvm.")) emulate(*call, name, library);
-    else if (!call->isInlineAsm()) continue;
-    else if (name = imageInstruction(*call, reporter); name.empty()) translator.translate(*call);
-    else emulate(*call, name, library);
+    const bool isAssembly = call->isInlineAsm();
+    StringRef name =
+        isAssembly ? imageInstruction(*call, reporter) : call->getCalledOperand()->getName();
+    if (isAssembly && name.empty()) translator.translate(*call);
+    else if (name.consume_front("llvm.nvvm.wmma.")) replaceWmma(translator, *call, name);
+    else if (isAssembly || name.consume_front("llvm.nvvm.")) emulate(*call, name, library);
   }
   translator.finish();
   describeCarry(*function.getParent(), ptx::getCarry, ModRefInfo::Ref);

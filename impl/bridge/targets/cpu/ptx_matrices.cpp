@@ -25,7 +25,7 @@ struct Shape {
   unsigned rows = 0, columns = 0, depth = 0;
 };
 
-unsigned perRegister(Scalar type) { return bitsOf(type) < 32 ? 32 / bitsOf(type) : 1; }
+unsigned perRegister(Scalar type) { return 32 / std::clamp(bitsOf(type), 1U, 32U); }
 Scalar registerFor(Scalar type) { return type == Scalar::f64 ? Scalar::b64 : Scalar::b32; }
 
 class Warp {
