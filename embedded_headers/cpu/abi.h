@@ -77,6 +77,7 @@ cj_cpu_block *cj_cpu_current(void);
 __attribute__((noreturn)) void cj_cpu_trap(void);
 __attribute__((noreturn)) void cj_cpu_barriers_differ(void);
 unsigned long long cj_cpu_clock(void);
+unsigned long long cj_cpu_nanoseconds(void);
 // Floats are passed and returned as their bits.
 unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding,
                                   int in_double, unsigned long long a, unsigned long long b,

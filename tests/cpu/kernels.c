@@ -12,12 +12,6 @@ static void check_refused(const char *source, uint32_t line, const char *what) {
 }
 
 TEST(cpu_refuses_what_only_a_gpu_has_at_its_line) {
-  check_refused("__global__ void k(int *p) {\n\n  asm(\"mov.u32 %0, %laneid;\" : \"=r\"(*p));\n}",
-                3, "inline PTX cannot run on the CPU");
-  check_refused("#include <mma.h>\nusing namespace nvcuda::wmma;\n__global__ void k(float *p) {\n"
-                "  fragment<accumulator, 16, 16, 16, float> f; fill_fragment(f, 1);\n"
-                "  store_matrix_sync(p, f, 16, mem_row_major);\n}",
-                5, "tensor core");
   check_refused("int f(int n) {\n  __syncthreads();\n  return n < 2 ? n : f(n - 1) + f(n - 2);\n}\n"
                 "__global__ void k(int *p) { *p = f(*p); }",
                 2, "recursive");

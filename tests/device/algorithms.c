@@ -162,7 +162,7 @@ DEVICE_TEST(hashcat_md5_and_sha256) {
                 "-DKERNEL_STATIC", "-DVENDOR_ID=32", "-DDEVICE_TYPE=4", "-DVECT_SIZE=1",
                 "-DCUDA_ARCH=500", "-DLOCAL_MEM_TYPE=1", "-DDGST_ELEM=4", "-DDGST_R0=0",
                 "-DDGST_R1=1", "-DDGST_R2=2", "-DDGST_R3=3", "-DHAS_PRMT=PTX", "-DHAS_MOV64=PTX",
-                "-DHAS_BFE=PTX", "-DHAS_LOP3=PTX", on_cpu ? "-DPTX=0" : "-DPTX=1"),
+                "-DHAS_BFE=PTX", "-DHAS_LOP3=PTX", "-DPTX=1"),
            NULL);
 
   uint8_t (*messages)[ROOM] = allocate(COUNT, ROOM);

@@ -1,10 +1,6 @@
 // Hashes messages with hashcat's device code, which is on the include path.
 #include "inc_vendor.h"
 
-#ifdef __CUDAJIT_CPU__ // without inline PTX, USE_BITSELECT would call OpenCL's functions
-#undef USE_BITSELECT
-#endif
-
 #include "inc_types.h"
 
 #include "inc_platform.cl"

@@ -1,5 +1,6 @@
 // The run-time functions that a kernel on the CPU can call.
 #include "base/error.h"
+#include "base/os/process.h"
 #include "run/cpu/cpu.h"
 #include "run/cpu/object.h"
 #include "run/cpu/worker.h"
@@ -10,6 +11,8 @@
 cj_cpu_block *cj_cpu_current(void) { return &cj_this_worker->block; }
 
 unsigned long long cj_cpu_clock(void) { return __builtin_ia32_rdtsc(); }
+
+unsigned long long cj_cpu_nanoseconds(void) { return (unsigned long long)cj_nanoseconds(); }
 
 void cj_cpu_trap(void) { cj_cpu_fail(true, "it trapped"); }
 
@@ -89,6 +92,7 @@ uintptr_t cj_cpu_resolve(const void *unused, const char *name) {
       {"malloc", (void (*)(void))allocate},
       {"__cuda_syscall_aligned_malloc", (void (*)(void))allocate_aligned},
       {"free", (void (*)(void))release},
+      CJ_IMPORT(cj_cpu_nanoseconds)
       CJ_IMPORT(cj_cpu_current) CJ_IMPORT(cj_cpu_clock) CJ_IMPORT(cj_cpu_trap)
       CJ_IMPORT(cj_cpu_barriers_differ) CJ_IMPORT(cj_cpu_rounded) CJ_IMPORT(cj_cpu_texture)
       CJ_IMPORT(cj_cpu_surface) CJ_IMPORT(cj_cpu_check) CJ_IMPORT(cj_cpu_warp_met)

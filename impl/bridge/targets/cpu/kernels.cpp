@@ -1,5 +1,6 @@
 // Turns optimised code for single threads into an object file that the CPU device loads.
 #include "bridge/targets/cpu/cpu.h"
+#include "bridge/targets/cpu/ptx.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -133,6 +134,7 @@ void emitKernels(const cj_bridge_job &job, Module &module, const Reporter &repor
   SmallVector<Function *> kernels;
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
+    CJ_RUN(job, connectCarries, function, reporter);
     CJ_RUN(job, prepare, function);
     if (module.getModuleFlag(checkFlag)) CJ_RUN(job, insertChecks, function);
     if (function.getCallingConv() == CallingConv::PTX_Kernel) kernels.push_back(&function);
