@@ -94,7 +94,7 @@ typedef enum cudajit_code {
   CUDAJIT_ERROR_OPTION = 20,      /* an unknown option, or a bad value for one */
   CUDAJIT_ERROR_TARGET = 21,      /* an unknown target, or one that the device cannot run */
   CUDAJIT_ERROR_COMPILE = 22,     /* the source has errors: see the log and the diagnostics */
-  CUDAJIT_ERROR_CANCELLED = 23,   /* by cudajit_cancel_request, or a worker was killed */
+  CUDAJIT_ERROR_CANCELLED = 23,   /* by cudajit_cancel_request, or SIGTERM to a worker */
   CUDAJIT_ERROR_BAD_PROGRAM = 24, /* the bytes are not a saved program, or damaged, or too new */
   CUDAJIT_ERROR_CRASHED = 25,     /* the compiler crashed in an isolator's process */
   CUDAJIT_ERROR_CACHE = 26,       /* the folder is writable by others, or cannot be trimmed */

@@ -118,7 +118,7 @@ static cudajit_error *compile_until_signal(int number) {
 TEST(isolation_tells_a_crash_from_a_kill) {
   CHECK(!prctl(PR_SET_CHILD_SUBREAPER, 1)); // the helper then becomes our child
   FAILS(compile_until_signal(SIGTERM), CANCELLED, "was ended from outside (Terminated)");
-  FAILS(compile_until_signal(SIGKILL), CANCELLED, "was ended from outside (Killed)");
+  FAILS(compile_until_signal(SIGKILL), CRASHED, "was killed from outside");
   cudajit_error *error = compile_until_signal(SIGSEGV);
   CHECK(!strstr(cudajit_error_message(error), "nest"));
   FAILS(error, CRASHED, "the compiler crashed (Segmentation fault)");

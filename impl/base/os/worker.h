@@ -28,8 +28,9 @@ typedef struct {
 } cj_worker_process;
 
 typedef struct {
-  // ENDED means that the cause lay outside the worker, such as a signal from another process.
-  enum { CJ_WORKER_OUT_OF_MEMORY, CJ_WORKER_CRASHED, CJ_WORKER_ENDED } how;
+  // ENDED means that another process asked it to end. KILLED means that it was given no choice, as
+  // when the machine is out of memory.
+  enum { CJ_WORKER_OUT_OF_MEMORY, CJ_WORKER_CRASHED, CJ_WORKER_KILLED, CJ_WORKER_ENDED } how;
   const char *signal; // the name of the signal that ended it, or NULL
 } cj_worker_end;
 

@@ -179,9 +179,11 @@ static cudajit_error *explain(const cudajit_isolator_desc *limits, int failure, 
   if (end.how == CJ_WORKER_CRASHED)
     return cj_error(CUDAJIT_ERROR_CRASHED,
                     "the compiler crashed (%s); this is a bug in cudajit or in Clang", end.signal);
+  if (end.how == CJ_WORKER_KILLED)
+    return cj_error(CUDAJIT_ERROR_CRASHED, "the compiler's process was killed from outside; the "
+                                           "machine may have run out of memory");
   return cj_error(CUDAJIT_ERROR_CANCELLED,
-                  "the compiler's process was ended from outside (%s); compile again",
-                  end.signal ? end.signal : "it is gone");
+                  "the compiler's process was ended from outside (%s); compile again", end.signal);
 }
 
 cudajit_error *cj_compile_isolated(cj_attempt *attempt, cudajit_program **program) {

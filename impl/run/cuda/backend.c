@@ -65,7 +65,8 @@ static bool overruns(cudajit_device *device, const void *memory, size_t size) {
   uintptr_t start = 0;
   size_t whole = 0;
   void *answers[] = {&start, &whole};
-  if (CJ_IN_CONTEXT(device, cj_cu.cuPointerGetAttributes(2, range_start_and_size, answers, memory)))
+  if (!cj_cu.cuPointerGetAttributes ||
+      CJ_IN_CONTEXT(device, cj_cu.cuPointerGetAttributes(2, range_start_and_size, answers, memory)))
     return false;
   uintptr_t offset = (uintptr_t)memory - start;
   return start && offset < whole && size > whole - offset;

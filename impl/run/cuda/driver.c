@@ -41,6 +41,7 @@ static const char *bind_functions(void) {
   // These are optional.
   bind_function("cuLaunchKernelEx", offsetof(cj_driver, cuLaunchKernelEx));
   bind_function("cuOccupancyMaxActiveClusters", offsetof(cj_driver, cuOccupancyMaxActiveClusters));
+  bind_function("cuPointerGetAttributes", offsetof(cj_driver, cuPointerGetAttributes));
   return missing;
 }
 

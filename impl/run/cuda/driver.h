@@ -31,7 +31,6 @@
   F(cuMemFree_v2, void *)                                                                          \
   F(cuMemAllocHost_v2, void **, size_t)                                                            \
   F(cuMemFreeHost, void *)                                                                         \
-  F(cuPointerGetAttributes, unsigned, const int *, void **, const void *)                          \
   F(cuMemcpyHtoDAsync_v2, void *, const void *, size_t, void *)                                    \
   F(cuMemcpyDtoHAsync_v2, void *, const void *, size_t, void *)                                    \
   F(cuMemcpyDtoDAsync_v2, void *, const void *, size_t, void *)                                    \
@@ -77,6 +76,8 @@ typedef struct {
   // These two are NULL before CUDA 11.8.
   int (*cuLaunchKernelEx)(const void *, void *, void **, void **);
   int (*cuOccupancyMaxActiveClusters)(int *, void *, const void *);
+  // Only a check needs this, so a library that stands in for the driver may lack it.
+  int (*cuPointerGetAttributes)(unsigned, const int *, void **, const void *);
   int version;
 } cj_driver;
 

@@ -200,7 +200,8 @@ static cj_worker_end end_of(int status) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS, SIGABRT};
   if (WIFEXITED(status) && WEXITSTATUS(status) == ENOMEM)
     return (cj_worker_end){CJ_WORKER_OUT_OF_MEMORY, NULL};
-  if (!WIFSIGNALED(status)) return (cj_worker_end){CJ_WORKER_ENDED, NULL};
+  if (!WIFSIGNALED(status) || WTERMSIG(status) == SIGKILL)
+    return (cj_worker_end){CJ_WORKER_KILLED, NULL};
   cj_worker_end end = {CJ_WORKER_ENDED, strsignal(WTERMSIG(status))};
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
     if (WTERMSIG(status) == faults[i]) end.how = CJ_WORKER_CRASHED;
