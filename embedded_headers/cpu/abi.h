@@ -1,5 +1,6 @@
 // The interface between a kernel that was compiled for the CPU and the CPU device. Saved programs
-// depend on it, so add only at the end of a struct or an enum.
+// depend on it, so add only at the end of a struct or an enum. A program that needs something new
+// must import a new function, so that an older release refuses to load it.
 #ifndef CJ_CPU_ABI_H
 #define CJ_CPU_ABI_H
 
@@ -40,8 +41,58 @@ typedef struct {
   unsigned state, mask;
 } cj_cpu_frame;
 
-// The flags of cj_cpu_check; the alignment is in the bits from CJ_CPU_ALIGNMENT_SHIFT up.
-enum { CJ_CPU_WRITES = 1, CJ_CPU_SYNCHRONIZED = 2, CJ_CPU_ALIGNMENT_SHIFT = 8 };
+// The kinds of fault that --check can look for. Every checked program has CJ_CHECK_MEMORY.
+enum {
+  CJ_CHECK_MEMORY = 1,
+  CJ_CHECK_RACE = 2,
+  CJ_CHECK_GLOBAL_RACE = 4,
+  CJ_CHECK_INIT = 8,
+  CJ_CHECK_SYNC = 16,
+  CJ_CHECK_LEAK = 32,
+  CJ_CHECK_ALL = 63,
+  CJ_CHECK_RACES = CJ_CHECK_RACE | CJ_CHECK_GLOBAL_RACE,
+  // With these kinds, the device must see every access to shared memory, or to global memory.
+  CJ_CHECK_WATCH_SHARED = CJ_CHECK_RACE | CJ_CHECK_INIT,
+  CJ_CHECK_WATCH_GLOBAL = CJ_CHECK_GLOBAL_RACE | CJ_CHECK_INIT
+};
+
+// A checked program has a cj_cpu_checks under this symbol, which lists its variables and the
+// functions that it may call through a pointer.
+#define CJ_CPU_CHECKS_SYMBOL "cudajit.checks"
+enum { CJ_CPU_VARIABLE, CJ_CPU_CONSTANT, CJ_CPU_FUNCTION };
+typedef struct {
+  const char *start;
+  unsigned long long size, kind;
+} cj_cpu_symbol;
+typedef struct {
+  unsigned long long kinds, symbol_count;
+  const cj_cpu_symbol *symbols;
+} cj_cpu_checks;
+
+// The flags that describe a checked access. The alignment that it needs is in the bits from
+// CJ_CPU_ALIGNMENT_SHIFT to CJ_CPU_ALIGNMENT_END.
+enum {
+  CJ_CPU_WRITES = 1,
+  CJ_CPU_SYNCHRONIZED = 2, // it is atomic or volatile
+  CJ_CPU_UPDATES = 4,      // it is a write that depends on the old value
+  CJ_CPU_VOLATILE = 8,
+  CJ_CPU_HAS_VALUE = 16,  // `value` stands for what it writes: byte i for the bytes i, i + 8, ...
+  CJ_CPU_COPIES = 32,     // it reads a whole struct, which may have parts that nobody wrote
+  CJ_CPU_BY_OFFSET = 64,  // the address is an offset into a local variable
+  CJ_CPU_ONLY_INIT = 128, // it reads a part of a struct whose copy has been checked
+  CJ_CPU_ALIGNMENT_SHIFT = 8,
+  CJ_CPU_ALIGNMENT_END = 24,
+  CJ_CPU_LOOKED_UP = 1 << CJ_CPU_ALIGNMENT_END // the bounds may come from cj_cpu_bounds_of
+};
+
+// The object that a pointer came from. An access inside it needs no further check, unless the size
+// is negative. The size is then either the complement of the true size, or CJ_CPU_LOOK_UP, in which
+// case `start` is only some address in the object.
+typedef struct {
+  const char *start;
+  long long size;
+} cj_cpu_bounds;
+#define CJ_CPU_LOOK_UP (-(1LL << 62))
 
 typedef enum {
   CJ_CPU_ADD,
@@ -86,10 +137,44 @@ void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned pla
                     unsigned texel[4]);
 void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel,
                     unsigned bytes);
-// For --check. The address derives from `base`, an object of `extent` bytes (0 if unknown).
+// Ends the launch unless the stack has room for that many more bytes.
+void cj_cpu_need_stack(unsigned long long bytes);
+
+// The functions from here to cj_cpu_warp_met are for --check. A site is a call stack, innermost
+// call first, with one line of the form "file:line<tab>function" for each call.
+cj_cpu_bounds cj_cpu_bounds_of(const char *pointer);
+cj_cpu_bounds cj_cpu_dynamic_bounds(const char *dynamic_shared);
+void cj_cpu_access(const char *address, unsigned long long bytes, unsigned flags, const char *start,
+                   long long size, const char *site, unsigned long long value);
+// Does the same for each thread `first` + i for which `mask` has bit i. `values` may be NULL.
+void cj_cpu_access_lanes(const char *const *addresses, unsigned long long bytes, unsigned flags,
+                         const char *start, long long size, const char *site,
+                         const unsigned long long *values, unsigned first, unsigned mask);
+void cj_cpu_check_callee(const void *function, const char *site);
+// These two surround each call that was not inlined.
+void cj_cpu_enter(const char *site);
+void cj_cpu_leave(void);
+// Each thread keeps a stack of those of its local variables that pointers may reach.
+void cj_cpu_add_local(const char *start, unsigned long long size);
+void cj_cpu_drop_locals(unsigned count);
+// A thread calls the first before a fence, and the second after an atomic or volatile read.
+void cj_cpu_release(int whole_device);
+void cj_cpu_acquire(void);
+// These two surround __syncwarp.
+void cj_cpu_warp_arrives(unsigned members);
+void cj_cpu_warp_leaves(void);
+// Each barrier and warp operation of a kernel has a bit. cj_cpu_goes_on says that the thread writes
+// to memory in code that follows those with the given bits.
+void cj_cpu_at_barrier(void);
+void cj_cpu_after_barrier(unsigned long long bit, const char *site);
+void cj_cpu_at_warp_operation(unsigned members, unsigned long long bit, const char *site);
+void cj_cpu_goes_on(unsigned long long bits, const char *site);
+// Only programs without a cj_cpu_checks call these two. The address derives from `base`, an object
+// of `extent` bytes (0 if unknown).
 void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags, const char *base,
                   unsigned long long extent, const char *site);
 void cj_cpu_warp_met(void);
+
 // Warp instructions for threads that run one at a time. Each thread calls cj_cpu_offer, and
 // cj_cpu_take returns -1 until all `members` have done so. It then returns the value that the lane
 // `source` offered or, if `source` is CJ_CPU_WARP, a mask of the lanes that offered a nonzero

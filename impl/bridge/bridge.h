@@ -84,7 +84,9 @@ typedef struct {
   bool unoptimized;
   bool keep_ir;
   bool never_fuse;        // for a translation to OpenCL
-  bool check, keep_lines; // for kernels on the CPU
+  bool keep_lines;        // for kernels on the CPU, as are the next two
+  bool keep_variables;    // a debugger can show each thread's variables
+  unsigned check;         // what --check looks for: the CJ_CHECK_* bits of cpu/abi.h
   unsigned max_registers; // 0 means no limit
 } cj_bridge_lowering;
 

@@ -229,4 +229,7 @@ void run_kernel(char **words) {
                               &kernel));
   for (size_t i = 0; i < global_count; i++) set_global(device, module, globals[i]);
   launch_and_time(device, kernel, &launch, words, repeats);
+  // --check=leak reports when the module is released.
+  cudajit_module_release(module);
+  check(cudajit_device_synchronize(device));
 }

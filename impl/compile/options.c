@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "compile/dialect.h"
 #include "compile/option_table.h"
+#include "embedded_headers/cpu/abi.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -24,8 +25,8 @@ static const char *after_name(const char *word, const char *name, bool takes_val
 }
 
 static cudajit_error *bad_value(const cj_option *entry, const char *value) {
-  return cj_error(CUDAJIT_ERROR_OPTION, "'%s' is no value for %s %s: %s", value, entry->info.name,
-                  entry->info.value, entry->info.help);
+  return cj_error(CUDAJIT_ERROR_OPTION, "'%s' is no value for %s%s%s: %s", value, entry->info.name,
+                  *entry->info.value ? " " : "", entry->info.value, entry->info.help);
 }
 
 static bool is_macro(const char *text) {
@@ -50,6 +51,27 @@ static bool add_error_kinds(const char *list, cj_strings *flags) {
     cj_strings_add(flags, "%s", kinds[i][1]);
   }
   return true;
+}
+
+// Every kind includes the memory checks, because they are what keeps the host alive.
+static bool add_checks(const char *list, unsigned *checks) {
+  static const struct {
+    const char *name;
+    unsigned bits;
+  } kinds[] = {
+      {"memory", CJ_CHECK_MEMORY}, {"race", CJ_CHECK_RACE}, {"global-race", CJ_CHECK_GLOBAL_RACE},
+      {"init", CJ_CHECK_INIT},     {"sync", CJ_CHECK_SYNC}, {"leak", CJ_CHECK_LEAK},
+      {"all", CJ_CHECK_ALL}};
+  for (size_t length;; list += length + 1) {
+    length = strcspn(list, ",");
+    size_t i = 0;
+    while (i < CJ_COUNT(kinds) &&
+           (strncmp(list, kinds[i].name, length) != 0 || kinds[i].name[length]))
+      i++;
+    if (i == CJ_COUNT(kinds)) return false;
+    *checks |= CJ_CHECK_MEMORY | kinds[i].bits;
+    if (!list[length]) return true;
+  }
 }
 
 static cudajit_error *parse_all(const char *const *words, size_t count, cj_options *options);
@@ -161,6 +183,9 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
     if (!strstr(value, entry->info.name)) return parse_words(value, options);
     valid = false;
     break;
+  case CHECKS:
+    valid = add_checks(value, &options->check);
+    break;
   case ALLOWED_FOLDER:
     cj_strings_add(&options->allowed_folders, "%s", value);
     break;
@@ -196,7 +221,7 @@ static cudajit_error *apply_trimmed(const cj_option *entry, const char *value,
   if (*entry->info.value && !length)
     return cj_error(CUDAJIT_ERROR_OPTION, "%s needs a value: %s", entry->info.name,
                     entry->info.value);
-  if (!*entry->info.value && length)
+  if (!*entry->info.value && length && entry->action != CHECKS)
     return cj_error(CUDAJIT_ERROR_OPTION, "%s takes no value, and got '%s'", entry->info.name,
                     value);
   cj_buffer trimmed = {0};
@@ -219,6 +244,7 @@ static cudajit_error *parse_one(const char *const *words, size_t count, size_t *
     if (!rest) continue;
     bool bare = !*skip_space(rest) && (*next == count || *skip_space(words[*next]) == '-');
     if (bare && entry->action == WARNINGS_AS_ERRORS) rest = "all-warnings";
+    else if (!*skip_space(rest) && entry->action == CHECKS) rest = "memory,race";
     else if (takes_value && !*skip_space(rest) && *next < count) rest = words[(*next)++];
     else if (*rest == '=') rest++;
     return apply_trimmed(entry, skip_space(rest), options);

@@ -46,19 +46,19 @@ static cudajit_error *open_device(cudajit_device *device, size_t index) {
     free(cpu);
     return cj_out_of_memory();
   }
-  cj_mutex_init(&cpu->allocations.lock);
   device->state = cpu;
   return NULL;
 }
 
 static cudajit_error *synchronize(cudajit_device *device) {
-  return atomic_exchange(&((cj_cpu *)device->state)->fault, NULL);
+  return cj_faults_take(&((cj_cpu *)device->state)->faults);
 }
 
 static void close_device(cudajit_device *device) {
   cj_cpu *cpu = device->state;
-  cudajit_error_free(synchronize(device));
+  cj_faults_free(&cpu->faults);
   cj_pool_free(cpu->pool);
+  cj_stacks_free(&cpu->stacks);
   cj_allocations_free(&cpu->allocations);
   free(cpu);
 }
@@ -69,28 +69,26 @@ static cudajit_error *native(cudajit_device *device, void **context) {
 }
 
 static cudajit_error *alloc(cudajit_device *device, bool pinned, size_t size, void **memory) {
-  (void)pinned;
-  *memory = cj_allocations_add(&((cj_cpu *)device->state)->allocations, size);
+  // The host writes to pinned memory without telling us.
+  *memory =
+      cj_allocations_add(&((cj_cpu *)device->state)->allocations,
+                         (cj_request){size, CJ_CPU_ALIGNMENT, CJ_FOR_HOST, .written = pinned});
   return *memory ? NULL : cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes", size);
 }
 
 static cudajit_error *release(cudajit_device *device, bool pinned, void *memory) {
   (void)pinned;
-  if (cj_allocations_remove(&((cj_cpu *)device->state)->allocations, memory)) return NULL;
+  if (cj_allocations_remove(&((cj_cpu *)device->state)->allocations, memory,
+                            CJ_FOR_HOST | CJ_FOR_KERNEL, NULL, NULL))
+    return NULL;
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
                   "cannot free %p, which this device did not allocate", memory);
 }
 
-// The CPU device can also use the host's own memory, so we check only a copy that starts in one of
-// the device's allocations.
-static bool overruns(cudajit_device *device, const void *memory, size_t size) {
-  cj_range range = cj_allocations_find(&((cj_cpu *)device->state)->allocations, memory);
-  return cj_range_holds(range, memory, 1) && !cj_range_holds(range, memory, size);
-}
-
 static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
   (void)stream;
-  if (overruns(device, what->to, what->size) || overruns(device, what->from, what->size))
+  if (!cj_allocations_note_copy(&((cj_cpu *)device->state)->allocations, what->to, what->from,
+                                what->size))
     return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%zu bytes do not lie within one allocation",
                     what->size);
   if (what->kind == CJ_FILL) memset(what->to, what->byte, what->size);
@@ -143,28 +141,12 @@ static cudajit_error *accepts(const cudajit_device *device, const cudajit_progra
   return (void)device, cj_object_accepts(program);
 }
 
-static cudajit_error *module_load(cudajit_module *module) {
-  cj_object *object = NULL;
-  CJ_TRY(cj_object_load(module->program, (cj_linking){.resolve = cj_cpu_resolve}, &object));
-  module->native = object;
-  return NULL;
-}
-
-static void module_unload(cudajit_module *module) { cj_object_free(module->native); }
-
-static cudajit_error *global_find(cudajit_module *module, const char *symbol, void **memory) {
-  *memory = cj_object_symbol(module->native, symbol);
-  return *memory
-             ? NULL
-             : cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the program's machine code lacks '%s'", symbol);
-}
-
 static cudajit_error *kernel_open(cudajit_kernel *kernel) {
   cj_buffer symbol = {0};
   cj_buffer_printf(&symbol, "%s" CJ_CPU_KERNEL_SUFFIX, kernel->info->symbol);
   void *found = NULL;
   cudajit_error *error =
-      symbol.failed ? cj_out_of_memory() : global_find(kernel->module, symbol.data, &found);
+      symbol.failed ? cj_out_of_memory() : cj_cpu_global_find(kernel->module, symbol.data, &found);
   cj_buffer_free(&symbol);
   const cj_cpu_kernel *code = found;
   if (!code) return error;
@@ -202,9 +184,9 @@ const cj_backend cj_cpu_backend = {
     .image_transfer = cj_cpu_image_transfer,
     .image_object = cj_cpu_image_object,
     .accepts = accepts,
-    .module_load = module_load,
-    .module_unload = module_unload,
-    .global_find = global_find,
+    .module_load = cj_cpu_module_load,
+    .module_unload = cj_cpu_module_unload,
+    .global_find = cj_cpu_global_find,
     .kernel_open = kernel_open,
     .launch = cj_cpu_launch,
 };

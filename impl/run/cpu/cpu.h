@@ -9,9 +9,22 @@
 cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
                              void **args);
 
+// ---- module.c
+
+cudajit_error *cj_cpu_module_load(cudajit_module *module);
+void cj_cpu_module_unload(cudajit_module *module);
+cudajit_error *cj_cpu_global_find(cudajit_module *module, const char *symbol, void **memory);
+
+// ---- heap.c: a kernel's malloc and free
+
+void *cj_cpu_malloc(size_t size);
+void *cj_cpu_aligned_malloc(size_t size, size_t alignment);
+void cj_cpu_free(void *memory);
+
 // ---- runtime.c
 
-uintptr_t cj_cpu_resolve(const void *unused, const char *name);
+// Returns the address of a function that kernels may call, or 0.
+uintptr_t cj_cpu_resolve(const char *name);
 
 // ---- print.c
 

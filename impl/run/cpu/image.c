@@ -1,6 +1,7 @@
 // Textures and surfaces on the CPU, by the rules of the CUDA programming guide's appendix on
 // texture fetching.
 #include "base/error.h"
+#include "run/cpu/check/check.h"
 #include "run/cpu/cpu.h"
 #include "run/cpu/object.h"
 #include "run/cpu/worker.h"
@@ -32,10 +33,41 @@ static view *view_of(uint64_t handle) {
   return (view *)(uintptr_t)handle; // NOLINT(performance-no-int-to-ptr)
 }
 
+static cj_allocations *allocations_for(const cudajit_image *image) {
+  return &((cj_cpu *)image->device->state)->allocations;
+}
+
+// Under --check, makes sure that the handle is one of ours, and that its texels still exist.
+static const view *checked_view(uint64_t handle, const char *what) {
+  const view *found = view_of(handle);
+  if (!cj_this_worker->checks) return found;
+  const cj_region *own = cj_cpu_region((const char *)found);
+  if (!own || own->kind != CJ_FOR_VIEW || own->range.start != (const char *)found || own->freed)
+    cj_cpu_fail(true, "it uses 0x%llx at %.*s, which is no %s of this device",
+                (unsigned long long)handle, CJ_LINE(cj_cpu_caller()), what);
+  const cudajit_image_desc *desc = &found->image->desc;
+  if (!desc->memory) return found;
+  const cj_region *memory = cj_cpu_region(desc->memory);
+  size_t rows;
+  size_t row;
+  size_t bytes;
+  if (__builtin_mul_overflow(at_least_one(desc->height) - 1, desc->pitch, &rows) ||
+      __builtin_mul_overflow(desc->width, found->image->texel_bytes, &row) ||
+      __builtin_add_overflow(rows, row, &bytes) || !memory || memory->freed ||
+      !cj_range_holds(memory->range, desc->memory, bytes))
+    cj_cpu_fail(
+        true,
+        "the texture that it uses at %.*s is a view of memory that is too small, was freed, "
+        "or is not the device's",
+        CJ_LINE(cj_cpu_caller()));
+  return found;
+}
+
 void cj_cpu_image_destroy(cudajit_image *image) {
   const cj_image_object *objects = (const cj_image_object *)image->objects.data;
   for (size_t i = 0; i < image->objects.size / sizeof *objects; i++)
-    free(view_of(objects[i].handle));
+    cj_allocations_remove(allocations_for(image), view_of(objects[i].handle), CJ_FOR_VIEW, NULL,
+                          NULL);
   free(image->native);
 }
 
@@ -48,7 +80,9 @@ cudajit_error *cj_cpu_image_transfer(cudajit_image *image, bool upload, void *ho
 
 cudajit_error *cj_cpu_image_object(cudajit_image *image, const cudajit_sampler_desc *sampler,
                                    uint64_t *handle) {
-  view *made = malloc(sizeof *made);
+  view *made =
+      cj_allocations_add(allocations_for(image),
+                         (cj_request){sizeof *made, sizeof(void *), CJ_FOR_VIEW, .written = true});
   if (!made) return cj_out_of_memory();
   *made = (view){image, sampler ? *sampler : (cudajit_sampler_desc){0}};
   *handle = (uintptr_t)made;
@@ -181,7 +215,7 @@ static footprint locate(const view *from, unsigned how, const unsigned given[4],
 
 void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned place[4],
                     unsigned texel[4]) {
-  const view *from = view_of(texture);
+  const view *from = checked_view(texture, "texture");
   bool blends = from->sampler.interpolate && !(how & CJ_CPU_BY_INTEGER);
   footprint at = locate(from, how, place, blends || how & CJ_CPU_GATHER);
   channel result[4] = {0};
@@ -208,7 +242,8 @@ void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned pla
 
 void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel,
                     unsigned bytes) {
-  const cudajit_image *image = view_of(surface)->image;
+  const cudajit_image *image = checked_view(surface, "surface")->image;
+  if (image->desc.memory) cj_cpu_fail(true, "it uses a texture on device memory as a surface");
   bool layered = how & CJ_CPU_LAYERED;
   int64_t index[3] = {0, 0, layered ? place[0] : 0};
   for (unsigned axis = 0; axis < (how & CJ_CPU_DIMENSIONS); axis++)

@@ -223,6 +223,10 @@ void *cj_object_symbol(const cj_object *object, const char *name) {
   return NULL;
 }
 
+cj_range cj_object_range(const cj_object *object) {
+  return (cj_range){object->memory, object->starts[SEGMENTS]};
+}
+
 bool cj_object_contains(const cj_object *object, const void *address, size_t size) {
   uintptr_t offset = (uintptr_t)address - (uintptr_t)object->memory;
   return offset < object->starts[SEGMENTS] && size <= object->starts[SEGMENTS] - offset;

@@ -3,6 +3,7 @@
 #define CJ_OBJECT_H
 
 #include "program/program.h"
+#include "run/cpu/allocations.h"
 
 typedef struct {
   const char *name;
@@ -31,6 +32,7 @@ cudajit_error *cj_object_load(const cudajit_program *program, cj_linking linking
                               cj_object **object);
 // Returns the address of a global symbol that the object defines, or NULL.
 void *cj_object_symbol(const cj_object *object, const char *name);
+cj_range cj_object_range(const cj_object *object);
 bool cj_object_contains(const cj_object *object, const void *address, size_t size);
 // Runs the object's constructors, or its destructors.
 void cj_object_run(const cj_object *object, bool constructors);

@@ -7,9 +7,10 @@
 
 typedef struct cj_pool cj_pool;
 cj_pool *cj_pool_create(size_t threads);
-// Calls `work` once on each of up to `threads` threads, including the caller's, and returns how
-// many there were. With `all`, it does nothing and returns 0 unless it can use that many.
-size_t cj_pool_run(cj_pool *pool, size_t threads, bool all, void (*work)(void *), void *context);
+// Calls `work` on the caller's thread, and on up to `threads` - 1 others as they become free. It
+// never waits for another caller's work. With `all`, that many threads are sure to run at once, or
+// else it does nothing and returns false.
+bool cj_pool_run(cj_pool *pool, size_t threads, bool all, void (*work)(void *), void *context);
 void cj_pool_free(cj_pool *pool);
 
 #endif

@@ -1,5 +1,6 @@
 // The run-time functions that a kernel on the CPU can call.
 #include "base/error.h"
+#include "run/cpu/check/check.h"
 #include "run/cpu/cpu.h"
 #include "run/cpu/object.h"
 #include "run/cpu/worker.h"
@@ -11,7 +12,10 @@ cj_cpu_block *cj_cpu_current(void) { return &cj_this_worker->block; }
 
 unsigned long long cj_cpu_clock(void) { return __builtin_ia32_rdtsc(); }
 
-void cj_cpu_trap(void) { cj_cpu_fail(true, "it trapped"); }
+void cj_cpu_trap(void) {
+  if (cj_this_worker->depth) cj_cpu_fail(true, "it trapped at %.*s", CJ_LINE(cj_cpu_caller()));
+  cj_cpu_fail(true, "it trapped");
+}
 
 void cj_cpu_barriers_differ(void) {
   cj_cpu_fail(
@@ -20,23 +24,19 @@ void cj_cpu_barriers_differ(void) {
 }
 
 static void assertion_failed(const char *text, const char *file, unsigned line) {
+  if (!cj_cpu_is_string(text, SIZE_MAX) || !cj_cpu_is_string(file, SIZE_MAX)) cj_cpu_trap();
   cj_cpu_fail(true, "assertion '%s' failed at %s:%u", text, file, line);
 }
 
-static void *allocate(size_t size) {
-  return cj_allocations_add(&cj_this_worker->cpu->allocations, size);
-}
-
-static void *allocate_aligned(size_t size, size_t alignment) {
-  if (alignment > CJ_CPU_ALIGNMENT)
-    cj_cpu_fail(true, "it asks for memory aligned to %zu bytes, and the limit is %d", alignment,
-                CJ_CPU_ALIGNMENT);
-  return allocate(size);
-}
-
-static void release(void *memory) {
-  if (memory && !cj_allocations_remove(&cj_this_worker->cpu->allocations, memory))
-    cj_cpu_fail(true, "it frees %p, which is no allocation", memory);
+void cj_cpu_need_stack(unsigned long long bytes) {
+  // The run time's own functions and the host's signal handlers use the rest.
+  enum { RESERVE = 512 << 10 };
+  uintptr_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)cj_this_worker->stack->bottom;
+  if (left < RESERVE || left - RESERVE < bytes)
+    cj_cpu_fail(true,
+                "it overflows its stack of %d MiB; look for a recursion that does not end, or for "
+                "large local arrays",
+                CJ_STACK_BYTES >> 20);
 }
 
 // The operands are volatile, which keeps the operation between the two changes of the rounding
@@ -80,19 +80,25 @@ unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding ro
   return result;
 }
 
-uintptr_t cj_cpu_resolve(const void *unused, const char *name) {
-  (void)unused;
+uintptr_t cj_cpu_resolve(const char *name) {
   // clang-format off
   static const cj_import table[] = {
       {"vprintf", (void (*)(void))cj_cpu_print},
       {"__assertfail", (void (*)(void))assertion_failed},
-      {"malloc", (void (*)(void))allocate},
-      {"__cuda_syscall_aligned_malloc", (void (*)(void))allocate_aligned},
-      {"free", (void (*)(void))release},
+      {"malloc", (void (*)(void))cj_cpu_malloc},
+      {"__cuda_syscall_aligned_malloc", (void (*)(void))cj_cpu_aligned_malloc},
+      {"free", (void (*)(void))cj_cpu_free},
       CJ_IMPORT(cj_cpu_current) CJ_IMPORT(cj_cpu_clock) CJ_IMPORT(cj_cpu_trap)
       CJ_IMPORT(cj_cpu_barriers_differ) CJ_IMPORT(cj_cpu_rounded) CJ_IMPORT(cj_cpu_texture)
       CJ_IMPORT(cj_cpu_surface) CJ_IMPORT(cj_cpu_check) CJ_IMPORT(cj_cpu_warp_met)
-      CJ_IMPORT(cj_cpu_offer) CJ_IMPORT(cj_cpu_take) CJ_IMPORT(cj_cpu_exchange)};
+      CJ_IMPORT(cj_cpu_offer) CJ_IMPORT(cj_cpu_take) CJ_IMPORT(cj_cpu_exchange)
+      CJ_IMPORT(cj_cpu_need_stack) CJ_IMPORT(cj_cpu_bounds_of) CJ_IMPORT(cj_cpu_dynamic_bounds)
+      CJ_IMPORT(cj_cpu_access) CJ_IMPORT(cj_cpu_access_lanes) CJ_IMPORT(cj_cpu_check_callee)
+      CJ_IMPORT(cj_cpu_enter) CJ_IMPORT(cj_cpu_leave) CJ_IMPORT(cj_cpu_add_local)
+      CJ_IMPORT(cj_cpu_drop_locals) CJ_IMPORT(cj_cpu_release) CJ_IMPORT(cj_cpu_acquire)
+      CJ_IMPORT(cj_cpu_warp_arrives) CJ_IMPORT(cj_cpu_warp_leaves) CJ_IMPORT(cj_cpu_at_barrier)
+      CJ_IMPORT(cj_cpu_after_barrier) CJ_IMPORT(cj_cpu_at_warp_operation)
+      CJ_IMPORT(cj_cpu_goes_on)};
   // clang-format on
   uintptr_t address = cj_import_find(table, CJ_COUNT(table), name);
   return address ? address : cj_import_helper(name);

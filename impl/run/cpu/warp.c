@@ -49,9 +49,10 @@ static void exchange_in_warp(struct cj_offer *offers, unsigned running) {
 
 void cj_cpu_exchange(void) {
   const cj_worker *worker = cj_this_worker;
-  const cj_cpu_kernel *code = worker->kernel->native;
-  const unsigned *size = worker->block.sizes + CJ_CPU_BLOCK_SIZE;
-  unsigned threads = size[0] * size[1] * size[2];
+  // These threads may be waiting for a block that has failed.
+  if (atomic_load(&worker->launch->fault)) cj_stack_abandon(worker->stack);
+  const cj_cpu_kernel *code = worker->launch->kernel->native;
+  unsigned threads = worker->launch->threads;
   for (unsigned first = 0; worker->offers && first < threads; first += CJ_CPU_WARP) {
     unsigned running = 0;
     for (unsigned lane = 0; lane < CJ_CPU_WARP && first + lane < threads; lane++)

@@ -1,4 +1,5 @@
-// Times the CPU device against PoCL and OpenMP, and plain C against Clang's build, in turns.
+// Times the CPU device against PoCL and OpenMP, checked kernels against unchecked ones, and plain C
+// against Clang's build, in turns.
 #define CL_TARGET_OPENCL_VERSION 120
 #include "device.h"
 
@@ -186,7 +187,40 @@ static void against_clang(void) {
   }
 }
 
-TEST(cpu_benchmark) {
+static double processor_time(cudajit_module *module, const struct work *work, void *memory[3]) {
+  clock_t start = clock();
+  launch(module, work, memory);
+  OK(cudajit_device_synchronize(device));
+  return 1e3 * (double)(clock() - start) / CLOCKS_PER_SEC;
+}
+
+// The other kinds are much slower, so they run once, on smaller arrays. Any report fails the test.
+TEST(checks_by_itself) {
+  void *memory[3];
+  prepare(memory);
+  const char *source = read_file("bench/cpu/kernels.cu", NULL);
+  cudajit_module *modules[4];
+  const char *const options[] = {"-w", "--check=memory", "--check", "--check=all"};
+  for (int i = 0; i < 4; i++) modules[i] = load_source(source, LIST(options[i]), NULL);
+  puts("| kernel | unchecked, ms | `--check=memory` | `--check` | `--check=all` |\n"
+       "|---|---|---|---|---|");
+  for (const struct work *work = works; work < works + COUNT(works); work++) {
+    struct work small = *work;
+    small.n /= work->n >= 1 << 20 ? 16 : 4;
+    double times[3][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+      for (int i = 0; i < 2; i++) times[i][round] = processor_time(modules[i], work, memory);
+      times[2][round] = processor_time(modules[0], &small, memory);
+    }
+    printf("| %s | %.1f | %.1f |", work->name, median(times[0]),
+           median(times[1]) / median(times[0]));
+    for (int i = 2; i < 4; i++)
+      printf(" %.1f |", processor_time(modules[i], &small, memory) / median(times[2]));
+    puts("");
+  }
+}
+
+TEST(speed_by_itself) {
   against_pocl_and_openmp();
   on_one_core_and_two();
   against_clang();

@@ -9,6 +9,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PassManager.h>
 
@@ -31,8 +32,19 @@ enum class Primitive : uint8_t {
 };
 Primitive primitiveOf(const llvm::Value *value);
 
-// Module flags that carry two options through a link or a specialisation.
-constexpr llvm::StringLiteral checkFlag = "cudajit.check", linesFlag = "cudajit.lines";
+inline bool isCallOf(const llvm::Value &value, llvm::StringRef name) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
+  return call && call->getCalledOperand()->getName() == name;
+}
+
+// Module flags that carry the options for debuggers through a link or a specialisation.
+constexpr llvm::StringLiteral linesFlag = "cudajit.lines", variablesFlag = "cudajit.variables";
+// A call with this attribute need not be repeated for lanes that pass the same operands.
+constexpr llvm::StringLiteral oncePerGroup = "cudajit-once-per-group";
+// The functions that run a kernel's blocks and groups have this attribute.
+constexpr llvm::StringLiteral runsOnEmptyStack = "cudajit-empty-stack";
+// The device's function that checks one thread's access.
+constexpr llvm::StringLiteral accessName = "cj_cpu_access";
 
 // instructions.cpp
 // Replaces the GPU's instructions with calls of the library's functions.
@@ -54,7 +66,28 @@ llvm::DenseMap<llvm::Function *, uint64_t> placeSharedMemory(llvm::Module &modul
 void lowerPrimitives(llvm::Function &function, const Reporter &reporter);
 
 // checks.cpp
-void insertChecks(llvm::Function &function);
+// Takes back what lets the optimiser assume that the user's function has no faults.
+void forgetPromises(llvm::Function &function);
+// The two halves of --check, which run before the optimiser and after it. The functions that are
+// not among `users` are the library's.
+void markForChecks(const cj_bridge_job &job, llvm::Module &module,
+                   const llvm::DenseSet<const llvm::Function *> &users);
+void insertChecks(llvm::Module &module);
+
+// debugging.cpp
+// For -G, adds calls of these two functions, which keep variables and lines apart in the optimiser.
+constexpr llvm::StringLiteral keepVariableName = "cj_cpu_keep_variable",
+                              keepLineName = "cj_cpu_keep_line";
+void keepVariables(llvm::Module &module);
+// Tells debuggers that the variable of a call of the first is at this address.
+void showVariable(llvm::IRBuilder<> &builder, const llvm::CallInst &kept, llvm::Value *address);
+// Emits an instruction at which a debugger can stop.
+llvm::CallInst *markLine(llvm::IRBuilder<> &builder);
+// Replaces those calls in a function that was not inlined.
+void showVariables(llvm::Function &function);
+
+// stack_checks.cpp
+void insertStackChecks(llvm::Module &module);
 
 // plan.cpp
 // How a kernel's threads run side by side as the lanes of vectors. The basic blocks run in one

@@ -52,6 +52,7 @@ uint64_t schedule(IRBuilder<> &builder, Function &kernel, const Plan &plan, bool
   group->addFnAttr(group->getSubprogram() || plan.waits() ? Attribute::NoInline
                                                           : Attribute::AlwaysInline);
   Function *run = builder.GetInsertBlock()->getParent();
+  for (Function *each : {run, group}) each->addFnAttr(runsOnEmptyStack);
   Value *operands[] = {run->getArg(0),
                        run->getArg(1),
                        group,
@@ -134,12 +135,15 @@ void emitKernels(const cj_bridge_job &job, Module &module, const Reporter &repor
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
     CJ_RUN(job, prepare, function);
-    if (module.getModuleFlag(checkFlag)) CJ_RUN(job, insertChecks, function);
     if (function.getCallingConv() == CallingConv::PTX_Kernel) kernels.push_back(&function);
   }
+  CJ_RUN(job, insertChecks, module);
   DenseMap<Function *, uint64_t> sharedBytes = placeSharedMemory(module);
   for (Function &function : module)
-    if (function.getCallingConv() != CallingConv::PTX_Kernel) lowerPrimitives(function, reporter);
+    if (function.getCallingConv() != CallingConv::PTX_Kernel) {
+      lowerPrimitives(function, reporter);
+      showVariables(function);
+    }
   if (reporter.failed()) return;
   verify(job, module, "placeSharedMemory and lowerPrimitives");
   if (!module.getModuleFlag(linesFlag)) StripDebugInfo(module);

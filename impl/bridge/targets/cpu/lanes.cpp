@@ -2,7 +2,6 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -50,6 +49,13 @@ Lanes::Lanes(const Plan &plan, Function &kernel, Function &group)
                                 local->getAlign());
       locals[local] = {reserveInFrame(stride * plan.width, local->getAlign()), stride};
     }
+  // A thread may resume anywhere, so its variables are shown from the function's start.
+  for (Instruction &kept : instructions(kernel)) {
+    if (plan.width > 1 || !isCallOf(kept, keepVariableName)) continue;
+    Value *address = kept.getOperand(0);
+    if (!isa<Instruction>(address) || plan.cheap.lookup(address))
+      showVariable(builder, cast<CallInst>(kept), get(address));
+  }
 }
 
 Type *Lanes::wideType(Type *type) const {
@@ -259,6 +265,7 @@ Value *Lanes::compute(Instruction &original) {
   if (primitiveOf(&original) != Primitive::none) return primitive(cast<CallInst>(original));
   if (auto *local = dyn_cast<AllocaInst>(&original))
     return counting(inFrame(locals[local].first), static_cast<int64_t>(locals[local].second));
+  if (isCallOf(original, accessName)) return checkAccess(cast<CallInst>(original));
   if (!plan.varying.contains(&original))
     return copy(original,
                 map_to_vector(original.operands(), [&](Value *each) { return get(each); }));
@@ -270,20 +277,17 @@ Value *Lanes::compute(Instruction &original) {
 void Lanes::emit(Instruction &original) {
   const auto *call = dyn_cast<IntrinsicInst>(&original);
   bool hint = call && call->isAssumeLikeIntrinsic() && call->use_empty();
-  if (hint || plan.cheap.contains(&original)) return;
+  if (hint || plan.cheap.contains(&original) || isCallOf(original, keepVariableName)) return;
   // An instruction may be emitted in several versions, of which only one runs. So we give line
   // numbers only to a nop before each source line, which is sure to be executed.
   if (const DILocation *line = original.getDebugLoc()) {
     builder.SetCurrentDebugLocation(line);
     auto before = std::exchange(marked, {current, line->getLine()});
-    if (before != marked)
-      builder
-          .CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "nop",
-                                     "~{memory}", true))
-          ->setConvergent(); // so that it is not duplicated
+    if (before != marked) markLine(builder);
     builder.SetCurrentDebugLocation(
         DILocation::get(line->getContext(), 0, 0, line->getScope(), line->getInlinedAt()));
   }
+  if (isCallOf(original, keepLineName)) return;
   Value *made = compute(original);
   if (!original.getType()->isVoidTy()) builder.CreateStore(made, slot(&original));
 }

@@ -66,6 +66,10 @@ private:
                       llvm::function_ref<llvm::Value *()> rare);
   llvm::Value *access(llvm::Instruction &original);
 
+  // check_lanes.cpp
+  llvm::Value *checkAccess(llvm::CallInst &call);
+  llvm::AllocaInst *checkedAddresses = nullptr, *checkedValues = nullptr;
+
   const Plan &plan;
   llvm::Function &group;
   const bool waits;

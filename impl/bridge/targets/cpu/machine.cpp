@@ -45,6 +45,10 @@ void retarget(Module &module, const TargetMachine &machine) {
   for (Function &function : module)
     for (StringRef name : {"target-cpu", "target-features", "frame-pointer"})
       function.removeFnAttr(name);
+  // A debugger needs a frame pointer to get past the scheduler, which has no debug information.
+  for (Function &function : module)
+    if (module.getModuleFlag(linesFlag) && !function.getSubprogram() && !function.isDeclaration())
+      function.addFnAttr("frame-pointer", "all");
   // The host may write to these variables.
   for (GlobalVariable &variable : module.globals())
     if (variable.isExternallyInitialized()) variable.setConstant(false);
@@ -84,6 +88,7 @@ void emitObject(const cj_bridge_job &job, Module &module, const Reporter &report
   if (forKernels) retarget(module, *machine);
   optimize(job, module, *machine, forKernels);
   if (cancelled(job)) return;
+  if (forKernels) CJ_RUN(job, insertStackChecks, module);
 
   SmallString<0> object;
   raw_svector_ostream stream(object);

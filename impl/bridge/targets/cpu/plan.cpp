@@ -65,7 +65,11 @@ Plan::Plan(Function &kernel, FunctionAnalysisManager &analyses) {
   width = byRows ? usualWidth : unsigned{CJ_CPU_WARP};
   arrange(kernel, analyses);
   const LoopInfo &loops = analyses.getResult<LoopAnalysis>(kernel);
-  if (mustTakeTurns(*this, loops)) {
+  // A debugger can show the variables of only one thread at a time.
+  bool isDebugged =
+      kernel.getParent()->getModuleFlag(variablesFlag) &&
+      none_of(instructions(kernel), [](Instruction &each) { return each.isVolatile(); });
+  if (isDebugged || mustTakeTurns(*this, loops)) {
     makeTakeTurns(kernel, loops);
     width = 1, byRows = true;
     order.clear(), position.clear(), varying.clear();
@@ -153,7 +157,8 @@ bool Plan::findVarying() {
                    (primitive == Primitive::ballot && varying.contains(instruction.getOperand(0)));
         else if (isa<PHINode>(instruction)) varies |= joins;
         else if (const auto *call = dyn_cast<CallInst>(&instruction))
-          varies |= !call->getIntrinsicID() || call->isVolatile();
+          varies |=
+              (!call->getIntrinsicID() && !call->hasFnAttr(oncePerGroup)) || call->isVolatile();
         else varies |= isa<AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction);
         if (!varies || !varying.insert(&instruction).second) continue;
         grew = true;

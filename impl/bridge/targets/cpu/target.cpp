@@ -29,7 +29,11 @@ void lower(const cj_bridge_job &job, Unit &unit) {
   std::unique_ptr<Module> library =
       openLibrary(job, CJ_CPU_LIBRARY_PATH, module.getContext(), unit.reporter);
   if (!library) return;
+  if (job.lowering.keep_variables) CJ_RUN(job, keepVariables, module);
+  DenseSet<const Function *> users;
   for (Function &function : module) {
+    if (!function.isDeclaration()) users.insert(&function);
+    if (job.lowering.check) CJ_RUN(job, forgetPromises, function);
     // Only inlined code runs on vectors, or can wait at a barrier.
     function.removeFnAttr(Attribute::NoInline);
     function.removeFnAttr(Attribute::OptimizeNone);
@@ -41,7 +45,7 @@ void lower(const cj_bridge_job &job, Unit &unit) {
   // This must come before the optimiser, which would drop code that leads to a division by zero.
   for (Function &function : module) CJ_RUN(job, defineArithmetic, function);
   CJ_RUN(job, defineConversions, module, false);
-  if (job.lowering.check) module.addModuleFlag(Module::Max, checkFlag, 1);
+  if (job.lowering.check) markForChecks(job, module, users);
   if (job.lowering.keep_lines) module.addModuleFlag(Module::Max, linesFlag, 1);
 }
 
