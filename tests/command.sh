@@ -180,6 +180,26 @@ test_gdb_stops_at_a_kernels_line() {
   contains "$shown" "exited normally"
 }
 
+test_gdb_shows_a_threads_variables() {
+  printf '%s\n' '__device__ int twice(int v) {' '  return 2 * v;' '}' '__global__ void k(int *out, int n) {' \
+    '  __shared__ int tile[4];' '  int i = threadIdx.x + n;' '  tile[threadIdx.x] = twice(i);' '  __syncthreads();' \
+    '  out[threadIdx.x] = i;' '}' >k.cu
+  shown=$(gdb -batch -ex 'set follow-fork-mode child' -ex 'set breakpoint pending on' -ex 'break k.cu:2 if threadIdx.x == 2' \
+    -ex 'break k.cu:9 if i == 13' -ex run -ex backtrace -ex continue -ex 'print tile' -ex 'print threadIdx' -ex continue \
+    --args "$PACKAGE/bin/cudajit" run k.cu --device cpu -G --grid 1 --block 4 -- 'out.npy=int32[4]' 10 2>&1)
+  contains "$shown" "twice (v=12) at k.cu:2"
+  contains "$(grep "^#1" <<<"$shown")" "n=10) at k.cu:7"
+  contains "$shown" "= {20, 22, 24, 26}"
+  contains "$shown" "= {x = 3, y = 0, z = 0}"
+  contains "$shown" "exited normally"
+}
+
+test_run_reports_a_leak() {
+  echo '__global__ void k() { malloc(8); }' >k.cu
+  cudajit run k.cu --device cpu --check --grid 1 --block 2
+  exits 1 "did not free 16 bytes in 2 allocations" cudajit run --check=leak k.cu --device cpu --grid 1 --block 2
+}
+
 test_the_specialize_example_drops_the_division() {
   same "$("$BUILD/examples/specialize" | grep -c 'no division')" 3
 }

@@ -249,3 +249,9 @@ TEST(cpu_check_runs_saved_programs) {
     FAILS(run(module, "k", 64, poisoned(256)), KERNEL_FAULT, "a race");
   }
 }
+
+TEST(cpu_check_sees_each_lane_that_reads_one_address) {
+  FAILS(checked("if (t == 40) s[0] = 1; unsigned m = 0x80008101 | 1 << 16;"
+                "if (t >= 32 && m >> t % 32 & 1) __syncwarp(m); if (t >= 32) data[t] = s[0];"),
+        KERNEL_FAULT, "a race");
+}

@@ -123,3 +123,34 @@ TEST(cpu_memory_stays_flat_over_loads) {
   }
   CHECK(memory_in_use() <= settled + 8192);
 }
+
+// After the first few hundred, the accesses of a long kernel call shared functions.
+TEST(cpu_runs_long_straight_kernels) {
+  enum { STEPS = 320, THREADS = 40 };
+  on_cpu = true;
+  cudajit_module *module = load_source(
+      "template <class T> __device__ void step(T *p, int at, int i) { p[at] = p[at] * 3 + i; }\n"
+      "__global__ void k(int *a, char *b, int stride) { int t = threadIdx.x;\n"
+      "#pragma unroll\n"
+      "  for (int i = 0; i < 320; i += 4) {"
+      "    step(a, i * 40 + t, i); step(a, i * 40 + 40 + t * stride, i); step(b, i * 40 + t, i); } "
+      "}",
+      NULL, NULL);
+  int *a = poisoned(sizeof(int) * STEPS * THREADS);
+  char *b = poisoned((size_t)STEPS * THREADS);
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, THREADS),
+                    ARGS(POINTER(a), POINTER(b), cudajit_arg_i32(3))));
+  for (int at = 0; at < STEPS * THREADS; at++) {
+    int i = at / (4 * THREADS) * 4;
+    int within = at % (4 * THREADS);
+    CHECK_EQUAL(a[at], within < THREADS || (within - THREADS) % 3 == 0 ? i - 3 : -1);
+    CHECK_EQUAL(b[at], (char)(within < THREADS ? i - 3 : -1));
+  }
+}
+
+TEST(cpu_does_not_unroll_nests_of_barriers) {
+  size_t size;
+  cudajit_program_save(compile(read_file("bench/kernels/bitonic.cu", NULL), LIST("-arch=cpu")),
+                       &size);
+  CHECK(size < 20000);
+}

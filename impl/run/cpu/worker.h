@@ -78,6 +78,7 @@ typedef struct {
   cj_region regions[CJ_KEPT_REGIONS], other_region;
   atomic_uchar *shared_written;
   struct cj_races *races;
+  bool has_synced_a_warp;
   struct cj_meetings *meetings;
 } cj_worker;
 

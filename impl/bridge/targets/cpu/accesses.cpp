@@ -155,6 +155,11 @@ Value *Lanes::access(Instruction &original) {
   Value *guard = builder.getTrue();
   auto size = static_cast<int64_t>(bits / 8);
   std::optional<Progression> lanes = progression(address, guard, size, 0);
+  if (mustBeCompact(original, accessCount))
+    return lanes && lanes->stride == size
+               ? accessByCall(original, guard, lanes->first, alignment)
+               : accessByCall(original, builder.getFalse(),
+                              Constant::getNullValue(builder.getPtrTy()), alignment);
   if (!lanes || (lanes->stride != size && (lanes->stride || store))) return scattered();
   Value *first = lanes->first;
   if (!lanes->stride)

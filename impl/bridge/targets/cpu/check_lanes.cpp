@@ -36,7 +36,9 @@ Value *Lanes::checkAccess(CallInst &call) {
 
   const auto *bytes = dyn_cast<ConstantInt>(call.getOperand(bytesAt));
   const auto *size = dyn_cast<ConstantInt>(call.getOperand(sizeAt));
-  if (!bytes || !bytes->getValue().isIntN(16) || (size && size->isNegative())) return askDevice();
+  if (!bytes || !bytes->getValue().isIntN(16) || (size && size->isNegative()) ||
+      mustBeCompact(call, checkCount))
+    return askDevice();
   unsigned alignment = alignmentIn(flagsOf(call));
   Value *guard = builder.getTrue();
   std::optional<Progression> lanes =

@@ -86,6 +86,14 @@ llvm::CallInst *markLine(llvm::IRBuilder<> &builder);
 // Replaces those calls in a function that was not inlined.
 void showVariables(llvm::Function &function);
 
+// code_size.cpp
+// Stops the unrolling of a loop around another that has a barrier, since each copy of a barrier
+// costs code to save and restore the threads.
+void keepNestsOfBarriers(llvm::Function &function);
+// The code generator compares each access of a basic block with all others, up to the next
+// boundary.
+void divideLongBlocks(llvm::Function &function);
+
 // stack_checks.cpp
 void insertStackChecks(llvm::Module &module);
 

@@ -66,6 +66,14 @@ private:
                       llvm::function_ref<llvm::Value *()> rare);
   llvm::Value *access(llvm::Instruction &original);
 
+  // code_size.cpp
+  // Each access usually gets a few branches, and LLVM's time grows with the square of their number.
+  // So outside of loops only the first accesses get them, and the others call a shared function.
+  bool mustBeCompact(const llvm::Instruction &original, unsigned &count) const;
+  llvm::Value *accessByCall(llvm::Instruction &original, llvm::Value *inRow, llvm::Value *lowest,
+                            llvm::Align alignment);
+  unsigned accessCount = 0, checkCount = 0;
+
   // check_lanes.cpp
   llvm::Value *checkAccess(llvm::CallInst &call);
   llvm::AllocaInst *checkedAddresses = nullptr, *checkedValues = nullptr;

@@ -88,7 +88,10 @@ void emitObject(const cj_bridge_job &job, Module &module, const Reporter &report
   if (forKernels) retarget(module, *machine);
   optimize(job, module, *machine, forKernels);
   if (cancelled(job)) return;
-  if (forKernels) CJ_RUN(job, insertStackChecks, module);
+  if (forKernels) {
+    CJ_RUN(job, insertStackChecks, module);
+    for (Function &function : module) CJ_RUN(job, divideLongBlocks, function);
+  }
 
   SmallString<0> object;
   raw_svector_ostream stream(object);

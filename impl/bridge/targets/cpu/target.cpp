@@ -37,6 +37,7 @@ void lower(const cj_bridge_job &job, Unit &unit) {
     // Only inlined code runs on vectors, or can wait at a barrier.
     function.removeFnAttr(Attribute::NoInline);
     function.removeFnAttr(Attribute::OptimizeNone);
+    CJ_RUN(job, keepNestsOfBarriers, function);
     CJ_RUN(job, expandBfloat16, function);
     CJ_RUN(job, useSharedOffsets, function);
     CJ_RUN(job, emulateInstructions, function, *library, unit.reporter);

@@ -165,10 +165,17 @@ void cj_cpu_access(const char *address, unsigned long long bytes, unsigned flags
 void cj_cpu_access_lanes(const char *const *addresses, unsigned long long bytes, unsigned flags,
                          const char *start, long long size, const char *site,
                          const unsigned long long *values, unsigned first, unsigned mask) {
-  for (; mask; mask &= mask - 1) {
+  for (const char *const *checked = NULL; mask;) {
     unsigned lane = (unsigned)__builtin_ctz(mask);
+    mask &= mask - 1;
     if (passes(addresses[lane], bytes, flags, start, size)) continue;
     cj_worker *worker = cj_this_worker;
+    // If a row of lanes reads one address, whatever races with one of them races with the first or
+    // the last, unless __syncwarp has set them apart.
+    if (checked && *checked == addresses[lane] && !(flags & CJ_CPU_WRITES) && mask &&
+        addresses[__builtin_ctz(mask)] == *checked && !worker->has_synced_a_warp)
+      continue;
+    checked = &addresses[lane];
     worker->block.thread = first + lane;
     check_in_bounds(worker,
                     &(cj_access){addresses[lane], bytes, flags, site, values ? values[lane] : 0},

@@ -65,6 +65,7 @@ void cj_cpu_acquire(void) {
 static uint32_t (*clocks_of(cj_worker *worker)) [CJ_CPU_WARP] {
   struct cj_races *own = worker->races;
   if (!own->clocks) own->clocks = cj_cpu_calloc(CJ_CPU_MAX_THREADS, sizeof *own->clocks);
+  worker->has_synced_a_warp = true;
   return own->clocks;
 }
 
