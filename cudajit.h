@@ -433,7 +433,8 @@ CUDAJIT_API cudajit_error *cudajit_device_count(const char *kind, size_t *count)
  * The context is created when it is first needed.
  *
  * On the CPU, every call finishes its work before it returns. A bad pointer in a kernel crashes
- * your process there, unless you compiled the kernel with --check. */
+ * your process there, unless you compiled the kernel with --check. A kernel's fault is reported by
+ * the launching thread's next call that waits, and also by another thread's if that comes first. */
 CUDAJIT_API cudajit_error *cudajit_device_open(const char *id, cudajit_device **device);
 /* Makes a device that uses your CUcontext, or the thread's current context if you pass NULL. Keep
  * the context alive until you have released the device and everything that you created on it. */

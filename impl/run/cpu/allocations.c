@@ -168,12 +168,6 @@ bool cj_allocations_describe(cj_allocations *all, const char *address, bool with
   return found;
 }
 
-cj_range cj_allocations_find(cj_allocations *all, const char *address) {
-  cj_region region;
-  bool found = cj_allocations_describe(all, address, false, &region);
-  return found && !region.freed ? region.range : (cj_range){0};
-}
-
 static void note_write(cj_allocations *all, allocation *own, size_t offset, size_t size) {
   if (size < own->region.range.size && (all->init_modules || own->region.written)) {
     atomic_uchar *bits = written_bits(all, own);
@@ -199,18 +193,11 @@ static void note_copy(cj_allocations *all, allocation *target, const char *to, a
   }
 }
 
-static bool fits(const allocation *own, const char *address, size_t size) {
-  return !own || (!own->region.freed && cj_range_holds(own->region.range, address, size));
-}
-
-bool cj_allocations_note_copy(cj_allocations *all, const char *to, const char *from, size_t size) {
+void cj_allocations_note_copy(cj_allocations *all, const char *to, const char *from, size_t size) {
   cj_lock_take(&all->lock);
-  allocation *target = around(all, to, 1);
-  allocation *source = around(all, from, 1);
-  bool valid = fits(target, to, size) && fits(source, from, size);
-  if (valid && target) note_copy(all, target, to, source, from, size);
+  allocation *target = around(all, to, size);
+  if (target) note_copy(all, target, to, around(all, from, size), from, size);
   cj_lock_give(&all->lock);
-  return valid;
 }
 
 void cj_allocations_watch(cj_allocations *all, bool for_init) {

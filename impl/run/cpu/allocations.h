@@ -69,15 +69,13 @@ bool cj_allocations_add_variable(cj_allocations *all, cj_range variable);
 // Returns false unless `memory` is a live allocation of one of these kinds.
 bool cj_allocations_remove(cj_allocations *all, void *memory, unsigned kinds, const void *module,
                            const char *site);
-// Returns the live allocation that the address lies in or is just past, or an empty range.
-cj_range cj_allocations_find(cj_allocations *all, const char *address);
-// Does the same for a live or freed allocation. Fills in `written` only if asked to.
+// Finds the live or freed allocation that the address lies in or is just past. It fills in
+// `written` only if asked to.
 bool cj_allocations_describe(cj_allocations *all, const char *address, bool with_written,
                              cj_region *region);
 
-// Records a copy, or a fill if `from` is NULL. Returns false if either side starts in an allocation
-// and does not fit it. Other addresses are the host's own memory.
-bool cj_allocations_note_copy(cj_allocations *all, const char *to, const char *from, size_t size);
+// Records which bytes a copy writes, or a fill if `from` is NULL.
+void cj_allocations_note_copy(cj_allocations *all, const char *to, const char *from, size_t size);
 
 static inline bool cj_is_written(const cj_region *region, size_t offset) {
   return atomic_load_explicit(region->written + offset / 8, memory_order_relaxed) >> offset % 8 & 1;

@@ -85,12 +85,23 @@ static cudajit_error *release(cudajit_device *device, bool pinned, void *memory)
                   "cannot free %p, which this device did not allocate", memory);
 }
 
+// The CPU device can also use the host's own memory, so we check only a copy that starts in one of
+// the device's allocations.
+static bool overruns(cudajit_device *device, const void *memory, size_t size) {
+  cj_region region;
+  return memory &&
+         cj_allocations_describe(&((cj_cpu *)device->state)->allocations, memory, false, &region) &&
+         cj_range_holds(region.range, memory, 1) &&
+         (region.freed || !cj_range_holds(region.range, memory, size));
+}
+
 static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
   (void)stream;
-  if (!cj_allocations_note_copy(&((cj_cpu *)device->state)->allocations, what->to, what->from,
-                                what->size))
+  if (overruns(device, what->to, what->size) || overruns(device, what->from, what->size))
     return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%zu bytes do not lie within one allocation",
                     what->size);
+  cj_allocations_note_copy(&((cj_cpu *)device->state)->allocations, what->to, what->from,
+                           what->size);
   if (what->kind == CJ_FILL) memset(what->to, what->byte, what->size);
   else memmove(what->to, what->from, what->size);
   return NULL;
