@@ -255,3 +255,13 @@ TEST(cpu_check_sees_each_lane_that_reads_one_address) {
                 "if (t >= 32 && m >> t % 32 & 1) __syncwarp(m); if (t >= 32) data[t] = s[0];"),
         KERNEL_FAULT, "a race");
 }
+
+TEST(cpu_check_fuses_products_as_without_it) {
+  const char *source =
+      "__global__ void k(float *p) { int t = threadIdx.x; p[t] = p[t] * p[t] + p[t + 1]; }";
+  const float values[] = {1 + 0x1p-13F, -1};
+  cudajit_module *module = module_of(source, "--check");
+  float *memory = to_device(values, sizeof values);
+  OK(run(module, "k", 1, memory));
+  CHECK_NEAR(*memory, 0x1p-12 + 0x1p-26, 0);
+}

@@ -186,7 +186,9 @@ def print_tables(cases, results, ours):
         names = [case.name for case in cases if case.kind == kind]
         ran = sum(name in tools and trouble.get(name) != "did not run" for name in names)
         counts = [sum(bool(side.get(name)) for name in names) for side in (tools, ours)]
-        print(f"| {kind} | {len(names)} | {ran} | {counts[0]} | {counts[1] if ours else 'not run'} |")
+        print(
+            f"| {kind} | {len(names)} | {ran} | {counts[0]} | {counts[1] if ours else 'not run'} |"
+        )
     return bool(ours) and any(bool(ours.get(c.name)) == (c.kind == "correct") for c in cases)
 
 

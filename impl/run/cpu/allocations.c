@@ -57,10 +57,11 @@ static bool insert(cj_allocations *all, const char *memory, cj_request request) 
   cj_allocation_link *links[CJ_ALLOCATION_LEVELS];
   cj_lock_take(&all->lock);
   last_before(all, (uintptr_t)memory, links);
-  for (unsigned level = 0; level < levels; level++) {
+  unsigned level = 0;
+  do {
     made->next[level] = *links[level];
     *links[level] = made;
-  }
+  } while (++level < levels);
   cj_lock_give(&all->lock);
   return true;
 }

@@ -243,7 +243,7 @@ void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned pla
 void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel,
                     unsigned bytes) {
   const cudajit_image *image = checked_view(surface, "surface")->image;
-  if (image->desc.memory) cj_cpu_fail(true, "it uses a texture on device memory as a surface");
+  if (!image->native) cj_cpu_fail(true, "it uses a texture on device memory as a surface");
   bool layered = how & CJ_CPU_LAYERED;
   int64_t index[3] = {0, 0, layered ? place[0] : 0};
   for (unsigned axis = 0; axis < (how & CJ_CPU_DIMENSIONS); axis++)

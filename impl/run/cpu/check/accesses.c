@@ -63,6 +63,7 @@ static const cj_region *look_up(const cj_access *access, const char *pointer) {
   const cj_region *region = cj_cpu_region(pointer);
   if (holds(region, access)) return region;
   cj_range object = region ? region->range : (cj_range){0};
+  bool may_be_outside = cj_may_precede_array(region, pointer);
   // The pointer may be just past the end of its object, where another may start.
   if (pointer && (!region || object.start == pointer)) {
     region = cj_cpu_region(pointer - 1);
@@ -70,10 +71,10 @@ static const cj_region *look_up(const cj_access *access, const char *pointer) {
     if (region && !object.start) object = region->range;
   }
   // A pointer may also lie outside of all objects, while the offset brings the access back in.
-  if (!object.start) {
+  if (!object.start || may_be_outside) {
     region = cj_cpu_region(access->address);
     if (holds(region, access)) return region;
-    if (region) object = region->range;
+    if (region && !object.start) object = region->range;
   }
   if (object.start) out_of_bounds(access, object);
   cj_cpu_fail(true, ACCESS "is out of bounds: 0x%zx is not the device's memory", ABOUT(access),

@@ -22,6 +22,9 @@ typedef struct {
 // Returns the piece of the device's memory that holds the address, or NULL. The result is valid
 // until the next call.
 const cj_region *cj_cpu_region(const char *address);
+// Whether the pointer may be meant for an array that is counted from 1, which follows this
+// variable.
+bool cj_may_precede_array(const cj_region *region, const char *pointer);
 // These two always return true for a kernel that is not checked. The first tests whether the string
 // can be read up to its end or for `most` bytes. The second tests a part of an object.
 bool cj_cpu_is_string(const char *string, size_t most);

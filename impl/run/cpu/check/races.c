@@ -171,12 +171,11 @@ static bool is_covered(const search *at, const cj_mark *old) {
 // If two marks are worth keeping, we prefer plain accesses, and threads that are far apart.
 static void remember(const search *at, cj_mark marks[2]) {
   const cj_mark *now = &at->now;
+  bool is_better = (now->flags ^ marks[1].flags) & CJ_CPU_SYNCHRONIZED
+                       ? marks[1].flags & CJ_CPU_SYNCHRONIZED
+                       : distance(&marks[0], now) >= distance(&marks[0], &marks[1]);
   if (is_covered(at, &marks[0])) marks[0] = *now;
-  else if (is_covered(at, &marks[1])) marks[1] = *now;
-  else if ((now->flags ^ marks[1].flags) & CJ_CPU_SYNCHRONIZED
-               ? marks[1].flags & CJ_CPU_SYNCHRONIZED
-               : distance(&marks[0], now) >= distance(&marks[0], &marks[1]))
-    marks[1] = *now;
+  else if (is_better || is_covered(at, &marks[1])) marks[1] = *now;
 }
 
 static bool visit(search *at, cj_cell *cell, const char *address, uint32_t value) {

@@ -100,6 +100,12 @@ const cj_region *cj_cpu_region(const char *address) {
   return find_allocation(worker, address);
 }
 
+bool cj_may_precede_array(const cj_region *region, const char *pointer) {
+  enum { LARGEST_ELEMENT = 16 };
+  return region && region->kind & (CJ_FOR_VARIABLE | CJ_FOR_CONSTANT) &&
+         !cj_range_holds(region->range, pointer, LARGEST_ELEMENT + 1);
+}
+
 static bool is_readable(const cj_region *region) {
   return region && !region->freed && region->kind != CJ_FOR_VIEW;
 }
@@ -134,7 +140,8 @@ cj_cpu_bounds cj_cpu_bounds_of(const char *pointer) {
   unsigned settled = CJ_FOR_LOCAL | (checks & CJ_CHECK_WATCH_SHARED ? 0 : CJ_FOR_SHARED) |
                      (checks & CJ_CHECK_WATCH_GLOBAL ? 0 : CJ_FOR_HOST | CJ_FOR_VARIABLE);
   const cj_region *region = cj_cpu_region(pointer);
-  if (!region || region->freed || !(region->kind & settled))
+  if (!region || region->freed || !(region->kind & settled) ||
+      cj_may_precede_array(region, pointer))
     return (cj_cpu_bounds){pointer, CJ_CPU_LOOK_UP};
   return (cj_cpu_bounds){region->range.start, (long long)region->range.size};
 }
