@@ -265,3 +265,10 @@ TEST(cpu_check_fuses_products_as_without_it) {
   OK(run(module, "k", 1, memory));
   CHECK_NEAR(*memory, 0x1p-12 + 0x1p-26, 0);
 }
+
+TEST(cpu_check_allows_a_read_before_an_atomic_maximum_when_debugging) {
+  on_cpu = true;
+  OK(run(load_source("__global__ void k(int *p) { if (*p < 5) atomicMax(p, 5); }",
+                     LIST("--check=all", "-G"), NULL),
+         "k", 64, poisoned(4)));
+}

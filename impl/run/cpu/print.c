@@ -16,7 +16,7 @@ typedef struct {
 
 static void take(arguments *from, void *value, size_t size) {
   from->offset = (from->offset + size - 1) / size * size;
-  if (!cj_cpu_is_part(from->bytes, from->offset, size)) from->fault = "is missing";
+  if (!cj_cpu_is_part(from->bytes, from->offset, size)) from->fault = "is missing or too small";
   else if (from->bytes) memcpy(value, from->bytes + from->offset, size);
   from->offset += size;
   from->count++;

@@ -154,8 +154,10 @@ bool alwaysPasses(const CallInst &marker, const Bounds &bounds) {
 // be harmed by other atomic operations. So it counts as atomic itself.
 void findPeeks(Function &function, ArrayRef<CallInst *> markers) {
   DenseMap<const Value *, SmallVector<CallInst *, 2>> updates;
-  auto addressOf = [](CallInst *marker) {
-    return marker->getOperand(markedAddress)->stripPointerCasts();
+  // With -G each use of a pointer loads it anew, so any two addresses may be the same.
+  bool areAlike = function.getParent()->getModuleFlag(variablesFlag);
+  auto addressOf = [&](CallInst *marker) {
+    return areAlike ? nullptr : marker->getOperand(markedAddress)->stripPointerCasts();
   };
   for (CallInst *marker : markers)
     if (flagsOf(*marker) & followsPeek) updates[addressOf(marker)].push_back(marker);
@@ -260,10 +262,14 @@ void listSymbols(Module &module, unsigned kinds) {
   for (Function &function : module)
     if (!isKernel(function) && function.hasAddressTaken()) add(function, 0, CJ_CPU_FUNCTION);
   auto define = [&](Constant *value, GlobalValue::LinkageTypes linkage, StringRef name) {
-    return new GlobalVariable(module, value->getType(), true, linkage, value, name);
+    GlobalVariable *variable = module.getOrInsertGlobal(name, value->getType());
+    variable->setInitializer(value);
+    variable->setConstant(true);
+    variable->setLinkage(linkage);
+    return variable;
   };
   Constant *table = define(ConstantArray::get(ArrayType::get(type, symbols.size()), symbols),
-                           GlobalValue::PrivateLinkage, "");
+                           GlobalValue::PrivateLinkage, "cudajit.symbols");
   define(
       ConstantStruct::getAnon({builder.getInt64(kinds), builder.getInt64(symbols.size()), table}),
       GlobalValue::ExternalLinkage, CJ_CPU_CHECKS_SYMBOL);
