@@ -158,9 +158,9 @@ TEST(cpu_printf_ignores_the_hosts_locale) {
       "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
   const char *characters = write_scratch("characters.txt", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
   // localedef fails for the categories that are missing, but writes the locale.
-  CHECK(system(format("localedef -c -f '%s' -i '%s' '%s' 2>/dev/null", characters,
-                      definition, // NOLINT(cert-env33-c)
-                      scratch("comma"))) != -1);
+  const char *command = format("localedef -c -f '%s' -i '%s' '%s' 2>/dev/null", characters,
+                               definition, scratch("comma"));
+  CHECK(system(command) != -1); // NOLINT(bugprone-command-processor)
   setenv("LOCPATH", scratch(""), 1);
   if (!setlocale(LC_NUMERIC, "comma")) skip("localedef made no locale");
   start_capture(stdout);
