@@ -61,7 +61,9 @@ static cudajit_error *refuse_for_cpu(cj_target target, const cj_options *options
 
 static void add_cpu_flags(cj_target target, const cj_options *options, cj_strings *flags) {
   // Errors and the reports of --check need line numbers too.
-  if (!options->strip) cj_strings_add(flags, "-debug-info-kind=line-tables-only");
+  if (!options->strip)
+    cj_strings_add(flags, "-debug-info-kind=%s",
+                   cj_is_unoptimized(options) ? "constructor" : "line-tables-only");
   cj_strings_add(flags, "-dwarf-version=4");
   add_ptx_version(cj_target_cuda_model(target).ptx, flags);
 }
@@ -74,8 +76,9 @@ static cj_bridge_lowering cpu_lowering(const cj_options *options) {
                               .as_nvrtc = options->nvrtc,
                               .unoptimized = cj_is_plain(options) && cj_is_unoptimized(options),
                               .keep_ir = options->keep_ir,
-                              .check = options->check,
-                              .keep_lines = options->line_info || options->debug};
+                              .keep_lines = options->line_info || options->debug,
+                              .keep_variables = cj_is_unoptimized(options),
+                              .check = options->check};
 }
 
 const cj_kind_rules *cj_rules_for(cj_target target) {

@@ -57,7 +57,7 @@ const cj_option cj_option_table[] = {
   SETS(SWITCH, line_info, "-g", "", "", "OpenCL's name for -lineinfo"),
   SETS(SWITCH, debug, "--device-debug", "-G", "", "record debug information, and do not optimise"),
   SETS(SWITCH, optimize_debug, BOTH("dopt"), "on", "with -G, optimise anyway and record only line numbers"),
-  SETS(SWITCH, check, "--check", "", "", "on the CPU, report out-of-bounds accesses, misaligned accesses, and races in shared memory"),
+  DOES(CHECKS, "--check", "", "", "on the CPU, report bad memory accesses and races in shared memory; --check=memory,race,global-race,init,sync,leak chooses among all kinds of fault, and --check=all takes them all"),
   SETS(SWITCH, strip, "--strip", "", "", "keep source text, paths and parameter names out of the program"),
 
   SETS(SWITCH, no_warnings, "--disable-warnings", "-w", "", "report no warnings"),

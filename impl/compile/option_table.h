@@ -22,6 +22,7 @@ typedef enum {
   OPENCL_FLUSH,
   OPENCL_STANDARD,
   WORDS,
+  CHECKS, // its value is optional, and must be joined to it by an equals sign
   REGISTERS,
   SEVERITY,
   WARN_REORDER,

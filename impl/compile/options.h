@@ -28,7 +28,8 @@ typedef struct {
   cj_choice move_forward, initializer_list, relocatable, brief;
   bool debug, optimize_debug, no_source_include, int128, extensible;
   bool fast_math, restrict_pointers, default_device, line_info, no_warnings, strip, no_file_access;
-  bool reuse_headers, no_reuse, keep_ir, check, no_cache;
+  bool reuse_headers, no_reuse, keep_ir, no_cache;
+  unsigned check; // the CJ_CHECK_* bits of cpu/abi.h
   cj_strings allowed_folders;
   cj_buffer severities; // see cj_bridge_source
   bool parse_all;       // take no shortcuts; users cannot set this

@@ -55,7 +55,9 @@ WRAP(void, functionCode,
   const auto *function = cast<FunctionDecl>(global.getDecl());
   const ActiveSource &active = ActiveSource::get();
   SmallVector<Stmt *> left;
-  if (active.job.target.kind == CJ_TARGET_GPU && active.source.language == CJ_SOURCE_CUDA)
+  // --check must find the accesses that are misaligned on a GPU.
+  if ((active.job.target.kind == CJ_TARGET_GPU || active.job.lowering.check) &&
+      active.source.language == CJ_SOURCE_CUDA)
     left.push_back(function->getBody());
   while (!left.empty()) {
     Stmt *statement = left.pop_back_val();
