@@ -1,5 +1,4 @@
-// Loads and stores with hints, atomics with scopes, and fences. The CPU has neither hints nor
-// scopes.
+// Fences, tests of an address space, and atomics with scopes. The CPU has no scopes.
 #pragma once
 
 OPERATION(membar) {
@@ -22,21 +21,6 @@ template <class Access> INLINE void typed(unsigned __int128 words, u64 address, 
   else if (HAS(s64)) access(reinterpret_cast<i64 *>(address));
   else if (HAS(u64) || HAS(b64) || HAS(i64)) access(reinterpret_cast<u64 *>(address));
   else access(reinterpret_cast<unsigned *>(address));
-}
-
-// A kernel uses the cv and cg hints to read what another block has just written, so those loads are
-// volatile.
-OPERATION(ld) {
-  typed(words, *in, [&]<class T>(T *from) {
-    for (int i = 0; i <= HAS(v2); i++)
-      out[i] = u64(HAS(cv) || HAS(cg) ? static_cast<volatile T *>(from)[i] : from[i]);
-  });
-}
-
-OPERATION(st) {
-  typed(words, *in, [&]<class T>(T *to) {
-    for (int i = 0; i <= HAS(v2); i++) to[i] = T(in[1 + i]);
-  });
 }
 
 template <class T> INLINE u64 add_atomically(u64 address, u64 bits) {
