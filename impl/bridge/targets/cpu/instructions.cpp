@@ -31,7 +31,8 @@ constexpr unsigned mostOperands = 16;
 StringRef imageInstruction(const CallInst &call, const Reporter &reporter) {
   StringRef name = cast<InlineAsm>(call.getCalledOperand())->getAsmString().split(' ').first;
   const MDNode *place = call.getMetadata("srcloc");
-  if (!place || !is_contained({"tex", "tld4", "suld", "sust"}, name.split('.').first)) return "";
+  if (!is_contained({"tex", "tld4", "suld", "sust"}, name.split('.').first)) return "";
+  if (!place) return name; // it comes from one of the embedded libraries
   uint64_t at = mdconst::extract<ConstantInt>(place->getOperand(0))->getZExtValue();
   return reporter.isInOurHeaders(static_cast<Place>(at)) ? name : "";
 }
