@@ -43,11 +43,19 @@ function(cudajit_bridge_objects name)
     $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
 endfunction()
 
+# The bridge is built in groups, each with a precompiled header of only what that group reads. The
+# compiler and clang-tidy spend most of their time on those headers.
 file(GLOB_RECURSE bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
 list(FILTER bridge_sources EXCLUDE REGEX "/bridge/(targets/cpu|clang/hooks)/")
+set(clang_sources ${bridge_sources})
+list(FILTER clang_sources INCLUDE REGEX "/bridge/(clang|targets/opencl)/")
+list(REMOVE_ITEM bridge_sources ${clang_sources})
 cudajit_bridge_objects(cudajit_bridge ${bridge_sources})
-target_precompile_headers(cudajit_bridge PRIVATE bridge/precompiled.h)
-# The hooks read Clang's largest headers, which the rest of the bridge does not need.
+target_precompile_headers(cudajit_bridge PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
+  <llvm/IR/PassManager.h> <llvm/Analysis/LoopInfo.h>)
+cudajit_bridge_objects(cudajit_bridge_clang ${clang_sources})
+target_precompile_headers(cudajit_bridge_clang PRIVATE <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h>
+  <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h> <llvm/IR/Module.h>)
 file(GLOB hook_sources CONFIGURE_DEPENDS bridge/clang/hooks/*.cpp)
 cudajit_bridge_objects(cudajit_bridge_hooks ${hook_sources})
 target_precompile_headers(cudajit_bridge_hooks PRIVATE <clang/Parse/Parser.h> <clang/Sema/Lookup.h> <clang/Sema/Sema.h>)

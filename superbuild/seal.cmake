@@ -72,7 +72,8 @@ function(cudajit_seal_llvm member cpu_objects)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set(prune PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt")
   endif()
-  cudajit_seal("${member}" OURS cudajit_bridge cudajit_bridge_hooks ${cpu_objects} cudajit_instructions cudajit_zstd_hooks ${prune}
+  cudajit_seal("${member}" OURS cudajit_bridge cudajit_bridge_clang cudajit_bridge_hooks ${cpu_objects}
+    cudajit_instructions cudajit_zstd_hooks ${prune}
     OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} DEPENDS "${layout}"
     FLAGS -T "${layout}")
 endfunction()
