@@ -16,7 +16,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from declarations import declarations_of, macros_of
-from nvrtc import NEWEST, NEWEST_PREFIX, OURS, THEIRS, TOOLKIT, compile_with, ptxas_complaint
+from nvrtc import (
+    NEWEST,
+    NEWEST_HEADERS,
+    NEWEST_PREFIX,
+    OURS,
+    THEIRS,
+    TOOLKIT,
+    compile_with,
+    ptxas_complaint,
+)
 
 # A probe is left out if one of these rules matches its label. So far no name needs a newer PTX than
 # 9.0, which is our newest: where an instruction does, the headers can compute without it.
@@ -334,6 +343,7 @@ def main():
         Path(folder, "stdint.h").write_text(
             "typedef unsigned uint32_t; typedef unsigned long uint64_t;"
         )
+        compile_with(NEWEST, "", NEWEST_HEADERS)  # NVRTC unpacks its headers on first use
         bundled = NEWEST_PREFIX / "headers"
         folders = [bundled, bundled / "cccl", TOOLKIT / "include", folder]
         for name, wanted, faults in check_all([f"-I{each}" for each in folders]):
