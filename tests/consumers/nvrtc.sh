@@ -268,7 +268,7 @@ test_every_option_is_spelled_as_nvrtc_spells_it() {
   cudajit options | sed -n 's/^| `\([^`]*\)`, `\([^`]*\)` | \([^ ]*\).*/\1 \3\n\2 \3/p' | PYTHONPATH=$root/tests/peer python3 -c '
 import sys
 from nvrtc import THEIRS, compile_with
-ours = ("-W", "warning-as", "--language", "-x ")
+ours = ("-W", "warning-as", "--language", "-x ", "-no-pch")
 lines = [line.split() for line in sys.stdin if not any(each in line for each in ours)]
 assert len(lines) > 100
 unknown = [name for name, *value in lines if "unrecognized option" in compile_with(THEIRS, "", [name + "=1" * len(value)]).log]
