@@ -3,9 +3,10 @@
 # library.
 . "$(dirname "$0")/../support/suite.sh"
 mapfile -t sources <"$BUILD/sources"
-# The source is unpacked once for all the tests.
-cache=$(mktemp -d)
-trap 'rm -rf "$cache"' EXIT
+# The source is unpacked once for all the tests. It stays until the next run, because deleting so many
+# files takes minutes on some disks.
+cache=$BUILD/recipe
+rm -rf "$cache"
 
 configure() { cmake -G Ninja -B build "${sources[@]}" "-DCUDAJIT_BUILD_CACHE=$cache" "-DCUDAJIT_JOBS=$JOBS" "$@"; }
 llvm_folder() { sed -n 's/^CUDAJIT_LLVM_BUILD_DIR:INTERNAL=//p' build/CMakeCache.txt; }
