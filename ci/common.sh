@@ -11,9 +11,6 @@ die() {
   exit 1
 }
 
-# Prints a value of superbuild/pins.cmake, such as LLVM_VERSION.
-pinned() { sed -n "s/^set(CUDAJIT_$1 \(.*\))/\1/p" superbuild/pins.cmake; }
-
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }

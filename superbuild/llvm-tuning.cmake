@@ -11,15 +11,6 @@ set(cudajit_cold_files
   "|CodeView|GOFF|DXContainer|DXIL|Statepoint|Matrix|SampleProfile|FastISel")
 string(JOIN "" cudajit_cold_files ${cudajit_cold_files})
 
-# Only the other files of the hot libraries are profiled, so the build that records a profile and the
-# build that uses it share the rest. A function that the profile shows to be cold is made small.
-set(cudajit_profile_options)
-if(CUDAJIT_LLVM_PROFILE STREQUAL record)
-  set(cudajit_profile_options -fprofile-generate)
-elseif(CUDAJIT_LLVM_PROFILE)
-  set(cudajit_profile_options "-fprofile-use=${CUDAJIT_LLVM_PROFILE}" -mllvm -pgo-cold-func-opt=minsize)
-endif()
-
 function(cudajit_precompiled_headers library out)
   set(support llvm/ADT/DenseMap.h llvm/ADT/STLExtras.h llvm/ADT/SmallVector.h llvm/ADT/StringRef.h
     llvm/Support/Error.h llvm/Support/raw_ostream.h)
@@ -77,8 +68,6 @@ function(cudajit_tune_library library hot unlinked)
       list(REMOVE_ITEM stale ${name})
     elseif(hot AND source MATCHES "${cudajit_cold_files}" AND NOT source MATCHES "NVPTX|SelectionDAG|ScheduleDAG")
       set_property(${on} APPEND PROPERTY COMPILE_OPTIONS ${cold_options})
-    elseif(hot)
-      set_property(${on} APPEND PROPERTY COMPILE_OPTIONS ${cudajit_profile_options})
     endif()
     if(name IN_LIST cudajit_without_pch)
       set_property(${on} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
