@@ -149,7 +149,8 @@ typedef struct cudajit_header {
 } cudajit_header;
 
 /* A callback that supplies headers. The compiler calls it for each path that an #include could
- * refer to, after it has tried the descriptor's headers and before it tries the disk.
+ * refer to, after it has tried the descriptor's headers and before it tries the disk. One compile
+ * may ask for the same path more than once.
  *
  * To supply the file, set *text and *size and return nonzero. A size of 0 means that the text is
  * NUL-terminated. The library copies the text before it calls the callback again.

@@ -73,7 +73,7 @@ typedef struct {
 // CJ_CPU_ALIGNMENT_SHIFT to CJ_CPU_ALIGNMENT_END.
 enum {
   CJ_CPU_WRITES = 1,
-  CJ_CPU_SYNCHRONIZED = 2, // it is atomic or volatile
+  CJ_CPU_SYNCHRONIZED = 2, // it is atomic, or volatile in a kernel that may wait for a flag
   CJ_CPU_UPDATES = 4,      // it is a write that depends on the old value
   CJ_CPU_VOLATILE = 8,
   CJ_CPU_HAS_VALUE = 16,  // `value` stands for what it writes: byte i for the bytes i, i + 8, ...

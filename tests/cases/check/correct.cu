@@ -74,6 +74,7 @@ GOOD(exchange_in_a_warp) { S; s[T] = T; __syncwarp(); int v = s[T ^ 1]; __syncwa
 GOOD(exchange_in_half_warps) { S; s[T] = T; __syncwarp(LANE < 16 ? 0xffff : 0xffff0000); out[I] = s[T ^ 8]; }
 GOOD(warp_reduction_in_memory) { S; s[T] = T; __syncwarp(); for (int d = 16; d; d /= 2) { if (LANE < d) s[T] += s[T + d]; __syncwarp(); } out[I] = s[T - LANE]; }
 GOOD(lockstep_with_volatile) { __shared__ volatile int v[96]; v[T] = T; if (T < 32) v[64 + T] = 0; __syncthreads(); if (T < 32) { v[T] += v[T + 32]; v[T] += v[T + 16]; } __syncthreads(); out[I] = v[0]; }
+GOOD(volatile_flag_and_data) { __shared__ volatile int flag, data; if (!T) flag = 0; __syncthreads(); if (T == 32) { data = 7; flag = 1; } if (!T) { while (!flag) {} out[I] = data; } }
 
 // Global memory
 GOOD(update_in_place) { in[I] += 1; }

@@ -20,4 +20,5 @@ BUG(byte_inside_a_word, "it writes byte 5") { S; s[T] = T; if (T == 40) ((char *
 BUG(vectors_that_differ, "a race") { __shared__ int4 v; v = make_int4(1, 2, 3, T / 32); __syncthreads(); out[I] = v.w; }
 BUG(dynamic_arrays_overlap, "a race") { int *a = dynamic, *b = dynamic + 16; if (T < 32) a[T] = 1; else b[LANE] = 2; __syncthreads(); out[I] = a[LANE]; }
 BUG(volatile_read_of_another_warp, "a race") { S; s[T] = T; volatile int *v = s; if (T < 32) out[I] = v[T + 32]; }
+BUG(volatile_reduction_across_warps, "a race") { __shared__ volatile int v[64]; v[T] = T; if (T < 32) { v[T] += v[T + 32]; v[T] += v[T ^ 16]; } __syncthreads(); out[I] = v[0]; }
 BUG(fence_is_no_barrier, "a race") { S; s[T] = T; __threadfence_block(); out[I] = s[63 - T]; }

@@ -3,6 +3,7 @@
 #include "bridge/support/rewriting.h"
 #include "bridge/targets/cpu/checks.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -171,10 +172,41 @@ void findPeeks(Function &function, ArrayRef<CallInst *> markers) {
                          IRBuilder<>(marker).getInt32(flagsOf(*marker) | CJ_CPU_SYNCHRONIZED));
 }
 
+// Whether a thread may wait for a flag. It cannot if no branch depends on a volatile or atomic read.
+bool mayWaitForFlags(Function &function) {
+  if (!isKernel(function)) return true;
+  SetVector<Instruction *> carriers;
+  for (Instruction &instruction : instructions(function)) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    const Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (call && !call->isInlineAsm() && (!callee || !callee->isDeclaration())) return true;
+    if (instruction.isVolatile() || instruction.isAtomic()) carriers.insert(&instruction);
+  }
+  for (size_t next = 0; next < carriers.size(); next++)
+    for (User *user : carriers[next]->users()) {
+      auto *reader = cast<Instruction>(user);
+      const auto *store = dyn_cast<StoreInst>(reader);
+      if (reader->isTerminator() ||
+          (store && isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()))))
+        return true;
+      carriers.insert(reader);
+    }
+  return false;
+}
+
+// Without flags, `volatile` can only show that a warp runs in lockstep. It does not order two warps.
+void demoteVolatiles(ArrayRef<CallInst *> markers) {
+  for (CallInst *marker : markers)
+    if (flagsOf(*marker) & CJ_CPU_VOLATILE)
+      marker->setOperand(markedFlags, IRBuilder<>(marker).getInt32(
+                                          flagsOf(*marker) & ~unsigned{CJ_CPU_SYNCHRONIZED}));
+}
+
 void expandAccesses(Function &function, unsigned kinds, Sites &sites) {
   SmallVector<CallInst *> markers;
   for (Instruction &instruction : instructions(function))
     if (isCallOf(instruction, markerName)) markers.push_back(cast<CallInst>(&instruction));
+  if (kinds & CJ_CHECK_RACES && !mayWaitForFlags(function)) demoteVolatiles(markers);
   if (kinds & CJ_CHECK_RACES) findPeeks(function, markers);
   BoundsFinder finder(function, kinds);
   SmallVector<WeakTrackingVH> loose;
