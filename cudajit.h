@@ -48,6 +48,7 @@ typedef struct cudajit_module cudajit_module;
 typedef struct cudajit_kernel cudajit_kernel;
 typedef struct cudajit_stream cudajit_stream;
 typedef struct cudajit_event cudajit_event;
+typedef struct cudajit_graph cudajit_graph;
 typedef struct cudajit_image cudajit_image;
 typedef struct cudajit_library cudajit_library;
 
@@ -311,7 +312,8 @@ typedef enum cudajit_kind {
 
 typedef struct cudajit_param_info {
   const char *name; /* "" if the parameter is unnamed or the program is stripped */
-  const char *type; /* "const float *" */
+  /* "const float *", or "" for an imported kernel, which takes any argument of the right size */
+  const char *type;
   size_t size;
   size_t alignment;
   cudajit_kind kind;
@@ -393,6 +395,12 @@ CUDAJIT_API const void *cudajit_program_save(const cudajit_program *program, siz
 CUDAJIT_API cudajit_error *cudajit_program_restore(const void *bytes, size_t size,
                                                    cudajit_program **program);
 
+/* Makes a program from a copy of PTX or a cubin that another compiler made. Its kernels and globals
+ * are known only by their symbols, and their parameters only by their sizes. A size of 0 means
+ * NUL-terminated PTX. The driver checks the code itself when you load the program. */
+CUDAJIT_API cudajit_error *cudajit_program_import(const void *code, size_t size,
+                                                  cudajit_program **program);
+
 CUDAJIT_API void cudajit_program_release(cudajit_program *program);
 
 /* ---- Devices -------------------------------------------------------------------------------- */
@@ -419,6 +427,10 @@ typedef struct cudajit_device_info {
   uint32_t max_block[3];
   uint32_t max_grid[3];
   uint32_t max_shared_bytes; /* for one block, static and dynamic together */
+  /* The fields below are zero if the device does not tell them. */
+  uint32_t shared_bytes_per_multiprocessor;
+  uint64_t cache_bytes; /* of a GPU's L2 cache, or of the CPU's largest cache */
+  uint8_t uuid[16];     /* of an NVIDIA GPU, as nvidia-smi -L prints it */
 } cudajit_device_info;
 
 /* Counts the devices of one kind: "cuda", "cpu" or "opencl". If there are none, the call returns an
@@ -441,6 +453,8 @@ CUDAJIT_API cudajit_error *cudajit_device_open(const char *id, cudajit_device **
  * the context alive until you have released the device and everything that you created on it. */
 CUDAJIT_API cudajit_error *cudajit_device_wrap_cuda(void *context, cudajit_device **device);
 CUDAJIT_API const cudajit_device_info *cudajit_device_describe(const cudajit_device *device);
+/* Gives the device's memory that no process is using now. OpenCL does not tell it. */
+CUDAJIT_API cudajit_error *cudajit_device_unused_memory(cudajit_device *device, uint64_t *bytes);
 /* Waits for all work on the device. At the latest, this call reports a kernel's fault and flushes
  * its printf output. */
 CUDAJIT_API cudajit_error *cudajit_device_synchronize(cudajit_device *device);
@@ -471,6 +485,21 @@ CUDAJIT_API cudajit_error *cudajit_free(cudajit_device *device, void *memory);
  * kernels. */
 CUDAJIT_API cudajit_error *cudajit_alloc_pinned(cudajit_device *device, size_t size, void **memory);
 CUDAJIT_API cudajit_error *cudajit_free_pinned(cudajit_device *device, void *memory);
+/* Allocates memory that both kernels and the host can use. Wait for the kernels before the host
+ * uses it, and free it with cudajit_free. An OpenCL device needs fine-grained shared virtual memory
+ * for this. */
+CUDAJIT_API cudajit_error *cudajit_alloc_managed(cudajit_device *device, size_t size,
+                                                 void **memory);
+/* These allocate and free device memory in the order of a stream's work, so they do not wait for
+ * the GPU. They need driver 460 (CUDA 11.2). You may mix them with cudajit_alloc and cudajit_free. */
+CUDAJIT_API cudajit_error *cudajit_stream_alloc(cudajit_stream *stream, size_t size, void **memory);
+CUDAJIT_API cudajit_error *cudajit_stream_free(cudajit_stream *stream, void *memory);
+/* Makes your own memory work like pinned memory, until you unregister it. Kernels reach it through
+ * *for_kernels, and that pointer may be NULL. Registered ranges must not overlap. OpenCL devices
+ * cannot do this. */
+CUDAJIT_API cudajit_error *cudajit_register_host(cudajit_device *device, void *memory, size_t size,
+                                                 void **for_kernels);
+CUDAJIT_API cudajit_error *cudajit_unregister_host(cudajit_device *device, void *memory);
 
 /* If you pass a stream, the next four functions queue their work on it. If the stream is NULL, the
  * work runs after everything that is queued on the default stream and on the streams from
@@ -485,14 +514,58 @@ CUDAJIT_API cudajit_error *cudajit_copy(cudajit_device *device, void *to, const 
 CUDAJIT_API cudajit_error *cudajit_fill(cudajit_device *device, void *to, uint8_t byte, size_t size,
                                         cudajit_stream *stream);
 
+typedef struct cudajit_region_desc {
+  size_t struct_size;
+  void *to;
+  const void *from;
+  cudajit_device *to_device, *from_device; /* NULL means the host, but you must set at least one */
+  size_t row_bytes;
+  size_t rows, slices; /* the default is 1 */
+  /* The bytes from the start of one row to the next. The default is row_bytes. */
+  size_t to_pitch, from_pitch;
+  /* The rows from the start of one slice to the next. The default is `rows`. */
+  size_t to_slice_rows, from_slice_rows;
+  cudajit_stream *stream; /* of either device; it works as it does for cudajit_upload */
+} cudajit_region_desc;
+
+/* Copies a line, rectangle or box of bytes, between the host and a device or between any two
+ * devices. The two regions must not overlap. Between two devices, the copy goes through the host
+ * and has finished when the call returns, unless both are NVIDIA GPUs. */
+CUDAJIT_API cudajit_error *cudajit_copy_region(const cudajit_region_desc *desc);
+
 /* ---- Streams and events --------------------------------------------------------------------- */
 
+enum {
+  /* The stream does not wait for the default stream, and the default stream does not wait for it. */
+  CUDAJIT_STREAM_NON_BLOCKING = 1
+};
+
+/* The CPU and OpenCL devices run all work in order, so these fields have no effect there. */
+typedef struct cudajit_stream_desc {
+  size_t struct_size;
+  uint32_t flags; /* CUDAJIT_STREAM_ values */
+  /* As in CUDA, a GPU prefers the stream with the lower number. A number outside of the GPU's range
+   * counts as the nearest one inside. */
+  int32_t priority;
+} cudajit_stream_desc;
+
 CUDAJIT_API cudajit_error *cudajit_stream_create(cudajit_device *device, cudajit_stream **stream);
+/* The descriptor may be NULL. */
+CUDAJIT_API cudajit_error *cudajit_stream_create_with(cudajit_device *device,
+                                                      const cudajit_stream_desc *desc,
+                                                      cudajit_stream **stream);
 /* Wraps your CUstream or cudaStream_t, which you still own. If the stream is capturing a graph,
  * launches and copies on it are captured. */
 CUDAJIT_API cudajit_error *cudajit_stream_wrap(cudajit_device *device, void *native,
                                                cudajit_stream **stream);
 CUDAJIT_API cudajit_error *cudajit_stream_synchronize(cudajit_stream *stream);
+/* Sets *done to whether all work on the stream has finished. This call does not wait. */
+CUDAJIT_API cudajit_error *cudajit_stream_query(cudajit_stream *stream, int *done);
+/* Calls your function after the stream's earlier work, and before its later work. The function must
+ * not use a device. On a GPU it runs on another thread. On the other devices, it runs on your thread
+ * before this call returns. */
+CUDAJIT_API cudajit_error *cudajit_stream_call(cudajit_stream *stream,
+                                               void (*function)(void *context), void *context);
 /* Makes later work on the stream wait for the event. */
 CUDAJIT_API cudajit_error *cudajit_stream_wait(cudajit_stream *stream, cudajit_event *event);
 /* Returns the stream's CUstream. */
@@ -512,6 +585,21 @@ CUDAJIT_API cudajit_error *cudajit_event_elapsed(cudajit_event *start, cudajit_e
 CUDAJIT_API void *cudajit_event_native(const cudajit_event *event);
 CUDAJIT_API void cudajit_event_release(cudajit_event *event);
 
+/* ---- Graphs --------------------------------------------------------------------------------- */
+
+/* Between these two calls, the stream does not run the launches, copies, fills and calls that you
+ * give it, but records them as a graph. Another stream joins the capture when it waits for an event
+ * that was recorded in the capture. The first stream must then wait for that one's work too.
+ *
+ * A graph keeps the arguments of its launches, and keeps their modules alive. It does not keep
+ * memory or images alive, and its copies read the memory when the graph runs. During a capture you
+ * cannot wait for the stream or its events, allocate on it, or use it to copy an image. */
+CUDAJIT_API cudajit_error *cudajit_capture_begin(cudajit_stream *stream);
+CUDAJIT_API cudajit_error *cudajit_capture_end(cudajit_stream *stream, cudajit_graph **graph);
+/* Queues all the work of the graph. A NULL stream means the default stream. */
+CUDAJIT_API cudajit_error *cudajit_graph_launch(cudajit_graph *graph, cudajit_stream *stream);
+CUDAJIT_API void cudajit_graph_release(cudajit_graph *graph);
+
 /* ---- Textures and surfaces ------------------------------------------------------------------ */
 
 typedef enum cudajit_format {
@@ -522,7 +610,12 @@ typedef enum cudajit_format {
   CUDAJIT_FORMAT_U32 = 4,
   CUDAJIT_FORMAT_I8 = 5,
   CUDAJIT_FORMAT_I16 = 6,
-  CUDAJIT_FORMAT_I32 = 7
+  CUDAJIT_FORMAT_I32 = 7,
+  /* Only tensor maps take these. */
+  CUDAJIT_FORMAT_BF16 = 8,
+  CUDAJIT_FORMAT_F64 = 9,
+  CUDAJIT_FORMAT_U64 = 10,
+  CUDAJIT_FORMAT_I64 = 11
 } cudajit_format;
 
 enum {
@@ -576,6 +669,31 @@ cudajit_image_texture(cudajit_image *image, const cudajit_sampler_desc *sampler,
 CUDAJIT_API cudajit_error *cudajit_image_surface(cudajit_image *image, uint64_t *surface);
 CUDAJIT_API void cudajit_image_release(cudajit_image *image);
 
+/* ---- Tensor maps ---------------------------------------------------------------------------- */
+
+#define CUDAJIT_TENSOR_MAP_BYTES 128
+
+/* Describes an array for the cp.async.bulk.tensor instructions. Dimension 0 is the contiguous one. */
+typedef struct cudajit_tensor_desc {
+  size_t struct_size;
+  void *memory;     /* aligned to 16 bytes */
+  uint64_t size[5]; /* in elements, or 0 for a dimension that the array does not have */
+  /* pitch[i] is the bytes from one index of dimension i + 1 to the next. It must be a multiple of
+   * 16. The default is a packed array. */
+  uint64_t pitch[4];
+  uint32_t box[5];         /* the elements that one instruction copies: 1 (the default) to 256 */
+  uint32_t step[5];        /* copy every nth element: 1 (the default) to 8; step[0] must be 1 */
+  uint32_t format;         /* a cudajit_format */
+  uint32_t swizzle_bytes;  /* the swizzle pattern in shared memory: 0, 32, 64 or 128 */
+  uint32_t prefetch_bytes; /* how much the L2 cache fetches at a time: 0, 64, 128 or 256 */
+  uint32_t fill_with_nan;  /* nonzero: elements outside of the array are NaN instead of zero */
+} cudajit_tensor_desc;
+
+/* Writes a CUtensorMap of CUDAJIT_TENSOR_MAP_BYTES to `map`. Pass it with cudajit_arg_bytes to a
+ * parameter that is `const __grid_constant__ CUtensorMap`. The device must be sm_90 or later. */
+CUDAJIT_API cudajit_error *cudajit_tensor_map(cudajit_device *device,
+                                              const cudajit_tensor_desc *desc, void *map);
+
 /* ---- Modules -------------------------------------------------------------------------------- */
 
 /* Loads a program onto a device. On a GPU, the driver turns it into machine code during this call.
@@ -602,6 +720,10 @@ CUDAJIT_API cudajit_error *cudajit_module_kernel(cudajit_module *module, const c
  * functions. size may be NULL. */
 CUDAJIT_API cudajit_error *cudajit_module_global(cudajit_module *module, const char *name,
                                                  void **memory, size_t *size);
+/* Returns what the driver's assembler said as it loaded the PTX, such as each kernel's spills. The
+ * log is empty for other devices and for a cubin. It is also empty if the driver found the code in
+ * its own cache, which the environment variable CUDA_CACHE_DISABLE=1 prevents. */
+CUDAJIT_API const char *cudajit_module_log(const cudajit_module *module);
 /* Returns the module's CUmodule. */
 CUDAJIT_API void *cudajit_module_native(const cudajit_module *module);
 CUDAJIT_API void cudajit_module_release(cudajit_module *module);
@@ -614,6 +736,13 @@ CUDAJIT_API cudajit_error *cudajit_program_assemble(const cudajit_program *progr
 
 /* ---- Launching ------------------------------------------------------------------------------ */
 
+enum {
+  /* Programmatic dependent launch: the kernel may start before the previous kernel of the stream
+   * has finished, and calls cudaGridDependencySynchronize() before it reads that kernel's results.
+   * This has no effect on devices other than sm_90 and later. */
+  CUDAJIT_LAUNCH_DEPENDENT = 1
+};
+
 typedef struct cudajit_launch_desc {
   size_t struct_size;
   uint32_t grid[3];       /* in blocks. You must set x, and y and z default to 1. */
@@ -624,6 +753,7 @@ typedef struct cudajit_launch_desc {
    * or no clusters if the kernel has none. */
   uint32_t cluster[3];
   uint32_t cooperative; /* nonzero: run all blocks at once, so the grid can synchronise */
+  uint64_t flags;       /* CUDAJIT_LAUNCH_ values */
 } cudajit_launch_desc;
 
 /* One kernel argument. Create it with the cudajit_arg_ functions below. */
@@ -701,6 +831,22 @@ CUDAJIT_API cudajit_error *cudajit_kernel_suggest_block(cudajit_kernel *kernel, 
 CUDAJIT_API cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel, uint32_t threads,
                                                           size_t shared_bytes, uint32_t *blocks);
 CUDAJIT_API const cudajit_kernel_info *cudajit_kernel_describe(const cudajit_kernel *kernel);
+
+/* What a loaded kernel uses. Only an NVIDIA GPU tells the registers and the constant bytes, and the
+ * CPU does not tell the local bytes. They are zero otherwise. */
+typedef struct cudajit_kernel_usage {
+  uint32_t registers;      /* of each thread */
+  uint32_t local_bytes;    /* of each thread's stack, including spilled registers */
+  uint32_t shared_bytes;   /* of static shared memory */
+  uint32_t constant_bytes; /* of the __constant__ variables */
+  uint32_t max_threads;    /* in the largest block that the kernel can run with */
+} cudajit_kernel_usage;
+
+CUDAJIT_API const cudajit_kernel_usage *cudajit_kernel_resources(const cudajit_kernel *kernel);
+/* Asks a GPU to use this percentage of the most shared memory that a multiprocessor can have, and
+ * the rest as L1 cache, while it runs the kernel. -1 leaves the choice to the driver again. This is
+ * only a hint, and the other devices ignore it. */
+CUDAJIT_API cudajit_error *cudajit_kernel_set_carveout(cudajit_kernel *kernel, int percent);
 /* Returns the kernel's CUfunction. */
 CUDAJIT_API void *cudajit_kernel_native(const cudajit_kernel *kernel);
 

@@ -76,6 +76,9 @@ test_inspect_shows_source_and_saved_programs() {
     '["sm_80+ptx70","reduce<double, 64>",{"name":"n","type":"int","kind":"integer","size":4,"alignment":4}]'
   same "$(cudajit inspect - --json -e 'k<34, 92>' <<<'template <char, char> __global__ void k() {}' |
     jq -r '.kernels[0].name')" "k<'\"', '\\\\'>"
+  same "$(with_mock_gpus 90 cudajit inspect r.cjp --device cuda --json | jq -c '[.assembler_log, .kernels[0].registers]')" \
+    "[\"the mock assembler's log\",40]"
+  contains "$(cudajit inspect "$saxpy" --device cpu)" "0 shared, 0 constant; at most 1024 threads"
   head -c 100 r.cjp >cut.cjp
   exits 1 "damaged" cudajit inspect cut.cjp
 }

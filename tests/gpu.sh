@@ -28,6 +28,17 @@ test_the_command_agrees_with_nvidia_smi() {
   contains "$(readelf -hsW saxpy.cubin)" "NVIDIA CUDA"
 }
 
+test_inspect_shows_spills() {
+  need_gpu
+  echo '__global__ void k(float *p) { float a[64]; for (int i = 0; i < 64; i++) a[i] = ((volatile float *)p)[i];
+    __syncthreads(); for (int i = 0; i < 64; i++) ((volatile float *)p)[i] = a[63 - i]; }' >k.cu
+  for _ in first second; do
+    cudajit inspect k.cu --device cuda --maxrregcount=32 --json >shown
+    same "$(jq '.kernels[0] | .registers <= 32 and .local_bytes > 100' shown)" true
+    contains "$(jq -r .assembler_log shown)" "bytes spill stores"
+  done
+}
+
 test_ncu_shows_source_lines() {
   need_gpu
   command -v ncu || skip "Nsight Compute is not installed"

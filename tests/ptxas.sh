@@ -32,4 +32,32 @@ test_ptxas_accepts_all_ptx() {
   xargs -0 -n 3 -P "$JOBS" "$ptxas" -o /dev/null <work
 }
 
+# The interface that we read from nvcc's PTX and cubins is the one that we find in the source.
+test_code_from_nvcc_is_imported() {
+  nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc) || skip "NO NVCC"
+  cat >k.cu <<'END'
+struct Large { char bytes[5000]; };
+struct Pair { double a; char b; };
+__device__ int three[3] = {1, 2, 3};
+__constant__ float four[4];
+__managed__ short shared;
+extern "C" __global__ void small(int *p, char c, Pair pair, float x) { *p = three[c] + four[c] + shared + pair.b + x + "text"[c]; }
+__global__ void large(int *p, Large l) { *p = l.bytes[*p]; }
+__global__ void none() {}
+END
+  interface() { cudajit inspect --json "$@" | jq -c '[.kernels[] | [.symbol, .params[].size]] + [.globals[] | [.symbol, .size, .space]] | sort'; }
+  "$nvcc" -arch=sm_75 -ptx k.cu
+  same "$(interface k.ptx)" "$(interface k.cu -arch=sm_90+ptx87)"
+  for gpu in sm_75 sm_120; do
+    "$ptxas" -arch=$gpu k.ptx -o k.cubin
+    same "$(interface k.cubin)" "$(interface k.ptx)"
+    contains "$(cudajit inspect k.cubin)" "target $gpu"
+  done
+  exits 1 "cubin is for sm_120" with_mock_gpus 90 cudajit inspect k.cubin --device cuda
+  head -c 3000 k.cubin >cut.cubin
+  exits 1 "cut short" cudajit inspect cut.cubin
+  "$ptxas" -arch=sm_75 --compile-only k.ptx -o part.cubin
+  exits 1 "relocatable" cudajit inspect part.cubin
+}
+
 run_tests "$@"

@@ -11,7 +11,7 @@
 
 static const char usage[] =
     "usage: cudajit compile FILE [-o OUT] [--emit=FORM] [-MD] [-MF PATH] [-e NAME]... [options]\n"
-    "       cudajit inspect FILE [--json] [-e NAME]... [options]\n"
+    "       cudajit inspect FILE [--json] [--device ID] [-e NAME]... [options]\n"
     "       cudajit embed FILE --symbol NAME (--source | --targets=LIST) [-o OUT.c]\n"
     "                     [--header OUT.h] [-MD] [-MF PATH] [-e NAME]... [options]\n"
     "       cudajit run FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] [--kernel NAME]\n"
@@ -31,7 +31,8 @@ static const char manual[] =
     "  translate CUDA kernels to OpenCL C, or a whole program to C++ unless OUT ends in .cl\n"
     "  run       launches a kernel of a source file or a saved program, and times it\n"
     "  link      joins programs that were compiled with -dc\n"
-    "  inspect   the kernels and globals of a source file or a saved program\n"
+    "  inspect   the kernels and globals of a source file, saved program, .ptx or .cubin; with\n"
+    "            --device also each kernel's registers and memory, and the assembler's log\n"
     "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
     "  cache     the folder in which compiles are kept: $CUDAJIT_CACHE_DIR, or ~/.cache/cudajit\n"
     "  devices   this machine's GPUs, its CPU and its OpenCL devices; fails where there is no GPU\n"
@@ -48,7 +49,7 @@ static const char manual[] =
     "misses\n"
     "  --isolate, --max-seconds S, --max-mib N\n"
     "               compile under limits, by default 60 seconds and 4096 MiB\n"
-    "  --device ID  cuda, cuda:N, cpu, opencl, opencl:N, or any (the default)\n"
+    "  --device ID  cuda, cuda:N, cpu, opencl, opencl:N, or any (the default of run)\n"
     "  ARGUMENT     a number; IN.npy; OUT.npy=float32[480,640], which starts as zeros; or\n"
     "               OUT.npy=IN.npy, which starts as that file. For a __local pointer, its bytes\n"
     "\n"

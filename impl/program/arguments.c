@@ -32,6 +32,9 @@ cudajit_error *cj_arg_mismatch(const cudajit_kernel_info *kernel, const cudajit_
   cj_buffer fault = {0};
   if (arg->kind == CUDAJIT_KIND_BYTES && !arg->value.pointer)
     cj_buffer_printf(&fault, ": the bytes of argument %zu are at NULL", index + 1);
+  else if (!*param->type)
+    cj_buffer_printf(&fault, ": argument %zu must have %zu bytes, and is %s of %" PRIu32, index + 1,
+                     param->size, kind_name(arg->kind), arg->size);
   else
     cj_buffer_printf(&fault, ": argument %zu must be %s of %zu bytes (%s), and is %s of %" PRIu32,
                      index + 1, kind_name(param->kind), param->size, param->type,

@@ -65,6 +65,11 @@ cudajit_error *cj_compile_error(cudajit_program *remains);
 // Returns that program, or NULL for an error of another kind.
 const cudajit_program *cj_error_findings(const cudajit_error *error);
 
+// An imported cubin has no PTX to fall back on.
+static inline bool cj_program_is_only_cubin(const cudajit_program *program) {
+  return program->cubin && !program->ptx_size;
+}
+
 void cj_program_retain(cudajit_program *program);
 
 cudajit_error *cj_program_find_function(const cudajit_program *program, const char *name,
@@ -77,7 +82,9 @@ static inline bool cj_arg_fits(const cudajit_arg *arg, const cudajit_param_info 
   if (arg->size != param->size) return false;
   if (arg->kind == CUDAJIT_KIND_BYTES)
     return arg->value.pointer && param->kind <= CUDAJIT_KIND_POINTER;
-  return arg->kind == param->kind && arg->size <= sizeof arg->value;
+  bool takes_any = param->kind == CUDAJIT_KIND_BYTES && !*param->type;
+  return (takes_any ? arg->kind <= CUDAJIT_KIND_POINTER : arg->kind == param->kind) &&
+         arg->size <= sizeof arg->value;
 }
 
 static inline const void *cj_arg_bytes(const cudajit_arg *arg) {

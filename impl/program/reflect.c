@@ -85,6 +85,7 @@ void cj_append_signature(cj_buffer *text, const cudajit_kernel_info *kernel) {
     size_t length = strlen(param->type);
     bool spaced = *param->name && length && !strchr("*&", param->type[length - 1]);
     cj_buffer_printf(text, "%s%s%s%s", i ? ", " : "", param->type, spaced ? " " : "", param->name);
+    if (!length) cj_buffer_printf(text, "%zu bytes", param->size);
   }
   cj_buffer_printf(text, ")");
 }

@@ -113,6 +113,12 @@ const cudajit_device_info *cudajit_device_describe(const cudajit_device *device)
   return device ? &device->info : NULL;
 }
 
+cudajit_error *cudajit_device_unused_memory(cudajit_device *device, uint64_t *bytes) {
+  CJ_RESULT(bytes);
+  CJ_REQUIRE(device);
+  return device->backend->unused_memory(device, bytes);
+}
+
 cudajit_error *cudajit_device_synchronize(cudajit_device *device) {
   CJ_REQUIRE(device);
   return device->backend->synchronize(device);

@@ -1,6 +1,6 @@
 // Images, and the textures and surfaces on them.
 #include "base/error.h"
-#include "run/backend.h"
+#include "run/graph.h"
 
 #include <stdlib.h>
 
@@ -9,9 +9,14 @@ enum {
   FIRST_SAMPLER_DESC_SIZE = offsetof(cudajit_sampler_desc, border) + sizeof(float[4])
 };
 
+size_t cj_element_bytes(uint32_t format) {
+  static const unsigned char bytes[] = {4, 2, 1, 2, 4, 1, 2, 4, 2, 8, 8, 8};
+  return bytes[format];
+}
+
 static const char *fault_in(const cudajit_image_desc *desc) {
   bool layered = desc->flags & CUDAJIT_IMAGE_LAYERED;
-  if (desc->format > CUDAJIT_FORMAT_I32) return "format is no cudajit_format";
+  if (desc->format > CUDAJIT_FORMAT_I32) return "format is no cudajit_format for images";
   if (desc->channels == 3 || desc->channels > 4) return "channels must be 1, 2 or 4";
   if (desc->flags >= (uint64_t)2 * CUDAJIT_IMAGE_NORMALIZED) return "flags has an unknown bit";
   if (!desc->width) return "width is 0";
@@ -45,7 +50,6 @@ static cudajit_error *check_view(cudajit_device *device, const cudajit_image_des
 
 cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_desc *desc,
                                     cudajit_image **image) {
-  static const unsigned char channel_bytes[] = {4, 2, 1, 2, 4, 1, 2, 4};
   CJ_RESULT(image);
   CJ_REQUIRE(device);
   CJ_REQUIRE(desc);
@@ -54,7 +58,7 @@ cudajit_error *cudajit_image_create(cudajit_device *device, const cudajit_image_
   const char *fault = fault_in(&own);
   if (fault) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: %s", __func__, fault);
   if (!own.channels) own.channels = 1;
-  size_t texel_bytes = (size_t)channel_bytes[own.format] * own.channels;
+  size_t texel_bytes = cj_element_bytes(own.format) * own.channels;
   size_t row_bytes;
   if (__builtin_mul_overflow(own.width, texel_bytes, &row_bytes))
     return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: a row is larger than any memory",
@@ -80,8 +84,9 @@ static cudajit_error *need_storage(const cudajit_image *image) {
 }
 
 static cudajit_error *transfer(cudajit_image *image, bool upload, void *host,
-                               const cudajit_stream *stream) {
+                               cudajit_stream *stream) {
   CJ_TRY(need_storage(image));
+  CJ_TRY(cj_refuse_capture(stream, "copy an image"));
   cudajit_device *device = image->device;
   void *native;
   CJ_TRY(cj_stream_on(device, stream, &native));

@@ -1,6 +1,6 @@
 // Checks a launch and passes it to the back end.
 #include "base/error.h"
-#include "run/backend.h"
+#include "run/graph.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,11 +72,11 @@ static cudajit_error *check_bindings(const cudajit_kernel_info *info, const uint
 static cudajit_error *allow_shared(cudajit_kernel *kernel, size_t bytes) {
   if (bytes <= atomic_load(&kernel->allowed_shared_bytes)) return NULL;
   cudajit_device *device = kernel->module->device;
-  if (bytes > device->info.max_shared_bytes - kernel->static_shared_bytes)
+  if (bytes > device->info.max_shared_bytes - kernel->usage.shared_bytes)
     return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
                     "%s: %zu bytes of dynamic and %" PRIu32
                     " of static shared memory exceed the %" PRIu32 " that %s gives a block",
-                    kernel->info->name, bytes, kernel->static_shared_bytes,
+                    kernel->info->name, bytes, kernel->usage.shared_bytes,
                     device->info.max_shared_bytes, device->name);
   cudajit_error *error = NULL;
   cj_lock_take(&kernel->module->lock);
@@ -87,6 +87,12 @@ static cudajit_error *allow_shared(cudajit_kernel *kernel, size_t bytes) {
   }
   cj_lock_give(&kernel->module->lock);
   return error;
+}
+
+static cudajit_error *queue(cudajit_kernel *kernel, const cudajit_launch_desc *launch, void *stream,
+                            void **args) {
+  return cj_queue(kernel->module->device, launch->stream, stream,
+                  &(cj_step){CJ_STEP_LAUNCH, .launch = {kernel, *launch, args}});
 }
 
 static cudajit_error *launch_with_words(cudajit_kernel *kernel, cudajit_launch_desc *launch,
@@ -106,7 +112,7 @@ static cudajit_error *launch_with_words(cudajit_kernel *kernel, cudajit_launch_d
   }
   // NOLINTEND(clang-analyzer-core.*)
   if (!error) error = allow_shared(kernel, launch->shared_bytes);
-  if (!error) error = kernel->module->device->backend->launch(kernel, launch, stream, values);
+  if (!error) error = queue(kernel, launch, stream, values);
   free(words);
   return error;
 }
@@ -121,26 +127,28 @@ cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel, const cudajit_la
   else
     CJ_TRY(
         cj_read_descriptor("cudajit_launch_desc", desc, FIRST_DESC_SIZE, &launch, sizeof launch));
+  if (launch.flags > CUDAJIT_LAUNCH_DEPENDENT)
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cudajit_launch_desc: flags has an unknown bit");
 
   cudajit_device *device = kernel->module->device;
   CJ_TRY(check_extent(kernel, "grid", launch.grid, device->info.max_grid));
   CJ_TRY(check_extent(kernel, "block", launch.block, device->info.max_block));
   CJ_TRY(check_bindings(kernel->info, launch.block, args));
   uint64_t threads = (uint64_t)launch.block[0] * launch.block[1] * launch.block[2];
-  if (threads > kernel->max_threads)
+  if (threads > kernel->usage.max_threads)
     return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
                     "%s: a block of %" PRIu64 " threads is too large; %s allow at most %" PRIu32,
                     kernel->info->name, threads,
-                    kernel->max_threads < device->info.max_threads_per_block
+                    kernel->usage.max_threads < device->info.max_threads_per_block
                         ? "its registers or __launch_bounds__"
                         : "the device's blocks",
-                    kernel->max_threads);
+                    kernel->usage.max_threads);
   CJ_TRY(check_cluster(kernel, &launch));
   CJ_TRY(allow_shared(kernel, launch.shared_bytes));
   void *stream;
   CJ_TRY(cj_stream_on(device, launch.stream, &stream));
   if (kernel->has_opencl_arguments) return launch_with_words(kernel, &launch, stream, args);
-  return device->backend->launch(kernel, &launch, stream, args);
+  return queue(kernel, &launch, stream, args);
 }
 
 cudajit_error *cudajit_launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
@@ -178,7 +186,7 @@ cudajit_error *cudajit_kernel_suggest_block(cudajit_kernel *kernel, size_t share
   const cj_backend *backend = kernel->module->device->backend;
   if (backend->suggest_block) return backend->suggest_block(kernel, shared_bytes, threads);
   enum { GOOD_SIZE = 256 };
-  *threads = kernel->max_threads < GOOD_SIZE ? kernel->max_threads : GOOD_SIZE;
+  *threads = kernel->usage.max_threads < GOOD_SIZE ? kernel->usage.max_threads : GOOD_SIZE;
   if (kernel->safe_threads && kernel->safe_threads < *threads) *threads = kernel->safe_threads;
   const uint32_t widest = kernel->module->device->info.max_block[0];
   if (widest < *threads) *threads = widest;
@@ -189,10 +197,10 @@ cudajit_error *cudajit_kernel_resident_blocks(cudajit_kernel *kernel, uint32_t t
                                               size_t shared_bytes, uint32_t *blocks) {
   CJ_RESULT(blocks);
   CJ_REQUIRE(kernel);
-  if (!threads || threads > kernel->max_threads)
+  if (!threads || threads > kernel->usage.max_threads)
     return cj_error(CUDAJIT_ERROR_LAUNCH_SIZE,
                     "%s: a block has from 1 to %" PRIu32 " threads, not %" PRIu32,
-                    kernel->info->name, kernel->max_threads, threads);
+                    kernel->info->name, kernel->usage.max_threads, threads);
   CJ_TRY(allow_shared(kernel, shared_bytes));
   const cudajit_device *device = kernel->module->device;
   if (device->backend->resident_blocks)

@@ -15,6 +15,7 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
   cudajit_module *made = calloc(1, sizeof *made + count * sizeof made->kernels[0]);
   if (!made) return cj_out_of_memory();
   made->device = cj_device_retain(device);
+  atomic_init(&made->references, 1);
   cj_program_retain(program);
   made->program = program;
   for (size_t i = 0; i < count; i++) {
@@ -91,13 +92,18 @@ cudajit_error *cudajit_module_global(cudajit_module *module, const char *name, v
   return NULL;
 }
 
+const char *cudajit_module_log(const cudajit_module *module) {
+  return module && module->log ? module->log : "";
+}
+
 void *cudajit_module_native(const cudajit_module *module) { return module ? module->native : NULL; }
 
 void cudajit_module_release(cudajit_module *module) {
-  if (!module) return;
+  if (!module || atomic_fetch_sub(&module->references, 1) != 1) return;
   if (module->native) module->device->backend->module_unload(module);
   cudajit_program_release(module->program);
   cudajit_device_release(module->device);
+  free(module->log);
   free(module);
 }
 
@@ -107,7 +113,7 @@ cudajit_error *cudajit_program_assemble(const cudajit_program *program, cudajit_
   CJ_REQUIRE(program);
   CJ_REQUIRE(device);
   CJ_TRY(device->backend->accepts(device, program));
-  if (!device->backend->assemble)
+  if (!device->backend->assemble || cj_program_is_only_cubin(program))
     return cudajit_program_restore(program->bytes.data, program->bytes.size, assembled);
   cj_float_mode hosts_mode = cj_use_default_float_mode();
   cudajit_error *error = device->backend->assemble(device, program, assembled);
@@ -117,6 +123,19 @@ cudajit_error *cudajit_program_assemble(const cudajit_program *program, cudajit_
 
 const cudajit_kernel_info *cudajit_kernel_describe(const cudajit_kernel *kernel) {
   return kernel ? kernel->info : NULL;
+}
+
+const cudajit_kernel_usage *cudajit_kernel_resources(const cudajit_kernel *kernel) {
+  return kernel ? &kernel->usage : NULL;
+}
+
+cudajit_error *cudajit_kernel_set_carveout(cudajit_kernel *kernel, int percent) {
+  CJ_REQUIRE(kernel);
+  if (percent < -1 || percent > 100)
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%s: percent is %d; use 0 to 100, or -1",
+                    __func__, percent);
+  const cj_backend *backend = kernel->module->device->backend;
+  return backend->kernel_set_carveout ? backend->kernel_set_carveout(kernel, percent) : NULL;
 }
 
 void *cudajit_kernel_native(const cudajit_kernel *kernel) { return kernel ? kernel->native : NULL; }

@@ -111,6 +111,7 @@ static void launch(void) {
   cudajit_event *event = NULL;
   cudajit_image *image = NULL;
   cudajit_program *assembled = NULL;
+  cudajit_graph *graph = NULL;
   void *memory = NULL, *global;
   uint64_t texture = 0;
   int value = 20;
@@ -127,16 +128,21 @@ static void launch(void) {
   STEP(cudajit_image_upload(image, &value, stream));
   STEP(cudajit_image_texture(image, NULL, &texture));
   STEP(cudajit_alloc(device, sizeof value, &memory));
+  STEP(cudajit_capture_begin(stream));
   STEP(cudajit_upload(device, memory, &value, sizeof value, stream));
   STEP(cudajit_launch(kernel,
                       SHAPE(.grid = {2}, .block = {1}, .shared_bytes = 60000, .stream = stream),
                       ARGS(POINTER(memory), cudajit_arg_u64(texture))));
+  STEP(cudajit_event_record(event, stream));
+  STEP(cudajit_capture_end(stream, &graph));
+  STEP(cudajit_graph_launch(graph, stream));
   STEP(cudajit_event_record(event, stream));
   STEP(cudajit_event_synchronize(event));
   STEP(cudajit_download(device, &value, memory, sizeof value, NULL));
   if (!failure && on_cpu) CHECK_EQUAL(value, 60);
   cudajit_error_free(cudajit_free(device, memory));
   cudajit_device_release(device);
+  cudajit_graph_release(graph);
   cudajit_program_release(assembled);
   cudajit_module_release(module);
   cudajit_stream_release(stream);

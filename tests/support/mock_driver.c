@@ -69,7 +69,7 @@ int cuDeviceGetName(char *name, int size, int device) {
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
   static const int values[98] = {[1] = 1024,       [2] = 1024,  [3] = 1024,   [4] = 64,
                                  [5] = 0x7fffffff, [6] = 65535, [7] = 65535,  [8] = 49152,
-                                 [10] = 32,        [16] = 10,   [97] = 100000};
+                                 [10] = 32, [16] = 10, [38] = 1 << 20, [81] = 102400,   [97] = 100000};
   *value = attribute == 75   ? capability(device) / 10
            : attribute == 76 ? capability(device) % 10
                              : values[attribute];
@@ -78,6 +78,7 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 
 int cuFuncGetAttribute(int *value, int attribute) {
   *value = attribute == 0 ? 256 : attribute == 8 ? 49152 : 0;
+  if (attribute >= 2 && attribute <= 4) *value = 10 * attribute;
   if (attribute == 11) *value = (int)strtol(setting("MOCK_CLUSTER", "0"), NULL, 10);
   return outcome(__func__);
 }
@@ -186,6 +187,22 @@ int cuLinkCreate_v2(unsigned count, const int *keys, void **values, const void *
   return result;
 }
 
+int cuModuleLoadDataEx(const void **module, const void *code, unsigned count, const int *keys,
+                       void **values) {
+  (void)code;
+  int result = outcome(__func__);
+  if (!result) *module = __func__, mock_live_handles++;
+  for (unsigned i = 0; i < count; i++)
+    if (keys[i] == 3) snprintf(values[i], 32, "the mock assembler's log");
+  return result;
+}
+
+int cuStreamEndCapture(void *stream, const void **graph) {
+  int result = outcome(__func__);
+  if (!result) *graph = stream, mock_live_handles++;
+  return result;
+}
+
 int cuLinkComplete(void *linker, const void **cubin, size_t *size) {
   *cubin = linker, *size = 1;
   return outcome(__func__);
@@ -279,7 +296,7 @@ SUCCEEDS(clReleaseProgram) SUCCEEDS(clSetKernelArg) SUCCEEDS(clEnqueueNDRangeKer
 
 NO_TEXT(cuGetErrorName) NO_TEXT(cuGetErrorString)
 CREATES(cuDevicePrimaryCtxRetain) CREATES(cuMemAlloc_v2) CREATES(cuMemAllocHost_v2)
-CREATES(cuStreamCreate) CREATES(cuEventCreate) CREATES(cuModuleLoadDataEx) CREATES(cuArray3DCreate_v2)
+CREATES(cuStreamCreate) CREATES(cuEventCreate) CREATES(cuGraphInstantiate_v2) CREATES(cuArray3DCreate_v2)
 CREATES(cuTexObjectCreate) CREATES(cuSurfObjectCreate)
 GIVES(cuModuleGetFunction, 0) GIVES(cuModuleGetGlobal_v2, 0)
 DESTROYS(cuDevicePrimaryCtxRelease_v2) DESTROYS(cuMemFree_v2) DESTROYS(cuMemFreeHost)
@@ -289,5 +306,6 @@ PLAIN(cuDeviceTotalMem_v2) PLAIN(cuCtxGetDevice) PLAIN(cuMemcpyHtoDAsync_v2) PLA
 PLAIN(cuMemcpyDtoHAsync_v2) PLAIN(cuMemcpyDtoDAsync_v2) PLAIN(cuMemsetD8Async) PLAIN(cuStreamSynchronize)
 PLAIN(cuStreamWaitEvent) PLAIN(cuEventRecord) PLAIN(cuEventQuery) PLAIN(cuEventSynchronize)
 PLAIN(cuEventElapsedTime) PLAIN(cuLinkAddData_v2) PLAIN(cuFuncSetAttribute) PLAIN(cuGraphNodeSetParams)
+DESTROYS(cuGraphDestroy) DESTROYS(cuGraphExecDestroy) PLAIN(cuStreamBeginCapture_v2) PLAIN(cuGraphLaunch)
 PLAIN(cuOccupancyMaxPotentialBlockSize) PLAIN(cuMemcpy3DAsync_v2) PLAIN(cuLaunchCooperativeKernel)
 // NOLINTEND(misc-use-internal-linkage)

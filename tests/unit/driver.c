@@ -160,3 +160,43 @@ TEST(driver_never_sees_a_bad_image) {
   FAILS(cudajit_image_texture(image, &(cudajit_sampler_desc){.edge = {CUDAJIT_EDGE_WRAP}}, &handle),
         INVALID_ARGUMENT, "edge[0]");
 }
+
+TEST(driver_reports_resources_and_names_what_it_lacks) {
+  use_mock("90", "13000");
+  cudajit_module *module = load_source("__global__ void k() {}", NULL, NULL);
+  const cudajit_kernel_usage *usage = cudajit_kernel_resources(kernel_of(module, "k"));
+  CHECK(usage->constant_bytes == 20 && usage->local_bytes == 30 && usage->registers == 40);
+  CHECK_TEXT(cudajit_module_log(module), "the mock assembler's log");
+  const cudajit_device_info *info = cudajit_device_describe(device);
+  CHECK(info->cache_bytes == 1 << 20 && info->shared_bytes_per_multiprocessor == 102400);
+  cudajit_stream *stream;
+  void *memory;
+  OK(cudajit_stream_create(device, &stream));
+  FAILS(cudajit_stream_alloc(stream, 4, &memory), DRIVER_TOO_OLD, "has no cuMemAllocAsync");
+}
+
+TEST(driver_gets_only_valid_tensor_maps) {
+  use_mock("90 75", "13000");
+  need_device();
+  char map[CUDAJIT_TENSOR_MAP_BYTES];
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): this is the mock's allocation of 4,096 bytes
+  const cudajit_tensor_desc good = {0, (void *)65536, {32, 32}, .box = {16, 8}};
+  FAILS(cudajit_tensor_map(device, &good, map), DRIVER_TOO_OLD, "cuTensorMapEncodeTiled");
+#define REFUSED(change, text)                                                                      \
+  do {                                                                                             \
+    cudajit_tensor_desc desc = good;                                                               \
+    (void)(change);                                                                                \
+    FAILS(cudajit_tensor_map(device, &desc, map), INVALID_ARGUMENT, text);                         \
+  } while (0)
+  REFUSED(desc.size[1] = 33, "within one allocation");
+  REFUSED(desc.size[0] = 30, "no multiple of 16");
+  REFUSED(desc.size[3] = 1, "a size of 0");
+  REFUSED(desc.box[0] = 2, "multiple of 16 bytes");
+  REFUSED(desc.box[1] = 257, "more than 256");
+  REFUSED(desc.step[0] = 2, "step[0]");
+  REFUSED(desc.swizzle_bytes = 32, "more bytes than swizzle_bytes");
+  REFUSED(desc.prefetch_bytes = 96, "prefetch_bytes");
+  REFUSED((desc.format = CUDAJIT_FORMAT_I32, desc.fill_with_nan = 1), "no NaN");
+  OK(cudajit_device_open("cuda:1", &device));
+  FAILS(cudajit_tensor_map(device, &good, map), UNSUPPORTED, "need sm_90");
+}

@@ -29,6 +29,8 @@ void cj_sleep(unsigned microseconds);
 // The cores that this process may use, and the memory that the machine has.
 size_t cj_core_count(void);
 uint64_t cj_physical_memory(void);
+// The memory that programs can still get without swapping.
+uint64_t cj_available_memory(void);
 
 #ifdef __cplusplus
 }

@@ -75,9 +75,21 @@ void *cj_allocations_add(cj_allocations *all, cj_request request) {
   return NULL;
 }
 
-bool cj_allocations_add_variable(cj_allocations *all, cj_range variable) {
-  return insert(all, variable.start,
-                (cj_request){variable.size, .kind = CJ_FOR_VARIABLE, .written = true});
+bool cj_allocations_list(cj_allocations *all, cj_range range, cj_purpose kind) {
+  return insert(all, range.start, (cj_request){range.size, .kind = kind, .written = true});
+}
+
+bool cj_allocations_overlap(cj_allocations *all, cj_range range) {
+  cj_lock_take(&all->lock);
+  const allocation *last = last_before(all, (uintptr_t)range.start + range.size, NULL);
+  bool overlaps = last && (uintptr_t)last->region.range.start + last->region.range.size >
+                              (uintptr_t)range.start;
+  cj_lock_give(&all->lock);
+  return overlaps;
+}
+
+static bool is_ours(const allocation *own) {
+  return !(own->region.kind & (CJ_FOR_VARIABLE | CJ_FOR_REGISTERED));
 }
 
 static void unlink_allocation(cj_allocations *all, allocation *old) {
@@ -89,7 +101,7 @@ static void unlink_allocation(cj_allocations *all, allocation *old) {
 }
 
 static void destroy(allocation *old) {
-  if (old->region.kind != CJ_FOR_VARIABLE) free((void *)old->region.range.start);
+  if (is_ours(old)) free((void *)old->region.range.start);
   free((void *)old->region.written);
   free(old);
 }
@@ -122,7 +134,7 @@ bool cj_allocations_remove(cj_allocations *all, void *memory, unsigned kinds, co
     size_t size = old->region.range.size;
     if (old->region.kind == CJ_FOR_KERNEL) all->heap_bytes -= size + RECORD_BYTES;
     // When a kernel frees memory, another block may be between its check and its access.
-    held = all->checked_modules && old->region.kind != CJ_FOR_VARIABLE &&
+    held = all->checked_modules && is_ours(old) &&
            (module || size <= MOST_FREED_BYTES);
     old->freed_in = module;
     old->region.freed_at = site;

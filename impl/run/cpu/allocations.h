@@ -25,7 +25,8 @@ typedef enum {
   CJ_FOR_SHARED = 8,
   CJ_FOR_LOCAL = 16,
   CJ_FOR_VARIABLE = 32,
-  CJ_FOR_CONSTANT = 64
+  CJ_FOR_CONSTANT = 64,
+  CJ_FOR_REGISTERED = 128 // the host's own
 } cj_purpose;
 
 typedef struct {
@@ -64,8 +65,10 @@ typedef struct {
 } cj_request;
 
 void *cj_allocations_add(cj_allocations *all, cj_request request);
-// Lists a module's variable as CJ_FOR_VARIABLE. Returns false if there is no memory.
-bool cj_allocations_add_variable(cj_allocations *all, cj_range variable);
+// Lists memory that we do not own, as CJ_FOR_VARIABLE or CJ_FOR_REGISTERED. Returns false if there
+// is no memory.
+bool cj_allocations_list(cj_allocations *all, cj_range range, cj_purpose kind);
+bool cj_allocations_overlap(cj_allocations *all, cj_range range);
 // Returns false unless `memory` is a live allocation of one of these kinds.
 bool cj_allocations_remove(cj_allocations *all, void *memory, unsigned kinds, const void *module,
                            const char *site);

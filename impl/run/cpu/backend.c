@@ -20,6 +20,21 @@ static cudajit_error *count_devices(size_t *count) {
                            "the CPU device needs an x86-64 processor with AVX2 and FMA");
 }
 
+// Intel and AMD describe each cache in the same way, but under different leaves.
+static uint64_t largest_cache(void) {
+  static const unsigned leaves[] = {4, 0x8000001d};
+  uint64_t largest = 0;
+  for (size_t i = 0; i < CJ_COUNT(leaves); i++)
+    for (unsigned cache = 0, kind, shape, sets, unused;
+         cache < 8 && __get_cpuid_count(leaves[i], cache, &kind, &shape, &sets, &unused) && kind % 32;
+         cache++) {
+      uint64_t ways = (shape >> 22) + 1;
+      uint64_t bytes = ways * ((shape >> 12) % 1024 + 1) * (shape % 4096 + 1) * (sets + UINT64_C(1));
+      if (bytes > largest) largest = bytes;
+    }
+  return largest;
+}
+
 static cudajit_error *open_device(cudajit_device *device, size_t index) {
   (void)index;
   unsigned words[13] = {0};
@@ -39,7 +54,9 @@ static cudajit_error *open_device(cudajit_device *device, size_t index) {
                                        .max_threads_per_block = CJ_CPU_MAX_THREADS,
                                        .max_block = {CJ_CPU_MAX_THREADS, CJ_CPU_MAX_THREADS, 64},
                                        .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
-                                       .max_shared_bytes = MOST_SHARED_BYTES};
+                                       .max_shared_bytes = MOST_SHARED_BYTES,
+.shared_bytes_per_multiprocessor = MOST_SHARED_BYTES,
+.cache_bytes = largest_cache()};
 
   cj_cpu *cpu = calloc(1, sizeof *cpu);
   if (!cpu || !(cpu->pool = cj_pool_create(device->info.multiprocessors))) {
@@ -68,11 +85,15 @@ static cudajit_error *native(cudajit_device *device, void **context) {
   return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "%s is no GPU, and has no CUDA context", device->name);
 }
 
-static cudajit_error *alloc(cudajit_device *device, bool pinned, size_t size, void **memory) {
-  // The host writes to pinned memory without telling us.
+static cudajit_error *unused_memory(cudajit_device *device, uint64_t *bytes) {
+  return (void)device, *bytes = cj_available_memory(), NULL;
+}
+
+static cudajit_error *alloc(cudajit_device *device, cj_memory_kind kind, size_t size, void **memory) {
+  // The host writes to pinned and managed memory without telling us.
   *memory =
       cj_allocations_add(&((cj_cpu *)device->state)->allocations,
-                         (cj_request){size, CJ_CPU_ALIGNMENT, CJ_FOR_HOST, .written = pinned});
+                         (cj_request){size, CJ_CPU_ALIGNMENT, CJ_FOR_HOST, .written = kind != CJ_DEVICE_MEMORY});
   return *memory ? NULL : cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes", size);
 }
 
@@ -83,6 +104,26 @@ static cudajit_error *release(cudajit_device *device, bool pinned, void *memory)
     return NULL;
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
                   "cannot free %p, which this device did not allocate", memory);
+}
+
+static cudajit_error *register_host(cudajit_device *device, void *memory, size_t size,
+                                    void **for_kernels) {
+  cj_allocations *all = &((cj_cpu *)device->state)->allocations;
+  if (cj_allocations_overlap(all, (cj_range){memory, size}))
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "%zu bytes at %p overlap memory that is already registered or allocated", size,
+                    memory);
+  if (!cj_allocations_list(all, (cj_range){memory, size}, CJ_FOR_REGISTERED))
+    return cj_out_of_memory();
+  *for_kernels = memory;
+  return NULL;
+}
+
+static cudajit_error *unregister_host(cudajit_device *device, void *memory) {
+  if (cj_allocations_remove(&((cj_cpu *)device->state)->allocations, memory, CJ_FOR_REGISTERED, NULL,
+                            NULL))
+    return NULL;
+  return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%p is not registered", memory);
 }
 
 // The CPU device can also use the host's own memory, so we check only a copy that starts in one of
@@ -107,13 +148,27 @@ static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, 
   return NULL;
 }
 
-static cudajit_error *stream_create(cudajit_stream *stream) { return (void)stream, NULL; }
+static cudajit_error *stream_create(cudajit_stream *stream, const cudajit_stream_desc *desc) { return (void)stream, (void)desc, NULL; }
 static void stream_destroy(cudajit_stream *stream) { (void)stream; }
 static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
   return (void)stream, (void)event, NULL;
 }
 static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
   return (void)stream, synchronize(device);
+}
+
+static cudajit_error *stream_query(cudajit_stream *stream, int *done) {
+  CJ_TRY(synchronize(stream->device));
+  *done = 1;
+  return NULL;
+}
+
+// As on a GPU, the function is not called after a kernel's fault, which the next wait reports.
+static cudajit_error *stream_call(cudajit_device *device, void *stream, void (*function)(void *),
+                                  void *context) {
+  (void)stream;
+  if (!cj_faults_pending(&((cj_cpu *)device->state)->faults)) function(context);
+  return NULL;
 }
 
 // The time at which an event was recorded, in nanoseconds, or 0.
@@ -166,8 +221,8 @@ static cudajit_error *kernel_open(cudajit_kernel *kernel) {
                     "%s has %llu bytes of static shared memory, and a block gets %d",
                     kernel->info->name, code->shared_bytes, MOST_SHARED_BYTES);
   kernel->native = found;
-  kernel->max_threads = (uint32_t)code->max_threads;
-  kernel->static_shared_bytes = (uint32_t)code->shared_bytes;
+  kernel->usage.max_threads = (uint32_t)code->max_threads;
+  kernel->usage.shared_bytes = (uint32_t)code->shared_bytes;
   return NULL;
 }
 
@@ -178,14 +233,19 @@ const cj_backend cj_cpu_backend = {
     .close = close_device,
     .synchronize = synchronize,
     .native = native,
+    .unused_memory = unused_memory,
     .alloc = alloc,
     .free = release,
+    .register_host = register_host,
+    .unregister_host = unregister_host,
     .transfer = transfer,
     .overruns = overruns,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
+    .stream_query = stream_query,
     .stream_wait = stream_wait,
+    .stream_call = stream_call,
     .event_create = event_create,
     .event_destroy = event_destroy,
     .event_record = event_record,

@@ -2,78 +2,30 @@
 #include "base/error.h"
 #include "run/cuda/cuda.h"
 
-#include <stdio.h>
 #include <string.h>
-
-#define CALL(device, action, call) cj_driver_check(CJ_IN_CONTEXT(device, cj_cu.call), action, NULL)
-#define QUEUE(device, action, call) cj_driver_check(CJ_QUEUE_IN_CONTEXT(device, call), action, NULL)
 
 enum {
   FUNCTION_MAX_THREADS = 0,
   FUNCTION_STATIC_SHARED = 1,
+  FUNCTION_CONSTANT_BYTES = 2,
+  FUNCTION_LOCAL_BYTES = 3,
+  FUNCTION_REGISTERS = 4,
   FUNCTION_MAX_DYNAMIC_SHARED = 8,
+  FUNCTION_CARVEOUT = 9,
   FUNCTION_CLUSTER_WIDTH = 11 // the height and the depth follow
 };
 
 static cudajit_error *synchronize(cudajit_device *device) {
-  return CALL(device, "wait for the GPU", cuCtxSynchronize());
+  return CJ_CALL(device, "wait for the GPU", cuCtxSynchronize());
 }
 
-static cudajit_error *alloc(cudajit_device *device, bool pinned, size_t size, void **memory) {
-  int result = CJ_IN_CONTEXT(device, pinned ? cj_cu.cuMemAllocHost_v2(memory, size)
-                                            : cj_cu.cuMemAlloc_v2(memory, size));
-  if (!result) return NULL;
-  *memory = NULL;
-  char action[80];
-  snprintf(action, sizeof action, "allocate %zu bytes of %s memory", size,
-           pinned ? "pinned" : "device");
-  return cj_driver_check(result, action, NULL);
-}
-
-static cudajit_error *release(cudajit_device *device, bool pinned, void *memory) {
-  return pinned ? CALL(device, "free pinned memory", cuMemFreeHost(memory))
-                : CALL(device, "free device memory", cuMemFree_v2(memory));
-}
-
-// A copy to or from the host waits for the stream, unless the host's memory is pinned.
-static int queue_transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
-  void *to = what->to;
-  switch (what->kind) {
-  case CJ_UPLOAD:
-    return CJ_IN_CONTEXT(device, cj_cu.cuMemcpyHtoDAsync_v2(to, what->from, what->size, stream));
-  case CJ_DOWNLOAD:
-    return CJ_IN_CONTEXT(device, cj_cu.cuMemcpyDtoHAsync_v2(to, what->from, what->size, stream));
-  case CJ_COPY:
-    return CJ_QUEUE_IN_CONTEXT(device, cuMemcpyDtoDAsync_v2(to, what->from, what->size, stream));
-  case CJ_FILL:
-    break;
-  }
-  return CJ_QUEUE_IN_CONTEXT(device, cuMemsetD8Async(to, what->byte, what->size, stream));
-}
-
-static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, void *stream) {
-  int result = queue_transfer(device, what, stream);
-  return cj_driver_check(result, what->kind == CJ_FILL ? "fill memory" : "copy memory",
-                         result == CU_INVALID_VALUE
-                             ? "Check that the device's side lies within one allocation"
-                             : NULL);
-}
-
-// For memory that the host has mapped in pieces, the range is the whole reservation.
-static bool overruns(cudajit_device *device, const void *memory, size_t size) {
-  static const int range_start_and_size[] = {11, 12};
-  uintptr_t start = 0;
-  size_t whole = 0;
-  void *answers[] = {&start, &whole};
-  if (!cj_cu.cuPointerGetAttributes ||
-      CJ_IN_CONTEXT(device, cj_cu.cuPointerGetAttributes(2, range_start_and_size, answers, memory)))
-    return false;
-  uintptr_t offset = (uintptr_t)memory - start;
-  return start && offset < whole && size > whole - offset;
-}
-
-static cudajit_error *stream_create(cudajit_stream *stream) {
-  return CALL(stream->device, "create a stream", cuStreamCreate(&stream->native, 0));
+static cudajit_error *stream_create(cudajit_stream *stream, const cudajit_stream_desc *desc) {
+  // CUDAJIT_STREAM_NON_BLOCKING has the driver's value.
+  if (!desc->priority)
+    return CJ_CALL(stream->device, "create a stream", cuStreamCreate(&stream->native, desc->flags));
+  CJ_NEED(cuStreamCreateWithPriority);
+  return CJ_CALL(stream->device, "create a stream",
+                 cuStreamCreateWithPriority(&stream->native, desc->flags, desc->priority));
 }
 
 static void stream_destroy(cudajit_stream *stream) {
@@ -81,16 +33,69 @@ static void stream_destroy(cudajit_stream *stream) {
 }
 
 static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
-  return CALL(device, "wait for the stream", cuStreamSynchronize(stream));
+  return CJ_CALL(device, "wait for the stream", cuStreamSynchronize(stream));
 }
 
 static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
-  return QUEUE(stream->device, "make the stream wait",
+  return CJ_QUEUE(stream->device, "make the stream wait",
                cuStreamWaitEvent(stream->native, event->native, 0));
 }
 
+static cudajit_error *stream_query(cudajit_stream *stream, int *done) {
+  CJ_NEED(cuStreamQuery);
+  int result = CJ_IN_CONTEXT(stream->device, cj_cu.cuStreamQuery(stream->native));
+  *done = !result;
+  return cj_driver_check(result == CU_NOT_READY ? 0 : result, "query the stream", NULL);
+}
+
+static cudajit_error *stream_call(cudajit_device *device, void *stream, void (*function)(void *),
+                                  void *context) {
+  CJ_NEED(cuLaunchHostFunc);
+  uintptr_t callable = (uintptr_t)function;
+  if (cj_library_is_foreign(&cj_driver_library) && !cj_library_callback_gate(&callable))
+    return cj_error(CUDAJIT_ERROR_LIMIT,
+                    "this static program uses too many different driver functions and callbacks");
+  return CJ_CALL(device, "queue the call", cuLaunchHostFunc(stream, callable, context));
+}
+
+static cudajit_error *capture_begin(cudajit_stream *stream) {
+  enum { RELAXED = 2 }; // any thread may end the capture, and other threads' calls are not limited
+  CJ_NEED(cuStreamBeginCapture_v2);
+  CJ_NEED(cuStreamEndCapture);
+  CJ_NEED(cuGraphInstantiate_v2);
+  CJ_NEED(cuGraphDestroy);
+  CJ_NEED(cuGraphLaunch);
+  CJ_NEED(cuGraphExecDestroy);
+  return CJ_CALL(stream->device, "begin the capture",
+                 cuStreamBeginCapture_v2(stream->native, RELAXED));
+}
+
+static int instantiate(void *stream, void **graph) {
+  void *captured = NULL;
+  void *made = NULL;
+  int result = cj_cu.cuStreamEndCapture(stream, &captured);
+  if (result) return result;
+  result = cj_cu.cuGraphInstantiate_v2(&made, captured, NULL, NULL, 0);
+  cj_cu.cuGraphDestroy(captured);
+  if (!result) *graph = made;
+  return result;
+}
+
+static cudajit_error *capture_end(cudajit_stream *stream, void **graph) {
+  return cj_driver_check(CJ_IN_CONTEXT(stream->device, instantiate(stream->native, graph)),
+                         "make the graph", NULL);
+}
+
+static cudajit_error *graph_launch(cudajit_device *device, void *graph, void *stream) {
+  return CJ_QUEUE(device, "launch the graph", cuGraphLaunch(graph, stream));
+}
+
+static void graph_destroy(cudajit_device *device, void *graph) {
+  CJ_IN_CONTEXT(device, cj_cu.cuGraphExecDestroy(graph));
+}
+
 static cudajit_error *event_create(cudajit_event *event) {
-  return CALL(event->device, "create an event", cuEventCreate(&event->native, 0));
+  return CJ_CALL(event->device, "create an event", cuEventCreate(&event->native, 0));
 }
 
 static void event_destroy(cudajit_event *event) {
@@ -98,11 +103,11 @@ static void event_destroy(cudajit_event *event) {
 }
 
 static cudajit_error *event_record(cudajit_event *event, void *stream) {
-  return QUEUE(event->device, "record the event", cuEventRecord(event->native, stream));
+  return CJ_QUEUE(event->device, "record the event", cuEventRecord(event->native, stream));
 }
 
 static cudajit_error *event_finish(cudajit_event *event, int *done) {
-  if (!done) return CALL(event->device, "wait for the event", cuEventSynchronize(event->native));
+  if (!done) return CJ_CALL(event->device, "wait for the event", cuEventSynchronize(event->native));
   int result = CJ_QUEUE_IN_CONTEXT(event->device, cuEventQuery(event->native));
   *done = !result;
   return cj_driver_check(result == CU_NOT_READY ? 0 : result, "query the event", NULL);
@@ -124,25 +129,28 @@ static void module_unload(cudajit_module *module) {
 
 static cudajit_error *global_find(cudajit_module *module, const char *symbol, void **memory) {
   size_t size;
-  return CALL(module->device, "find the global",
+  return CJ_CALL(module->device, "find the global",
               cuModuleGetGlobal_v2(memory, &size, module->native, symbol));
+}
+
+static uint32_t attribute(void *function, int which, int *result) {
+  int value = 0;
+  if (!*result) *result = cj_cu.cuFuncGetAttribute(&value, which, function);
+  return (uint32_t)value;
 }
 
 static int open_function(cudajit_kernel *kernel) {
   void *function = NULL;
-  int threads = 0;
-  int fixed = 0;
-  int dynamic = 0;
   int result = cj_cu.cuModuleGetFunction(&function, kernel->module->native, kernel->info->symbol);
-  if (!result) result = cj_cu.cuFuncGetAttribute(&threads, FUNCTION_MAX_THREADS, function);
-  if (!result) result = cj_cu.cuFuncGetAttribute(&fixed, FUNCTION_STATIC_SHARED, function);
-  if (!result) result = cj_cu.cuFuncGetAttribute(&dynamic, FUNCTION_MAX_DYNAMIC_SHARED, function);
-  if (result) return result;
-  kernel->native = function;
-  kernel->max_threads = (uint32_t)threads;
-  kernel->static_shared_bytes = (uint32_t)fixed;
-  atomic_store(&kernel->allowed_shared_bytes, (size_t)dynamic);
-  return 0;
+  cudajit_kernel_usage *usage = &kernel->usage;
+  usage->registers = attribute(function, FUNCTION_REGISTERS, &result);
+  usage->local_bytes = attribute(function, FUNCTION_LOCAL_BYTES, &result);
+  usage->shared_bytes = attribute(function, FUNCTION_STATIC_SHARED, &result);
+  usage->constant_bytes = attribute(function, FUNCTION_CONSTANT_BYTES, &result);
+  usage->max_threads = attribute(function, FUNCTION_MAX_THREADS, &result);
+  kernel->allowed_shared_bytes = attribute(function, FUNCTION_MAX_DYNAMIC_SHARED, &result);
+  if (!result) kernel->native = function;
+  return result;
 }
 
 static cudajit_error *kernel_open(cudajit_kernel *kernel) {
@@ -150,8 +158,13 @@ static cudajit_error *kernel_open(cudajit_kernel *kernel) {
                          "load the kernel", NULL);
 }
 
+static cudajit_error *kernel_set_carveout(cudajit_kernel *kernel, int percent) {
+  return CJ_CALL(kernel->module->device, "set the carve-out",
+                 cuFuncSetAttribute(kernel->native, FUNCTION_CARVEOUT, percent));
+}
+
 static cudajit_error *kernel_allow_shared(cudajit_kernel *kernel, size_t bytes) {
-  return CALL(kernel->module->device, "give the kernel more shared memory",
+  return CJ_CALL(kernel->module->device, "give the kernel more shared memory",
               cuFuncSetAttribute(kernel->native, FUNCTION_MAX_DYNAMIC_SHARED, (int)bytes));
 }
 
@@ -159,7 +172,7 @@ static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
                                     uint32_t *threads) {
   int blocks = 0;
   int size = 0;
-  CJ_TRY(CALL(
+  CJ_TRY(CJ_CALL(
       kernel->module->device, "suggest a block size",
       cuOccupancyMaxPotentialBlockSize(&blocks, &size, kernel->native, NULL, shared_bytes, 0)));
   *threads = (uint32_t)size;
@@ -167,7 +180,7 @@ static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
 }
 
 // These have the layouts of the driver's CUlaunchAttribute and CUlaunchConfig.
-enum { COOPERATIVE = 2, CLUSTER_DIMENSION = 4 };
+enum { COOPERATIVE = 2, CLUSTER_DIMENSION = 4, PROGRAMMATIC_SERIALIZATION = 6 };
 typedef struct {
   uint64_t id;
   uint32_t value[16];
@@ -205,7 +218,7 @@ static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, 
                                       uint32_t *blocks) {
   cudajit_device *device = kernel->module->device;
   int each = 0;
-  CJ_TRY(CALL(device, "count the resident blocks",
+  CJ_TRY(CJ_CALL(device, "count the resident blocks",
               cuOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel->native, (int)threads,
                                                           shared_bytes)));
   uint32_t count = (uint32_t)each * device->info.multiprocessors;
@@ -217,32 +230,42 @@ static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, 
   return NULL;
 }
 
-static cudajit_error *launch_clusters(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
+static bool has_attributes(const cudajit_device *device) {
+  return cj_cuda_sm(device) >= 90 && cj_cu.cuLaunchKernelEx;
+}
+
+static cudajit_error *launch_with_attributes(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
                                       void *stream, void **args) {
   cudajit_device *device = kernel->module->device;
-  if (cj_cuda_sm(device) < 90 || !cj_cu.cuLaunchKernelEx)
+  if (!has_attributes(device))
     return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "%s has no clusters; they need sm_90", device->name);
-  const launch_attribute attributes[] = {
-      {CLUSTER_DIMENSION, {desc->cluster[0], desc->cluster[1], desc->cluster[2]}},
-      {COOPERATIVE, {1}}};
+  launch_attribute attributes[3];
+  unsigned count = 0;
+  if (desc->cluster[0])
+    attributes[count++] = (launch_attribute){
+        CLUSTER_DIMENSION, {desc->cluster[0], desc->cluster[1], desc->cluster[2]}};
+  if (desc->cooperative) attributes[count++] = (launch_attribute){COOPERATIVE, {1}};
+  if (desc->flags & CUDAJIT_LAUNCH_DEPENDENT)
+    attributes[count++] = (launch_attribute){PROGRAMMATIC_SERIALIZATION, {1}};
   const launch_config config = {{desc->grid[0], desc->grid[1], desc->grid[2]},
                                 {desc->block[0], desc->block[1], desc->block[2]},
                                 (uint32_t)desc->shared_bytes,
                                 stream,
                                 attributes,
-                                desc->cooperative ? 2 : 1};
-  return QUEUE(device, "launch the kernel", cuLaunchKernelEx(&config, kernel->native, args, NULL));
+                                count};
+  return CJ_QUEUE(device, "launch the kernel", cuLaunchKernelEx(&config, kernel->native, args, NULL));
 }
 
 static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
                              void **args) {
-  if (desc->cluster[0]) return launch_clusters(kernel, desc, stream, args);
+  if (desc->cluster[0] || (desc->flags && has_attributes(kernel->module->device)))
+    return launch_with_attributes(kernel, desc, stream, args);
   if (desc->cooperative)
-    return QUEUE(kernel->module->device, "launch the kernel",
+    return CJ_QUEUE(kernel->module->device, "launch the kernel",
                  cuLaunchCooperativeKernel(
                      kernel->native, desc->grid[0], desc->grid[1], desc->grid[2], desc->block[0],
                      desc->block[1], desc->block[2], (unsigned)desc->shared_bytes, stream, args));
-  return QUEUE(kernel->module->device, "launch the kernel",
+  return CJ_QUEUE(kernel->module->device, "launch the kernel",
                cuLaunchKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
                               desc->block[0], desc->block[1], desc->block[2],
                               (unsigned)desc->shared_bytes, stream, args, NULL));
@@ -255,14 +278,27 @@ const cj_backend cj_cuda_backend = {
     .close = cj_cuda_close,
     .synchronize = synchronize,
     .native = cj_cuda_native,
-    .alloc = alloc,
-    .free = release,
-    .transfer = transfer,
-    .overruns = overruns,
+    .unused_memory = cj_cuda_unused_memory,
+    .alloc = cj_cuda_alloc,
+    .free = cj_cuda_free,
+    .stream_alloc = cj_cuda_stream_alloc,
+    .stream_free = cj_cuda_stream_free,
+    .register_host = cj_cuda_register,
+    .unregister_host = cj_cuda_unregister,
+    .copy_region = cj_cuda_copy_region,
+    .tensor_map = cj_cuda_tensor_map,
+    .transfer = cj_cuda_transfer,
+    .overruns = cj_cuda_overruns,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
+    .stream_query = stream_query,
     .stream_wait = stream_wait,
+    .stream_call = stream_call,
+    .capture_begin = capture_begin,
+    .capture_end = capture_end,
+    .graph_launch = graph_launch,
+    .graph_destroy = graph_destroy,
     .event_create = event_create,
     .event_destroy = event_destroy,
     .event_record = event_record,
@@ -278,6 +314,7 @@ const cj_backend cj_cuda_backend = {
     .module_unload = module_unload,
     .global_find = global_find,
     .kernel_open = kernel_open,
+    .kernel_set_carveout = kernel_set_carveout,
     .kernel_allow_shared = kernel_allow_shared,
     .suggest_block = suggest_block,
     .resident_blocks = resident_blocks,

@@ -21,8 +21,10 @@ enum {
   MAX_SHARED_PER_BLOCK = 8,
   WARP_SIZE = 10,
   MULTIPROCESSOR_COUNT = 16,
+  L2_CACHE_SIZE = 38,
   COMPUTE_MAJOR = 75,
   COMPUTE_MINOR = 76,
+  MAX_SHARED_PER_MULTIPROCESSOR = 81,
   MAX_SHARED_PER_BLOCK_OPTIN = 97
 };
 
@@ -60,6 +62,12 @@ static cudajit_error *describe(cudajit_device *device, int handle, void *borrowe
   uint32_t plain = attribute(handle, MAX_SHARED_PER_BLOCK, &result);
   uint32_t on_request = attribute(handle, MAX_SHARED_PER_BLOCK_OPTIN, &result);
   info->max_shared_bytes = on_request > plain ? on_request : plain;
+  info->shared_bytes_per_multiprocessor = attribute(handle, MAX_SHARED_PER_MULTIPROCESSOR, &result);
+  info->cache_bytes = attribute(handle, L2_CACHE_SIZE, &result);
+  // Only the newer function tells the partitions of one GPU apart.
+  int (*get_uuid)(void *, int) =
+      cj_cu.cuDeviceGetUuid_v2 ? cj_cu.cuDeviceGetUuid_v2 : cj_cu.cuDeviceGetUuid;
+  if (!result && get_uuid) result = get_uuid(info->uuid, handle);
   CJ_TRY(cj_driver_check(result, "read the GPU's properties", NULL));
 
   cj_target target;

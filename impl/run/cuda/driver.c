@@ -38,16 +38,20 @@ static const char *bind_functions(void) {
   for (size_t i = 0; i < CJ_COUNT(functions); i++)
     if (!bind_function(functions[i].name, functions[i].offset) && !missing)
       missing = functions[i].name;
-  // These are optional.
-  bind_function("cuLaunchKernelEx", offsetof(cj_driver, cuLaunchKernelEx));
-  bind_function("cuOccupancyMaxActiveClusters", offsetof(cj_driver, cuOccupancyMaxActiveClusters));
-  bind_function("cuPointerGetAttributes", offsetof(cj_driver, cuPointerGetAttributes));
+#define BIND(name, ...) bind_function(#name, offsetof(cj_driver, name));
+  CJ_OPTIONAL_DRIVER_FUNCTIONS(BIND)
+#undef BIND
   return missing;
 }
 
 const char *cj_driver_path(void) {
   const char *path = cj_environment("CUDAJIT_DRIVER");
   return path ? path : "libcuda.so.1";
+}
+
+cudajit_error *cj_driver_lacks(const char *function) {
+  return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD, "the NVIDIA driver %s has no %s; update it",
+                  cj_driver_path(), function);
 }
 
 static cudajit_error *check_start(int result) {
@@ -79,9 +83,7 @@ static cudajit_error *open_library(void) {
                     "the NVIDIA driver is for CUDA %d.%d; update it to release 450 (CUDA 11.0) or "
                     "later",
                     cj_cu.version / 1000, cj_cu.version % 1000 / 10);
-  if (!result && missing)
-    return cj_error(CUDAJIT_ERROR_DRIVER_TOO_OLD, "the NVIDIA driver %s has no %s; update it", path,
-                    missing);
+  if (!result && missing) return cj_driver_lacks(missing);
   return check_start(result);
 }
 

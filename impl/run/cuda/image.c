@@ -43,21 +43,11 @@ static int destroy(const cudajit_image *image) {
 void cj_cuda_image_destroy(cudajit_image *image) { CJ_IN_CONTEXT(image->device, destroy(image)); }
 
 cudajit_error *cj_cuda_image_transfer(cudajit_image *image, bool upload, void *host, void *stream) {
-  enum { IN_HOST = 1, IN_ARRAY = 3 };
-  typedef struct {
-    size_t x, y, z, level;
-    int where;
-    void *host, *device, *array, *reserved;
-    size_t pitch, height;
-  } side;
   size_t row = image->desc.width * image->texel_bytes;
   size_t height = image->desc.height ? image->desc.height : 1;
-  const side packed = {.where = IN_HOST, .host = host, .pitch = row, .height = height};
-  const side array = {.where = IN_ARRAY, .array = image->native};
-  const struct {
-    side from, to;
-    size_t row, height, depth;
-  } copy = {upload ? packed : array, upload ? array : packed, row, height,
+  const cj_cuda_place packed = {.where = CJ_IN_HOST, .host = host, .pitch = row, .height = height};
+  const cj_cuda_place array = {.where = CJ_IN_ARRAY, .array = image->native};
+  const cj_cuda_box_copy copy = {upload ? packed : array, upload ? array : packed, row, height,
             image->desc.depth ? image->desc.depth : 1};
   return cj_driver_check(CJ_IN_CONTEXT(image->device, cj_cu.cuMemcpy3DAsync_v2(&copy, stream)),
                          "copy the image", NULL);

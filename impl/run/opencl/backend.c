@@ -42,7 +42,8 @@ static void describe(cudajit_device *device, void *native) {
       .warp_size = 32,
       .max_threads_per_block = at_most(ask(native, CL_DEVICE_MAX_WORK_GROUP_SIZE), MOST_THREADS),
       .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
-      .max_shared_bytes = at_most(ask(native, CL_DEVICE_LOCAL_MEM_SIZE), INT32_MAX)};
+      .max_shared_bytes = at_most(ask(native, CL_DEVICE_LOCAL_MEM_SIZE), INT32_MAX),
+.cache_bytes = ask(native, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)};
   for (int axis = 0; axis < 3; axis++)
     device->info.max_block[axis] = at_most(sizes[axis], MOST_THREADS);
 }
@@ -99,10 +100,44 @@ static cudajit_error *native(cudajit_device *device, void **context) {
   return NULL;
 }
 
-static cudajit_error *stream_create(cudajit_stream *stream) { return (void)stream, NULL; }
+// NOLINTNEXTLINE(readability-non-const-parameter)
+static cudajit_error *unused_memory(cudajit_device *device, uint64_t *bytes) {
+  (void)bytes;
+  return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "OpenCL does not tell how much memory of %s is free",
+                  device->name);
+}
+
+static cudajit_error *stream_create(cudajit_stream *stream, const cudajit_stream_desc *desc) { return (void)stream, (void)desc, NULL; }
 
 static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
   return (void)stream, synchronize(device);
+}
+
+// OpenCL cannot ask a queue, so we ask a new marker. Even on an idle queue that takes a moment to
+// complete.
+static cudajit_error *stream_query(cudajit_stream *stream, int *done) {
+  enum { POLLS = 10, MICROSECONDS_BETWEEN = 100 };
+  cj_opencl *cl = stream->device->state;
+  CJ_TRY(cj_opencl_usable());
+  void *marker = NULL;
+  int status = 1; // 0 means complete, and negative values are errors
+  int result = cj_cl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, &marker);
+  if (!result) result = cj_cl.clFlush(cl->queue);
+  for (int poll = 0; !result && status > 0 && poll < POLLS; poll++) {
+    if (poll) cj_sleep(MICROSECONDS_BETWEEN);
+    result = cj_cl.clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                                  NULL);
+  }
+  if (marker) cj_cl.clReleaseEvent(marker);
+  *done = !result && !status;
+  return cj_opencl_check(status < 0 ? status : result, "query the stream");
+}
+
+static cudajit_error *stream_call(cudajit_device *device, void *stream, void (*function)(void *),
+                                  void *context) {
+  CJ_TRY(stream_synchronize(device, stream));
+  function(context);
+  return NULL;
 }
 
 static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
@@ -208,13 +243,16 @@ const cj_backend cj_opencl_backend = {
     .close = close_device,
     .synchronize = synchronize,
     .native = native,
+    .unused_memory = unused_memory,
     .alloc = cj_opencl_alloc,
     .free = cj_opencl_free,
     .transfer = cj_opencl_transfer,
     .overruns = cj_opencl_overruns,
     .stream_create = stream_create,
     .stream_synchronize = stream_synchronize,
+    .stream_query = stream_query,
     .stream_wait = stream_wait,
+    .stream_call = stream_call,
     .event_create = event_create,
     .event_destroy = event_destroy,
     .event_record = event_record,

@@ -123,15 +123,19 @@ cudajit_error *cj_opencl_kernel_open(cudajit_kernel *kernel) {
   uint64_t bytes = 0;
   cj_cl.clGetKernelWorkGroupInfo(kernel->native, cl->device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes,
                                  &bytes, NULL);
-  kernel->static_shared_bytes =
+  kernel->usage.shared_bytes =
       bytes < device->info.max_shared_bytes ? (uint32_t)bytes : device->info.max_shared_bytes;
+  bytes = 0;
+  cj_cl.clGetKernelWorkGroupInfo(kernel->native, cl->device, CL_KERNEL_PRIVATE_MEM_SIZE,
+                                 sizeof bytes, &bytes, NULL);
+  kernel->usage.local_bytes = bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX;
   // A launch may exceed the kernel's own limit, because NVIDIA's platform reports 256 for every
   // kernel and still accepts more.
   size_t threads = 0;
   cj_cl.clGetKernelWorkGroupInfo(kernel->native, cl->device, CL_KERNEL_WORK_GROUP_SIZE,
                                  sizeof threads, &threads, NULL);
   kernel->safe_threads = threads < device->info.max_threads_per_block ? (uint32_t)threads : 0;
-  kernel->max_threads = device->info.max_threads_per_block;
+  kernel->usage.max_threads = device->info.max_threads_per_block;
   return NULL;
 }
 

@@ -40,9 +40,14 @@ static bool is_plain_host_memory(const cj_opencl *cl, bool pinned) {
   return pinned && !(cl->svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
 }
 
-cudajit_error *cj_opencl_alloc(cudajit_device *device, bool pinned, size_t size, void **memory) {
+cudajit_error *cj_opencl_alloc(cudajit_device *device, cj_memory_kind kind, size_t size, void **memory) {
   cj_opencl *cl = device->state;
   CJ_TRY(cj_opencl_usable());
+  bool pinned = kind != CJ_DEVICE_MEMORY;
+  if (kind == CJ_MANAGED_MEMORY && is_plain_host_memory(cl, true))
+    return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
+                    "%s has no fine-grained shared virtual memory, which managed memory needs",
+                    device->name);
   if (is_plain_host_memory(cl, pinned))
     return posix_memalign(memory, ALIGNMENT, size) ? cj_out_of_memory() : NULL;
   cj_opencl_memory made = {.size = size};

@@ -5,7 +5,9 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -37,4 +39,15 @@ size_t cj_core_count(void) {
 
 uint64_t cj_physical_memory(void) {
   return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+// Only /proc counts the page cache that the system would give up.
+uint64_t cj_available_memory(void) {
+  static const char label[] = "MemAvailable:";
+  char text[256] = "";
+  FILE *file = fopen("/proc/meminfo", "re");
+  if (file) text[fread(text, 1, sizeof text - 1, file)] = 0, fclose(file);
+  const char *found = strstr(text, label);
+  return found ? strtoull(found + strlen(label), NULL, 10) << 10
+               : (uint64_t)sysconf(_SC_AVPHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
