@@ -198,4 +198,5 @@ set_target_properties(cudajit_command PROPERTIES OUTPUT_NAME cudajit RUNTIME_OUT
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
   cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c ${os}/library.c ${os}/process.c
   ${os}/thread.c target/processor.c target/target.c program/format.c program/program.c program/reflect.c
-  run/device.c run/cuda/backend.c run/cuda/code.c run/cuda/context.c run/cuda/driver.c run/cuda/image.c)
+  run/device.c run/cuda/backend.c run/cuda/code.c run/cuda/context.c run/cuda/driver.c run/cuda/image.c
+  run/cuda/memory.c)
