@@ -46,7 +46,7 @@ endfunction()
 # The bridge is built in groups, each with a precompiled header of only what that group reads. The
 # compiler and clang-tidy spend most of their time on those headers.
 file(GLOB_RECURSE bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
-list(FILTER bridge_sources EXCLUDE REGEX "/bridge/(targets/cpu|clang/hooks)/")
+list(FILTER bridge_sources EXCLUDE REGEX "/bridge/(targets/cpu|targets/host|clang/hooks)/")
 set(clang_sources ${bridge_sources})
 list(FILTER clang_sources INCLUDE REGEX "/bridge/(clang|targets/opencl)/")
 list(REMOVE_ITEM bridge_sources ${clang_sources})
@@ -69,6 +69,11 @@ if(CUDAJIT_CPU)
   cudajit_bridge_objects(cudajit_bridge_cpu ${cpu_bridge_sources})
   target_precompile_headers(cudajit_bridge_cpu REUSE_FROM cudajit_bridge)
   cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_cpu)
+  # The command links this variant instead. It can also compile the host's side of a program.
+  cudajit_bridge_objects(cudajit_bridge_host bridge/targets/host/target.cpp)
+  target_precompile_headers(cudajit_bridge_host REUSE_FROM cudajit_bridge)
+  cudajit_objects(cudajit_host_side cc/host_side.c)
+  cudajit_seal_llvm("${here}/cudajit_llvm_with_host.o" "cudajit_bridge_cpu;cudajit_bridge_host;cudajit_host_side" KEEP "OpenMP|OMP")
   # tests/bench/footprint measures this variant, which has no code generator for the CPU.
   cudajit_seal_llvm("${here}/cudajit_llvm_without_cpu.o" cudajit_bridge_without_cpu)
   add_custom_target(cudajit_gpu_footprint DEPENDS "${here}/cudajit_llvm_without_cpu.o")
@@ -120,7 +125,7 @@ set_target_properties(cudajit_bake PROPERTIES LINKER_LANGUAGE C)
 set(headers "${PROJECT_SOURCE_DIR}/embedded_headers")
 file(GLOB_RECURSE ours RELATIVE "${headers}" CONFIGURE_DEPENDS "${headers}/include/*" "${headers}/libc/*"
   "${headers}/prelude/*" "${headers}/math/*.h" "${headers}/math/*.cu" "${headers}/cpu/*" "${headers}/host/*"
-  "${headers}/opencl/*" "${headers}/translate/*")
+  "${headers}/opencl/*" "${headers}/translate/*" "${headers}/program/*")
 list(TRANSFORM ours PREPEND "${headers}/" OUTPUT_VARIABLE our_paths)
 add_custom_command(OUTPUT baked.c baked.bin
   COMMAND cudajit_bake "${cudajit_clang_headers}" "${cudajit_libcxx_headers}" "${headers}" ${ours}
@@ -190,6 +195,13 @@ endif()
 
 add_executable(cudajit_command cli/arguments.c cli/cache.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
   cli/io.c cli/main.c cli/npy.c cli/run.c)
+if(CUDAJIT_CPU)
+  file(GLOB cc_sources CONFIGURE_DEPENDS cli/cc/*.c)
+  target_sources(cudajit_command PRIVATE ${cc_sources} "${here}/cudajit_llvm_with_host.o")
+  target_compile_definitions(cudajit_command PRIVATE CJ_WITH_CC)
+  target_include_directories(cudajit_command PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  include(runtime/runtime.cmake)
+endif()
 add_executable(cudajit::command ALIAS cudajit_command)
 target_compile_definitions(cudajit_command PRIVATE _GNU_SOURCE)
 target_link_libraries(cudajit_command PRIVATE cudajit)

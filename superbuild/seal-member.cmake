@@ -1,5 +1,5 @@
 # cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=]
-#       [-DPRUNE=<llvm-pruned.txt>] [-DKEEP_NAMES=ON] -P seal-member.cmake
+#       [-DPRUNE=<llvm-pruned.txt> [-DKEEP=<which of its lines to ignore>]] [-DKEEP_NAMES=ON] -P seal-member.cmake
 #
 # Seals one member of libcudajit.a. It links OURS, and what they need of OTHERS, into one object with
 # `ld -r`, and then hides every symbol except cudajit_*. Our own cj_* symbols are renamed to
@@ -25,6 +25,9 @@ list(APPEND FLAGS ${wrappers})
 
 if(PRUNE)
   file(STRINGS "${PRUNE}" patterns REGEX "^[^#]")
+  if(KEEP)
+    list(FILTER patterns EXCLUDE REGEX "${KEEP}")
+  endif()
   set(clang_archives ${OTHERS})
   list(FILTER clang_archives INCLUDE REGEX "/libclang[A-Za-z]*\\.a$")
   run(symbols "${NM}" -P --extern-only --defined-only ${clang_archives})

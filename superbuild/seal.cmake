@@ -37,9 +37,9 @@ get_filename_component(cudajit_gcc_version "${path}" DIRECTORY)
 get_filename_component(cudajit_gcc_version "${cudajit_gcc_version}" NAME)
 
 # cudajit_seal(<member.o> OURS <object libraries> OTHERS <archives> [FLAGS ...]
-#              [PRUNE <file>] [DEPENDS ...])
+#              [PRUNE <file> [KEEP <regular expression>]] [DEPENDS ...])
 function(cudajit_seal member)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRUNE" "OURS;OTHERS;FLAGS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRUNE;KEEP" "OURS;OTHERS;FLAGS;DEPENDS")
   list(APPEND arg_OURS cudajit_any_libc)
   # GCC calls libgcc, the last of these archives, from plain C too, as for counting bits.
   list(GET cudajit_cxx_runtime -1 libgcc)
@@ -51,12 +51,12 @@ function(cudajit_seal member)
   add_custom_command(OUTPUT "${member}"
     COMMAND "${CMAKE_COMMAND}" "-DLINKER=${CUDAJIT_LINKER}" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}"
       "-DOUT=${member}" "-DOURS=${objects}" "-DOTHERS=${arg_OTHERS}" "-DFLAGS=${arg_FLAGS}"
-      "-DPRUNE=${arg_PRUNE}" -P "${script}"
+      "-DPRUNE=${arg_PRUNE}" "-DKEEP=${arg_KEEP}" -P "${script}"
     DEPENDS ${arg_OURS} ${objects} ${arg_OTHERS} ${arg_DEPENDS} ${arg_PRUNE} "${script}"
     COMMENT "Sealing ${name}" VERBATIM)
 endfunction()
 
-# Seals the member that holds the bridge, LLVM and the C++ runtime.
+# Seals the member that holds the bridge, LLVM and the C++ runtime. Further arguments go to cudajit_seal.
 function(cudajit_seal_llvm member cpu_objects)
   set(layout "${CMAKE_CURRENT_BINARY_DIR}/llvm.ld")
   set(hot "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-hot.txt")
@@ -73,7 +73,7 @@ function(cudajit_seal_llvm member cpu_objects)
     set(prune PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt")
   endif()
   cudajit_seal("${member}" OURS cudajit_bridge cudajit_bridge_clang cudajit_bridge_hooks ${cpu_objects}
-    cudajit_instructions cudajit_zstd_hooks ${prune}
+    cudajit_instructions cudajit_zstd_hooks ${prune} ${ARGN}
     OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} DEPENDS "${layout}"
     FLAGS -T "${layout}")
 endfunction()

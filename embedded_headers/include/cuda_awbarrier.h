@@ -3,7 +3,7 @@
 
 #include <cuda_awbarrier_primitives.h>
 
-#if __CUDA_ARCH__ >= 700 && __cplusplus >= 201103L
+#if __CUDAJIT_ARCH >= 700 && __cplusplus >= 201103L
 namespace nvcuda {
 namespace experimental {
 

@@ -9,13 +9,13 @@
 typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
 
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
 typedef unsigned long long __mbarrier_t;
 typedef unsigned long long __mbarrier_token_t;
 
 __CUDAJIT_INLINE unsigned __mbarrier_maximum_count() { return (1U << 14) - 1; }
 
-#if __CUDA_ARCH__ >= 800
+#if __CUDAJIT_ARCH >= 800
 #define __CUDAJIT_AT(barrier) "r"((unsigned)__cvta_generic_to_shared(barrier))
 __CUDAJIT_INLINE void __mbarrier_init(__mbarrier_t *__barrier, unsigned __count) {
   __asm__ volatile("mbarrier.init.shared.b64 [%0], %1;" ::__CUDAJIT_AT(__barrier), "r"(__count)

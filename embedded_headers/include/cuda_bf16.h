@@ -11,7 +11,7 @@
 
 // Below sm_80 these are templates, so that they do not clash with the versions that a kernel
 // defines for older toolkits.
-#if __CUDA_ARCH__ < 800
+#if __CUDAJIT_ARCH < 800
 template <class = void>
 #endif
 __CUDAJIT_INLINE __nv_bfloat16 atomicAdd(__nv_bfloat16 *__to, __nv_bfloat16 __a) {
@@ -19,11 +19,11 @@ __CUDAJIT_INLINE __nv_bfloat16 atomicAdd(__nv_bfloat16 *__to, __nv_bfloat16 __a)
                                                    __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
 }
 
-#if __CUDA_ARCH__ < 800
+#if __CUDAJIT_ARCH < 800
 template <class = void>
 #endif
 __CUDAJIT_INLINE __nv_bfloat162 atomicAdd(__nv_bfloat162 *__to, __nv_bfloat162 __a) {
-#if __CUDA_ARCH__ >= 900
+#if __CUDAJIT_ARCH >= 900
   unsigned __bits = __builtin_bit_cast(unsigned, __a);
   __asm__ volatile("atom.add.noftz.bf16x2 %0, [%1], %0;" : "+r"(__bits) : "l"(__to) : "memory");
   return __builtin_bit_cast(__nv_bfloat162, __bits);

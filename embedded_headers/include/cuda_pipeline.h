@@ -22,7 +22,7 @@ public:
   }
   template <unsigned _Batches> void wait_prior() { __pipeline_wait_prior(_Batches); }
 
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
   // Takes an awbarrier or a cuda::barrier of block scope, each of which is one __mbarrier_t.
   template <class _Barrier> void arrive_on(_Barrier &__barrier) {
     __pipeline_arrive_on((__mbarrier_t *)&__barrier);

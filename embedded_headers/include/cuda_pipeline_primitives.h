@@ -8,7 +8,7 @@
 __CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to,
                                               const void *__restrict__ __from, size_t __size,
                                               size_t __zeros = 0) {
-#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
+#if __CUDAJIT_ARCH >= 800 && !defined(__CUDAJIT_CPU__)
   if (__size == 4) __nv_memcpy_async_shared_global_4(__to, __from, __size - __zeros);
   else if (__size == 8) __nv_memcpy_async_shared_global_8(__to, __from, __size - __zeros);
   else __nv_memcpy_async_shared_global_16(__to, __from, __size - __zeros);
@@ -19,7 +19,7 @@ __CUDAJIT_INLINE void __pipeline_memcpy_async(void *__restrict__ __to,
 }
 
 __CUDAJIT_INLINE void __pipeline_commit() {
-#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
+#if __CUDAJIT_ARCH >= 800 && !defined(__CUDAJIT_CPU__)
   __asm__ volatile("cp.async.commit_group;" ::: "memory");
 #endif
 }
@@ -27,7 +27,7 @@ __CUDAJIT_INLINE void __pipeline_commit() {
 // Waits for all batches except the latest `__batches`. The instruction takes a constant, so we cap
 // the number at 7; waiting for more batches is safe.
 __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
-#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
+#if __CUDAJIT_ARCH >= 800 && !defined(__CUDAJIT_CPU__)
 #define __CUDAJIT_WAIT(n)                                                                          \
   if (__batches >= n) __asm__ volatile("cp.async.wait_group " #n ";" ::: "memory");
   __CUDAJIT_WAIT(7)
@@ -37,10 +37,10 @@ __CUDAJIT_INLINE void __pipeline_wait_prior(size_t __batches) {
 #endif
 }
 
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
 // Makes the barrier's current phase also wait for the copies that this thread has started.
 __CUDAJIT_INLINE void __pipeline_arrive_on(__mbarrier_t *__barrier) {
-#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
+#if __CUDAJIT_ARCH >= 800 && !defined(__CUDAJIT_CPU__)
   __asm__ volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(
                        (unsigned)__cvta_generic_to_shared(__barrier))
                    : "memory");

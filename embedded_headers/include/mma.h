@@ -6,7 +6,7 @@
 #ifdef __CUDAJIT_OPENCL__
 #error "the tensor cores' functions cannot be translated to OpenCL"
 #endif
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
 #pragma cudajit precompiled wmma
 #include <cudajit/wmma.h>
 #endif

@@ -20,7 +20,11 @@
 
 #include <__clang_cuda_device_functions.h>
 
+#ifdef __CUDAJIT_PROGRAM__
+#include <cudajit/program_math.h>
+#else
 #include <__clang_cuda_math.h>
+#endif
 
 // Kernels define these themselves on the GPUs that lack them. So we rename Clang's, and per_gpu.h
 // declares the real names only for the GPUs that have them.

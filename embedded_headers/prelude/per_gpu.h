@@ -3,24 +3,24 @@
 // parses this file instead.
 #pragma clang system_header
 
-#if __CUDA_ARCH__ >= 600
+#if __CUDAJIT_ARCH >= 600
 using __cudajit_sm60::atomicAdd;
 #endif
 
-#if __CUDA_ARCH__ >= 610
+#if __CUDAJIT_ARCH >= 610
 using __cudajit_sm61::__dp2a_hi;
 using __cudajit_sm61::__dp2a_lo;
 using __cudajit_sm61::__dp4a;
 #endif
 
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
 using __cudajit_sm70::__match_all_sync;
 using __cudajit_sm70::__match_any_sync;
 using __cudajit_sm70::__nanosleep;
 using __cudajit_sm70::atomicCAS;
 #endif
 
-#if __CUDA_ARCH__ >= 800
+#if __CUDAJIT_ARCH >= 800
 using __cudajit_sm80::__reduce_add_sync;
 using __cudajit_sm80::__reduce_and_sync;
 using __cudajit_sm80::__reduce_max_sync;
@@ -29,7 +29,7 @@ using __cudajit_sm80::__reduce_or_sync;
 using __cudajit_sm80::__reduce_xor_sync;
 #endif
 
-#if __CUDA_ARCH__ >= 900
+#if __CUDAJIT_ARCH >= 900
 using __cudajit_sm90::atomicAdd;
 using __cudajit_sm90::atomicAdd_block;
 using __cudajit_sm90::atomicAdd_system;
@@ -41,7 +41,7 @@ using __cudajit_sm90::atomicExch_block;
 using __cudajit_sm90::atomicExch_system;
 #endif
 
-#if __CUDA_ARCH__ >= 1000
+#if __CUDAJIT_ARCH >= 1000
 using __cudajit_sm100::__fadd2_rd;
 using __cudajit_sm100::__fadd2_rn;
 using __cudajit_sm100::__fadd2_ru;

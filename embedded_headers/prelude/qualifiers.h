@@ -1,5 +1,10 @@
 #pragma once
 
+// Our headers declare what this GPU has. The host's side of a program must see everything.
+#ifndef __CUDAJIT_ARCH
+#define __CUDAJIT_ARCH __CUDA_ARCH__
+#endif
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))

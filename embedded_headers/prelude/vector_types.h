@@ -58,7 +58,9 @@ __CUDAJIT_WIDE_VECTORS(double, double)
 
 struct dim3 {
   unsigned x, y, z;
+#ifdef __cplusplus
   __CUDAJIT_CONSTEXPR dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
   __CUDAJIT_CONSTEXPR dim3(uint3 from) : x(from.x), y(from.y), z(from.z) {}
   __CUDAJIT_CONSTEXPR operator uint3() const { return (uint3){x, y, z}; }
+#endif
 };

@@ -109,6 +109,7 @@ static void make(bridge_function *product, const char *source, unsigned standard
                  const char *const *more, const char *path) {
   cj_strings flags = {0};
   add_all(&flags, cj_dialect_flags, CJ_COUNT(cj_dialect_flags));
+  add_all(&flags, cj_lenient_flags, CJ_COUNT(cj_lenient_flags));
   // We name the newest GPU, so that Clang declares every builtin.
   static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
                                       "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
@@ -195,6 +196,11 @@ int main(int argc, char **argv) {
   make(cj_bridge_compile_library, CJ_EMBEDDED "opencl/library.cu", 20, on_cuda,
        CJ_OPENCL_LIBRARY_PATH);
   if (!read_entry("clang/opencl-c-base.h")) err(1, "opencl-c-base.h");
+  // Only whole programs include these, through the system's headers or on their own.
+  static const char *const for_programs[] = {"clang/inttypes.h", "clang/cpuid.h", "clang/unwind.h",
+                                             "clang/mm_malloc.h"};
+  for (size_t i = 0; i < CJ_COUNT(for_programs); i++)
+    if (!read_entry(for_programs[i])) err(1, "%s", for_programs[i]);
   static const char *const plain_standards[] = {"gnu17", "gnu23", "gnu++03", "gnu++20"};
   for (size_t i = 0; i < CJ_COUNT(plain_standards); i++) survey_plain(plain_standards[i]);
   write_results();

@@ -136,6 +136,7 @@ typedef enum { CJ_SOURCE_CUDA, CJ_SOURCE_OPENCL, CJ_SOURCE_PLAIN } cj_bridge_lan
 
 typedef struct {
   cj_bridge_language language;
+  bool is_program; // CUDA with host code, of which we compile one side
   cj_bridge_strings args; // for clang -cc1, without the input
   const char *path;       // the input
   cj_bridge_top top;
@@ -172,6 +173,10 @@ int cj_bridge_compile(const cj_bridge_job *job, const cj_bridge_source *source);
 int cj_bridge_link(const cj_bridge_job *job, const cj_bridge_objects *objects);
 int cj_bridge_specialize(const cj_bridge_job *job, const cj_bridge_objects *objects,
                          const cj_bridge_bindings *bindings);
+
+// Compiles the host's side of a program, and sends its ELF object to `record`. Only the command has
+// this function.
+int cj_bridge_compile_host_side(const cj_bridge_job *job, const cj_bridge_source *source);
 
 // These three pass their result to `output`. The first precompiles the top of a user's source.
 // The others serve the bake step: they make a precompiled header, and a library of bitcode.

@@ -12,6 +12,7 @@ enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
 // main.c runs one of these with the words after the command's name.
 void run_compile(char **words);
 void run_translate(char **words);
+void run_cc(char **given);
 void run_link(char **words);
 void run_embed(char **words);
 void run_inspect(char **words);

@@ -18,6 +18,7 @@ static const char usage[] =
     "                   [--device ID] [--global NAME=IN.npy]... [--repeat N] [options] -- "
     "ARGUMENT...\n"
     "       cudajit translate FILE [-o OUT] [-MD] [-MF PATH] [-e NAME]... [options]\n"
+    "       cudajit cc FILE... [-o OUT] [--no-cpu] [--check[=KINDS]] [nvcc's options]\n"
     "       cudajit link PART.cjp... [-o OUT] [--emit=FORM]\n"
     "       cudajit cache [show | trim | clear] [--cache-mib N] [--shared-cache]\n"
     "       cudajit devices\n"
@@ -29,6 +30,7 @@ static const char manual[] =
     "  compile   CUDA or OpenCL to PTX, on standard output without -o. A FILE of - is standard "
     "input.\n"
     "  translate CUDA kernels to OpenCL C, or a whole program to C++ unless OUT ends in .cl\n"
+    "  cc        builds a whole CUDA program, as nvcc does; CUDAJIT_DEVICE=cpu runs it on the CPU\n"
     "  run       launches a kernel of a source file or a saved program, and times it\n"
     "  link      joins programs that were compiled with -dc\n"
     "  inspect   the kernels and globals of a source file, saved program, .ptx or .cubin; with\n"
@@ -112,7 +114,11 @@ static void run(const char *name, char **words) {
                   {"translate", run_translate, true}, {"inspect", run_inspect, true},
                   {"embed", run_embed, true},         {"run", run_kernel, true},
                   {"devices", run_devices, false},    {"arch", run_arch, false},
-                  {"cache", run_cache, false}};
+                  {"cache", run_cache, false},
+#ifdef CJ_WITH_CC
+{"cc", run_cc, true}
+#endif
+};
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
     if (commands[i].compiles) continue_in_child(commands[i].run == run_kernel);

@@ -1,6 +1,7 @@
 #include "compile/attempt.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "compile/dialect.h"
 #include "compile/flags.h"
 #include "compile/kinds.h"
@@ -10,7 +11,9 @@
 #include "compile/reuse.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static cudajit_error *build_source(const cudajit_compile_desc *desc, const cj_options *options,
                                    cj_buffer *source) {
@@ -43,10 +46,25 @@ cj_files cj_attempt_files(const cj_attempt *attempt) {
                     .ask_for_file = attempt->ask_for_file};
 }
 
+// In relocatable code, Clang adds this id to the symbol of a static kernel. It must be the same for
+// both sides of a program, and differ between two of its files.
+static void add_file_id(const cj_attempt *attempt, cj_strings *flags) {
+  uint64_t id = cj_hash(cj_buffer_text(&attempt->source), attempt->source.size);
+  const cj_strings *given = &attempt->options.clang;
+  for (size_t i = 0; i <= given->count; i++) {
+    const char *word = i < given->count ? cj_strings_items(given)[i] : attempt->desc->name;
+    id = 31 * id + cj_hash(word, strlen(word));
+  }
+  cj_strings_add(flags, "-cuid=%" PRIx64, id);
+}
+
 static int run_bridge(const cj_attempt *attempt, const cj_reuse *reuse, cj_findings *findings) {
   const cj_options *options = &attempt->options;
   cj_strings flags = {0};
-  cj_clang_flags(options, attempt->target, reuse->item ? CJ_FOR_REST : CJ_FOR_WHOLE, &flags);
+  const cj_host_side *host_side = attempt->host_side;
+  if (host_side) cj_host_side_flags(options, &host_side->flags, &flags);
+  else cj_clang_flags(options, attempt->target, reuse->item ? CJ_FOR_REST : CJ_FOR_WHOLE, &flags);
+  if (options->is_program) add_file_id(attempt, &flags);
   cj_bridge_top top = {0};
   if (reuse->item) cj_reuse_describe(reuse, &flags, &top);
   cj_strings check_flags = {0};
@@ -62,13 +80,14 @@ static int run_bridge(const cj_attempt *attempt, const cj_reuse *reuse, cj_findi
   source.top = top;
   source.take_shortcuts = !options->parse_all && options->language == CJ_CUDA;
   source.baked_folder = folder;
-  source.baked_headers = (cj_bridge_strings){cj_baked_headers, CJ_COUNT(cj_baked_headers)};
+  if (!options->is_program)
+    source.baked_headers = (cj_bridge_strings){cj_baked_headers, CJ_COUNT(cj_baked_headers)};
   source.build_options = cj_buffer_text(&build_options);
   source.check_args = cj_strings_view(&check_flags);
   const cj_bridge_job job = cj_reading_job(attempt, findings);
   bool out_of_memory = findings->files.out_of_memory || cj_strings_failed(&flags) ||
                        cj_strings_failed(&check_flags) || build_options.failed;
-  int failure = out_of_memory ? ENOMEM : cj_bridge_compile(&job, &source);
+  int failure = out_of_memory ? ENOMEM : (host_side ? host_side->compile : cj_bridge_compile)(&job, &source);
   cj_strings_free(&check_flags);
   cj_buffer_free(&build_options);
   cj_strings_free(&flags);

@@ -7,6 +7,12 @@
 #include "compile/shelf.h"
 #include "target/target.h"
 
+// What makes a compile one for the host's side of a program. Only `cudajit cc` has this.
+typedef struct {
+  int (*compile)(const cj_bridge_job *job, const cj_bridge_source *source);
+  cj_strings flags;
+} cj_host_side;
+
 typedef struct {
   const cudajit_compile_desc *desc;
   cj_options options;
@@ -15,6 +21,7 @@ typedef struct {
   cj_buffer *trail; // these two are passed on to cj_files
   cj_ask_for_file *ask_for_file;
   const cj_disk *disk; // where precompiled headers are stored; NULL if nowhere
+  const cj_host_side *host_side; // NULL for a compile of kernels
 
   // The compile sets the rest.
   cj_buffer hints;   // see cj_bridge_host.hint

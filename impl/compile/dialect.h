@@ -30,7 +30,10 @@ static const char *const cj_dialect_flags[] = {
     "-internal-isystem", CJ_CCCL_FOLDER,
     // Kernels written for NVRTC pun types, fall off the end of functions and pass uninitialised
     // values to shuffles. Clang would treat each as a licence to delete code.
-    "-relaxed-aliasing", "-fno-strict-return", "-no-enable-noundef-analysis",
+    "-relaxed-aliasing", "-fno-strict-return", "-no-enable-noundef-analysis"};
+
+// Every compile of CUDA gets these, apart from a translation with host code.
+static const char *const cj_lenient_flags[] = {
     // Clang treats these as errors, but NVRTC accepts them.
     "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
     "-Wno-missing-template-arg-list-after-template-kw", "-Wno-error=address-of-temporary",
@@ -38,6 +41,26 @@ static const char *const cj_dialect_flags[] = {
     // These would warn about code that is normal in CUDA.
     "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute",
     "-Wno-deprecated-attributes", "-Wno-c++26-extensions", "-Wno-user-defined-literals"};
+
+// The flags for both sides of a whole program. The system's folders come between the two lists, so
+// that its standard headers win over those that we have for kernels.
+static const char *const cj_program_flags[] = {
+    "-x", "cuda", "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions", "-nostdsysteminc",
+    "-nobuiltininc", "-discard-value-names", "-disable-pragma-debug-crash",
+    // This version makes Clang launch kernels through cudaLaunchKernel.
+    "-target-sdk-version=12.0",
+    // nvcc and GCC accept these.
+    "-Wno-writable-strings", "-Wno-vla-cxx-extension", "-Wno-c99-designator", "-Wno-c++17-extensions",
+    "-Wno-c++20-extensions", "-Wno-error=non-pod-varargs", "-fno-strict-return",
+    "-internal-isystem", CJ_EMBEDDED "program", "-include" CJ_EMBEDDED "program/cudajit/program.h"};
+static const char *const cj_last_program_folders[] = {
+    "-internal-isystem", CJ_CCCL_FOLDER, "-internal-isystem", CJ_EMBEDDED "include",
+    "-internal-isystem", CJ_EMBEDDED "prelude", "-internal-isystem", CJ_EMBEDDED};
+static const char *const cj_device_side_flags[] = {
+    "-triple", "nvptx64-nvidia-cuda", "-aux-triple", CJ_CPU_TRIPLE, "-fcuda-is-device", "-O3",
+    // These have the same purposes as for a source without host code.
+    "-funroll-loops", "-fno-threadsafe-statics", "-fbfloat16-excess-precision=none",
+    "-relaxed-aliasing", "-no-enable-noundef-analysis", "-fno-strict-float-cast-overflow"};
 
 static const char *const cj_opencl_dialect[] = {
     "-triple", "nvptx64-nvidia-cuda", "-O3", "-funroll-loops", "-nostdsysteminc", "-nobuiltininc",

@@ -1,6 +1,7 @@
 #include "compile/flags.h"
 
 #include "base/error.h"
+#include "base/os/folder.h"
 #include "compile/dialect.h"
 #include "compile/files.h"
 #include "compile/kinds.h"
@@ -99,6 +100,7 @@ static void add_plain_language(const cj_options *options, cj_target target, cj_s
 
 static void add_cuda_language(const cj_options *options, cj_strings *flags) {
   add_all(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
+  add_all(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
   cj_strings_add(flags, "-std=c++%02u", options->standard);
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
   // See bridge/passes/define_conversions.cpp. The embedded libraries are compiled without this
@@ -131,6 +133,56 @@ static void add_precompiled(const cj_options *options, cj_target target, cj_sour
   }
 }
 
+void cj_add_system_folders(cj_strings *flags) {
+  cj_strings folders = {0};
+  cj_system_cxx_folders(&folders);
+  cj_strings_add(&folders, CJ_EMBEDDED "clang");
+  cj_system_c_folders(&folders);
+  flags->pointers.failed |= cj_strings_failed(&folders);
+  for (size_t i = 0; !flags->pointers.failed && i < folders.count; i++) {
+    cj_strings_add(flags, "-internal-isystem");
+    cj_strings_add(flags, "%s", cj_strings_items(&folders)[i]);
+  }
+  cj_strings_free(&folders);
+}
+
+// Both sides of a program must read the source in the same way.
+static void add_program_language(const cj_options *options, cj_strings *flags) {
+  add_all(cj_program_flags, CJ_COUNT(cj_program_flags), flags);
+  add_all(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
+  cj_add_system_folders(flags);
+  add_all(cj_last_program_folders, CJ_COUNT(cj_last_program_folders), flags);
+  cj_strings_add(flags, "-std=gnu++%02u", options->standard < 11 ? 11 : options->standard);
+  if (cj_chosen(options->relocatable, false)) {
+    cj_strings_add(flags, "-fgpu-rdc");
+    cj_strings_add(flags, "-D__CUDACC_RDC__");
+  }
+  if (options->fast_math) cj_strings_add(flags, "-D__USE_FAST_MATH__");
+}
+
+static void add_device_side(const cj_options *options, cj_target target, cj_strings *flags) {
+  add_program_language(options, flags);
+  add_all(cj_device_side_flags, CJ_COUNT(cj_device_side_flags), flags);
+  cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
+  add_kernel_target(options, target, flags);
+  add_target_macros(cj_target_cuda_model(target), cj_rules_for(target)->macro, flags);
+}
+
+static void add_last(const cj_options *options, cj_source_part part, cj_strings *flags) {
+  cj_strings_add(flags, "-ferror-limit");
+  cj_strings_add(flags, "100");
+  if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
+  if (options->no_warnings) cj_strings_add(flags, "-w");
+  if (!options->nvrtc) cj_strings_add(flags, "-I" CJ_SUPPLIED);
+  add_users_flags(options, part, flags);
+}
+
+void cj_host_side_flags(const cj_options *options, const cj_strings *own, cj_strings *flags) {
+  add_program_language(options, flags);
+  add_all(cj_strings_items(own), own->count, flags);
+  add_last(options, CJ_FOR_WHOLE, flags);
+}
+
 void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
                     cj_strings *flags) {
   if (cj_is_plain(options)) {
@@ -138,6 +190,8 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
   } else if (cj_is_opencl(options)) {
     cj_opencl_flags(options, flags);
     add_kernel_target(options, target, flags);
+  } else if (options->is_program) {
+    add_device_side(options, target, flags);
   } else if (cj_chosen(options->host_code, false)) {
     cj_host_code_flags(options, target, flags);
   } else {
@@ -145,10 +199,5 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
     add_kernel_target(options, target, flags);
     add_precompiled(options, target, part, flags);
   }
-  cj_strings_add(flags, "-ferror-limit");
-  cj_strings_add(flags, "100");
-  if (cj_chosen(options->brief, false)) cj_strings_add(flags, "-fno-caret-diagnostics");
-  if (options->no_warnings) cj_strings_add(flags, "-w");
-  if (!options->nvrtc) cj_strings_add(flags, "-I" CJ_SUPPLIED);
-  add_users_flags(options, part, flags);
+  add_last(options, part, flags);
 }

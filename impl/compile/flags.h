@@ -12,6 +12,11 @@ typedef enum { CJ_FOR_WHOLE, CJ_FOR_PREAMBLE, CJ_FOR_REST } cj_source_part;
 void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part part,
                     cj_strings *flags);
 
+// Adds the flags for the host's side of a program. `own` has those that only that side gets.
+void cj_host_side_flags(const cj_options *options, const cj_strings *own, cj_strings *flags);
+// Adds the folders of the system's C++ and C libraries.
+void cj_add_system_folders(cj_strings *flags);
+
 // opencl_flags.c
 // These two add the language's flags, for OpenCL and for CUDA with host code.
 void cj_opencl_flags(const cj_options *options, cj_strings *flags);

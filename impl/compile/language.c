@@ -41,9 +41,10 @@ static cudajit_error *check_options(const cudajit_compile_desc *desc, cj_target 
     return refuse("the -cl- options are for OpenCL; give --language=cl");
   if (cj_is_opencl(options) && desc->name_expression_count)
     return refuse("OpenCL has no name expressions, because its kernels cannot be templates");
-  if (cj_chosen(options->host_code, false) &&
-      (!rules->makes_source || options->language != CJ_CUDA))
-    return refuse("--host-code is for CUDA and the target opencl");
+  bool has_host_code = cj_chosen(options->host_code, false);
+  if (has_host_code && options->language != CJ_CUDA) return refuse("--host-code is for CUDA");
+  if (has_host_code && !rules->makes_source && (options->nvrtc || options->default_device))
+    return refuse("--host-code cannot go with --nvrtc or -default-device");
   return rules->refuse(target, options);
 }
 
@@ -65,5 +66,7 @@ cudajit_error *cj_choose_language(const cudajit_compile_desc *desc, cj_target ta
   CJ_TRY(check_options(desc, target, options));
   if (options->language != CJ_CUDA || rules->makes_source) options->default_device = false;
   if (cj_is_plain(options)) options->parse_all = true;
+  options->is_program = cj_chosen(options->host_code, false) && !rules->makes_source;
+  if (options->is_program) options->no_reuse = true;
   return NULL;
 }

@@ -2,7 +2,6 @@
 #include "compile/flags.h"
 
 #include "base/error.h"
-#include "base/os/folder.h"
 #include "compile/dialect.h"
 
 void cj_opencl_flags(const cj_options *options, cj_strings *flags) {
@@ -26,16 +25,7 @@ void cj_host_code_flags(const cj_options *options, cj_target target, cj_strings 
   cj_strings_add(flags, "-std=gnu++%02u", quick ? 14 : options->standard);
   cj_strings_add(flags, "-Wno-c++17-extensions");
   cj_strings_add(flags, "-D__CUDA_ARCH__=%u0", cj_target_cuda_model(target).sm);
-  cj_strings folders = {0};
-  cj_system_cxx_folders(&folders);
-  cj_strings_add(&folders, CJ_EMBEDDED "clang");
-  cj_system_c_folders(&folders);
-  flags->pointers.failed |= cj_strings_failed(&folders);
-  for (size_t i = 0; !flags->pointers.failed && i < folders.count; i++) {
-    cj_strings_add(flags, "-internal-isystem");
-    cj_strings_add(flags, "%s", cj_strings_items(&folders)[i]);
-  }
-  cj_strings_free(&folders);
+  cj_add_system_folders(flags);
 }
 
 void cj_opencl_build_options(const cj_options *options, cj_buffer *text) {

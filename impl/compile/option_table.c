@@ -21,7 +21,7 @@ const cj_option cj_option_table[] = {
   DOES(STANDARD, BOTH("std"), "STANDARD", "choose c++03, c++11, c++14, c++17 (the default) or c++20; for plain C, choose c99, c11, c17 (the default) or c23"),
   DOES(LANGUAGE, "--language", "-x", "cuda|cl|clcpp|c|c++", "choose the language instead of going by the file extension, where .cl means OpenCL C and .clcpp means C++ for OpenCL; for the target cpu, .c means C, and .cpp, .cc and .cxx mean C++"),
   DOES(NVRTC_VERSION, "--nvrtc", "", "12|13", "follow that version of NVRTC where cudajit has rules of its own: in its version macros, its order of searching for headers, its symbols, and in leaving undefined functions to the driver"),
-  SETS(CHOICE, host_code, "--host-code", "", BOOLEAN, "for the target opencl, translate the host code too; cudajit translate detects host code automatically"),
+  SETS(CHOICE, host_code, "--host-code", "", BOOLEAN, "the source has host code, and may include the system's headers; for the target opencl that code is translated too, and other targets compile only the kernels"),
 
   DOES(MACRO, "--define-macro", "-D", "NAME[=TEXT]", "define a macro"),
   DOES(MACRO, "--undefine-macro", "-U", "NAME", "undefine a macro"),

@@ -32,6 +32,7 @@ typedef struct {
   unsigned check; // the CJ_CHECK_* bits of cpu/abi.h
   cj_strings allowed_folders;
   cj_buffer severities; // see cj_bridge_source
+  bool is_program;      // the source has host code, and is not translated
   bool parse_all;       // take no shortcuts; users cannot set this
   cj_strings clang;     // Clang's flags for macros, includes and warnings, in the user's order
 } cj_options;

@@ -25,6 +25,7 @@ cj_bridge_source cj_reading_source(const cj_attempt *attempt, const cj_strings *
   return (cj_bridge_source){.language = cj_is_plain(options)    ? CJ_SOURCE_PLAIN
                                         : cj_is_opencl(options) ? CJ_SOURCE_OPENCL
                                                                 : CJ_SOURCE_CUDA,
+                            .is_program = options->is_program,
                             .args = cj_strings_view(flags),
                             .hints = (const void *)attempt->hints.data,
                             .hint_count = attempt->hints.size / sizeof(uint64_t),

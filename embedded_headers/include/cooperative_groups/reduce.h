@@ -23,7 +23,7 @@ __CUDAJIT_INLINE auto reduce(const thread_block_tile<_Size, _Parent> &__tile, _T
                                           __of(__detail::__lane() % (_Size / 32)), __combine);
                           });
   } else {
-#if __CUDA_ARCH__ >= 800 && !defined(__CUDAJIT_CPU__)
+#if __CUDAJIT_ARCH >= 800 && !defined(__CUDAJIT_CPU__)
     if constexpr (_Size == 32 && (__is_same(_Result, int) || __is_same(_Result, unsigned))) {
       if constexpr (__is_same(_Operator, plus<_Result>)) return __reduce_add_sync(~0U, __value);
       if constexpr (__is_same(_Operator, less<_Result>)) return __reduce_min_sync(~0U, __value);

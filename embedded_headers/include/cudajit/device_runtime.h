@@ -121,17 +121,6 @@ __CUDAJIT_INLINE cudaGraphExec_t cudaGetCurrentGraphExec() {
   return graph;
 }
 
-#if defined(__CUDAJIT_CPU__) || defined(__CUDAJIT_OPENCL__)
-// On these devices a grid starts only when the one before it has ended.
-__CUDAJIT_INLINE void cudaTriggerProgrammaticLaunchCompletion() {}
-__CUDAJIT_INLINE void cudaGridDependencySynchronize() {}
-#else
-__CUDAJIT_INLINE void cudaTriggerProgrammaticLaunchCompletion() {
-  __asm__ volatile("griddepcontrol.launch_dependents;" ::: "memory");
-}
-__CUDAJIT_INLINE void cudaGridDependencySynchronize() {
-  __asm__ volatile("griddepcontrol.wait;" ::: "memory");
-}
-#endif
+#include <cudajit/dependent_launch.h>
 
 #endif

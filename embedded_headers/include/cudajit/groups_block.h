@@ -116,7 +116,7 @@ public:
   static dim3 dim_threads() {
     return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
   }
-#if __CUDA_ARCH__ >= 900
+#if __CUDAJIT_ARCH >= 900
   static dim3 cluster_index() { return __clusterIdx(); }
   static dim3 dim_clusters() { return __clusterGridDimInClusters(); }
   static unsigned long long cluster_rank() {
@@ -127,7 +127,7 @@ public:
 };
 __CUDAJIT_INLINE grid_group this_grid() { return grid_group(); }
 
-#if __CUDA_ARCH__ >= 900
+#if __CUDAJIT_ARCH >= 900
 class cluster_group {
 public:
   static constexpr __detail::__scope<__detail::__device_scope> thread_scope{};

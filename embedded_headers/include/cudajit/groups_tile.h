@@ -62,7 +62,7 @@ public:
   int any(int __predicate) const { return __any_sync(__mask, __predicate); }
   int all(int __predicate) const { return __all_sync(__mask, __predicate); }
   unsigned ballot(int __predicate) const { return __by_rank(__ballot_sync(__mask, __predicate)); }
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
   template <class _Type> unsigned match_any(_Type __value) const {
     return __by_rank(__match_any_sync(__mask, __value));
   }
@@ -119,7 +119,7 @@ public:
   static unsigned ballot(int __predicate) {
     return __by_rank(__ballot_sync(__lanes(), __predicate));
   }
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
   template <class _Type> static unsigned match_any(_Type __value) {
     return __by_rank(__match_any_sync(__lanes(), __value));
   }
@@ -231,7 +231,7 @@ public:
       : __kind(__of_lanes), __mask(__tile.__lanes()) {}
   thread_group(const thread_block &) : __kind(__of_block), __mask(~0U) {}
   thread_group(const grid_group &) : __kind(__of_grid), __mask(~0U) {}
-#if __CUDA_ARCH__ >= 900
+#if __CUDAJIT_ARCH >= 900
   thread_group(const cluster_group &) : __kind(__of_cluster), __mask(~0U) {}
 #define __CUDAJIT_LARGE(call) __kind == __of_cluster ? cluster_group::call : grid_group::call
 #else
@@ -285,7 +285,7 @@ __CUDAJIT_INLINE coalesced_group binary_partition(const _Group &__parent, bool _
                          __chosen == 0 || __chosen == __parent.__lanes() ? 1 : 2);
 }
 
-#if __CUDA_ARCH__ >= 700
+#if __CUDAJIT_ARCH >= 700
 template <class _Group, class _Label>
 __CUDAJIT_INLINE coalesced_group labeled_partition(const _Group &__parent, _Label __label) {
   unsigned __lanes = __match_any_sync(__parent.__lanes(), (unsigned long long)__label);

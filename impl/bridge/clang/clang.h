@@ -12,6 +12,10 @@ class CompilerInstance;
 class Token;
 } // namespace clang
 
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
 namespace cj {
 
 // ---- frontend.cpp
@@ -25,6 +29,9 @@ struct Reading {
 void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading);
 
 // ---- generate_ir.cpp
+
+// This module flag marks the kernels of a whole program.
+constexpr llvm::StringLiteral programFlag = "cudajit.program";
 
 // A source as unoptimised IR. Its kernels and globals have been described to the host.
 struct Unit {
@@ -40,6 +47,18 @@ void generateIr(const cj_bridge_job &job, const cj_bridge_source &source,
 // Like generateIr, but for an embedded library: every function is kept and nothing is described.
 void generateLibraryIr(const cj_bridge_job &job, const cj_bridge_source &source,
                        llvm::function_ref<void(Unit &)> finish);
+
+// ---- host_side.cpp
+
+// The host's side of a whole program as unoptimised IR.
+struct HostSide {
+  llvm::Module &module;
+  llvm::ArrayRef<llvm::GlobalVariable *> managed; // the stand-ins for __managed__ variables
+  unsigned optimization;                          // the level of -O
+  const Reporter &reporter;
+};
+void generateHostIr(const cj_bridge_job &job, const cj_bridge_source &source,
+                    llvm::function_ref<void(HostSide &)> finish);
 
 // ---- precompile.cpp
 

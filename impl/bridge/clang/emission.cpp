@@ -81,6 +81,7 @@ void prepareEmission(Decl *declaration, const cj_bridge_lowering &lowering,
       prepareEmission(inner, lowering, externs);
   } else if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
     if (!function->doesThisDeclarationHaveABody()) return;
+    if (!function->hasAttr<CUDADeviceAttr>() && !function->hasAttr<CUDAGlobalAttr>()) return;
     restrictParameters(*function);
     // Only kernels are called from outside, so we make the other functions inline. Clang generates
     // code for an inline function only if it is used, which saves most of the work on a large

@@ -64,7 +64,7 @@ protected:
     CompilerInstance &compiler = getCompilerInstance();
     compiler.createSema(getTranslationUnitKind(), nullptr);
     Sema &sema = compiler.getSema();
-    if (compiler.getLangOpts().CUDAIsDevice) postponeTemplateErrors(sema);
+    if (compilesCuda(compiler.getLangOpts())) postponeTemplateErrors(sema);
     if (source.top.name) placeTop(compiler, source.top, reading.isHeader);
     if (source.top.name && !reading.isHeader) readNotesOfTop(sema);
     sema.TemplateInstCallbacks.push_back(std::make_unique<CancelInstantiation>(job));

@@ -58,7 +58,7 @@ public:
       if (ours->isReferenced() || ours->isUsed(false)) generator.GetAddrOfGlobal(own, false);
     // Clang keeps alive what host code may use, and mistakes our functions for host code. It would
     // also emit those variables in the order of their addresses in its own memory.
-    context.CUDADeviceVarODRUsedByHost.clear();
+    if (!ActiveSource::get().source.is_program) context.CUDADeviceVarODRUsedByHost.clear();
     context.CUDAExternalDeviceDeclODRUsedByHost.clear();
     MultiplexConsumer::HandleTranslationUnit(context);
     foldAsTheGpuDoes(false);
@@ -67,6 +67,8 @@ public:
     reporter.listenTo(module->getContext());
     if (language == CJ_SOURCE_CUDA && !isLibrary && !job.lowering.relocatable)
       defineExternVariables(*module, generator, context.getDiagnostics());
+    if (ActiveSource::get().source.is_program)
+      module->addModuleFlag(llvm::Module::Max, programFlag, 1);
     callOwnDefinitions(*module);
     placeConstants(*module, generator);
     Unit unit{language, *module, {}, reporter};

@@ -7,6 +7,7 @@
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
@@ -29,12 +30,65 @@ void useLibraryForBuiltins(Module &module) {
        {"sin",  "cos",    "tan",    "asin",   "acos",      "atan",      "atan2", "sinh",  "cosh",
         "tanh", "asinh",  "acosh",  "atanh",  "exp",       "exp2",      "exp10", "expm1", "log",
         "log2", "log10",  "log1p",  "logb",   "ilogb",     "pow",       "cbrt",  "hypot", "erf",
-        "erfc", "lgamma", "tgamma", "scalbn", "nextafter", "remainder", "fdim"}) {
+        "erfc", "lgamma", "tgamma", "scalbn", "nextafter", "remainder", "fdim", "j0", "j1", "jn", "y0", "y1", "yn", "remquo"}) {
     redirect(module, name, libraryPrefix + name);
     redirect(module, name + "f", libraryPrefix + name + "f");
     redirect(module, "llvm." + name + ".f64", libraryPrefix + name);
     redirect(module, "llvm." + name + ".f32", libraryPrefix + name + "f");
   }
+  for (StringRef name : {"sincos", "sincosf", "frexp", "frexpf", "modf", "modff"})
+    redirect(module, name, libraryPrefix + name);
+}
+
+// Calls the library's function for an intrinsic of LLVM's that the GPU lacks, and whose type differs
+// from that of the function. Returns null for other intrinsics.
+Value *callInstead(IntrinsicInst &call) {
+  IRBuilder<> builder(&call);
+  Type *real = call.arg_empty() ? call.getType() : call.getArgOperand(0)->getType();
+  if (!real->isFloatTy() && !real->isDoubleTy()) return nullptr;
+  auto library = [&](StringRef name, Type *result, ArrayRef<Value *> more = {}) {
+    SmallVector<Value *> operands(call.args());
+    append_range(operands, more);
+    auto types = map_to_vector(operands, [](Value *each) { return each->getType(); });
+    return builder.CreateCall(
+        call.getModule()->getOrInsertFunction(
+            (libraryPrefix + name + (real->isFloatTy() ? "f" : "")).str(),
+            FunctionType::get(result, types, false)),
+        operands);
+  };
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::lround:
+  case Intrinsic::llround:
+    return builder.CreateTrunc(library("llround", builder.getInt64Ty()), call.getType());
+  case Intrinsic::lrint:
+  case Intrinsic::llrint:
+    return builder.CreateTrunc(library("llrint", builder.getInt64Ty()), call.getType());
+  case Intrinsic::ldexp:
+    return library("ldexp", real);
+  case Intrinsic::frexp:
+  case Intrinsic::modf:
+  case Intrinsic::sincos:
+    break;
+  default:
+    return nullptr;
+  }
+  // These have two results. The library gives the second, or both, through pointers.
+  BasicBlock &entry = call.getFunction()->getEntryBlock();
+  Type *pair = call.getType();
+  Value *first = IRBuilder<>(&entry, entry.begin()).CreateAlloca(pair);
+  Value *second = builder.CreateStructGEP(pair, first, 1);
+  if (call.getIntrinsicID() == Intrinsic::sincos)
+    library("sincos", builder.getVoidTy(), {first, second});
+  else
+    builder.CreateStore(
+        library(call.getIntrinsicID() == Intrinsic::modf ? "modf" : "frexp", real, second), first);
+  return builder.CreateLoad(pair, first);
+}
+
+void useLibraryForIntrinsics(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
+      if (Value *result = callInstead(*call)) replace(instruction, result);
 }
 
 // The code generator expands a remainder to x - trunc(x / y) * y, which is not exact (LLVM's report
@@ -82,6 +136,7 @@ bool isOperatorNewOrDelete(StringRef symbol) {
 
 void useMathLibrary(Module &module, bool fastFunctions, unsigned sm) {
   useLibraryForBuiltins(module);
+  for (Function &function : module) useLibraryForIntrinsics(function);
   if (fastFunctions) useFastFunctions(module, sm);
   usePreciseFunctions(module);
   for (Function &function : module) useLibraryForRemainders(function);

@@ -20,6 +20,8 @@ void cj_cpu_trap(void) {
   cj_cpu_fail(true, "it trapped");
 }
 
+static void cj_cpu_refuse(const char *reason) { cj_cpu_fail(false, "%s", reason); }
+
 void cj_cpu_barriers_differ(void) {
   cj_cpu_fail(
       false,
@@ -91,7 +93,7 @@ uintptr_t cj_cpu_resolve(const char *name) {
       {"malloc", (void (*)(void))cj_cpu_malloc},
       {"__cuda_syscall_aligned_malloc", (void (*)(void))cj_cpu_aligned_malloc},
       {"free", (void (*)(void))cj_cpu_free},
-      CJ_IMPORT(cj_cpu_nanoseconds)
+      CJ_IMPORT(cj_cpu_nanoseconds) CJ_IMPORT(cj_cpu_refuse)
       CJ_IMPORT(cj_cpu_current) CJ_IMPORT(cj_cpu_clock) CJ_IMPORT(cj_cpu_trap)
       CJ_IMPORT(cj_cpu_barriers_differ) CJ_IMPORT(cj_cpu_rounded) CJ_IMPORT(cj_cpu_texture)
       CJ_IMPORT(cj_cpu_surface) CJ_IMPORT(cj_cpu_check) CJ_IMPORT(cj_cpu_warp_met)

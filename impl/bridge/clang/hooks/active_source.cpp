@@ -1,6 +1,8 @@
 // Tells the hooks which compile they are part of.
 #include "bridge/clang/hooks/hooks.h"
 
+#include <clang/Basic/LangOptions.h>
+
 #include <utility>
 
 namespace cj {
@@ -17,6 +19,10 @@ ActiveSource::ActiveSource(const cj_bridge_job &job, const cj_bridge_source &sou
 ActiveSource::~ActiveSource() { active = outer; }
 
 const ActiveSource &ActiveSource::get() { return *active; }
+
+bool compilesCuda(const clang::LangOptions &language) {
+  return language.CUDAIsDevice || active->source.is_program;
+}
 
 bool shortcutsAllowed() { return active->source.take_shortcuts; }
 

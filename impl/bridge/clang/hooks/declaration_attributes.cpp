@@ -6,6 +6,7 @@
 // - A deduction guide may be marked __device__ alone. Clang wants both qualifiers, so we add them.
 // - Clang assumes that anything with OpenCL's `kernel` attribute is a function, and crashes if it
 //   is not. We report an error instead.
+#include "bridge/clang/hooks/hooks.h"
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/Attr.h>
@@ -41,7 +42,7 @@ WRAP(void, declarationAttributes,
   refuseKernelAttribute(*sema, declaration, declarator.getAttributes());
   for (const DeclaratorChunk &chunk : declarator.type_objects())
     refuseKernelAttribute(*sema, declaration, chunk.getAttrs());
-  if (isa<CXXDeductionGuideDecl>(declaration) && sema->getLangOpts().CUDAIsDevice) {
+  if (isa<CXXDeductionGuideDecl>(declaration) && compilesCuda(sema->getLangOpts())) {
     declaration->addAttr(CUDAHostAttr::CreateImplicit(sema->Context));
     declaration->addAttr(CUDADeviceAttr::CreateImplicit(sema->Context));
   }

@@ -46,7 +46,7 @@ void report(uint64_t key) {
 } // namespace
 
 void reportHint(const Sema &sema, Hint hint, SourceLocation name) {
-  if (sema.getLangOpts().CUDAIsDevice) report(keyOf(sema, hint, name));
+  if (compilesCuda(sema.getLangOpts())) report(keyOf(sema, hint, name));
 }
 
 bool hasHint(const Sema &sema, Hint hint, SourceLocation name) {

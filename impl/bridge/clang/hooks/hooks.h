@@ -15,6 +15,7 @@ namespace clang {
 class Decl;
 class Diagnostic;
 class FunctionDecl;
+class LangOptions;
 class Sema;
 class SourceManager;
 } // namespace clang
@@ -59,6 +60,10 @@ public:
 private:
   const ActiveSource *outer;
 };
+
+// Whether this is CUDA that becomes code. Both sides of a whole program must accept the same source,
+// and give its parts the same symbols.
+bool compilesCuda(const clang::LangOptions &language);
 
 // A shortcut postpones work on functions that may never be used, and can itself cause an error in
 // valid source. So we tell the host when we take one, and the host compiles again without shortcuts

@@ -20,7 +20,8 @@ namespace {
 bool isInPrelude(const Decl &declaration) {
   const SourceManager &sources = declaration.getASTContext().getSourceManager();
   StringRef file = sources.getFilename(sources.getExpansionLoc(declaration.getLocation()));
-  return file.starts_with(CJ_EMBEDDED "prelude/") || file.starts_with(CJ_EMBEDDED "clang/");
+  return file.starts_with(CJ_EMBEDDED "prelude/") || file.starts_with(CJ_EMBEDDED "clang/") ||
+ file.starts_with(CJ_EMBEDDED "program/");
 }
 
 } // namespace
@@ -34,7 +35,7 @@ WRAP(OverloadKind, overloadCheck,
   OverloadKind kind = real_overloadCheck(sema, scope, function, earlier, match, inClass);
   const ActiveSource &active = ActiveSource::get();
   if (kind != OverloadKind::Match || function->getLocation() != active.beingDefined ||
-      !sema->getLangOpts().CUDAIsDevice || sema->TUKind != TU_Complete ||
+      !compilesCuda(sema->getLangOpts()) || sema->TUKind != TU_Complete ||
       !function->getIdentifier() || function->isInExternCContext())
     return kind;
   const auto *ours = dyn_cast<FunctionDecl>(match->getUnderlyingDecl());

@@ -1,4 +1,5 @@
 // NVRTC lets `pointer > 0` compare with the null pointer, as C++ once did.
+#include "bridge/clang/hooks/hooks.h"
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/ASTContext.h>
@@ -10,7 +11,7 @@ namespace cj {
 namespace {
 
 void makeZeroAPointer(Sema &sema, Expr *&left, Expr *&right) {
-  if (!sema.getLangOpts().CUDAIsDevice) return;
+  if (!compilesCuda(sema.getLangOpts())) return;
   for (auto [zero, pointer] : {std::pair(&left, right), std::pair(&right, left)}) {
     const auto *literal = dyn_cast<IntegerLiteral>((*zero)->IgnoreParens());
     if (literal && literal->getValue().isZero() && pointer->getType()->isPointerType() &&

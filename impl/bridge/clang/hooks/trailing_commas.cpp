@@ -1,5 +1,6 @@
 // NVRTC allows a comma after the last template argument, which generated code often has. We drop it
 // once the argument before it has been parsed.
+#include "bridge/clang/hooks/hooks.h"
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/Parse/Parser.h>
@@ -10,7 +11,7 @@ namespace cj {
 namespace {
 
 void dropTrailingComma(Parser &parser) {
-  if (parser.getLangOpts().CUDAIsDevice && parser.getCurToken().is(tok::comma) &&
+  if (compilesCuda(parser.getLangOpts()) && parser.getCurToken().is(tok::comma) &&
       parser.NextToken().isOneOf(tok::greater, tok::greatergreater, tok::greatergreatergreater))
     parser.ConsumeToken();
 }

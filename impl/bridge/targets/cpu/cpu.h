@@ -12,6 +12,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PassManager.h>
+#include <llvm/Target/TargetOptions.h>
 
 namespace cj {
 
@@ -51,7 +52,7 @@ constexpr llvm::StringLiteral accessName = "cj_cpu_access";
 void emulateInstructions(llvm::Function &function, const llvm::Module &library,
                          const Reporter &reporter);
 // Reports the instructions that were not replaced, because they have no meaning on a CPU.
-void reportUnsupported(const llvm::Module &module, const Reporter &reporter);
+void reportUnsupported(llvm::Module &module, const Reporter &reporter);
 
 // legalize.cpp
 // Replaces bfloat16 arithmetic with float arithmetic and calls of the library.
@@ -147,6 +148,9 @@ void emitKernels(const cj_bridge_job &job, llvm::Module &module, const Reporter 
 
 // machine.cpp
 void emitObject(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
+// The host's side of a program uses these two parts of that.
+std::unique_ptr<llvm::TargetMachine> makeX86Machine(llvm::StringRef processor, llvm::StringRef features, const llvm::TargetOptions &options, llvm::CodeGenOptLevel level);
+void writeObject(const cj_bridge_job &job, llvm::Module &module, llvm::TargetMachine &machine, const Reporter &reporter);
 
 } // namespace cj
 

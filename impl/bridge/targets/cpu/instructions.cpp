@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
@@ -106,6 +107,19 @@ bool isNarrowAddress(const Instruction &instruction) {
          ComputeMaxSignificantBits(instruction.getOperand(0), instruction.getDataLayout()) <= 33;
 }
 
+// A whole program still builds, because it may use such a kernel only on a GPU.
+void failWhenReached(Instruction &instruction, std::string reason) {
+  if (const DILocation *line = usersLine(instruction))
+    reason = (line->getFilename() + ":" + Twine(line->getLine()) + ": " + reason).str();
+  IRBuilder<> builder(&instruction);
+  builder.CreateCall(instruction.getModule()->getOrInsertFunction(
+                         "cj_cpu_refuse", builder.getVoidTy(), builder.getPtrTy()),
+                     builder.CreateGlobalString(reason));
+  if (!instruction.use_empty())
+    instruction.replaceAllUsesWith(Constant::getNullValue(instruction.getType()));
+  instruction.eraseFromParent();
+}
+
 } // namespace
 
 Primitive primitiveOf(const Value *value) {
@@ -176,10 +190,10 @@ void connectCarries(Function &function, const Reporter &reporter) {
                      "this PTX instruction reads a carry that no instruction before it has set");
 }
 
-void reportUnsupported(const Module &module, const Reporter &reporter) {
+void reportUnsupported(Module &module, const Reporter &reporter) {
   DenseSet<Place> reported;
-  for (const Function &function : module)
-    for (const Instruction &instruction : instructions(function)) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       const auto *call = dyn_cast<CallInst>(&instruction);
       const auto *variable = dyn_cast<AllocaInst>(&instruction);
       StringRef name = call ? call->getCalledOperand()->getName() : "";
@@ -193,8 +207,10 @@ void reportUnsupported(const Module &module, const Reporter &reporter) {
       else if (isNarrowAddress(instruction)) what = "a 32-bit address of local or constant memory";
       else if (name == "__cpu_unsupported") what = "this instruction of the GPU's";
       else continue;
-      Place at = reporter.locate(instruction);
-      if (reported.insert(at).second) reporter.error(at, what + " cannot run on the CPU");
+      what += " cannot run on the CPU";
+      if (!variable && module.getModuleFlag(programFlag)) failWhenReached(instruction, what);
+      else if (Place at = reporter.locate(instruction); reported.insert(at).second)
+        reporter.error(at, what);
     }
 }
 

@@ -16,26 +16,13 @@ namespace cj {
 namespace {
 
 std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKernels) {
-  static cj_once once = CJ_ONCE_INITIALIZER;
-  cj_call_once(&once, [] {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86AsmParser();
-  });
-  Triple triple(CJ_CPU_TRIPLE);
   TargetOptions options;
   options.UseInitArray = true;
   options.LoopAlignment = 32; // so that no short loop spans two cache lines
-  std::string error;
   // Without the gather instruction, each lane of a load would get a branch of its own.
-  return std::unique_ptr<TargetMachine>(
-      TargetRegistry::lookupTarget(triple, error)
-          ->createTargetMachine(
-              triple, cj_cpu_name(job.target), forKernels ? "+fast-gather,-prefer-256-bit" : "",
-              options, Reloc::PIC_, CodeModel::Small,
-              job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
+  return makeX86Machine(cj_cpu_name(job.target), forKernels ? "+fast-gather,-prefer-256-bit" : "",
+                        options,
+                        job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default);
 }
 
 // Switches a module that was generated for a GPU to the CPU's target.
@@ -82,6 +69,35 @@ void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, 
 
 } // namespace
 
+std::unique_ptr<TargetMachine> makeX86Machine(StringRef processor, StringRef features,
+                                              const TargetOptions &options, CodeGenOptLevel level) {
+  static cj_once once = CJ_ONCE_INITIALIZER;
+  cj_call_once(&once, [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+  });
+  Triple triple(CJ_CPU_TRIPLE);
+  std::string error;
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(triple, error)
+          ->createTargetMachine(triple, processor, features, options, Reloc::PIC_, CodeModel::Small,
+                                level));
+}
+
+void writeObject(const cj_bridge_job &job, Module &module, TargetMachine &machine,
+                 const Reporter &reporter) {
+  SmallString<0> object;
+  raw_svector_ostream stream(object);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
+  passes.run(module);
+  if (!reporter.failed()) record(job, CJ_RECORD_OBJECT, object);
+}
+
 void emitObject(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
   bool forKernels = module.getTargetTriple().isNVPTX();
   std::unique_ptr<TargetMachine> machine = makeMachine(job, forKernels);
@@ -92,14 +108,7 @@ void emitObject(const cj_bridge_job &job, Module &module, const Reporter &report
     CJ_RUN(job, insertStackChecks, module);
     for (Function &function : module) CJ_RUN(job, divideLongBlocks, function);
   }
-
-  SmallString<0> object;
-  raw_svector_ostream stream(object);
-  legacy::PassManager passes;
-  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
-  machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
-  passes.run(module);
-  if (!reporter.failed()) record(job, CJ_RECORD_OBJECT, object);
+  writeObject(job, module, *machine, reporter);
 }
 
 } // namespace cj

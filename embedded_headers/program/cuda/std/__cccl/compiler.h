@@ -1,0 +1,5 @@
+// Programs test __NVCC__ to choose their CUDA code, but CCCL must know that the compiler is Clang.
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
+#include_next <cuda/std/__cccl/compiler.h>
+#pragma pop_macro("__NVCC__")

@@ -1,0 +1,142 @@
+// Turns the host's side of a whole program into an ELF object that calls libcudajit-runtime.a.
+#include "bridge/targets/cpu/cpu.h"
+#include "bridge/targets/targets.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+namespace cj {
+namespace {
+
+constexpr StringLiteral constructorName = "__cuda_module_ctor";
+
+// The user's own constructors may launch kernels, so the registration must run before them. The
+// device code also leaves the sections in which NVIDIA's tools expect a fatbin.
+void adjustRegistration(Module &module) {
+  constexpr unsigned earliestPriority = 101;
+  transformGlobalCtors(module, [&](Constant *entry) -> Constant * {
+    if (entry->getOperand(1)->getName() != constructorName) return entry;
+    auto *priority = ConstantInt::get(entry->getOperand(0)->getType(), earliestPriority);
+    return ConstantStruct::get(cast<StructType>(entry->getType()), priority,
+                               cast<Constant>(entry->getOperand(1)),
+                               cast<Constant>(entry->getOperand(2)));
+  });
+  for (GlobalVariable &variable : module.globals())
+    if (variable.getSection().starts_with(".nv") || variable.getSection().starts_with("__nv"))
+      variable.setSection("");
+  // For relocatable code, Clang expects a device linker to define a function for each file.
+  for (Function &function : module)
+    if (function.getName().starts_with("__cudaRegisterLinkedBinary"))
+      function.setName("__cudajit_register_part");
+  for (GlobalAlias &alias : make_early_inc_range(module.aliases()))
+    if (alias.getName().starts_with("__fatbinwrap")) alias.eraseFromParent();
+}
+
+// The host's copy of a __managed__ variable only identifies it. The run-time library knows where
+// the real one is.
+void redirectToManaged(GlobalVariable &standIn, const Reporter &reporter) {
+  Module &module = *standIn.getParent();
+  FunctionCallee find =
+      module.getOrInsertFunction("__cudajit_managed", standIn.getType(), standIn.getType());
+  auto *declaration = cast<Function>(find.getCallee());
+  declaration->setDoesNotThrow();
+  declaration->setWillReturn();
+  declaration->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref));
+  convertUsersOfConstantsToInstructions(&standIn);
+  for (Use *use : to_vector(make_pointer_range(standIn.uses()))) {
+    auto *user = dyn_cast<Instruction>(use->getUser());
+    if (!user) {
+      if (!isa<ConstantArray>(use->getUser()) || !use->getUser()->hasOneUser() ||
+          !use->getUser()->user_back()->getName().starts_with("llvm."))
+        reporter.error(reporter.locateSymbol(standIn.getName()),
+                       "the address of a __managed__ variable is not a constant on the host");
+      continue;
+    }
+    if (user->getFunction()->getName() == "__cuda_register_globals") continue;
+    auto *phi = dyn_cast<PHINode>(user);
+    use->set(IRBuilder<>(phi ? phi->getIncomingBlock(*use)->getTerminator() : user)
+                 .CreateCall(find, &standIn));
+  }
+}
+
+// Host code may call CUDA's own math functions, and convert its 16-bit types. It gets the functions
+// that the CPU device uses for that.
+void linkMath(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
+  if (none_of(module, [](const Function &each) { return each.getName().starts_with("__nv_"); }))
+    return;
+  std::unique_ptr<Module> library =
+      openLibrary(job, CJ_CPU_LIBRARY_PATH, module.getContext(), reporter);
+  if (!library) return;
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
+  // The host keeps its own new and delete.
+  for (Function &function : *library)
+    if (function.getName().starts_with("_Z") && function.hasExternalLinkage())
+      function.setLinkage(GlobalValue::InternalLinkage);
+  linkLibrary(module, std::move(library));
+}
+
+void reportDeviceCode(const Module &module, const Reporter &reporter) {
+  for (const Function &function : module)
+    for (const Instruction &instruction : instructions(function))
+      if (const auto *call = dyn_cast<CallInst>(&instruction);
+          call && call->getCalledOperand()->getName().starts_with("llvm.nvvm.")) {
+        reporter.error(reporter.locate(instruction),
+                       "host code calls a function that only a kernel can use (" +
+                           call->getCalledOperand()->getName() + ")");
+        break;
+      }
+}
+
+void optimize(Module &module, TargetMachine &machine, unsigned level) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraph;
+  ModuleAnalysisManager modules;
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = tuning.LoopVectorization = tuning.LoopUnrolling = level > 1;
+  PassBuilder builder(&machine, tuning);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  const OptimizationLevel levels[] = {OptimizationLevel::O0, OptimizationLevel::O1,
+                                      OptimizationLevel::O2, OptimizationLevel::O3};
+  builder.buildPerModuleDefaultPipeline(levels[level]).run(module, modules);
+}
+
+void emit(const cj_bridge_job &job, HostSide &side) {
+  Module &module = side.module;
+  adjustRegistration(module);
+  for (GlobalVariable *variable : side.managed) redirectToManaged(*variable, side.reporter);
+  linkMath(job, module, side.reporter);
+  verify(job, module, "the host's lowering");
+
+  TargetOptions options;
+  options.UseInitArray = true;
+  // Each function names its own processor and features.
+  std::unique_ptr<TargetMachine> machine =
+      makeX86Machine("x86-64", "", options,
+                     side.optimization ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
+  optimize(module, *machine, side.optimization);
+  reportDeviceCode(module, side.reporter);
+  if (!side.reporter.failed()) writeObject(job, module, *machine, side.reporter);
+}
+
+} // namespace
+} // namespace cj
+
+int cj_bridge_compile_host_side(const cj_bridge_job *job, const cj_bridge_source *source) {
+  return cj::runGuarded(&job->host, [&] {
+    cj::initializeTargets();
+    cj::generateHostIr(*job, *source, [&](cj::HostSide &side) { cj::emit(*job, side); });
+  });
+}

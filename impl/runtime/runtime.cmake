@@ -1,0 +1,31 @@
+# libcudajit-runtime.a, and the headers with which the host's own compiler can use it. They lie beside
+# the command in the build folder as they do in a package.
+set(errors "${headers}/prelude/runtime/errors.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${errors}")
+file(STRINGS "${errors}" names REGEX "^  cuda")
+list(TRANSFORM names REPLACE "^  (cuda[A-Za-z0-9]+).*" "NAME(\\1)")
+list(JOIN names "\n" names)
+file(CONFIGURE OUTPUT "${here}/error_names.h" CONTENT "${names}\n")
+
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
+add_library(cudajit_cuda_runtime STATIC ${sources})
+add_library(cudajit::runtime ALIAS cudajit_cuda_runtime)
+target_compile_definitions(cudajit_cuda_runtime PRIVATE _GNU_SOURCE)
+target_compile_options(cudajit_cuda_runtime PRIVATE -ffunction-sections -fdata-sections -fno-lto)
+target_include_directories(cudajit_cuda_runtime PRIVATE "${here}")
+target_include_directories(cudajit_cuda_runtime SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/include/cudajit-cuda")
+target_link_libraries(cudajit_cuda_runtime PUBLIC cudajit)
+set_target_properties(cudajit_cuda_runtime PROPERTIES OUTPUT_NAME cudajit-runtime
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(cudajit_command cudajit_cuda_runtime)
+
+function(cudajit_offer_headers folder)
+  list(TRANSFORM ARGN PREPEND "${headers}/${folder}/")
+  file(GLOB names RELATIVE "${headers}/${folder}" CONFIGURE_DEPENDS ${ARGN})
+  foreach(name IN LISTS names)
+    configure_file("${headers}/${folder}/${name}" "${PROJECT_BINARY_DIR}/include/cudajit-cuda/${name}" COPYONLY)
+  endforeach()
+endfunction()
+cudajit_offer_headers(program *.h cudajit/c_names.h cudajit/host_qualifiers.h)
+cudajit_offer_headers(. prelude/vector_types.h prelude/runtime_types.h prelude/toolkit_guards.h prelude/runtime/*.h)
+cudajit_offer_headers(include cuda.h cuComplex.h math_constants.h cudajit/driver_codes.h cudajit/tensor_map.h)
