@@ -11,8 +11,13 @@ string(COMPARE EQUAL "${CMAKE_SYSTEM_PROCESSOR}" x86_64 cudajit_on_x86)
 option(CUDAJIT_CPU "Compile for the CPU and run there; x86-64 only" ${cudajit_on_x86})
 option(CUDAJIT_CCCL "Build in the headers of libcu++, CUB and Thrust" ON)
 option(CUDAJIT_NVRTC "Build the shared libraries that stand in for NVRTC" ${PROJECT_IS_TOP_LEVEL})
+option(CUDAJIT_CC "Build `cudajit cc` and its run-time library; needs CUDAJIT_CPU" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_INSTALL "Install the package" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CUDAJIT_CPU)
+  set(CUDAJIT_CC OFF)
+endif()
 
 include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ stdlib.h CUDAJIT_HAVE_GLIBC)

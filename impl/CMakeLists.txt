@@ -69,11 +69,6 @@ if(CUDAJIT_CPU)
   cudajit_bridge_objects(cudajit_bridge_cpu ${cpu_bridge_sources})
   target_precompile_headers(cudajit_bridge_cpu REUSE_FROM cudajit_bridge)
   cudajit_seal_llvm("${here}/cudajit_llvm.o" cudajit_bridge_cpu)
-  # The command links this variant instead. It can also compile the host's side of a program.
-  cudajit_bridge_objects(cudajit_bridge_host bridge/targets/host/target.cpp)
-  target_precompile_headers(cudajit_bridge_host REUSE_FROM cudajit_bridge)
-  cudajit_objects(cudajit_host_side cc/host_side.c)
-  cudajit_seal_llvm("${here}/cudajit_llvm_with_host.o" "cudajit_bridge_cpu;cudajit_bridge_host;cudajit_host_side" KEEP "OpenMP|OMP")
   # tests/bench/footprint measures this variant, which has no code generator for the CPU.
   cudajit_seal_llvm("${here}/cudajit_llvm_without_cpu.o" cudajit_bridge_without_cpu)
   add_custom_target(cudajit_gpu_footprint DEPENDS "${here}/cudajit_llvm_without_cpu.o")
@@ -195,7 +190,12 @@ endif()
 
 add_executable(cudajit_command cli/arguments.c cli/cache.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
   cli/io.c cli/main.c cli/npy.c cli/run.c)
-if(CUDAJIT_CPU)
+if(CUDAJIT_CC)
+  # The command links this member in place of the archive's. It can also compile the host's side of a program.
+  cudajit_bridge_objects(cudajit_bridge_host bridge/targets/host/target.cpp)
+  target_precompile_headers(cudajit_bridge_host REUSE_FROM cudajit_bridge)
+  cudajit_objects(cudajit_host_side cc/host_side.c)
+  cudajit_seal_llvm("${here}/cudajit_llvm_with_host.o" "cudajit_bridge_cpu;cudajit_bridge_host;cudajit_host_side" KEEP "OpenMP|OMP")
   file(GLOB cc_sources CONFIGURE_DEPENDS cli/cc/*.c)
   target_sources(cudajit_command PRIVATE ${cc_sources} "${here}/cudajit_llvm_with_host.o")
   target_compile_definitions(cudajit_command PRIVATE CJ_WITH_CC)

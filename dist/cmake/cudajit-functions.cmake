@@ -95,4 +95,45 @@ function(cudajit_embed target)
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:cudajit::cudajit>)
 endfunction()
 
+# cudajit_target_sources(<target> <file.cu>... [ARCHITECTURES <arch>...] [RELOCATABLE] [OPTIONS <option>...])
+function(cudajit_target_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "RELOCATABLE" "" "ARCHITECTURES;OPTIONS")
+  if(NOT TARGET cudajit::runtime OR NOT CMAKE_CXX_COMPILER_LOADED)
+    message(FATAL_ERROR "cudajit_target_sources needs the language CXX, and a cudajit that was built with CUDAJIT_CC")
+  endif()
+  list(TRANSFORM arg_ARCHITECTURES REPLACE "^(sm_)?([0-9]+[af]?)(-real|-virtual)?$" "-gencode=arch=compute_\\2,code=sm_\\2")
+  set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  set(macros "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  set(standard "$<TARGET_PROPERTY:${target},CXX_STANDARD>")
+  set(words ${arg_ARCHITECTURES} "$<$<BOOL:${folders}>:-I$<JOIN:${folders},$<SEMICOLON>-I>>"
+    "$<$<BOOL:${macros}>:-D$<JOIN:${macros},$<SEMICOLON>-D>>" "$<$<BOOL:${standard}>:-std=c++${standard}>"
+    "$<$<CONFIG:Debug,RelWithDebInfo>:-g>" "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-O2$<SEMICOLON>-DNDEBUG>"
+    "$<$<BOOL:${arg_RELOCATABLE}>:-rdc=true>" ${arg_OPTIONS})
+
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/cudajit_cc/${target}")
+  file(MAKE_DIRECTORY "${folder}")
+  set(objects)
+  foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
+    get_filename_component(file "${file}" ABSOLUTE)
+    file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${file}")
+    string(MD5 unique "${name}")
+    get_filename_component(stem "${file}" NAME_WLE)
+    set(object "${folder}/${stem}-${unique}$<CONFIG>.o")
+    add_custom_command(OUTPUT "${object}"
+      COMMAND cudajit::command cc -x cu -c "${file}" -o "${object}" -MD -MF "${object}.d" ${words}
+      DEPENDS "${file}" cudajit::command DEPFILE "${object}.d" COMMENT "Compiling ${name}" COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND objects "${object}")
+  endforeach()
+  if(arg_RELOCATABLE)
+    set(linked "${folder}/linked-${unique}$<CONFIG>.o")
+    add_custom_command(OUTPUT "${linked}" COMMAND cudajit::command cc -dlink ${objects} -o "${linked}"
+      DEPENDS ${objects} COMMENT "Linking the device code of ${target}" VERBATIM)
+    list(APPEND objects "${linked}")
+  endif()
+  target_sources(${target} PRIVATE ${objects})
+  set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE CXX)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES cudajit::runtime)
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES cudajit::runtime)
+endfunction()
+
 cmake_policy(POP)

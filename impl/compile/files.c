@@ -285,7 +285,9 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
   }
   if (strcmp(path, CJ_TOP) == 0 || strcmp(path, CJ_TOP_WITHOUT_FOLDER) == 0) {
     if (!files->top) return ENOENT;
-    *file = (cj_bridge_file){path, cj_buffer_text(files->top), files->top->size, source_id};
+    // The name must outlive the caller's path.
+    const char *name = strcmp(path, CJ_TOP) == 0 ? CJ_TOP : CJ_TOP_WITHOUT_FOLDER;
+    *file = (cj_bridge_file){name, cj_buffer_text(files->top), files->top->size, source_id};
     return 0;
   }
   const char *near = after(path, CJ_BESIDE, strlen(CJ_BESIDE));

@@ -93,7 +93,7 @@ static cudajit_error *read_kernel(const cubin *file, const char *name, size_t co
   for (size_t i = 0; sound && i < count; i++) {
     sound = sizes[i];
     cj_format_write(file->records,
-                    (cj_record){CJ_RECORD_PARAM, {sizes[i], 1, CUDAJIT_KIND_BYTES}, {"", ""}});
+                    (cj_record){CJ_RECORD_PARAM, {sizes[i], 1, CUDAJIT_KIND_BYTES}, .strings = {"", ""}});
   }
   free(sizes);
   return sound ? NULL : damaged();
@@ -117,7 +117,7 @@ static cudajit_error *read_symbols(const cubin *file, Elf64_Shdr table) {
                           : symbol.st_other & MANAGED_SYMBOL ? CUDAJIT_SPACE_MANAGED
                                                              : CUDAJIT_SPACE_GLOBAL;
     cj_format_write(file->records,
-                    (cj_record){CJ_RECORD_GLOBAL, {symbol.st_size, 1, space}, {name, name, ""}});
+                    (cj_record){CJ_RECORD_GLOBAL, {symbol.st_size, 1, space}, .strings = {name, name, ""}});
   }
   return NULL;
 }

@@ -172,7 +172,7 @@ static cudajit_error *read_kernel(reader *in) {
     if (!size || size > UINT16_MAX) break;
     cj_format_write(in->records, (cj_record){CJ_RECORD_PARAM,
                                              {size, type.alignment, CUDAJIT_KIND_BYTES},
-                                             {"", ""}});
+.strings = {"", ""}});
     if (take(in, ")")) return NULL;
     if (!take(in, ",")) break;
   }

@@ -63,7 +63,7 @@ cj_rt_device *cj_rt_device_at(int number) {
 cj_rt_device *cj_rt_current(void) {
   cj_rt_device *device = cj_rt_device_at(current);
   if (!device || !device->fault) return device;
-  cj_rt_fail(device->fault, "%s", "");
+  cj_rt_repeat(device->fault);
   return NULL;
 }
 

@@ -49,12 +49,11 @@ cudaError_t cudaGetLastError(void) {
   return error;
 }
 
+cudaError_t cj_rt_repeat(cudaError_t fault) { return last = fault; }
+
 cudaError_t cj_rt_fail(cudaError_t code, const char *format, ...) {
-  last = code;
-  // A fault's first text says the most.
-  if (!*format && described == code) return code;
-  described = code;
-  int length = snprintf(description, sizeof description, "%s%s", summary_of(code), *format ? ": " : "");
+  last = described = code;
+  int length = snprintf(description, sizeof description, "%s: ", summary_of(code));
   va_list args;
   va_start(args, format);
   vsnprintf(description + length, sizeof description - (size_t)length, format, args);

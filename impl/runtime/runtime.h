@@ -28,6 +28,8 @@ typedef struct {
 // which may be NULL. `device` may be NULL.
 cudaError_t cj_rt_check(cj_rt_device *device, cudajit_error *error);
 __attribute__((format(printf, 2, 3))) cudaError_t cj_rt_fail(cudaError_t code, const char *format, ...);
+// Makes an earlier fault the last error again, and keeps its text.
+cudaError_t cj_rt_repeat(cudaError_t fault);
 // Makes the program print each fault of a kernel, and end with the status 1 if there was one.
 void cj_rt_report_faults(void);
 

@@ -31,7 +31,7 @@ cudaError_t cj_rt_stream(cudaStream_t given, cj_rt_device **device, cudajit_stre
   if (!is_legacy(given) && given != cudaStreamPerThread) {
     *device = given->device;
     *stream = given->stream;
-    return given->device->fault ? cj_rt_fail(given->device->fault, "%s", "") : cudaSuccess;
+    return given->device->fault ? cj_rt_repeat(given->device->fault) : cudaSuccess;
   }
   if (!(*device = cj_rt_current())) return cudaPeekAtLastError();
   *stream = (*device)->standard;

@@ -4,7 +4,7 @@
 TEST(cpu_names_the_ptx_that_it_cannot_run) {
   // Each statement has the operands %0 of 32 bits and %1 of 64, and a line of its own.
   static const char *const cases[][2] = {
-      {"exit;", "instruction 'exit'"},
+      {"{ exit; }", "instruction 'exit'"},
       {"add.u32.fast %0, %0, 1;", "instruction 'add.u32.fast'"},
       {"mul.u32 %0, %0, %0;", "instruction 'mul.u32'"},
       {"cvt.f16.f32 %0, %0;", "instruction 'cvt.f16.f32'"},
@@ -31,7 +31,7 @@ TEST(cpu_names_the_ptx_that_it_cannot_run) {
     source = format("%s__global__ void k%zu(int *p) { asm(\"%s\" : \"+r\"(*p) : \"l\"(p)); }\n",
                     source, i, cases[i][0]);
   // An instruction that is never reached is no error.
-  source = format("%s__global__ void k(int *p) { int n = 0; if (n) asm(\"exit;\"); }", source);
+  source = format("%s__global__ void k(int *p) { int n = 0; if (n) asm(\"{ exit; }\"); }", source);
   cudajit_error *error = refusal(source, LIST("-arch=cpu"));
   CHECK_EQUAL(cudajit_error_diagnostic_count(error), COUNT(cases));
   for (size_t i = 0; i < COUNT(cases); i++) {

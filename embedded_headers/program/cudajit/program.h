@@ -15,7 +15,9 @@
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __CUDA_ARCH_HAS_FEATURE__(feature) __CUDA_ARCH_FEAT_##feature
-#ifndef __CUDA_ARCH__
+#ifdef __CUDA_ARCH__
+#define __CUDAJIT_DEVICE_SIDE
+#else
 #define __CUDAJIT_ARCH 1000
 #endif
 

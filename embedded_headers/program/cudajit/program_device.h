@@ -5,7 +5,7 @@ extern "C" {
 __device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t);
 __device__ void *__cuda_syscall_aligned_malloc(size_t, size_t);
 
-#ifdef __CUDA_ARCH__
+#ifdef __CUDAJIT_DEVICE_SIDE
 inline void __assert_fail(const char *__text, const char *__file, unsigned __line,
                           const char *__function) noexcept {
   __assertfail(__text, __file, __line, __function, 1);
@@ -23,7 +23,9 @@ __CUDAJIT_INLINE void *__nv_aligned_device_malloc(size_t __size, size_t __alignm
 #include <prelude/builtin_variables.h>
 #include <prelude/print.h>
 
-// clang_headers.h defines and removes the first four, and the system has the other two.
+// clang_headers.h expects to know no GPU, and to be alone in defining the other names.
+#pragma push_macro("__CUDA_ARCH__")
+#undef __CUDA_ARCH__
 #pragma push_macro("INT_MAX")
 #pragma push_macro("INT_MIN")
 #pragma push_macro("HUGE_VAL")
@@ -33,6 +35,7 @@ __CUDAJIT_INLINE void *__nv_aligned_device_malloc(size_t __size, size_t __alignm
 #include <prelude/clang_headers.h>
 #undef memcpy
 #undef memset
+#pragma pop_macro("__CUDA_ARCH__")
 #pragma pop_macro("INT_MAX")
 #pragma pop_macro("INT_MIN")
 #pragma pop_macro("HUGE_VAL")

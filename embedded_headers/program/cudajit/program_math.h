@@ -47,7 +47,7 @@ __CUDAJIT_INLINE void sincos(float __x, float *__sine, float *__cosine) {
   sincosf(__x, __sine, __cosine);
 }
 
-#ifdef __CUDA_ARCH__
+#ifdef __CUDAJIT_DEVICE_SIDE
 // These powers with a small constant exponent need no logarithm. Their types are those of C++.
 #define __CUDAJIT_POWER(name, Result, Base, Exponent)                                              \
   __CUDAJIT_INLINE Result name(Base __x, Exponent __y)                                             \

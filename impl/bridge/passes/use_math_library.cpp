@@ -5,9 +5,11 @@
 #include "bridge/passes/passes.h"
 #include "bridge/support/rewriting.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 
 using namespace llvm;
 
@@ -62,7 +64,10 @@ Value *callInstead(IntrinsicInst &call) {
     return builder.CreateTrunc(library("llround", builder.getInt64Ty()), call.getType());
   case Intrinsic::lrint:
   case Intrinsic::llrint:
-    return builder.CreateTrunc(library("llrint", builder.getInt64Ty()), call.getType());
+    return builder.CreateTrunc(
+        builder.CreateIntrinsic(real->isFloatTy() ? Intrinsic::nvvm_f2ll_rn : Intrinsic::nvvm_d2ll_rn,
+                                {call.getArgOperand(0)}),
+        call.getType());
   case Intrinsic::ldexp:
     return library("ldexp", real);
   case Intrinsic::frexp:

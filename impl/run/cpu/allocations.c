@@ -68,8 +68,11 @@ static bool insert(cj_allocations *all, const char *memory, cj_request request) 
 
 void *cj_allocations_add(cj_allocations *all, cj_request request) {
   void *memory;
-  // An empty allocation needs an address of its own too.
-  if (posix_memalign(&memory, request.alignment, request.size + !request.size)) return NULL;
+  // Some allocators leave no gap between blocks. A pointer just before one array would then seem to
+  // belong to another.
+  enum { GAP = 32 };
+  if (request.size > SIZE_MAX - GAP || posix_memalign(&memory, request.alignment, request.size + GAP))
+    return NULL;
   if (insert(all, memory, request)) return memory;
   free(memory);
   return NULL;

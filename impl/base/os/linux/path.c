@@ -55,4 +55,8 @@ void cj_system_c_folders(cj_strings *folders) {
   cj_strings_add(folders, "/usr/local/include");
   cj_strings_add(folders, "/usr/include/x86_64-linux-gnu");
   cj_strings_add(folders, "/usr/include");
+  // GCC's own folder has omp.h.
+  char best[PATH_MAX] = "";
+  find_newest("/usr/lib/gcc", "x86_64-*/[0-9]*/include", best);
+  if (*best) cj_strings_add(folders, "%s", best);
 }

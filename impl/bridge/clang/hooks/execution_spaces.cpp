@@ -17,13 +17,18 @@ using namespace clang;
 
 namespace cj {
 
+bool isInCccl(const Decl &declaration) {
+  const SourceManager &sources = declaration.getASTContext().getSourceManager();
+  return sources.getFilename(sources.getExpansionLoc(declaration.getLocation())).starts_with(CJ_CCCL_FOLDER);
+}
+
 WRAP(void, executionSpace,
      "_ZN5clang8SemaCUDA23maybeAddHostDeviceAttrsEPNS_12FunctionDeclERKNS_12LookupResultE",
      SemaCUDA *cuda, FunctionDecl *function, const LookupResult &previous) {
   if (function->hasAttr<CUDAGlobalAttr>()) return;
+  const SourceManager &sources = cuda->SemaRef.getSourceManager();
   auto isSystems = [&](const NamedDecl *other) {
-    return other->isImplicit() ||
-           cuda->SemaRef.getSourceManager().isInSystemHeader(other->getLocation());
+    return other->isImplicit() || (sources.isInSystemHeader(other->getLocation()) && !isInCccl(*other));
   };
   auto isRedeclared = [&](const NamedDecl *other) {
     const auto *earlier = dyn_cast<FunctionDecl>(other->getUnderlyingDecl());
@@ -31,16 +36,9 @@ WRAP(void, executionSpace,
            cuda->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(earlier->getType(),
                                                                           function->getType());
   };
-  bool both = false;
-  if (ActiveSource::get().source.is_program) {
-    const SourceManager &sources = cuda->SemaRef.getSourceManager();
-    both = isSystems(function)
-               ? !sources.getFilename(sources.getExpansionLoc(function->getLocation()))
-                      .starts_with(CJ_CCCL_FOLDER)
-               : llvm::any_of(previous, isRedeclared);
-  } else if (!cuda->getLangOpts().CUDAIsDevice && !function->hasAttr<CUDADeviceAttr>()) {
-    both = isSystems(function) || llvm::any_of(previous, isRedeclared);
-  }
+  bool hasHostCode = ActiveSource::get().source.is_program ||
+                     (!cuda->getLangOpts().CUDAIsDevice && !function->hasAttr<CUDADeviceAttr>());
+  bool both = hasHostCode && (isSystems(function) || llvm::any_of(previous, isRedeclared));
   if (both) cuda->PushForceHostDevice();
   real_executionSpace(cuda, function, previous);
   if (both) cuda->PopForceHostDevice();
@@ -60,6 +58,30 @@ WRAP(CUDAFunctionTarget, spaceOfInstantiation,
      const ParsedAttributesView &attributes) {
   return compilesCuda(cuda->getLangOpts()) ? CUDAFunctionTarget::HostDevice
                                           : real_spaceOfInstantiation(cuda, attributes);
+}
+
+// Clang would take a method in another space for a new one, and call the base's in its place.
+WRAP(bool, overriding, "_ZN5clang4Sema10IsOverrideEPNS_12FunctionDeclES2_bb", Sema *sema,
+     FunctionDecl *method, FunctionDecl *base, bool usingRules, bool bySpace) {
+  auto &language = const_cast<LangOptions &>(sema->getLangOpts());
+  bool cuda = language.CUDA;
+  language.CUDA = false;
+  bool differs = real_overriding(sema, method, base, usingRules, bySpace);
+  language.CUDA = cuda;
+  return differs;
+}
+
+// The host's side of a program emulates the instructions that our math needs. Clang cannot generate
+// them there, so we make them plain functions, which targets/host/target.cpp replaces.
+WRAP(NamedDecl *, builtinFunction,
+     "_ZN5clang4Sema19LazilyCreateBuiltinEPNS_14IdentifierInfoEjPNS_5ScopeEbNS_14SourceLocationE",
+     Sema *sema, IdentifierInfo *name, unsigned id, Scope *scope, bool redeclared, SourceLocation at) {
+  NamedDecl *made = real_builtinFunction(sema, name, id, scope, redeclared, at);
+  if (!made || !name->getName().starts_with("__nvvm_") || !ActiveSource::get().source.is_program)
+    return made;
+  made->addAttr(CUDAHostAttr::CreateImplicit(sema->Context));
+  if (!sema->getLangOpts().CUDAIsDevice) made->dropAttr<BuiltinAttr>();
+  return made;
 }
 
 } // namespace cj

@@ -92,6 +92,10 @@ void readNotesOfTop(clang::Sema &sema);
 // Reports an error, with a hint, if a declaration of the rest could have changed an instantiation.
 void checkAgainstTop(clang::Decl *declaration);
 
+// ---- execution_spaces.cpp
+
+bool isInCccl(const clang::Decl &declaration);
+
 // ---- forgiven.cpp
 
 bool isForgiven(const clang::Sema &sema, const clang::Diagnostic &diagnostic);

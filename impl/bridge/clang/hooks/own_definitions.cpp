@@ -32,8 +32,14 @@ WRAP(OverloadKind, overloadCheck,
      "9NamedDeclEb",
      Sema *sema, Scope *scope, FunctionDecl *function, const LookupResult &earlier,
      NamedDecl *&match, bool inClass) {
-  OverloadKind kind = real_overloadCheck(sema, scope, function, earlier, match, inClass);
   const ActiveSource &active = ActiveSource::get();
+  // To nvcc, a declaration with other qualifiers is the same function. Clang overloads on them, and
+  // CCCL uses that.
+  auto &language = const_cast<LangOptions &>(sema->getLangOpts());
+  bool cuda = language.CUDA;
+  if (active.source.is_program && !isInCccl(*function)) language.CUDA = false;
+  OverloadKind kind = real_overloadCheck(sema, scope, function, earlier, match, inClass);
+  language.CUDA = cuda;
   if (kind != OverloadKind::Match || function->getLocation() != active.beingDefined ||
       !compilesCuda(sema->getLangOpts()) || sema->TUKind != TU_Complete ||
       !function->getIdentifier() || function->isInExternCContext())

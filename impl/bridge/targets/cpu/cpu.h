@@ -53,6 +53,8 @@ void emulateInstructions(llvm::Function &function, const llvm::Module &library,
                          const Reporter &reporter);
 // Reports the instructions that were not replaced, because they have no meaning on a CPU.
 void reportUnsupported(llvm::Module &module, const Reporter &reporter);
+// Once everything is inlined into a kernel, PTX's `exit` is a return.
+void returnAtExits(llvm::Function &kernel);
 
 // legalize.cpp
 // Replaces bfloat16 arithmetic with float arithmetic and calls of the library.

@@ -15,6 +15,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
@@ -107,6 +108,12 @@ bool isNarrowAddress(const Instruction &instruction) {
          ComputeMaxSignificantBits(instruction.getOperand(0), instruction.getDataLayout()) <= 33;
 }
 
+bool isExit(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+  return assembly && assembly->getAsmString().trim(" \t\n;") == "exit";
+}
+
 // A whole program still builds, because it may use such a kernel only on a GPU.
 void failWhenReached(Instruction &instruction, std::string reason) {
   if (const DILocation *line = usersLine(instruction))
@@ -147,6 +154,7 @@ void emulateInstructions(Function &function, const Module &library, const Report
     if (auto *call = dyn_cast<CallInst>(&instruction)) calls.push_back(call);
   ptx::Translator translator(function);
   for (CallInst *call : calls) {
+    if (isExit(*call)) continue;
     const bool isAssembly = call->isInlineAsm();
     StringRef name =
         isAssembly ? imageInstruction(*call, reporter) : call->getCalledOperand()->getName();
@@ -157,6 +165,21 @@ void emulateInstructions(Function &function, const Module &library, const Report
   translator.finish();
   describeCarry(*function.getParent(), ptx::getCarry, ModRefInfo::Ref);
   describeCarry(*function.getParent(), ptx::setCarry, ModRefInfo::Mod);
+}
+
+void returnAtExits(Function &kernel) {
+  SmallVector<WeakTrackingVH> exits;
+  for (Instruction &instruction : instructions(kernel))
+    if (isExit(instruction)) exits.emplace_back(&instruction);
+  if (exits.empty()) return;
+  for (Value *exit : exits) {
+    if (!exit) continue; // it came after another in its block
+    BasicBlock *block = cast<Instruction>(exit)->getParent();
+    changeToUnreachable(cast<Instruction>(exit));
+    block->getTerminator()->eraseFromParent();
+    ReturnInst::Create(kernel.getContext(), block);
+  }
+  removeUnreachableBlocks(kernel);
 }
 
 void connectCarries(Function &function, const Reporter &reporter) {

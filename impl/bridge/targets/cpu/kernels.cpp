@@ -131,6 +131,8 @@ void emitKernels(const cj_bridge_job &job, Module &module, const Reporter &repor
   ModuleAnalysisManager unused;
   ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(module, unused);
   if (GlobalVariable *used = module.getNamedGlobal("llvm.compiler.used")) used->eraseFromParent();
+  for (Function &function : module)
+    if (function.getCallingConv() == CallingConv::PTX_Kernel) CJ_RUN(job, returnAtExits, function);
   reportUnsupported(module, reporter);
   SmallVector<Function *> kernels;
   for (Function &function : module) {

@@ -69,8 +69,21 @@ void redirectToManaged(GlobalVariable &standIn, const Reporter &reporter) {
 // Host code may call CUDA's own math functions, and convert its 16-bit types. It gets the functions
 // that the CPU device uses for that.
 void linkMath(const cj_bridge_job &job, Module &module, const Reporter &reporter) {
-  if (none_of(module, [](const Function &each) { return each.getName().starts_with("__nv_"); }))
-    return;
+  for (Function &function : make_early_inc_range(module))
+    if (Intrinsic::ID id = Intrinsic::getIntrinsicForClangBuiltin("nvvm", function.getName());
+        id && !Intrinsic::isOverloaded(id) &&
+        Intrinsic::getType(module.getContext(), id) == function.getFunctionType()) {
+      function.replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(&module, id));
+      function.eraseFromParent();
+    }
+  // Only the newest libgcc can convert to bfloat16.
+  for (Function &function : module) expandBfloat16(function);
+  auto isTheGpus = [](const Function &each) {
+    return each.isDeclaration() &&
+           any_of(std::array{"__nv_", "__cpu_", "llvm.nvvm."},
+                  [&](StringRef prefix) { return each.getName().starts_with(prefix); });
+  };
+  if (none_of(module, isTheGpus)) return;
   std::unique_ptr<Module> library =
       openLibrary(job, CJ_CPU_LIBRARY_PATH, module.getContext(), reporter);
   if (!library) return;
@@ -80,17 +93,29 @@ void linkMath(const cj_bridge_job &job, Module &module, const Reporter &reporter
   for (Function &function : *library)
     if (function.getName().starts_with("_Z") && function.hasExternalLinkage())
       function.setLinkage(GlobalValue::InternalLinkage);
+  for (Function &function : module)
+    if (any_of(instructions(function), [&](const Instruction &each) {
+          const auto *call = dyn_cast<CallInst>(&each);
+          return call && call->getCalledFunction() && isTheGpus(*call->getCalledFunction());
+        }))
+      emulateInstructions(function, *library, reporter);
   linkLibrary(module, std::move(library));
+  if (Function *rounding = module.getFunction("cj_cpu_rounded"))
+    rounding->setName("cudajit_private_cpu_rounded");
+}
+
+bool needsThread(const CallInst &call) {
+  const Function *callee = call.getCalledFunction();
+  return callee && callee->isDeclaration() &&
+         any_of(std::array{"llvm.nvvm.", "__nvvm_", "__cpu_", "cj_cpu_"},
+                [&](StringRef prefix) { return callee->getName().starts_with(prefix); });
 }
 
 void reportDeviceCode(const Module &module, const Reporter &reporter) {
   for (const Function &function : module)
     for (const Instruction &instruction : instructions(function))
-      if (const auto *call = dyn_cast<CallInst>(&instruction);
-          call && call->getCalledOperand()->getName().starts_with("llvm.nvvm.")) {
-        reporter.error(reporter.locate(instruction),
-                       "host code calls a function that only a kernel can use (" +
-                           call->getCalledOperand()->getName() + ")");
+      if (const auto *call = dyn_cast<CallInst>(&instruction); call && needsThread(*call)) {
+        reporter.error(reporter.locate(instruction), "host code calls a function that only a kernel can use");
         break;
       }
 }
