@@ -131,6 +131,12 @@ static void run(const char *name, char **words) {
 int main(int argc, char **argv) {
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  // A link named nvcc serves the build scripts that cannot take a command of two words.
+  const char *slash = argc ? strrchr(argv[0], '/') : NULL;
+  if (argc && strcmp(slash ? slash + 1 : argv[0], "nvcc") == 0) {
+    run("cc", argv + 1);
+    return 0;
+  }
   if (argc < 2) {
     fputs(usage, stderr);
     return EXIT_USAGE;

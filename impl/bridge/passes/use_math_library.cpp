@@ -38,7 +38,7 @@ void useLibraryForBuiltins(Module &module) {
     redirect(module, "llvm." + name + ".f64", libraryPrefix + name);
     redirect(module, "llvm." + name + ".f32", libraryPrefix + name + "f");
   }
-  for (StringRef name : {"sincos", "sincosf", "frexp", "frexpf", "modf", "modff"})
+  for (StringRef name : {"sincos", "sincosf", "ldexp", "ldexpf", "frexp", "frexpf", "modf", "modff"})
     redirect(module, name, libraryPrefix + name);
 }
 

@@ -55,6 +55,11 @@ settings read_settings(char **given);
 // Takes one flag in GCC's spelling.
 void take_host_flag(settings *all, const char *flag);
 
+// ---- embed-intrinsics.cmake
+
+extern const cudajit_header intrinsics_headers[];
+extern const size_t intrinsics_header_count;
+
 // ---- sources.c
 
 // Compiles a CUDA source to an object file.

@@ -66,7 +66,7 @@ static cudajit_compile_desc describe(const settings *all, const char *path, cont
     add(&options, "-D_OPENMP=202011");
   }
   add_all(&options, &all->options);
-  return (cudajit_compile_desc){.struct_size = sizeof(cudajit_compile_desc), .source = source.bytes, .source_size = source.size, .name = path, .options = options.items, .option_count = options.count};
+  return (cudajit_compile_desc){.struct_size = sizeof(cudajit_compile_desc), .source = source.bytes, .source_size = source.size, .name = path, .options = options.items, .option_count = options.count, .headers = intrinsics_headers, .header_count = intrinsics_header_count};
 }
 
 static void *compile_for_device(void *context) {

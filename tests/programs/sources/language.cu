@@ -9,6 +9,8 @@
 #include <cooperative_groups.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <fstream>
+#include <immintrin.h>
 #include <map>
 #include <sstream>
 #include <stdexcept>
@@ -149,6 +151,7 @@ static void the_host_has_all_of_cxx() {
   } catch (const std::exception &error) {
     text << ' ' << error.what();
   }
+  EXPECT(!std::ifstream("/no such file") && _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(9))) == 3);
   EXPECT(text.str() == "251 1 own");
 }
 

@@ -71,6 +71,19 @@ WRAP(bool, overriding, "_ZN5clang4Sema10IsOverrideEPNS_12FunctionDeclES2_bb", Se
   return differs;
 }
 
+// Clang expects to emit some functions for the device even if no kernel uses them, such as the
+// destructor of std::filebuf. It would then report their host code at once.
+WRAP(Sema::FunctionEmissionStatus, emissionStatus,
+     "_ZN5clang4Sema17getEmissionStatusEPKNS_12FunctionDeclEb", Sema *sema,
+     const FunctionDecl *function, bool isFinal) {
+  Sema::FunctionEmissionStatus status = real_emissionStatus(sema, function, isFinal);
+  bool isLibrarys = status == Sema::FunctionEmissionStatus::Emitted &&
+                    ActiveSource::get().source.is_program && sema->getLangOpts().CUDAIsDevice &&
+                    !function->hasAttr<CUDAGlobalAttr>() &&
+                    sema->getSourceManager().isInSystemHeader(function->getLocation());
+  return isLibrarys ? Sema::FunctionEmissionStatus::Unknown : status;
+}
+
 // The host's side of a program emulates the instructions that our math needs. Clang cannot generate
 // them there, so we make them plain functions, which targets/host/target.cpp replaces.
 WRAP(NamedDecl *, builtinFunction,

@@ -1,0 +1,17 @@
+# cmake -DFOLDER=<Clang's headers> -DOUT=<file.c> -P embed-intrinsics.cmake
+#
+# Host code may include <immintrin.h> and its relatives, and GCC's copies do not suit Clang. Only the
+# command needs these headers, so they are not in the archive.
+file(GLOB names RELATIVE "${FOLDER}" "${FOLDER}/*intrin.h" "${FOLDER}/__wmmintrin_*.h" "${FOLDER}/mm3dnow.h")
+list(FILTER names EXCLUDE REGEX "^(intrin|(arm|htm|larch|lasx|lsx|s390|vec|vel|gpu|amdgpu|nvptx|xcore).*)\\.h$")
+set(data "")
+set(table "")
+foreach(name IN LISTS names)
+  string(MAKE_C_IDENTIFIER "cj_${name}" symbol)
+  string(APPEND data "extern const char ${symbol}[];\n"
+    "__asm__(\".section .rodata; ${symbol}: .incbin \\\"${FOLDER}/${name}\\\"; .byte 0; .previous\");\n")
+  string(APPEND table "  {\"${name}\", ${symbol}, 0},\n")
+endforeach()
+list(LENGTH names count)
+file(WRITE "${OUT}" "#include \"cudajit.h\"\n${data}const cudajit_header intrinsics_headers[] = {\n${table}};\n"
+  "const size_t intrinsics_header_count = ${count};\n")
