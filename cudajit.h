@@ -491,7 +491,8 @@ CUDAJIT_API cudajit_error *cudajit_free_pinned(cudajit_device *device, void *mem
 CUDAJIT_API cudajit_error *cudajit_alloc_managed(cudajit_device *device, size_t size,
                                                  void **memory);
 /* These allocate and free device memory in the order of a stream's work, so they do not wait for
- * the GPU. They need driver 460 (CUDA 11.2). You may mix them with cudajit_alloc and cudajit_free. */
+ * the GPU. They need driver 460 (CUDA 11.2). You may mix them with cudajit_alloc and
+ * cudajit_free. */
 CUDAJIT_API cudajit_error *cudajit_stream_alloc(cudajit_stream *stream, size_t size, void **memory);
 CUDAJIT_API cudajit_error *cudajit_stream_free(cudajit_stream *stream, void *memory);
 /* Makes your own memory work like pinned memory, until you unregister it. Kernels reach it through
@@ -536,7 +537,7 @@ CUDAJIT_API cudajit_error *cudajit_copy_region(const cudajit_region_desc *desc);
 /* ---- Streams and events --------------------------------------------------------------------- */
 
 enum {
-  /* The stream does not wait for the default stream, and the default stream does not wait for it. */
+  /* The stream and the default stream do not wait for each other. */
   CUDAJIT_STREAM_NON_BLOCKING = 1
 };
 
@@ -562,8 +563,8 @@ CUDAJIT_API cudajit_error *cudajit_stream_synchronize(cudajit_stream *stream);
 /* Sets *done to whether all work on the stream has finished. This call does not wait. */
 CUDAJIT_API cudajit_error *cudajit_stream_query(cudajit_stream *stream, int *done);
 /* Calls your function after the stream's earlier work, and before its later work. The function must
- * not use a device. On a GPU it runs on another thread. On the other devices, it runs on your thread
- * before this call returns. */
+ * not use a device. On a GPU it runs on another thread. On the other devices, it runs on your
+ * thread before this call returns. */
 CUDAJIT_API cudajit_error *cudajit_stream_call(cudajit_stream *stream,
                                                void (*function)(void *context), void *context);
 /* Makes later work on the stream wait for the event. */
@@ -673,7 +674,7 @@ CUDAJIT_API void cudajit_image_release(cudajit_image *image);
 
 #define CUDAJIT_TENSOR_MAP_BYTES 128
 
-/* Describes an array for the cp.async.bulk.tensor instructions. Dimension 0 is the contiguous one. */
+/* Describes an array for the cp.async.bulk.tensor instructions. Dimension 0 is contiguous. */
 typedef struct cudajit_tensor_desc {
   size_t struct_size;
   void *memory;     /* aligned to 16 bytes */

@@ -1,4 +1,5 @@
-// The part of CUDA's run-time API that libcudajit-runtime.a has. Any C or C++ compiler can read this.
+// The part of CUDA's run-time API that libcudajit-runtime.a has. Any C or C++ compiler can read
+// this.
 #ifndef __CUDAJIT_RUNTIME_API_H
 #define __CUDAJIT_RUNTIME_API_H
 #pragma GCC system_header
@@ -68,7 +69,8 @@ cudaError_t cudaProfilerStop(void);
 
 cudaError_t cudaMemGetInfo(size_t *unused, size_t *total);
 cudaError_t cudaMalloc(void **memory, size_t size);
-cudaError_t cudaMallocManaged(void **memory, size_t size, unsigned flags __CUDAJIT_OR(cudaMemAttachGlobal));
+cudaError_t cudaMallocManaged(void **memory, size_t size,
+                              unsigned flags __CUDAJIT_OR(cudaMemAttachGlobal));
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t row_bytes, size_t rows);
 cudaError_t cudaMalloc3D(cudaPitchedPtr *memory, cudaExtent extent);
 cudaError_t cudaMallocAsync(void **memory, size_t size, cudaStream_t stream);
@@ -81,24 +83,32 @@ cudaError_t cudaHostRegister(void *memory, size_t size, unsigned flags);
 cudaError_t cudaHostUnregister(void *memory);
 cudaError_t cudaHostGetDevicePointer(void **for_kernels, void *memory, unsigned flags);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *memory);
-cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, cudaMemLocation to, unsigned flags, __CUDAJIT_ON);
-cudaError_t cudaMemAdvise(const void *memory, size_t size, cudaMemoryAdvise advice, cudaMemLocation place);
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory, size_t size __CUDAJIT_OR(0), unsigned flags __CUDAJIT_OR(cudaMemAttachSingle));
+cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, cudaMemLocation to,
+                                 unsigned flags, __CUDAJIT_ON);
+cudaError_t cudaMemAdvise(const void *memory, size_t size, cudaMemoryAdvise advice,
+                          cudaMemLocation place);
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory, size_t size __CUDAJIT_OR(0),
+                                     unsigned flags __CUDAJIT_OR(cudaMemAttachSingle));
 
 // ---- Copies and fills
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind, __CUDAJIT_ON);
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
+                            __CUDAJIT_ON);
 cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size);
-cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t size, __CUDAJIT_ON);
-cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t row_bytes, size_t rows, cudaMemcpyKind kind);
-cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t row_bytes, size_t rows, cudaMemcpyKind kind, __CUDAJIT_ON);
+cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
+                                size_t size, __CUDAJIT_ON);
+cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                         size_t row_bytes, size_t rows, cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                              size_t row_bytes, size_t rows, cudaMemcpyKind kind, __CUDAJIT_ON);
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy);
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, __CUDAJIT_ON);
 cudaError_t cudaMemset(void *to, int byte, size_t size);
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, __CUDAJIT_ON);
 cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t row_bytes, size_t rows);
-cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t row_bytes, size_t rows, __CUDAJIT_ON);
+cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t row_bytes, size_t rows,
+                              __CUDAJIT_ON);
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent);
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent extent, __CUDAJIT_ON);
 
@@ -106,25 +116,42 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent extent, __
 
 cudaError_t cudaGetSymbolAddress(void **memory, const void *symbol);
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol);
-cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset __CUDAJIT_OR(0), cudaMemcpyKind kind __CUDAJIT_OR(cudaMemcpyHostToDevice));
-cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset __CUDAJIT_OR(0), cudaMemcpyKind kind __CUDAJIT_OR(cudaMemcpyDeviceToHost));
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset, cudaMemcpyKind kind, __CUDAJIT_ON);
-cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset, cudaMemcpyKind kind, __CUDAJIT_ON);
+cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size,
+                               size_t offset __CUDAJIT_OR(0),
+                               cudaMemcpyKind kind __CUDAJIT_OR(cudaMemcpyHostToDevice));
+cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size,
+                                 size_t offset __CUDAJIT_OR(0),
+                                 cudaMemcpyKind kind __CUDAJIT_OR(cudaMemcpyDeviceToHost));
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
+                                    size_t offset, cudaMemcpyKind kind, __CUDAJIT_ON);
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
+                                      cudaMemcpyKind kind, __CUDAJIT_ON);
 
 // ---- Arrays, textures and surfaces
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind);
-cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width, size_t height __CUDAJIT_OR(0), unsigned flags __CUDAJIT_OR(0));
-cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *format, cudaExtent extent, unsigned flags __CUDAJIT_OR(0));
+cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width,
+                            size_t height __CUDAJIT_OR(0), unsigned flags __CUDAJIT_OR(0));
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *format,
+                              cudaExtent extent, unsigned flags __CUDAJIT_OR(0));
 cudaError_t cudaFreeArray(cudaArray_t array);
-cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *format, cudaExtent *extent, unsigned *flags, cudaArray_t array);
+cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *format, cudaExtent *extent, unsigned *flags,
+                             cudaArray_t array);
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc *format, cudaArray_const_t array);
-cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t y, const void *from, size_t size, cudaMemcpyKind kind);
-cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x_bytes, size_t y, size_t size, cudaMemcpyKind kind);
-cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x_bytes, size_t y, const void *from, size_t pitch, size_t row_bytes, size_t rows, cudaMemcpyKind kind);
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x_bytes, size_t y, const void *from, size_t pitch, size_t row_bytes, size_t rows, cudaMemcpyKind kind, __CUDAJIT_ON);
-cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x_bytes, size_t y, size_t row_bytes, size_t rows, cudaMemcpyKind kind);
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource, const cudaTextureDesc *sampling, const cudaResourceViewDesc *view);
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t y, const void *from,
+                              size_t size, cudaMemcpyKind kind);
+cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x_bytes, size_t y,
+                                size_t size, cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x_bytes, size_t y, const void *from,
+                                size_t pitch, size_t row_bytes, size_t rows, cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x_bytes, size_t y, const void *from,
+                                     size_t pitch, size_t row_bytes, size_t rows,
+                                     cudaMemcpyKind kind, __CUDAJIT_ON);
+cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x_bytes,
+                                  size_t y, size_t row_bytes, size_t rows, cudaMemcpyKind kind);
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource,
+                                    const cudaTextureDesc *sampling,
+                                    const cudaResourceViewDesc *view);
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface, const cudaResourceDesc *resource);
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
@@ -140,8 +167,10 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *number);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags __CUDAJIT_OR(0));
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data, unsigned flags);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                unsigned flags __CUDAJIT_OR(0));
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
+                                  unsigned flags);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data);
 
 cudaError_t cudaEventCreate(cudaEvent_t *event);
@@ -155,25 +184,33 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status);
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long flags __CUDAJIT_OR(0));
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long flags __CUDAJIT_OR(0));
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph,
+                                 unsigned long long flags __CUDAJIT_OR(0));
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *instance, cudaGraph_t graph,
+                                          unsigned long long flags __CUDAJIT_OR(0));
 cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 
 // ---- Kernels
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t shared_bytes, cudaStream_t stream);
-cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t shared_bytes, cudaStream_t stream);
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                             size_t shared_bytes, cudaStream_t stream);
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                                        size_t shared_bytes, cudaStream_t stream);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **args);
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel);
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value);
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache preference);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int threads, size_t shared_bytes);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel, int threads, size_t shared_bytes, unsigned flags);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int threads, size_t shared_bytes);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned flags);
 
 // The compiler calls this for <<<...>>>.
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes __CUDAJIT_OR(0), __CUDAJIT_ON);
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes __CUDAJIT_OR(0),
+                                     __CUDAJIT_ON);
 
 #undef __CUDAJIT_ON
 #undef __CUDAJIT_OR
@@ -189,7 +226,8 @@ __CUDAJIT_INLINE cudaPos make_cudaPos(size_t x, size_t y, size_t z) {
   cudaPos place = {x, y, z};
   return place;
 }
-__CUDAJIT_INLINE cudaPitchedPtr make_cudaPitchedPtr(void *memory, size_t pitch, size_t width, size_t height) {
+__CUDAJIT_INLINE cudaPitchedPtr make_cudaPitchedPtr(void *memory, size_t pitch, size_t width,
+                                                    size_t height) {
   cudaPitchedPtr pitched = {memory, pitch, width, height};
   return pitched;
 }

@@ -136,7 +136,7 @@ typedef enum { CJ_SOURCE_CUDA, CJ_SOURCE_OPENCL, CJ_SOURCE_PLAIN } cj_bridge_lan
 
 typedef struct {
   cj_bridge_language language;
-  bool is_program; // CUDA with host code, of which we compile one side
+  bool is_program;        // CUDA with host code, of which we compile one side
   cj_bridge_strings args; // for clang -cc1, without the input
   const char *path;       // the input
   cj_bridge_top top;

@@ -13,7 +13,8 @@ static const char *space_name(const cudajit_global_info *global) {
   return names[global->space];
 }
 
-static const cudajit_kernel_usage *usage_of(cudajit_module *module, const cudajit_kernel_info *info) {
+static const cudajit_kernel_usage *usage_of(cudajit_module *module,
+                                            const cudajit_kernel_info *info) {
   cudajit_kernel *kernel;
   check(cudajit_module_kernel(module, info->symbol, &kernel));
   return cudajit_kernel_resources(kernel);

@@ -110,15 +110,19 @@ static void run(const char *name, char **words) {
     const char *name;
     void (*run)(char **words);
     bool compiles;
-  } commands[] = {{"compile", run_compile, true},     {"link", run_link, true},
-                  {"translate", run_translate, true}, {"inspect", run_inspect, true},
-                  {"embed", run_embed, true},         {"run", run_kernel, true},
-                  {"devices", run_devices, false},    {"arch", run_arch, false},
+  } commands[] = {{"compile", run_compile, true},
+                  {"link", run_link, true},
+                  {"translate", run_translate, true},
+                  {"inspect", run_inspect, true},
+                  {"embed", run_embed, true},
+                  {"run", run_kernel, true},
+                  {"devices", run_devices, false},
+                  {"arch", run_arch, false},
                   {"cache", run_cache, false},
 #ifdef CJ_WITH_CC
-{"cc", run_cc, true}
+                  {"cc", run_cc, true}
 #endif
-};
+  };
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
     if (commands[i].compiles) continue_in_child(commands[i].run == run_kernel);

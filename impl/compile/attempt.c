@@ -87,7 +87,8 @@ static int run_bridge(const cj_attempt *attempt, const cj_reuse *reuse, cj_findi
   const cj_bridge_job job = cj_reading_job(attempt, findings);
   bool out_of_memory = findings->files.out_of_memory || cj_strings_failed(&flags) ||
                        cj_strings_failed(&check_flags) || build_options.failed;
-  int failure = out_of_memory ? ENOMEM : (host_side ? host_side->compile : cj_bridge_compile)(&job, &source);
+  int failure =
+      out_of_memory ? ENOMEM : (host_side ? host_side->compile : cj_bridge_compile)(&job, &source);
   cj_strings_free(&check_flags);
   cj_buffer_free(&build_options);
   cj_strings_free(&flags);

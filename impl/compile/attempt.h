@@ -20,7 +20,7 @@ typedef struct {
   cj_buffer source; // the user's text, followed by what the options and name expressions add
   cj_buffer *trail; // these two are passed on to cj_files
   cj_ask_for_file *ask_for_file;
-  const cj_disk *disk; // where precompiled headers are stored; NULL if nowhere
+  const cj_disk *disk;           // where precompiled headers are stored; NULL if nowhere
   const cj_host_side *host_side; // NULL for a compile of kernels
 
   // The compile sets the rest.

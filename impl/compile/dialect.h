@@ -50,11 +50,12 @@ static const char *const cj_program_flags[] = {
     // This version makes Clang launch kernels through cudaLaunchKernel.
     "-target-sdk-version=12.0",
     // nvcc and GCC accept these.
-    "-Wno-writable-strings", "-Wno-vla-cxx-extension", "-Wno-c99-designator", "-Wno-c++17-extensions",
-    "-Wno-c++20-extensions", "-Wno-error=non-pod-varargs", "-fno-strict-return",
-    "-internal-isystem", CJ_EMBEDDED "program", "-include" CJ_EMBEDDED "program/cudajit/program.h"};
+    "-Wno-writable-strings", "-Wno-vla-cxx-extension", "-Wno-c99-designator",
+    "-Wno-c++17-extensions", "-Wno-c++20-extensions", "-Wno-error=non-pod-varargs",
+    "-fno-strict-return", "-internal-isystem", CJ_EMBEDDED "program",
+    "-include" CJ_EMBEDDED "program/cudajit/program.h"};
 static const char *const cj_last_program_folders[] = {
-    "-internal-isystem", CJ_CCCL_FOLDER, "-internal-isystem", CJ_EMBEDDED "include",
+    "-internal-isystem", CJ_CCCL_FOLDER,        "-internal-isystem", CJ_EMBEDDED "include",
     "-internal-isystem", CJ_EMBEDDED "prelude", "-internal-isystem", CJ_EMBEDDED};
 static const char *const cj_device_side_flags[] = {
     "-triple", "nvptx64-nvidia-cuda", "-aux-triple", CJ_CPU_TRIPLE, "-fcuda-is-device", "-O3",

@@ -92,8 +92,9 @@ static cudajit_error *read_kernel(const cubin *file, const char *name, size_t co
   cj_format_write(file->records, (cj_record){CJ_RECORD_KERNEL, .strings = {name, name}});
   for (size_t i = 0; sound && i < count; i++) {
     sound = sizes[i];
-    cj_format_write(file->records,
-                    (cj_record){CJ_RECORD_PARAM, {sizes[i], 1, CUDAJIT_KIND_BYTES}, .strings = {"", ""}});
+    cj_format_write(
+        file->records,
+        (cj_record){CJ_RECORD_PARAM, {sizes[i], 1, CUDAJIT_KIND_BYTES}, .strings = {"", ""}});
   }
   free(sizes);
   return sound ? NULL : damaged();
@@ -116,8 +117,9 @@ static cudajit_error *read_symbols(const cubin *file, Elf64_Shdr table) {
     cudajit_space space = is_constant                        ? CUDAJIT_SPACE_CONSTANT
                           : symbol.st_other & MANAGED_SYMBOL ? CUDAJIT_SPACE_MANAGED
                                                              : CUDAJIT_SPACE_GLOBAL;
-    cj_format_write(file->records,
-                    (cj_record){CJ_RECORD_GLOBAL, {symbol.st_size, 1, space}, .strings = {name, name, ""}});
+    cj_format_write(
+        file->records,
+        (cj_record){CJ_RECORD_GLOBAL, {symbol.st_size, 1, space}, .strings = {name, name, ""}});
   }
   return NULL;
 }

@@ -8,7 +8,8 @@
 
 typedef struct {
   const char *next; // in a text that ends with a NUL
-  // The current token is a word, a directive, a string or one other character. It is empty at the end.
+  // The current token is a word, a directive, a string or one other character. It is empty at the
+  // end.
   const char *token;
   size_t length;
   cj_buffer *records;
@@ -148,12 +149,11 @@ static void read_variables(reader *in, cudajit_space space) {
     }
     // Textures and samplers have no size. A name with a $ is one of the compiler's own.
     if (size && *name.token != '$')
-      cj_format_write(
-          in->records,
-          (cj_record){CJ_RECORD_GLOBAL,
-                      {size, type.alignment, type.managed ? CUDAJIT_SPACE_MANAGED : space},
-                      {name.token, name.token, ""},
-                      {name.length, name.length}});
+      cj_format_write(in->records, (cj_record){CJ_RECORD_GLOBAL,
+                                               {size, type.alignment,
+                                                type.managed ? CUDAJIT_SPACE_MANAGED : space},
+                                               {name.token, name.token, ""},
+                                               {name.length, name.length}});
   } while (take(in, ","));
 }
 
@@ -172,7 +172,7 @@ static cudajit_error *read_kernel(reader *in) {
     if (!size || size > UINT16_MAX) break;
     cj_format_write(in->records, (cj_record){CJ_RECORD_PARAM,
                                              {size, type.alignment, CUDAJIT_KIND_BYTES},
-.strings = {"", ""}});
+                                             .strings = {"", ""}});
     if (take(in, ")")) return NULL;
     if (!take(in, ",")) break;
   }
@@ -187,8 +187,7 @@ static cudajit_error *read_target(reader *in) {
   unsigned version = 10 * (unsigned)take_number(in);
   if (*in->token == '.') version += (unsigned)strtoul(in->token + 1, NULL, 10);
   advance(in);
-  if (take(in, ".target"))
-    do {
+  if (take(in, ".target")) do {
       if (strncmp(in->token, "sm_", 3) == 0 || strncmp(in->token, "compute_", 8) == 0) {
         char *rest;
         unsigned sm = (unsigned)strtoul(strchr(in->token, '_') + 1, &rest, 10);
@@ -196,7 +195,8 @@ static cudajit_error *read_target(reader *in) {
       }
       advance(in);
     } while (take(in, ","));
-  return cj_error(CUDAJIT_ERROR_BAD_PROGRAM, "the PTX names no GPU in a .target after its .version");
+  return cj_error(CUDAJIT_ERROR_BAD_PROGRAM,
+                  "the PTX names no GPU in a .target after its .version");
 }
 
 static cudajit_error *read_module(reader *in) {

@@ -128,7 +128,8 @@ cudajit_error *cudajit_launch_unchecked(cudajit_kernel *kernel, const cudajit_la
     CJ_TRY(
         cj_read_descriptor("cudajit_launch_desc", desc, FIRST_DESC_SIZE, &launch, sizeof launch));
   if (launch.flags > CUDAJIT_LAUNCH_DEPENDENT)
-    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "cudajit_launch_desc: flags has an unknown bit");
+    return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT,
+                    "cudajit_launch_desc: flags has an unknown bit");
 
   cudajit_device *device = kernel->module->device;
   CJ_TRY(check_extent(kernel, "grid", launch.grid, device->info.max_grid));

@@ -17,7 +17,8 @@ static bool is_float(uint32_t format) {
          format == CUDAJIT_FORMAT_BF16 || format == CUDAJIT_FORMAT_F64;
 }
 
-// Fills in the defaults too. `span` receives the bytes from the first element to the end of the last.
+// Fills in the defaults too. `span` receives the bytes from the first element to the end of the
+// last.
 static const char *fault_in_dimensions(cudajit_tensor_desc *desc, unsigned rank, size_t *span) {
   uint64_t pitch = *span = cj_element_bytes(desc->format);
   for (unsigned i = 0; i < MOST_DIMENSIONS; i++) {

@@ -5,37 +5,53 @@
 #include <stdio.h>
 #include <string.h>
 
-// Where the CPU has no limit of its own, we give that of a GPU, so that programs choose usual sizes.
+// Where the CPU has no limit of its own, we give that of a GPU, so that programs choose usual
+// sizes.
 static int of_cpu(const cudajit_device_info *info, cudaDeviceAttr attribute) {
   switch (attribute) {
   case cudaDevAttrMaxThreadsPerBlock:
-  case cudaDevAttrMaxThreadsPerMultiProcessor: return (int)info->max_threads_per_block;
+  case cudaDevAttrMaxThreadsPerMultiProcessor:
+    return (int)info->max_threads_per_block;
   case cudaDevAttrMaxBlockDimX:
   case cudaDevAttrMaxBlockDimY:
-  case cudaDevAttrMaxBlockDimZ: return (int)info->max_block[attribute - cudaDevAttrMaxBlockDimX];
+  case cudaDevAttrMaxBlockDimZ:
+    return (int)info->max_block[attribute - cudaDevAttrMaxBlockDimX];
   case cudaDevAttrMaxGridDimX:
   case cudaDevAttrMaxGridDimY:
-  case cudaDevAttrMaxGridDimZ: return (int)info->max_grid[attribute - cudaDevAttrMaxGridDimX];
-  case cudaDevAttrMultiProcessorCount: return (int)info->multiprocessors;
-  case cudaDevAttrWarpSize: return (int)info->warp_size;
-  case cudaDevAttrComputeCapabilityMajor: return (int)info->compute_major;
-  case cudaDevAttrComputeCapabilityMinor: return (int)info->compute_minor;
-  case cudaDevAttrL2CacheSize: return (int)info->cache_bytes;
+  case cudaDevAttrMaxGridDimZ:
+    return (int)info->max_grid[attribute - cudaDevAttrMaxGridDimX];
+  case cudaDevAttrMultiProcessorCount:
+    return (int)info->multiprocessors;
+  case cudaDevAttrWarpSize:
+    return (int)info->warp_size;
+  case cudaDevAttrComputeCapabilityMajor:
+    return (int)info->compute_major;
+  case cudaDevAttrComputeCapabilityMinor:
+    return (int)info->compute_minor;
+  case cudaDevAttrL2CacheSize:
+    return (int)info->cache_bytes;
   case cudaDevAttrMaxSharedMemoryPerBlockOptin:
-  case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return (int)info->max_shared_bytes;
-  case cudaDevAttrMaxSharedMemoryPerBlock: return 48 << 10;
+  case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
+    return (int)info->max_shared_bytes;
+  case cudaDevAttrMaxSharedMemoryPerBlock:
+    return 48 << 10;
   case cudaDevAttrTotalConstantMemory:
   case cudaDevAttrMaxRegistersPerBlock:
-  case cudaDevAttrMaxRegistersPerMultiprocessor: return 64 << 10;
+  case cudaDevAttrMaxRegistersPerMultiprocessor:
+    return 64 << 10;
   case cudaDevAttrMaxPitch:
-  case cudaDevAttrMaxTexture1DLinearWidth: return INT_MAX;
+  case cudaDevAttrMaxTexture1DLinearWidth:
+    return INT_MAX;
   case cudaDevAttrTextureAlignment:
   case cudaDevAttrSurfaceAlignment:
-  case cudaDevAttrTexturePitchAlignment: return 32;
-  case cudaDevAttrGlobalMemoryBusWidth: return 64;
+  case cudaDevAttrTexturePitchAlignment:
+    return 32;
+  case cudaDevAttrGlobalMemoryBusWidth:
+    return 64;
   // Programs divide by these two. The first is the rate of clock64 in kilohertz.
   case cudaDevAttrClockRate:
-  case cudaDevAttrMemoryClockRate: return 1000000;
+  case cudaDevAttrMemoryClockRate:
+    return 1000000;
   case cudaDevAttrIntegrated:
   case cudaDevAttrCanMapHostMemory:
   case cudaDevAttrUnifiedAddressing:
@@ -46,20 +62,25 @@ static int of_cpu(const cudajit_device_info *info, cudaDeviceAttr attribute) {
   case cudaDevAttrHostRegisterSupported:
   case cudaDevAttrCooperativeLaunch:
   case cudaDevAttrMemoryPoolsSupported:
-  case cudaDevAttrMaxBlocksPerMultiprocessor: return 1;
-  default: break;
+  case cudaDevAttrMaxBlocksPerMultiprocessor:
+    return 1;
+  default:
+    break;
   }
-  bool is_image_size =
-      (attribute >= cudaDevAttrMaxTexture1DWidth && attribute <= cudaDevAttrMaxTexture2DLayeredLayers) ||
-      (attribute >= cudaDevAttrMaxTexture1DLayeredWidth && attribute <= cudaDevAttrMaxTexture3DDepthAlt) ||
-      (attribute >= cudaDevAttrMaxTextureCubemapWidth && attribute <= cudaDevAttrMaxTexture2DLinearPitch);
+  bool is_image_size = (attribute >= cudaDevAttrMaxTexture1DWidth &&
+                        attribute <= cudaDevAttrMaxTexture2DLayeredLayers) ||
+                       (attribute >= cudaDevAttrMaxTexture1DLayeredWidth &&
+                        attribute <= cudaDevAttrMaxTexture3DDepthAlt) ||
+                       (attribute >= cudaDevAttrMaxTextureCubemapWidth &&
+                        attribute <= cudaDevAttrMaxTexture2DLinearPitch);
   return is_image_size ? 64 << 10 : 0;
 }
 
 // The run-time API numbers the attributes as the driver does.
 static cudaError_t ask(cj_rt_device *device, cudaDeviceAttr attribute, int *value) {
   if (device->is_gpu)
-    return CJ_RT_DRIVER(NULL, "cuDeviceGetAttribute", (uintptr_t)value, attribute, (uintptr_t)cj_rt_ordinal(device));
+    return CJ_RT_DRIVER(NULL, "cuDeviceGetAttribute", (uintptr_t)value, attribute,
+                        (uintptr_t)cj_rt_ordinal(device));
   *value = of_cpu(device->info, attribute);
   return cudaSuccess;
 }
@@ -75,7 +96,8 @@ cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
   cj_rt_device *found = cj_rt_device_at(device);
   if (!found) return cudaPeekAtLastError();
   if (!found->is_gpu) return cj_rt_fail(cudaErrorNotSupported, "the CPU is not on a PCI bus");
-  return CJ_RT_DRIVER(NULL, "cuDeviceGetPCIBusId", (uintptr_t)text, (uintptr_t)size, (uintptr_t)cj_rt_ordinal(found));
+  return CJ_RT_DRIVER(NULL, "cuDeviceGetPCIBusId", (uintptr_t)text, (uintptr_t)size,
+                      (uintptr_t)cj_rt_ordinal(found));
 }
 
 static const struct {
@@ -83,7 +105,9 @@ static const struct {
   bool is_size;
   cudaDeviceAttr attribute;
 } fields[] = {
-#define FIELD(name, attribute) {offsetof(cudaDeviceProp, name), sizeof((cudaDeviceProp){0}.name) == sizeof(size_t), cudaDevAttr##attribute}
+#define FIELD(name, attribute)                                                                     \
+  {offsetof(cudaDeviceProp, name), sizeof((cudaDeviceProp){0}.name) == sizeof(size_t),             \
+   cudaDevAttr##attribute}
     FIELD(regsPerBlock, MaxRegistersPerBlock),
     FIELD(warpSize, WarpSize),
     FIELD(maxThreadsPerBlock, MaxThreadsPerBlock),

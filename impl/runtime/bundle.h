@@ -17,8 +17,8 @@ enum {
 
 enum { CJ_BUNDLE_MOST_ENTRIES = 64 };
 
-// The entries follow. Each is a 64-bit size and that many bytes, with no padding. An entry is either a
-// saved program, or a text with its NUL that says why there is none for the CPU.
+// The entries follow. Each is a 64-bit size and that many bytes, with no padding. An entry is
+// either a saved program, or a text with its NUL that says why there is none for the CPU.
 typedef struct {
   char magic[sizeof CJ_BUNDLE_MAGIC - 1];
   uint64_t size; // including this header

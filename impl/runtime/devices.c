@@ -56,7 +56,8 @@ static cudaError_t start(void) {
 cj_rt_device *cj_rt_device_at(int number) {
   if (start()) return NULL;
   if (number >= 0 && number < device_count) return &devices[number];
-  cj_rt_fail(cudaErrorInvalidDevice, "there is no device %d, because there are only %d", number, device_count);
+  cj_rt_fail(cudaErrorInvalidDevice, "there is no device %d, because there are only %d", number,
+             device_count);
   return NULL;
 }
 
@@ -168,7 +169,9 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
   CJ_RT_CURRENT(device);
   if (least) *least = 0;
   if (greatest) *greatest = 0;
-  return device->is_gpu ? CJ_RT_DRIVER(device, "cuCtxGetStreamPriorityRange", (uintptr_t)least, (uintptr_t)greatest) : cudaSuccess;
+  return device->is_gpu ? CJ_RT_DRIVER(device, "cuCtxGetStreamPriorityRange", (uintptr_t)least,
+                                       (uintptr_t)greatest)
+                        : cudaSuccess;
 }
 
 // A program sees several devices only if they are all the GPUs, so the driver's numbers are ours.
@@ -177,7 +180,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
   *can = 0;
   if (!cj_rt_device_at(device) || !cj_rt_device_at(peer)) return cudaPeekAtLastError();
   if (device == peer) return cudaSuccess;
-  return CJ_RT_DRIVER(NULL, "cuDeviceCanAccessPeer", (uintptr_t)can, (uintptr_t)device, (uintptr_t)peer);
+  return CJ_RT_DRIVER(NULL, "cuDeviceCanAccessPeer", (uintptr_t)can, (uintptr_t)device,
+                      (uintptr_t)peer);
 }
 
 static cudaError_t change_peer_access(const char *function, int number) {
@@ -202,7 +206,9 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 cudaError_t cudaDriverGetVersion(int *version) {
   CJ_RT_REQUIRE(version);
   cudaError_t before = cudaPeekAtLastError();
-  *version = start() ? 0 : devices[0].is_gpu ? (int)devices[0].info->driver_version : CUDART_VERSION;
+  *version = start()             ? 0
+             : devices[0].is_gpu ? (int)devices[0].info->driver_version
+                                 : CUDART_VERSION;
   if (!before) cudaGetLastError();
   return cudaSuccess;
 }

@@ -29,11 +29,16 @@ const char *cudaGetErrorName(cudaError_t error) {
 
 static const char *summary_of(cudaError_t error) {
   switch (error) {
-  case cudaSuccess: return "no error";
-  case cudaErrorInvalidValue: return "invalid argument";
-  case cudaErrorMemoryAllocation: return "out of memory";
-  case cudaErrorNotReady: return "device not ready";
-  default: return cudaGetErrorName(error);
+  case cudaSuccess:
+    return "no error";
+  case cudaErrorInvalidValue:
+    return "invalid argument";
+  case cudaErrorMemoryAllocation:
+    return "out of memory";
+  case cudaErrorNotReady:
+    return "device not ready";
+  default:
+    return cudaGetErrorName(error);
   }
 }
 
@@ -66,19 +71,28 @@ static cudaError_t code_of(const cudajit_error *error) {
   if (cudajit_error_driver_code(error) > 0) return (cudaError_t)cudajit_error_driver_code(error);
   const char *message = cudajit_error_message(error);
   switch (cudajit_error_code(error)) {
-  case CUDAJIT_ERROR_OUT_OF_MEMORY: return cudaErrorMemoryAllocation;
-  case CUDAJIT_ERROR_NOT_FOUND: return cudaErrorSymbolNotFound;
-  case CUDAJIT_ERROR_UNSUPPORTED: return cudaErrorNotSupported;
-  case CUDAJIT_ERROR_TARGET: return cudaErrorNoKernelImageForDevice;
-  case CUDAJIT_ERROR_BAD_PROGRAM: return cudaErrorInvalidKernelImage;
+  case CUDAJIT_ERROR_OUT_OF_MEMORY:
+    return cudaErrorMemoryAllocation;
+  case CUDAJIT_ERROR_NOT_FOUND:
+    return cudaErrorSymbolNotFound;
+  case CUDAJIT_ERROR_UNSUPPORTED:
+    return cudaErrorNotSupported;
+  case CUDAJIT_ERROR_TARGET:
+    return cudaErrorNoKernelImageForDevice;
+  case CUDAJIT_ERROR_BAD_PROGRAM:
+    return cudaErrorInvalidKernelImage;
   case CUDAJIT_ERROR_NO_DRIVER:
-  case CUDAJIT_ERROR_DRIVER_TOO_OLD: return cudaErrorInsufficientDriver;
-  case CUDAJIT_ERROR_NO_DEVICE: return cudaErrorNoDevice;
+  case CUDAJIT_ERROR_DRIVER_TOO_OLD:
+    return cudaErrorInsufficientDriver;
+  case CUDAJIT_ERROR_NO_DEVICE:
+    return cudaErrorNoDevice;
   case CUDAJIT_ERROR_LAUNCH_SIZE:
-    return strstr(message, "cooperative") ? cudaErrorCooperativeLaunchTooLarge : cudaErrorInvalidConfiguration;
+    return strstr(message, "cooperative") ? cudaErrorCooperativeLaunchTooLarge
+                                          : cudaErrorInvalidConfiguration;
   case CUDAJIT_ERROR_KERNEL_FAULT:
     return strstr(message, ": assertion '") ? cudaErrorAssert : cudaErrorLaunchFailure;
-  default: return cudaErrorInvalidValue;
+  default:
+    return cudaErrorInvalidValue;
   }
 }
 

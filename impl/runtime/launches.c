@@ -4,10 +4,14 @@
 #include <string.h>
 
 static cudajit_launch_desc describe(dim3 grid, dim3 block, size_t shared_bytes) {
-  return (cudajit_launch_desc){.struct_size = sizeof(cudajit_launch_desc), .grid = {grid.x, grid.y, grid.z}, .block = {block.x, block.y, block.z}, .shared_bytes = shared_bytes};
+  return (cudajit_launch_desc){.struct_size = sizeof(cudajit_launch_desc),
+                               .grid = {grid.x, grid.y, grid.z},
+                               .block = {block.x, block.y, block.z},
+                               .shared_bytes = shared_bytes};
 }
 
-static cudaError_t launch(const void *function, cudajit_launch_desc *desc, cudaStream_t stream, void **args) {
+static cudaError_t launch(const void *function, cudajit_launch_desc *desc, cudaStream_t stream,
+                          void **args) {
   cj_rt_device *device = NULL;
   cj_rt_kernel *kernel = NULL;
   CJ_RT_TRY(cj_rt_stream(stream, &device, &desc->stream));
@@ -15,16 +19,19 @@ static cudaError_t launch(const void *function, cudajit_launch_desc *desc, cudaS
   // cudajit.h would take a size of 0 for 1.
   for (int axis = 0; axis < 3; axis++)
     if (!desc->grid[axis] || !desc->block[axis])
-      return cj_rt_fail(cudaErrorInvalidConfiguration, "%s: the grid or the block has a size of 0", cudajit_kernel_describe(kernel->kernel)->name);
+      return cj_rt_fail(cudaErrorInvalidConfiguration, "%s: the grid or the block has a size of 0",
+                        cudajit_kernel_describe(kernel->kernel)->name);
   return cj_rt_check(device, cudajit_launch_unchecked(kernel->kernel, desc, args));
 }
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t shared_bytes, cudaStream_t stream) {
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                             size_t shared_bytes, cudaStream_t stream) {
   cudajit_launch_desc desc = describe(grid, block, shared_bytes);
   return launch(kernel, &desc, stream, args);
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t shared_bytes, cudaStream_t stream) {
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                                        size_t shared_bytes, cudaStream_t stream) {
   cudajit_launch_desc desc = describe(grid, block, shared_bytes);
   desc.cooperative = 1;
   return launch(kernel, &desc, stream, args);
@@ -48,7 +55,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
     case cudaLaunchAttributeProgrammaticEvent:
     case cudaLaunchAttributeLaunchCompletionEvent:
     case cudaLaunchAttributeDeviceUpdatableKernelNode:
-      return cj_rt_fail(cudaErrorNotSupported, "launch attribute %u", (unsigned)config->attrs[i].id);
+      return cj_rt_fail(cudaErrorNotSupported, "launch attribute %u",
+                        (unsigned)config->attrs[i].id);
     default: // the others affect only the speed
       break;
     }
@@ -65,12 +73,15 @@ static _Thread_local cudaLaunchConfig_t pending[MOST_NESTED];
 static _Thread_local unsigned pending_count;
 
 // If the evaluation of the arguments throws, its entry is never taken. So the stack wraps around.
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
-  pending[++pending_count % MOST_NESTED] = (cudaLaunchConfig_t){.gridDim = grid, .blockDim = block, .dynamicSmemBytes = shared_bytes, .stream = stream};
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
+  pending[++pending_count % MOST_NESTED] = (cudaLaunchConfig_t){
+      .gridDim = grid, .blockDim = block, .dynamicSmemBytes = shared_bytes, .stream = stream};
   return 0;
 }
 
-int __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, cudaStream_t *stream) {
+int __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
+                               cudaStream_t *stream) {
   const cudaLaunchConfig_t *top = &pending[pending_count-- % MOST_NESTED];
   *grid = top->gridDim;
   *block = top->blockDim;
@@ -96,12 +107,17 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
   const cudajit_kernel_usage *usage = cudajit_kernel_resources(found->kernel);
   int arch = (int)(10 * device->info->compute_major + device->info->compute_minor);
   int dynamic = found->dynamic_shared_bytes;
-  *attributes = (cudaFuncAttributes){
-      .sharedSizeBytes = usage->shared_bytes, .constSizeBytes = usage->constant_bytes, .localSizeBytes = usage->local_bytes,
-      .maxThreadsPerBlock = (int)usage->max_threads, .numRegs = (int)usage->registers,
-      .ptxVersion = found->arch ? found->arch : arch, .binaryVersion = arch,
-      .maxDynamicSharedSizeBytes = dynamic < 0 ? USUAL_SHARED_BYTES - (int)usage->shared_bytes : dynamic,
-      .preferredShmemCarveout = found->carveout};
+  *attributes = (cudaFuncAttributes){.sharedSizeBytes = usage->shared_bytes,
+                                     .constSizeBytes = usage->constant_bytes,
+                                     .localSizeBytes = usage->local_bytes,
+                                     .maxThreadsPerBlock = (int)usage->max_threads,
+                                     .numRegs = (int)usage->registers,
+                                     .ptxVersion = found->arch ? found->arch : arch,
+                                     .binaryVersion = arch,
+                                     .maxDynamicSharedSizeBytes =
+                                         dynamic < 0 ? USUAL_SHARED_BYTES - (int)usage->shared_bytes
+                                                     : dynamic,
+                                     .preferredShmemCarveout = found->carveout};
   return cudaSuccess;
 }
 
@@ -114,34 +130,44 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute
   }
   // A launch raises this limit by itself.
   if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-    uint32_t most = device->info->max_shared_bytes - cudajit_kernel_resources(found->kernel)->shared_bytes;
+    uint32_t most =
+        device->info->max_shared_bytes - cudajit_kernel_resources(found->kernel)->shared_bytes;
     if (value < 0 || (uint32_t)value > most)
-      return cj_rt_fail(cudaErrorInvalidValue, "the kernel can have %u bytes of dynamic shared memory, not %d", most, value);
+      return cj_rt_fail(cudaErrorInvalidValue,
+                        "the kernel can have %u bytes of dynamic shared memory, not %d", most,
+                        value);
     found->dynamic_shared_bytes = value;
     return cudaSuccess;
   }
   if (!device->is_gpu) return cj_rt_fail(cudaErrorNotSupported, "the CPU has no clusters");
-  return CJ_RT_DRIVER(device, "cuFuncSetAttribute", (uintptr_t)cudajit_kernel_native(found->kernel), attribute, (uintptr_t)value);
+  return CJ_RT_DRIVER(device, "cuFuncSetAttribute", (uintptr_t)cudajit_kernel_native(found->kernel),
+                      attribute, (uintptr_t)value);
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache preference) {
   OPEN(kernel);
   if (!device->is_gpu) return cudaSuccess;
-  return CJ_RT_DRIVER(device, "cuFuncSetCacheConfig", (uintptr_t)cudajit_kernel_native(found->kernel), preference);
+  return CJ_RT_DRIVER(device, "cuFuncSetCacheConfig",
+                      (uintptr_t)cudajit_kernel_native(found->kernel), preference);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int threads, size_t shared_bytes) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int threads, size_t shared_bytes) {
   CJ_RT_REQUIRE(blocks && threads > 0);
   OPEN(kernel);
   const cudajit_kernel_usage *usage = cudajit_kernel_resources(found->kernel);
   uint32_t all = 0;
-  if ((uint32_t)threads <= usage->max_threads && shared_bytes <= device->info->max_shared_bytes - usage->shared_bytes)
-    CJ_RT_TRY(cj_rt_check(device, cudajit_kernel_resident_blocks(found->kernel, (uint32_t)threads, shared_bytes, &all)));
+  if ((uint32_t)threads <= usage->max_threads &&
+      shared_bytes <= device->info->max_shared_bytes - usage->shared_bytes)
+    CJ_RT_TRY(cj_rt_check(device, cudajit_kernel_resident_blocks(found->kernel, (uint32_t)threads,
+                                                                 shared_bytes, &all)));
   *blocks = (int)(all / device->info->multiprocessors);
   return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel, int threads, size_t shared_bytes, unsigned flags) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned flags) {
   CJ_RT_REQUIRE(flags <= cudaOccupancyDisableCachingOverride);
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
 }

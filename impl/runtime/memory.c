@@ -21,7 +21,8 @@ static int by_address(const void *first, const void *second) {
 
 static cj_rt_memory find_range(const void *start, size_t size) {
   pthread_mutex_lock(&lock);
-  cj_rt_memory *const *node = (cj_rt_memory **)tfind(&(cj_rt_memory){.start = start, .size = size}, &tree, by_address);
+  cj_rt_memory *const *node =
+      (cj_rt_memory **)tfind(&(cj_rt_memory){.start = start, .size = size}, &tree, by_address);
   cj_rt_memory found = node ? **node : (cj_rt_memory){0};
   pthread_mutex_unlock(&lock);
   return found;
@@ -49,7 +50,8 @@ static cj_rt_memory take(const void *start, unsigned origin, bool on_host) {
   pthread_mutex_lock(&lock);
   cj_rt_memory **node = (cj_rt_memory **)tfind(&key, &tree, by_address);
   cj_rt_memory *old = node ? *node : NULL;
-  if (old && old->start == start && old->origin == origin && (old->type == cudaMemoryTypeHost) == on_host) {
+  if (old && old->start == start && old->origin == origin &&
+      (old->type == cudaMemoryTypeHost) == on_host) {
     found = *old;
     tdelete(&key, &tree, by_address);
     free(old);
@@ -62,8 +64,9 @@ void cj_rt_forget_variable(const void *start) { take(start, CJ_RT_VARIABLE, fals
 
 static cudaError_t give_back(cj_rt_memory old) {
   cudajit_error *(*release)(cudajit_device *, void *) =
-      old.origin == CJ_RT_REGISTERED ? cudajit_unregister_host
-      : old.type == cudaMemoryTypeHost ? cudajit_free_pinned : cudajit_free;
+      old.origin == CJ_RT_REGISTERED   ? cudajit_unregister_host
+      : old.type == cudaMemoryTypeHost ? cudajit_free_pinned
+                                       : cudajit_free;
   return cj_rt_check(old.device, release(old.device->device, (void *)old.start));
 }
 
@@ -84,7 +87,8 @@ void cj_rt_free_all_memory(cj_rt_device *device) {
   free_range(device, NULL, (const char *)UINTPTR_MAX); // NOLINT(performance-no-int-to-ptr)
 }
 
-static cudaError_t keep(cj_rt_device *device, cudajit_error *error, void **memory, size_t size, cudaMemoryType type) {
+static cudaError_t keep(cj_rt_device *device, cudajit_error *error, void **memory, size_t size,
+                        cudaMemoryType type) {
   CJ_RT_TRY(cj_rt_check(device, error));
   const cj_rt_memory made = {*memory, size, type, CJ_RT_ALLOCATED, device, NULL};
   if (!size || !cj_rt_add_memory(made)) return cudaSuccess;
@@ -96,20 +100,23 @@ static cudaError_t keep(cj_rt_device *device, cudajit_error *error, void **memor
 cudaError_t cudaMalloc(void **memory, size_t size) {
   CJ_RT_REQUIRE(memory);
   CJ_RT_CURRENT(device);
-  return keep(device, cudajit_alloc(device->device, size, memory), memory, size, cudaMemoryTypeDevice);
+  return keep(device, cudajit_alloc(device->device, size, memory), memory, size,
+              cudaMemoryTypeDevice);
 }
 
 cudaError_t cudaMallocManaged(void **memory, size_t size, unsigned flags) {
   CJ_RT_REQUIRE(memory && (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost));
   CJ_RT_CURRENT(device);
-  return keep(device, cudajit_alloc_managed(device->device, size, memory), memory, size, cudaMemoryTypeManaged);
+  return keep(device, cudajit_alloc_managed(device->device, size, memory), memory, size,
+              cudaMemoryTypeManaged);
 }
 
 // With unified addressing, all pinned memory is portable and mapped.
 cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned flags) {
   CJ_RT_REQUIRE(memory && flags < 2 * cudaHostAllocWriteCombined);
   CJ_RT_CURRENT(device);
-  return keep(device, cudajit_alloc_pinned(device->device, size, memory), memory, size, cudaMemoryTypeHost);
+  return keep(device, cudajit_alloc_pinned(device->device, size, memory), memory, size,
+              cudaMemoryTypeHost);
 }
 
 cudaError_t cudaMallocHost(void **memory, size_t size) { return cudaHostAlloc(memory, size, 0); }
@@ -141,10 +148,12 @@ static cudaError_t free_either(void *memory, bool on_host) {
   // Programs call cudaFree(0) to create the context before they measure time.
   void *context;
   if (!memory)
-    return device->is_gpu ? cj_rt_check(device, cudajit_device_native(device->device, &context)) : cudaSuccess;
+    return device->is_gpu ? cj_rt_check(device, cudajit_device_native(device->device, &context))
+                          : cudaSuccess;
   cj_rt_memory old = take(memory, CJ_RT_ALLOCATED, on_host);
   if (!old.type)
-    return cj_rt_fail(cudaErrorInvalidValue, "%p is no allocation of %s memory", memory, on_host ? "pinned" : "device");
+    return cj_rt_fail(cudaErrorInvalidValue, "%p is no allocation of %s memory", memory,
+                      on_host ? "pinned" : "device");
   // Freeing waits for the device, and so reports a kernel's fault. A GPU's driver does that itself.
   cudaError_t fault = old.device->is_gpu ? cudaSuccess : cudaDeviceSynchronize();
   cudaError_t error = give_back(old);
@@ -160,7 +169,8 @@ cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
   CJ_RT_TRY(cj_rt_stream(stream, &device, &own));
   if (!memory) return cudaSuccess;
   cj_rt_memory old = take(memory, CJ_RT_ALLOCATED, false);
-  if (!old.type) return cj_rt_fail(cudaErrorInvalidValue, "%p is no allocation of device memory", memory);
+  if (!old.type)
+    return cj_rt_fail(cudaErrorInvalidValue, "%p is no allocation of device memory", memory);
   cudaError_t error = cj_rt_check(device, cudajit_stream_free(own, memory));
   if (error) cj_rt_add_memory(old);
   return error;
@@ -169,10 +179,12 @@ cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
 cudaError_t cudaHostRegister(void *memory, size_t size, unsigned flags) {
   CJ_RT_REQUIRE(memory && size && !(flags & cudaHostRegisterIoMemory));
   CJ_RT_CURRENT(device);
-  if (find_range(memory, size).type) return cj_rt_fail(cudaErrorHostMemoryAlreadyRegistered, "at %p", memory);
+  if (find_range(memory, size).type)
+    return cj_rt_fail(cudaErrorHostMemoryAlreadyRegistered, "at %p", memory);
   void *for_kernels;
   CJ_RT_TRY(cj_rt_check(device, cudajit_register_host(device->device, memory, size, &for_kernels)));
-  const cj_rt_memory made = {memory, size, cudaMemoryTypeHost, CJ_RT_REGISTERED, device, for_kernels};
+  const cj_rt_memory made = {memory,           size,   cudaMemoryTypeHost,
+                             CJ_RT_REGISTERED, device, for_kernels};
   cudaError_t error = cj_rt_add_memory(made);
   if (error) give_back(made);
   return error;
@@ -215,7 +227,9 @@ cudaError_t cudaMemGetInfo(size_t *unused, size_t *total) {
 
 // ---- Hints about managed memory, which the CPU does not need
 
-static cudaError_t give_hint(const char *name, const void *memory, size_t size, cudaMemLocation place, const cudaMemoryAdvise *advice, cudaStream_t stream) {
+static cudaError_t give_hint(const char *name, const void *memory, size_t size,
+                             cudaMemLocation place, const cudaMemoryAdvise *advice,
+                             cudaStream_t stream) {
   cj_rt_device *device;
   cudajit_stream *own;
   CJ_RT_TRY(cj_rt_stream(stream, &device, &own));
@@ -226,23 +240,29 @@ static cudaError_t give_hint(const char *name, const void *memory, size_t size, 
     if (!target) return cudaPeekAtLastError();
     ordinal = cj_rt_ordinal(target);
   }
-  if (advice) return CJ_RT_DRIVER(device, name, (uintptr_t)memory, size, *advice, (uintptr_t)ordinal);
-  return CJ_RT_DRIVER(device, name, (uintptr_t)memory, size, (uintptr_t)ordinal, (uintptr_t)cudajit_stream_native(own));
+  if (advice)
+    return CJ_RT_DRIVER(device, name, (uintptr_t)memory, size, *advice, (uintptr_t)ordinal);
+  return CJ_RT_DRIVER(device, name, (uintptr_t)memory, size, (uintptr_t)ordinal,
+                      (uintptr_t)cudajit_stream_native(own));
 }
 
-cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, cudaMemLocation to, unsigned flags, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, cudaMemLocation to,
+                                 unsigned flags, cudaStream_t stream) {
   CJ_RT_REQUIRE(!flags);
   return give_hint("cuMemPrefetchAsync", memory, size, to, NULL, stream);
 }
 
-cudaError_t cudaMemAdvise(const void *memory, size_t size, cudaMemoryAdvise advice, cudaMemLocation place) {
+cudaError_t cudaMemAdvise(const void *memory, size_t size, cudaMemoryAdvise advice,
+                          cudaMemLocation place) {
   return give_hint("cuMemAdvise", memory, size, place, &advice, NULL);
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory, size_t size, unsigned flags) {
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory, size_t size,
+                                     unsigned flags) {
   cj_rt_device *device;
   cudajit_stream *own;
   CJ_RT_TRY(cj_rt_stream(stream, &device, &own));
   if (!device->is_gpu) return cudaSuccess;
-  return CJ_RT_DRIVER(device, "cuStreamAttachMemAsync", (uintptr_t)cudajit_stream_native(own), (uintptr_t)memory, size, flags);
+  return CJ_RT_DRIVER(device, "cuStreamAttachMemAsync", (uintptr_t)cudajit_stream_native(own),
+                      (uintptr_t)memory, size, flags);
 }

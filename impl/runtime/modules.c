@@ -1,5 +1,5 @@
-// Keeps the kernels and variables that each source file registers when the program starts, and loads
-// a file's code onto a device when it is first used there.
+// Keeps the kernels and variables that each source file registers when the program starts, and
+// loads a file's code onto a device when it is first used there.
 #include "bundle.h"
 #include "runtime.h"
 
@@ -65,20 +65,27 @@ static bool is_for(const cudajit_program *program, const cj_rt_device *device) {
 }
 
 // Restores the programs that suit the kind of the device. There is at least one after a success.
-static cudaError_t restore(const unit *owner, cj_rt_device *device, cudajit_program **programs, size_t *count) {
-  if (!owner->bundle) return cj_rt_fail(cudaErrorInvalidKernelImage, "another compiler made this kernel; build it with cudajit cc");
-  const char *reason = device->is_gpu ? "it was built with --check, which is for the CPU" : "it was built with --no-cpu";
-  for (cj_bundle_entry entry = {0}; *count < CJ_BUNDLE_MOST_ENTRIES && cj_bundle_next(owner->bundle, &entry);) {
+static cudaError_t restore(const unit *owner, cj_rt_device *device, cudajit_program **programs,
+                           size_t *count) {
+  if (!owner->bundle)
+    return cj_rt_fail(cudaErrorInvalidKernelImage,
+                      "another compiler made this kernel; build it with cudajit cc");
+  const char *reason = device->is_gpu ? "it was built with --check, which is for the CPU"
+                                      : "it was built with --no-cpu";
+  for (cj_bundle_entry entry = {0};
+       *count < CJ_BUNDLE_MOST_ENTRIES && cj_bundle_next(owner->bundle, &entry);) {
     if (!cj_bundle_is_program(entry)) {
       if (!device->is_gpu) reason = entry.bytes;
       continue;
     }
-    CJ_RT_TRY(cj_rt_check(device, cudajit_program_restore(entry.bytes, entry.size, &programs[*count])));
+    CJ_RT_TRY(
+        cj_rt_check(device, cudajit_program_restore(entry.bytes, entry.size, &programs[*count])));
     if (is_for(programs[*count], device)) ++*count;
     else cudajit_program_release(programs[*count]);
   }
   if (*count) return cudaSuccess;
-  cj_rt_fail(cudaErrorNoKernelImageForDevice, "the program has no code for %s: %s", device->info->id, reason);
+  cj_rt_fail(cudaErrorNoKernelImageForDevice, "the program has no code for %s: %s",
+             device->info->id, reason);
   return cudaErrorNoKernelImageForDevice;
 }
 
@@ -87,14 +94,18 @@ static cudaError_t load(unit *owner, cj_rt_device *device) {
   cudajit_program *programs[CJ_BUNDLE_MOST_ENTRIES];
   size_t count = 0;
   cudaError_t error = restore(owner, device, programs, &count);
-  if (!error) error = cj_rt_check(device, cudajit_module_load_best(device->device, programs, count, &owner->modules[device->number]));
+  if (!error)
+    error = cj_rt_check(device, cudajit_module_load_best(device->device, programs, count,
+                                                         &owner->modules[device->number]));
   while (count) cudajit_program_release(programs[--count]);
   return error;
 }
 
-static cudajit_error *look_up(symbol *wanted, const char *name, cudajit_module *module, int number) {
+static cudajit_error *look_up(symbol *wanted, const char *name, cudajit_module *module,
+                              int number) {
   if (!wanted->is_kernel)
-    return cudajit_module_global(module, name, &wanted->on[number].variable.memory, &wanted->on[number].variable.size);
+    return cudajit_module_global(module, name, &wanted->on[number].variable.memory,
+                                 &wanted->on[number].variable.size);
   cj_rt_kernel *kernel = &wanted->on[number].kernel;
   const char *target = cudajit_program_target(cudajit_module_program(module));
   kernel->arch = *target == 's' ? (int)strtol(target + strlen("sm_"), NULL, 10) : 0;
@@ -107,26 +118,33 @@ static const char *linked_name(const symbol *wanted, const cudajit_program *part
   size_t length = strlen(wanted->name);
   const cudajit_global_info *global;
   for (size_t i = 0; !wanted->is_kernel && (global = cudajit_program_global(part, i)); i++)
-    if (strncmp(global->symbol, wanted->name, length) == 0 && global->symbol[length] == '$') return global->symbol;
+    if (strncmp(global->symbol, wanted->name, length) == 0 && global->symbol[length] == '$')
+      return global->symbol;
   return wanted->name;
 }
 
 // Each shared library may have a linked bundle of its own.
-static cudaError_t find_in_linked(symbol *wanted, cj_rt_device *device, const cudajit_program *part) {
+static cudaError_t find_in_linked(symbol *wanted, cj_rt_device *device,
+                                  const cudajit_program *part) {
   for (unit *each = units; each; each = each->next) {
     if (!(each->flags & CJ_BUNDLE_LINKED)) continue;
     CJ_RT_TRY(load(each, device));
-    cudajit_error *error = look_up(wanted, linked_name(wanted, part), each->modules[device->number], device->number);
+    cudajit_error *error =
+        look_up(wanted, linked_name(wanted, part), each->modules[device->number], device->number);
     if (cudajit_error_code(error) != CUDAJIT_ERROR_NOT_FOUND) return cj_rt_check(device, error);
     cudajit_error_free(error);
   }
-  return cj_rt_fail(cudaErrorSymbolNotFound, "%s is relocatable code that was not linked; link with cudajit cc, or add the object from cudajit cc -dlink", wanted->name);
+  return cj_rt_fail(cudaErrorSymbolNotFound,
+                    "%s is relocatable code that was not linked; link with cudajit cc, or add the "
+                    "object from cudajit cc -dlink",
+                    wanted->name);
 }
 
 static cudaError_t find_on(symbol *wanted, cj_rt_device *device) {
   if (!(wanted->unit->flags & CJ_BUNDLE_PART)) {
     CJ_RT_TRY(load(wanted->unit, device));
-    return cj_rt_check(device, look_up(wanted, wanted->name, wanted->unit->modules[device->number], device->number));
+    return cj_rt_check(device, look_up(wanted, wanted->name, wanted->unit->modules[device->number],
+                                       device->number));
   }
   cudajit_program *parts[CJ_BUNDLE_MOST_ENTRIES];
   size_t count = 0;
@@ -145,13 +163,16 @@ cudaError_t cj_rt_find_kernel(cj_rt_device *device, const void *function, cj_rt_
   pthread_mutex_lock(&lock);
   symbol *found = registered(function, true);
   *kernel = found ? &found->on[device->number].kernel : NULL;
-  cudaError_t error = !found ? cudaErrorInvalidDeviceFunction : (*kernel)->kernel ? cudaSuccess : find_on(found, device);
+  cudaError_t error = !found              ? cudaErrorInvalidDeviceFunction
+                      : (*kernel)->kernel ? cudaSuccess
+                                          : find_on(found, device);
   pthread_mutex_unlock(&lock);
   if (!found) cj_rt_fail(error, "%p is no __global__ function", function);
   return error;
 }
 
-static cudaError_t find_variable(cj_rt_device *device, const void *on_host, cudaMemoryType type, char **memory, size_t *size) {
+static cudaError_t find_variable(cj_rt_device *device, const void *on_host, cudaMemoryType type,
+                                 char **memory, size_t *size) {
   pthread_mutex_lock(&lock);
   symbol *found = registered(on_host, false);
   cudaError_t error = found ? cudaSuccess : cudaErrorInvalidSymbol;
@@ -160,17 +181,20 @@ static cudaError_t find_variable(cj_rt_device *device, const void *on_host, cuda
   if (!error) {
     *memory = found->on[device->number].variable.memory;
     *size = found->on[device->number].variable.size;
-    if (is_new && *size) error = cj_rt_add_memory((cj_rt_memory){*memory, *size, type, CJ_RT_VARIABLE, device, NULL});
+    if (is_new && *size)
+      error = cj_rt_add_memory((cj_rt_memory){*memory, *size, type, CJ_RT_VARIABLE, device, NULL});
   }
   pthread_mutex_unlock(&lock);
   if (!found) cj_rt_fail(error, "%p is no __device__ or __constant__ variable", on_host);
   return error;
 }
 
-cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **memory, size_t *size) {
+cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **memory,
+                              size_t *size) {
   // The host's code names a __managed__ variable by its real address.
   cj_rt_memory known = cj_rt_find_memory(symbol);
-  if (known.type != cudaMemoryTypeManaged || known.origin != CJ_RT_VARIABLE || known.start != symbol)
+  if (known.type != cudaMemoryTypeManaged || known.origin != CJ_RT_VARIABLE ||
+      known.start != symbol)
     return find_variable(device, symbol, cudaMemoryTypeDevice, memory, size);
   *memory = (char *)known.start;
   *size = known.size;
@@ -184,7 +208,9 @@ cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **m
 void *__cudajit_managed(void *stand_in) {
   cj_rt_device *device = cj_rt_device_at(0);
   char *memory = NULL;
-  return device && !find_variable(device, stand_in, cudaMemoryTypeManaged, &memory, &(size_t){0}) ? memory : stand_in;
+  return device && !find_variable(device, stand_in, cudaMemoryTypeManaged, &memory, &(size_t){0})
+             ? memory
+             : stand_in;
 }
 
 typedef struct {
@@ -230,9 +256,13 @@ static void add_symbol(unit *owner, const void *on_host, const char *name, bool 
 }
 
 // The compiler passes further arguments to these two, which we do not need.
-void __cudaRegisterFunction(unit *owner, const void *stub, const char *name) { add_symbol(owner, stub, name, true); }
+void __cudaRegisterFunction(unit *owner, const void *stub, const char *name) {
+  add_symbol(owner, stub, name, true);
+}
 
-void __cudaRegisterVar(unit *owner, const void *stand_in, const char *name) { add_symbol(owner, stand_in, name, false); }
+void __cudaRegisterVar(unit *owner, const void *stand_in, const char *name) {
+  add_symbol(owner, stand_in, name, false);
+}
 
 // This also runs when the program ends, by which time the driver may be gone. So the modules stay.
 void __cudaUnregisterFatBinary(unit *owner) {

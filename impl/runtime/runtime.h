@@ -16,7 +16,7 @@ typedef struct {
   bool is_gpu;
   cudajit_device *device;
   const cudajit_device_info *info;
-  cudajit_stream *standard; // the default stream
+  cudajit_stream *standard;  // the default stream
   _Atomic cudaError_t fault; // once a kernel has faulted, every call on the device fails
   _Atomic unsigned flags;
   _Atomic size_t limits[cudaLimitPersistingL2CacheSize + 1]; // only remembered, for the CPU
@@ -27,7 +27,8 @@ typedef struct {
 // These two make a failure the thread's last error, and return its code. The first frees the error,
 // which may be NULL. `device` may be NULL.
 cudaError_t cj_rt_check(cj_rt_device *device, cudajit_error *error);
-__attribute__((format(printf, 2, 3))) cudaError_t cj_rt_fail(cudaError_t code, const char *format, ...);
+__attribute__((format(printf, 2, 3))) cudaError_t cj_rt_fail(cudaError_t code, const char *format,
+                                                             ...);
 // Makes an earlier fault the last error again, and keeps its text.
 cudaError_t cj_rt_repeat(cudaError_t fault);
 // Makes the program print each fault of a kernel, and end with the status 1 if there was one.
@@ -45,7 +46,8 @@ void cj_rt_report_faults(void);
       return cudaErrorInvalidValue;                                                                \
     }                                                                                              \
   } while (0)
-#define CJ_RT_NO_MEMORY (cj_rt_fail(cudaErrorMemoryAllocation, "on the host"), cudaErrorMemoryAllocation)
+#define CJ_RT_NO_MEMORY                                                                            \
+  (cj_rt_fail(cudaErrorMemoryAllocation, "on the host"), cudaErrorMemoryAllocation)
 
 // ---- devices.c
 
@@ -58,7 +60,8 @@ cj_rt_device *cj_rt_current(void);
 #define CJ_RT_CURRENT(name)                                                                        \
   cj_rt_device *name = cj_rt_current(); /* NOLINT(bugprone-macro-parentheses) */                   \
   if (!(name)) return cudaPeekAtLastError()
-// Calls a function of the driver with up to four words. If there is a device, its context is current.
+// Calls a function of the driver with up to four words. If there is a device, its context is
+// current.
 #define CJ_RT_DRIVER(device, name, ...) cj_rt_call_driver(device, name, (uintptr_t[4]){__VA_ARGS__})
 cudaError_t cj_rt_call_driver(cj_rt_device *device, const char *name, const uintptr_t words[4]);
 // The driver's number for a GPU.
@@ -83,7 +86,8 @@ void cj_rt_free_all_memory(cj_rt_device *device);
 // ---- copies.c
 
 // Tells on which device a side of a copy is. NULL means the host.
-cj_rt_device *cj_rt_side(cj_rt_device *current, const void *pointer, cudaMemcpyKind kind, bool is_target);
+cj_rt_device *cj_rt_side(cj_rt_device *current, const void *pointer, cudaMemcpyKind kind,
+                         bool is_target);
 
 // ---- arrays.c
 
@@ -95,19 +99,21 @@ cudaError_t cj_rt_copy_with_array(const cudaMemcpy3DParms *copy, cudaStream_t st
 cudaError_t cj_rt_stream(cudaStream_t given, cj_rt_device **device, cudajit_stream **stream);
 bool cj_rt_is_capturing(cudaStream_t stream);
 // Queues a call of the function with a copy of the bytes, which comes from malloc.
-cudaError_t cj_rt_call_later(cudaStream_t stream, void (*function)(void *), const void *bytes, size_t size);
+cudaError_t cj_rt_call_later(cudaStream_t stream, void (*function)(void *), const void *bytes,
+                             size_t size);
 
 // ---- modules.c
 
 typedef struct {
   cudajit_kernel *kernel;
-  int arch; // that its code was compiled for, such as 75
+  int arch;                                   // that its code was compiled for, such as 75
   _Atomic int dynamic_shared_bytes, carveout; // as the program has set them
 } cj_rt_kernel;
 
 // Both load the code onto the device if that has not happened yet.
 cudaError_t cj_rt_find_kernel(cj_rt_device *device, const void *function, cj_rt_kernel **kernel);
-cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **memory, size_t *size);
+cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **memory,
+                              size_t *size);
 void cj_rt_unload_modules(cj_rt_device *device);
 
 #endif

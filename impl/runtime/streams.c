@@ -59,14 +59,19 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) { return cudaStreamCreateWithPriority(stream, flags, 0); }
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, 0);
+}
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, 0); }
 
-static bool is_default(cudaStream_t stream) { return is_legacy(stream) || stream == cudaStreamPerThread; }
+static bool is_default(cudaStream_t stream) {
+  return is_legacy(stream) || stream == cudaStreamPerThread;
+}
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  if (is_default(stream)) return cj_rt_fail(cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed");
+  if (is_default(stream))
+    return cj_rt_fail(cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed");
   cudajit_stream_release(stream->stream);
   free(stream);
   return cudaSuccess;
@@ -119,7 +124,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
   return cj_rt_check(device, cudajit_stream_call(own, function, data));
 }
 
-cudaError_t cj_rt_call_later(cudaStream_t stream, void (*function)(void *), const void *bytes, size_t size) {
+cudaError_t cj_rt_call_later(cudaStream_t stream, void (*function)(void *), const void *bytes,
+                             size_t size) {
   void *copy = malloc(size);
   if (!copy) return CJ_RT_NO_MEMORY;
   cudaError_t error = cudaLaunchHostFunc(stream, function, memcpy(copy, bytes, size));
@@ -139,10 +145,13 @@ static void call_back_once(void *context) {
   call.function(call.stream, cudaSuccess, call.data);
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data, unsigned flags) {
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
+                                  unsigned flags) {
   CJ_RT_REQUIRE(function && !flags);
-  if (cj_rt_is_capturing(stream)) return cj_rt_fail(cudaErrorStreamCaptureUnsupported, "use cudaLaunchHostFunc in a capture");
-  return cj_rt_call_later(stream, call_back_once, &(callback){function, stream, data}, sizeof(callback));
+  if (cj_rt_is_capturing(stream))
+    return cj_rt_fail(cudaErrorStreamCaptureUnsupported, "use cudaLaunchHostFunc in a capture");
+  return cj_rt_call_later(stream, call_back_once, &(callback){function, stream, data},
+                          sizeof(callback));
 }
 
 // ---- Events
@@ -210,14 +219,16 @@ bool cj_rt_is_capturing(cudaStream_t stream) {
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status) {
   CJ_RT_REQUIRE(status);
-  *status = cj_rt_is_capturing(stream) ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+  *status =
+      cj_rt_is_capturing(stream) ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
   return cudaSuccess;
 }
 
 // The mode only says which other calls CUDA forbids during the capture.
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   CJ_RT_REQUIRE(mode <= cudaStreamCaptureModeRelaxed);
-  if (is_legacy(stream)) return cj_rt_fail(cudaErrorStreamCaptureUnsupported, "the default stream cannot capture");
+  if (is_legacy(stream))
+    return cj_rt_fail(cudaErrorStreamCaptureUnsupported, "the default stream cannot capture");
   OPEN(stream);
   CJ_RT_TRY(cj_rt_check(device, cudajit_capture_begin(own)));
   captures++;
@@ -236,14 +247,18 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   return cudaSuccess;
 }
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long flags) {
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph,
+                                 unsigned long long flags) {
   CJ_RT_REQUIRE(instance && graph && !(flags & cudaGraphInstantiateFlagDeviceLaunch));
   graph->references++;
   *instance = (cudaGraphExec_t)graph;
   return cudaSuccess;
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long flags) { return cudaGraphInstantiate(instance, graph, flags); }
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *instance, cudaGraph_t graph,
+                                          unsigned long long flags) {
+  return cudaGraphInstantiate(instance, graph, flags);
+}
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream) {
   CJ_RT_REQUIRE(instance);
@@ -259,4 +274,6 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return cudaSuccess;
 }
 
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance) { return cudaGraphDestroy((cudaGraph_t)instance); }
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance) {
+  return cudaGraphDestroy((cudaGraph_t)instance);
+}

@@ -208,15 +208,15 @@ DEVICE_TEST(ptx_runs_the_sorts_and_scans_of_cub) {
 // clang-format on
 
 DEVICE_TEST(ptx_exit_ends_only_its_thread) {
-  cudajit_module *module = load_source(
-      "__device__ void leave_if(bool leaves) { if (leaves) asm volatile(\"exit;\"); }\n"
-      "__global__ void k(int *out) {\n"
-      "  out[threadIdx.x] = 1;\n"
-      "  leave_if(threadIdx.x >= 32);\n"
-      "  __syncthreads();\n"
-      "  for (int i = 2; i < 9; i++) leave_if(threadIdx.x < i), out[threadIdx.x] = i;\n"
-      "}",
-      NULL, NULL);
+  cudajit_module *module =
+      load_source("__device__ void leave_if(bool leaves) { if (leaves) asm volatile(\"exit;\"); }\n"
+                  "__global__ void k(int *out) {\n"
+                  "  out[threadIdx.x] = 1;\n"
+                  "  leave_if(threadIdx.x >= 32);\n"
+                  "  __syncthreads();\n"
+                  "  for (int i = 2; i < 9; i++) leave_if(threadIdx.x < i), out[threadIdx.x] = i;\n"
+                  "}",
+                  NULL, NULL);
   void *out = poisoned(sizeof(int[64]));
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 64), ARGS(POINTER(out))));
   const int *got = from_device(out, sizeof(int[64]));

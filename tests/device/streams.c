@@ -137,23 +137,23 @@ ANY_DEVICE_TEST(captures_refuse_what_cannot_be_recorded) {
 
 // The first kernel waits for a sign of the second, which it gets only if the two overlap.
 TEST(gpu_dependent_launch_starts_early) {
-  cudajit_module *module = load_source(
-      "__global__ void first(volatile int *p) {\n"
-      "#if __CUDA_ARCH__ >= 900\n"
-      "  cudaTriggerProgrammaticLaunchCompletion();\n"
-      "#endif\n"
-      "  for (long long end = clock64() + 2000000000; !p[0] && clock64() < end;) {}\n"
-      "  p[1] = 20 + p[0];\n"
-      "}\n"
-      "__global__ void second(volatile int *p) {\n"
-      "  p[0] = 1;\n"
-      "  __threadfence();\n"
-      "#if __CUDA_ARCH__ >= 900\n"
-      "  cudaGridDependencySynchronize();\n"
-      "#endif\n"
-      "  p[2] = 2 * p[1];\n"
-      "}",
-      NULL, NULL);
+  cudajit_module *module =
+      load_source("__global__ void first(volatile int *p) {\n"
+                  "#if __CUDA_ARCH__ >= 900\n"
+                  "  cudaTriggerProgrammaticLaunchCompletion();\n"
+                  "#endif\n"
+                  "  for (long long end = clock64() + 2000000000; !p[0] && clock64() < end;) {}\n"
+                  "  p[1] = 20 + p[0];\n"
+                  "}\n"
+                  "__global__ void second(volatile int *p) {\n"
+                  "  p[0] = 1;\n"
+                  "  __threadfence();\n"
+                  "#if __CUDA_ARCH__ >= 900\n"
+                  "  cudaGridDependencySynchronize();\n"
+                  "#endif\n"
+                  "  p[2] = 2 * p[1];\n"
+                  "}",
+                  NULL, NULL);
   cudajit_kernel *first = kernel_of(module, "first"), *second = kernel_of(module, "second");
   cudajit_stream *stream = new_stream(0, 0);
   int *p = to_device((int[3]){0}, sizeof(int[3]));
@@ -165,17 +165,16 @@ TEST(gpu_dependent_launch_starts_early) {
 }
 
 ANY_DEVICE_TEST(kernels_tell_what_they_use) {
-  cudajit_module *module = load_source(
-      "__constant__ int table[25];\n"
-      "__global__ void __launch_bounds__(96) k(int *p) {\n"
-      "  __shared__ int tile[96];\n"
-      "  int own[500];\n"
-      "  for (int i = 0; i < 500; i++) own[i] = p[i];\n"
-      "  tile[threadIdx.x] = own[p[0]] + table[p[1]];\n"
-      "  __syncthreads();\n"
-      "  p[500 + threadIdx.x] = tile[95 - threadIdx.x];\n"
-      "}",
-      NULL, NULL);
+  cudajit_module *module = load_source("__constant__ int table[25];\n"
+                                       "__global__ void __launch_bounds__(96) k(int *p) {\n"
+                                       "  __shared__ int tile[96];\n"
+                                       "  int own[500];\n"
+                                       "  for (int i = 0; i < 500; i++) own[i] = p[i];\n"
+                                       "  tile[threadIdx.x] = own[p[0]] + table[p[1]];\n"
+                                       "  __syncthreads();\n"
+                                       "  p[500 + threadIdx.x] = tile[95 - threadIdx.x];\n"
+                                       "}",
+                                       NULL, NULL);
   cudajit_kernel *kernel = kernel_of(module, "k");
   const cudajit_kernel_usage *usage = cudajit_kernel_resources(kernel);
   CHECK(usage->shared_bytes >= 384 && usage->shared_bytes <= 512);

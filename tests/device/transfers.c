@@ -89,25 +89,34 @@ static void check_regions(cudajit_device *first, cudajit_device *second) {
   OK(cudajit_alloc(first, sizeof *a, (void **)&a));
   OK(cudajit_alloc(second, sizeof *b, (void **)&b));
   OK(cudajit_fill(second, b, 0, sizeof *b, NULL));
-  cudajit_region_desc region = {0, &(*a)[1][2][3], values, first, NULL, BYTES, ROWS, SLICES,
-                                .to_pitch = BYTES + 3, .to_slice_rows = ROWS + 2};
+  cudajit_region_desc region = {0,
+                                &(*a)[1][2][3],
+                                values,
+                                first,
+                                NULL,
+                                BYTES,
+                                ROWS,
+                                SLICES,
+                                .to_pitch = BYTES + 3,
+                                .to_slice_rows = ROWS + 2};
   OK(cudajit_copy_region(&region));
-  region = (cudajit_region_desc){0, &(*b)[0][1][1], region.to, second, first, BYTES, ROWS, SLICES,
-                                 BYTES + 3, BYTES + 3, ROWS + 2, ROWS + 2};
+  region = (cudajit_region_desc){0,    &(*b)[0][1][1], region.to, second,    first,    BYTES,
+                                 ROWS, SLICES,         BYTES + 3, BYTES + 3, ROWS + 2, ROWS + 2};
   OK(cudajit_copy_region(&region));
   OK(cudajit_download(second, got, b, sizeof got, NULL));
   for (int z = 0; z < SLICES; z++)
     for (int y = 0; y < ROWS; y++) memcpy(&expected[z][y + 1][1], values[z][y], BYTES);
   CHECK(memcmp(got, expected, sizeof got) == 0);
 
-  OK(cudajit_copy_region(&(cudajit_region_desc){0, back[1], &(*b)[1][1][1], NULL, second, BYTES, ROWS,
-                                                2, .from_pitch = BYTES + 3,
+  OK(cudajit_copy_region(&(cudajit_region_desc){0, back[1], &(*b)[1][1][1], NULL, second, BYTES,
+                                                ROWS, 2, .from_pitch = BYTES + 3,
                                                 .from_slice_rows = ROWS + 2}));
   memset(values[0], 0, sizeof values[0]);
   CHECK(memcmp(back, values, sizeof back) == 0);
 
   // Packed rows become a single one.
-  OK(cudajit_copy_region(&(cudajit_region_desc){0, a, b, first, second, BYTES + 3, ROWS + 2, SLICES + 1}));
+  OK(cudajit_copy_region(
+      &(cudajit_region_desc){0, a, b, first, second, BYTES + 3, ROWS + 2, SLICES + 1}));
   OK(cudajit_download(first, got, a, sizeof got, NULL));
   CHECK(memcmp(got, expected, sizeof got) == 0);
 }
@@ -154,9 +163,11 @@ TEST(gpu_tensor_map_loads_a_box) {
       "  __shared__ cuda::std::uint64_t barrier;\n"
       "  ptx::mbarrier_init(&barrier, 1);\n"
       "  asm volatile(\"fence.proxy.async;\" ::: \"memory\");\n"
-      "  ptx::mbarrier_arrive_expect_tx(ptx::sem_release, ptx::scope_cta, ptx::space_shared, &barrier, 32);\n"
+      "  ptx::mbarrier_arrive_expect_tx(ptx::sem_release, ptx::scope_cta, ptx::space_shared, "
+      "&barrier, 32);\n"
       "  int at[2] = {4, 2};\n"
-      "  ptx::cp_async_bulk_tensor(ptx::space_cluster, ptx::space_global, box, &map, at, &barrier);\n"
+      "  ptx::cp_async_bulk_tensor(ptx::space_cluster, ptx::space_global, box, &map, at, "
+      "&barrier);\n"
       "  for (int i = 0; i < 1000 && !ptx::mbarrier_try_wait_parity(&barrier, 0);) i++;\n"
       "  for (int i = 0; i < 8; i++) out[i] = box[i];\n"
       "#endif\n"
@@ -166,8 +177,13 @@ TEST(gpu_tensor_map_loads_a_box) {
   float values[3][12];
   for (int y = 0; y < 3; y++)
     for (int x = 0; x < 12; x++) values[y][x] = (float)(100 * y + x);
-  cudajit_tensor_desc desc = {0, to_device(values, sizeof values), {7, 3}, {sizeof values[0]},
-                              {4, 2}, .prefetch_bytes = 128, .fill_with_nan = 1};
+  cudajit_tensor_desc desc = {0,
+                              to_device(values, sizeof values),
+                              {7, 3},
+                              {sizeof values[0]},
+                              {4, 2},
+                              .prefetch_bytes = 128,
+                              .fill_with_nan = 1};
   char map[CUDAJIT_TENSOR_MAP_BYTES];
   OK(cudajit_tensor_map(device, &desc, map));
   void *out = poisoned(sizeof(float[8]));

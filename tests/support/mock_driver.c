@@ -67,9 +67,10 @@ int cuDeviceGetName(char *name, int size, int device) {
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
-  static const int values[98] = {[1] = 1024,       [2] = 1024,  [3] = 1024,   [4] = 64,
-                                 [5] = 0x7fffffff, [6] = 65535, [7] = 65535,  [8] = 49152,
-                                 [10] = 32, [16] = 10, [38] = 1 << 20, [81] = 102400,   [97] = 100000};
+  static const int values[98] = {[1] = 1024,       [2] = 1024,  [3] = 1024,     [4] = 64,
+                                 [5] = 0x7fffffff, [6] = 65535, [7] = 65535,    [8] = 49152,
+                                 [10] = 32,        [16] = 10,   [38] = 1 << 20, [81] = 102400,
+                                 [97] = 100000};
   *value = attribute == 75   ? capability(device) / 10
            : attribute == 76 ? capability(device) % 10
                              : values[attribute];

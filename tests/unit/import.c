@@ -81,15 +81,16 @@ static void launch_add(cudajit_program *program, int expected) {
 
 TEST(gpu_imported_ptx_and_cubins_run) {
   need_device();
-  launch_add(imported(".version 7.0\n.target sm_60\n.address_size 64\n"
-                      ".visible .global .align 4 .s32 offsets[3] = {40, 1, 1};\n"
-                      ".visible .entry add(.param .u64 out, .param .b32 n, .param .align 4 .b8 t[12]) {\n"
-                      "  .reg .b64 %p; .reg .b32 %r<2>;\n"
-                      "  ld.param.u64 %p, [out]; ld.param.u32 %r0, [n]; ld.global.u32 %r1, [offsets];\n"
-                      "  add.s32 %r0, %r0, %r1; st.global.u32 [%p], %r0; ret;\n"
-                      "}",
-                      0),
-             42);
+  launch_add(
+      imported(".version 7.0\n.target sm_60\n.address_size 64\n"
+               ".visible .global .align 4 .s32 offsets[3] = {40, 1, 1};\n"
+               ".visible .entry add(.param .u64 out, .param .b32 n, .param .align 4 .b8 t[12]) {\n"
+               "  .reg .b64 %p; .reg .b32 %r<2>;\n"
+               "  ld.param.u64 %p, [out]; ld.param.u32 %r0, [n]; ld.global.u32 %r1, [offsets];\n"
+               "  add.s32 %r0, %r0, %r1; st.global.u32 [%p], %r0; ret;\n"
+               "}",
+               0),
+      42);
   cudajit_program *assembled;
   OK(cudajit_program_assemble(
       compile("__device__ int offsets[3] = {1, 50};\n"

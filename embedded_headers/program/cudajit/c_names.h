@@ -1,5 +1,5 @@
-// The headers with CUDA's types use these names without `struct` or `enum`, as C++ allows. This file
-// makes the same text valid in C.
+// The headers with CUDA's types use these names without `struct` or `enum`, as C++ allows. This
+// file makes the same text valid in C.
 #pragma once
 
 #define __CUDAJIT_VECTORS(stem)                                                                    \

@@ -16,7 +16,8 @@ namespace __cudajit_math {
 #define __CUDAJIT_USE(name)                                                                        \
   using __cudajit_math::name;                                                                      \
   using __cudajit_math::name##f;
-#define __CUDAJIT_USE_4(a, b, c, d) __CUDAJIT_USE(a) __CUDAJIT_USE(b) __CUDAJIT_USE(c) __CUDAJIT_USE(d)
+#define __CUDAJIT_USE_4(a, b, c, d)                                                                \
+  __CUDAJIT_USE(a) __CUDAJIT_USE(b) __CUDAJIT_USE(c) __CUDAJIT_USE(d)
 __CUDAJIT_USE_4(sinpi, cospi, sincospi, rsqrt)
 __CUDAJIT_USE_4(rcbrt, rhypot, erfinv, erfcinv)
 __CUDAJIT_USE_4(erfcx, normcdf, normcdfinv, fdivide)
@@ -50,8 +51,8 @@ __CUDAJIT_INLINE void sincos(float __x, float *__sine, float *__cosine) {
 #ifdef __CUDAJIT_DEVICE_SIDE
 // These powers with a small constant exponent need no logarithm. Their types are those of C++.
 #define __CUDAJIT_POWER(name, Result, Base, Exponent)                                              \
-  __CUDAJIT_INLINE Result name(Base __x, Exponent __y)                                             \
-      __attribute__((enable_if(__y == 2 || __y == 3 || __y == 4 || __y * 2 == 1, "it is small"))) { \
+  __CUDAJIT_INLINE Result name(Base __x, Exponent __y) __attribute__((                             \
+      enable_if(__y == 2 || __y == 3 || __y == 4 || __y * 2 == 1, "it is small"))) {               \
     return __cudajit_math::__cudajit_simple_power((Result)__x, (int)(__y * 2));                    \
   }
 __CUDAJIT_POWER(powf, float, float, float)

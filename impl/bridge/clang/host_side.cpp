@@ -57,7 +57,8 @@ void generateHostIr(const cj_bridge_job &job, const cj_bridge_source &source, Fi
   llvm::LLVMContext context;
   runClang(job, source, {[&](CompilerInstance &compiler) {
              return std::make_unique<HostConsumer>(
-                 job, compiler, finish, CreateLLVMCodeGen(compiler, source.path, context).release());
+                 job, compiler, finish,
+                 CreateLLVMCodeGen(compiler, source.path, context).release());
            }});
 }
 

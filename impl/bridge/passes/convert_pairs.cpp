@@ -17,7 +17,8 @@ namespace {
 // Returns the conversion from float that gives these bits and has no other use, or null.
 FPTruncInst *conversionUnder(Value *bits) {
   Value *narrow = nullptr;
-  if (!match(bits, m_OneUse(m_ZExt(m_OneUse(m_BitCast(m_OneUse(m_Value(narrow)))))))) return nullptr;
+  if (!match(bits, m_OneUse(m_ZExt(m_OneUse(m_BitCast(m_OneUse(m_Value(narrow))))))))
+    return nullptr;
   auto *conversion = dyn_cast<FPTruncInst>(narrow);
   return conversion && conversion->getSrcTy()->isFloatTy() ? conversion : nullptr;
 }
@@ -31,7 +32,8 @@ void convertPairs(Function &function, unsigned sm) {
     Value *lowBits = nullptr;
     Value *highBits = nullptr;
     if (!join.getType()->isIntegerTy(32) ||
-        !match(&join, m_c_Or(m_OneUse(m_Shl(m_Value(highBits), m_SpecificInt(16))), m_Value(lowBits))))
+        !match(&join,
+               m_c_Or(m_OneUse(m_Shl(m_Value(highBits), m_SpecificInt(16))), m_Value(lowBits))))
       continue;
     FPTruncInst *low = conversionUnder(lowBits);
     FPTruncInst *high = conversionUnder(highBits);
@@ -39,7 +41,8 @@ void convertPairs(Function &function, unsigned sm) {
       continue;
     IRBuilder<> builder((low->comesBefore(high) ? high : low)->getNextNode());
     Value *pair = PoisonValue::get(FixedVectorType::get(low->getType(), 2));
-    pair = builder.CreateInsertElement(builder.CreateInsertElement(pair, low, uint64_t{0}), high, 1);
+    pair =
+        builder.CreateInsertElement(builder.CreateInsertElement(pair, low, uint64_t{0}), high, 1);
     join.replaceAllUsesWith(builder.CreateBitCast(pair, join.getType()));
     joins.emplace_back(&join);
   }

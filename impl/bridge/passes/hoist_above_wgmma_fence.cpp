@@ -28,7 +28,8 @@ bool hoist(Value *value, Instruction &fence, const DominatorTree &tree, unsigned
   if (!instruction || tree.dominates(instruction, &fence)) return true;
   if (depth == deepest || isa<PHINode, CallInst>(instruction) || instruction->mayReadFromMemory() ||
       !isSafeToSpeculativelyExecute(instruction) || !tree.dominates(&fence, instruction) ||
-      !all_of(instruction->operand_values(), [&](Value *part) { return hoist(part, fence, tree, depth + 1); }))
+      !all_of(instruction->operand_values(),
+              [&](Value *part) { return hoist(part, fence, tree, depth + 1); }))
     return false;
   instruction->moveBefore(fence.getIterator());
   return true;
@@ -41,14 +42,16 @@ void hoistAboveWgmmaFence(Function &function) {
   SmallVector<CallInst *> products;
   for (Instruction &instruction : instructions(function)) {
     if (isAssemblyWith(instruction, "wgmma.fence")) fences.push_back(&instruction);
-    else if (isAssemblyWith(instruction, "wgmma.mma_async")) products.push_back(cast<CallInst>(&instruction));
+    else if (isAssemblyWith(instruction, "wgmma.mma_async"))
+      products.push_back(cast<CallInst>(&instruction));
   }
   if (products.empty()) return;
   DominatorTree tree(function);
   for (CallInst *product : products) {
     Instruction *nearest = nullptr;
     for (Instruction *fence : fences)
-      if (tree.dominates(fence, product) && (!nearest || tree.dominates(nearest, fence))) nearest = fence;
+      if (tree.dominates(fence, product) && (!nearest || tree.dominates(nearest, fence)))
+        nearest = fence;
     // The descriptors have 64 bits. They are cheap to compute late, and need not wait.
     for (Value *operand : product->args())
       if (nearest && !operand->getType()->isIntegerTy(64)) hoist(operand, *nearest, tree, 0);

@@ -32,18 +32,20 @@ void useLibraryForBuiltins(Module &module) {
        {"sin",  "cos",    "tan",    "asin",   "acos",      "atan",      "atan2", "sinh",  "cosh",
         "tanh", "asinh",  "acosh",  "atanh",  "exp",       "exp2",      "exp10", "expm1", "log",
         "log2", "log10",  "log1p",  "logb",   "ilogb",     "pow",       "cbrt",  "hypot", "erf",
-        "erfc", "lgamma", "tgamma", "scalbn", "nextafter", "remainder", "fdim", "j0", "j1", "jn", "y0", "y1", "yn", "remquo"}) {
+        "erfc", "lgamma", "tgamma", "scalbn", "nextafter", "remainder", "fdim",  "j0",    "j1",
+        "jn",   "y0",     "y1",     "yn",     "remquo"}) {
     redirect(module, name, libraryPrefix + name);
     redirect(module, name + "f", libraryPrefix + name + "f");
     redirect(module, "llvm." + name + ".f64", libraryPrefix + name);
     redirect(module, "llvm." + name + ".f32", libraryPrefix + name + "f");
   }
-  for (StringRef name : {"sincos", "sincosf", "ldexp", "ldexpf", "frexp", "frexpf", "modf", "modff"})
+  for (StringRef name :
+       {"sincos", "sincosf", "ldexp", "ldexpf", "frexp", "frexpf", "modf", "modff"})
     redirect(module, name, libraryPrefix + name);
 }
 
-// Calls the library's function for an intrinsic of LLVM's that the GPU lacks, and whose type differs
-// from that of the function. Returns null for other intrinsics.
+// Calls the library's function for an intrinsic of LLVM's that the GPU lacks, and whose type
+// differs from that of the function. Returns null for other intrinsics.
 Value *callInstead(IntrinsicInst &call) {
   IRBuilder<> builder(&call);
   Type *real = call.arg_empty() ? call.getType() : call.getArgOperand(0)->getType();
@@ -52,11 +54,10 @@ Value *callInstead(IntrinsicInst &call) {
     SmallVector<Value *> operands(call.args());
     append_range(operands, more);
     auto types = map_to_vector(operands, [](Value *each) { return each->getType(); });
-    return builder.CreateCall(
-        call.getModule()->getOrInsertFunction(
-            (libraryPrefix + name + (real->isFloatTy() ? "f" : "")).str(),
-            FunctionType::get(result, types, false)),
-        operands);
+    return builder.CreateCall(call.getModule()->getOrInsertFunction(
+                                  (libraryPrefix + name + (real->isFloatTy() ? "f" : "")).str(),
+                                  FunctionType::get(result, types, false)),
+                              operands);
   };
   switch (call.getIntrinsicID()) {
   case Intrinsic::lround:
@@ -64,10 +65,10 @@ Value *callInstead(IntrinsicInst &call) {
     return builder.CreateTrunc(library("llround", builder.getInt64Ty()), call.getType());
   case Intrinsic::lrint:
   case Intrinsic::llrint:
-    return builder.CreateTrunc(
-        builder.CreateIntrinsic(real->isFloatTy() ? Intrinsic::nvvm_f2ll_rn : Intrinsic::nvvm_d2ll_rn,
-                                {call.getArgOperand(0)}),
-        call.getType());
+    return builder.CreateTrunc(builder.CreateIntrinsic(real->isFloatTy() ? Intrinsic::nvvm_f2ll_rn
+                                                                         : Intrinsic::nvvm_d2ll_rn,
+                                                       {call.getArgOperand(0)}),
+                               call.getType());
   case Intrinsic::ldexp:
     return library("ldexp", real);
   case Intrinsic::frexp:

@@ -11,7 +11,8 @@ contents make_bundle(const device_code *codes, size_t count, uint64_t flags) {
   fwrite(&header, sizeof header, 1, stream);
   for (size_t i = 0; i < count; i++) {
     size_t size = codes[i].program ? 0 : strlen(codes[i].reason) + 1;
-    const void *bytes = codes[i].program ? cudajit_program_save(codes[i].program, &size) : codes[i].reason;
+    const void *bytes =
+        codes[i].program ? cudajit_program_save(codes[i].program, &size) : codes[i].reason;
     fwrite(&(uint64_t){size}, sizeof(uint64_t), 1, stream);
     fwrite(bytes, 1, size, stream);
   }
@@ -46,7 +47,8 @@ static void add_part(findings *found, cudajit_program *part) {
   group *own = &found->groups[i];
   if (i == found->group_count) found->group_count++, own->target = name;
   else free(name);
-  cudajit_program **parts = (cudajit_program **)realloc((void *)own->parts, (own->count + 1) * sizeof *parts);
+  cudajit_program **parts =
+      (cudajit_program **)realloc((void *)own->parts, (own->count + 1) * sizeof *parts);
   if (!parts) fail(EXIT_FAULT, "out of memory");
   own->parts = parts;
   parts[own->count++] = part;
@@ -69,7 +71,8 @@ static void search(const char *path, findings *found) {
     found->flags |= header.flags & CJ_BUNDLE_CHECKED;
     for (cj_bundle_entry entry = {0}; cj_bundle_next(at, &entry);) {
       cudajit_program *part = NULL;
-      if (cj_bundle_is_program(entry)) check(cudajit_program_restore(entry.bytes, entry.size, &part));
+      if (cj_bundle_is_program(entry))
+        check(cudajit_program_restore(entry.bytes, entry.size, &part));
       if (part) add_part(found, part);
       else found->reason = text_of("%.*s", (int)entry.size, entry.bytes);
     }
@@ -93,7 +96,8 @@ contents link_device_code(const words *paths) {
     has_gpu |= is_gpu;
   }
   if (found.flags ? !count : !has_gpu)
-    fail(EXIT_FAULT, "the relocatable objects have no target in common; give them all the same -arch and --check");
+    fail(EXIT_FAULT, "the relocatable objects have no target in common; give them all the same "
+                     "-arch and --check");
   if (found.reason) codes[count++].reason = found.reason;
   return make_bundle(codes, count, CJ_BUNDLE_LINKED | found.flags);
 }

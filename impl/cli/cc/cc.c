@@ -17,7 +17,8 @@ static bool is_cuda(const settings *all, const char *path) {
 }
 
 static bool is_source(const settings *all, const char *word) {
-  return *word != '-' && (is_cuda(all, word) || is_one_of(ending_of(word), ".c .cc .cpp .cxx .C .c++"));
+  return *word != '-' &&
+         (is_cuda(all, word) || is_one_of(ending_of(word), ".c .cc .cpp .cxx .C .c++"));
 }
 
 // The name of a source without its folder, and with another ending.
@@ -36,7 +37,8 @@ static void compile_plain(const settings *all, const char *path, const char *out
   add_all(&command, &all->plain);
   add(&command, "-isystem%s", package_path("include/cudajit-cuda"));
   if (all->goal == DEPENDENCIES) add(&command, all->users_headers_only ? "-MM" : "-M");
-  else if (all->wants_depfile && all->goal == COMPILE) add(&command, all->users_headers_only ? "-MMD" : "-MD");
+  else if (all->wants_depfile && all->goal == COMPILE)
+    add(&command, all->users_headers_only ? "-MMD" : "-MD");
   if (all->goal == DEPENDENCIES || (all->wants_depfile && all->goal == COMPILE)) {
     if (all->depfile) add(&command, "-MF%s", all->depfile);
     if (all->rule_target) add(&command, "-MT%s", all->rule_target);
@@ -50,16 +52,21 @@ static void compile_plain(const settings *all, const char *path, const char *out
 static void refuse_to_overwrite(const char *path, const char *output) {
   struct stat in;
   struct stat out;
-  if (output && !stat(path, &in) && !stat(output, &out) && S_ISREG(in.st_mode) && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+  if (output && !stat(path, &in) && !stat(output, &out) && S_ISREG(in.st_mode) &&
+      in.st_dev == out.st_dev && in.st_ino == out.st_ino)
     fail(EXIT_USAGE, "%s is an input; choose another output", output);
 }
 
 // Returns the object.
 static const char *compile_source(const settings *all, const char *path) {
   bool is_final = all->goal == COMPILE || all->goal == PTX;
-  const char *output = !is_final ? temporary_path(".o") : all->output ? all->output : name_after(path, all->goal == PTX ? ".ptx" : ".o");
-  if (all->goal == PTX && !is_cuda(all, path)) fail(EXIT_USAGE, "-ptx needs a CUDA source, not %s", path);
-  if (!is_cuda(all, path)) compile_plain(all, path, all->goal == DEPENDENCIES ? all->output : output);
+  const char *output = !is_final     ? temporary_path(".o")
+                       : all->output ? all->output
+                                     : name_after(path, all->goal == PTX ? ".ptx" : ".o");
+  if (all->goal == PTX && !is_cuda(all, path))
+    fail(EXIT_USAGE, "-ptx needs a CUDA source, not %s", path);
+  if (!is_cuda(all, path))
+    compile_plain(all, path, all->goal == DEPENDENCIES ? all->output : output);
   else if (all->goal == PTX) compile_to_ptx(all, path, output);
   else if (all->goal == DEPENDENCIES) list_dependencies(all, path, name_after(path, ".o"));
   else compile_cuda(all, path, output);
@@ -100,7 +107,9 @@ static void link_program(const settings *all, const words *objects) {
   add(&command, "-o%s", output);
   if (needs_openmp(objects)) {
     const char *library = find_openmp(all);
-    if (!library) fail(EXIT_FAULT, "OpenMP in a CUDA source needs LLVM's libomp, which is missing; install libomp-dev or libomp-devel");
+    if (!library)
+      fail(EXIT_FAULT, "OpenMP in a CUDA source needs LLVM's libomp, which is missing; install "
+                       "libomp-dev or libomp-devel");
     add(&command, "-Wl,--push-state,--no-as-needed,%s,--pop-state", library);
   }
   add_all(&command, objects);
@@ -134,7 +143,8 @@ static words files_among(const words *objects) {
 static void link_devices_only(const settings *all, const words *objects) {
   words files = files_among(objects);
   contents bundle = link_device_code(&files);
-  wrap_bundle(bundle.bytes ? bundle : make_bundle(NULL, 0, 0), all->output ? all->output : "a_dlink.o");
+  wrap_bundle(bundle.bytes ? bundle : make_bundle(NULL, 0, 0),
+              all->output ? all->output : "a_dlink.o");
 }
 
 static void make_archive(const settings *all, const words *objects) {
@@ -152,7 +162,8 @@ static void make_archive(const settings *all, const words *objects) {
 void run_cc(char **given) {
   if (*given && is_one_of(*given, "--version -V")) {
     // Build scripts look for "release" and the version of CUDA.
-    printf("cudajit cc %s, standing in for Cuda compilation tools, release 13.0, V13.0.88\n", cudajit_version());
+    printf("cudajit cc %s, standing in for Cuda compilation tools, release 13.0, V13.0.88\n",
+           cudajit_version());
     return;
   }
   const settings all = read_settings(given);
@@ -165,8 +176,10 @@ void run_cc(char **given) {
     files++;
   }
   bool links = all.goal == LINK || all.goal == DEVICE_LINK || all.goal == ARCHIVE;
-  if (!(links ? files : sources)) fail(EXIT_USAGE, "give the files to %s; see cudajit --help", links ? "build" : "compile");
-  if (!links && all.output && sources > 1) fail(EXIT_USAGE, "-o names one output, and there are %zu sources", sources);
+  if (!(links ? files : sources))
+    fail(EXIT_USAGE, "give the files to %s; see cudajit --help", links ? "build" : "compile");
+  if (!links && all.output && sources > 1)
+    fail(EXIT_USAGE, "-o names one output, and there are %zu sources", sources);
 
   words objects = {0};
   for (size_t i = 0; i < all.inputs.count; i++) {

@@ -36,13 +36,14 @@ typedef struct {
   const char *output;
   bool all_are_cuda, relocatable, no_cpu, checked, openmp, verbose;
   const char *host_compiler;
-  words targets;  // the GPUs
-  words options;  // for cudajit_compile, on both sides
+  words targets; // the GPUs
+  words options; // for cudajit_compile, on both sides
   words cpu_only;
-  words host_side; // for `clang -cc1`, on the host's side of a CUDA source
-  words plain;     // for the host's compiler, on any other source
+  words host_side;      // for `clang -cc1`, on the host's side of a CUDA source
+  words plain;          // for the host's compiler, on any other source
   const char *standard; // NULL, or as in "c++17"
-  // The files and the linker's flags, in the user's order. A word that starts with a dash is a flag.
+  // The files and the linker's flags, in the user's order. A word that starts with a dash is a
+  // flag.
   words inputs;
   bool wants_depfile, users_headers_only;
   const char *depfile, *rule_target;

@@ -10,9 +10,12 @@ static const char *const translations[][2] = {
     {"-O2", "-O2"},
     {"-O3 -O4", "-O3"},
     {"-Os", "-Os"},
-    {"-Ofast", "-O3 -ffast-math -menable-no-infs -menable-no-nans -mreassociate -freciprocal-math -fno-signed-zeros"},
-    {"-ffast-math", "-ffast-math -menable-no-infs -menable-no-nans -mreassociate -freciprocal-math -fno-signed-zeros"},
-    {"-g -g2 -g3 -ggdb -ggdb3 -gdwarf-4 -gdwarf-5", "-debug-info-kind=constructor -dwarf-version=4"},
+    {"-Ofast", "-O3 -ffast-math -menable-no-infs -menable-no-nans -mreassociate -freciprocal-math "
+               "-fno-signed-zeros"},
+    {"-ffast-math", "-ffast-math -menable-no-infs -menable-no-nans -mreassociate -freciprocal-math "
+                    "-fno-signed-zeros"},
+    {"-g -g2 -g3 -ggdb -ggdb3 -gdwarf-4 -gdwarf-5",
+     "-debug-info-kind=constructor -dwarf-version=4"},
     {"-g1", "-debug-info-kind=line-tables-only -dwarf-version=4"},
     {"-fno-omit-frame-pointer", "-mframe-pointer=all"},
     {"-fno-strict-aliasing", "-relaxed-aliasing"},
@@ -23,9 +26,12 @@ static const char *const translations[][2] = {
     // We always make position-independent code with exceptions and type information. The others
     // affect only the speed, the warnings or the linker.
     {"-fPIC -fpic -fPIE -fpie -fno-pie -fno-PIE -fexceptions -fno-exceptions -frtti -fno-rtti -m64 "
-     "-g0 -pipe -pedantic -fsigned-char -fpermissive -fstrict-aliasing -funroll-loops -ftree-vectorize "
-     "-fomit-frame-pointer -finline-functions -fno-stack-protector -ffunction-sections -fdata-sections "
-     "-fno-math-errno -fno-common -flto -fno-plt -fdiagnostics-color=always -fdiagnostics-color", ""},
+     "-g0 -pipe -pedantic -fsigned-char -fpermissive -fstrict-aliasing -funroll-loops "
+     "-ftree-vectorize "
+     "-fomit-frame-pointer -finline-functions -fno-stack-protector -ffunction-sections "
+     "-fdata-sections "
+     "-fno-math-errno -fno-common -flto -fno-plt -fdiagnostics-color=always -fdiagnostics-color",
+     ""},
 };
 
 static void add_each(words *list, const char *text) {
@@ -73,14 +79,16 @@ void take_host_flag(settings *all, const char *flag) {
     }
   if (strcmp(flag, "-fopenmp") == 0) {
     all->openmp = true;
-  } else if (starts_with(flag, "-D") || starts_with(flag, "-U") || starts_with(flag, "-I") || strcmp(flag, "-w") == 0) {
+  } else if (starts_with(flag, "-D") || starts_with(flag, "-U") || starts_with(flag, "-I") ||
+             strcmp(flag, "-w") == 0) {
     add(&all->options, "%s", flag);
   } else if (strcmp(flag, "-pthread") == 0) {
     add(&all->options, "-D_REENTRANT");
   } else if (starts_with(flag, "-W")) {
     // Clang warns about other things than GCC, so a warning never fails a build that GCC passes.
     if (!starts_with(flag, "-Werror")) add(&all->host_side, "%s", flag);
-  } else if (starts_with(flag, "-fvisibility") || starts_with(flag, "-ffp-contract=") || strcmp(flag, "-fwrapv") == 0) {
+  } else if (starts_with(flag, "-fvisibility") || starts_with(flag, "-ffp-contract=") ||
+             strcmp(flag, "-fwrapv") == 0) {
     add(&all->host_side, "%s", flag);
   } else if (!take_processor_flag(&all->host_side, flag)) {
     fail(EXIT_USAGE, "cudajit cc does not know the host compiler's flag '%s'", flag);

@@ -30,33 +30,44 @@ static const char *resolve_target(const char *target) {
   return "sm_75";
 }
 
-static int by_number(const void *first, const void *second) { return *(const int *)first - *(const int *)second; }
+static int by_number(const void *first, const void *second) {
+  return *(const int *)first - *(const int *)second;
+}
 
 // Libraries choose their code by this list, so it must name every device that may run the program.
 static void add_architectures(const settings *all, const words *gpus, words *options) {
   enum { CPU_ARCHITECTURE = 80 };
   int numbers[CJ_BUNDLE_MOST_ENTRIES];
   size_t count = 0;
-  for (; count < gpus->count; count++) numbers[count] = (int)strtol(gpus->items[count] + strlen("sm_"), NULL, 10);
+  for (; count < gpus->count; count++)
+    numbers[count] = (int)strtol(gpus->items[count] + strlen("sm_"), NULL, 10);
   if (!all->no_cpu) numbers[count++] = CPU_ARCHITECTURE;
   qsort(numbers, count, sizeof *numbers, by_number);
   const char *list = "";
   for (size_t i = 0; i < count; i++)
-    if (!i || numbers[i] != numbers[i - 1]) list = text_of("%s%s%d0", list, i ? "," : "", numbers[i]);
+    if (!i || numbers[i] != numbers[i - 1])
+      list = text_of("%s%s%d0", list, i ? "," : "", numbers[i]);
   add(options, "-U__CUDA_ARCH_LIST__");
   add(options, "-D__CUDA_ARCH_LIST__=%s", list);
 }
 
 // Returns the descriptor that all sides share, and lists the GPUs.
-static cudajit_compile_desc describe(const settings *all, const char *path, contents source, words *gpus) {
+static cudajit_compile_desc describe(const settings *all, const char *path, contents source,
+                                     words *gpus) {
   if (all->targets.count >= CJ_BUNDLE_MOST_ENTRIES) fail(EXIT_USAGE, "there are too many GPUs");
-  for (size_t i = 0; !all->checked && i < all->targets.count; i++) add(gpus, "%s", resolve_target(all->targets.items[i]));
+  for (size_t i = 0; !all->checked && i < all->targets.count; i++)
+    add(gpus, "%s", resolve_target(all->targets.items[i]));
   words options = {0};
   add(&options, "--host-code=true");
   add(&options, "--language=cuda");
   if (all->standard) {
     const char *number = all->standard + strcspn(all->standard, "0123456789");
-    add(&options, "--std=c++%s", is_one_of(number, "0x 98 03") ? "11" : strcmp(number, "1y") == 0 ? "14" : strcmp(number, "1z") == 0 ? "17" : strcmp(number, "2a") == 0 ? "20" : number);
+    add(&options, "--std=c++%s",
+        is_one_of(number, "0x 98 03") ? "11"
+        : strcmp(number, "1y") == 0   ? "14"
+        : strcmp(number, "1z") == 0   ? "17"
+        : strcmp(number, "2a") == 0   ? "20"
+                                      : number);
   }
   if (all->relocatable) add(&options, "-rdc=true");
   add_architectures(all, gpus, &options);
@@ -66,7 +77,14 @@ static cudajit_compile_desc describe(const settings *all, const char *path, cont
     add(&options, "-D_OPENMP=202011");
   }
   add_all(&options, &all->options);
-  return (cudajit_compile_desc){.struct_size = sizeof(cudajit_compile_desc), .source = source.bytes, .source_size = source.size, .name = path, .options = options.items, .option_count = options.count, .headers = intrinsics_headers, .header_count = intrinsics_header_count};
+  return (cudajit_compile_desc){.struct_size = sizeof(cudajit_compile_desc),
+                                .source = source.bytes,
+                                .source_size = source.size,
+                                .name = path,
+                                .options = options.items,
+                                .option_count = options.count,
+                                .headers = intrinsics_headers,
+                                .header_count = intrinsics_header_count};
 }
 
 static void *compile_for_device(void *context) {
@@ -75,7 +93,8 @@ static void *compile_for_device(void *context) {
   return NULL;
 }
 
-static void start(compilation *work, cudajit_compile_desc desc, const char *target, const words *more) {
+static void start(compilation *work, cudajit_compile_desc desc, const char *target,
+                  const words *more) {
   words options = {0};
   add_all(&options, &(words){(const char **)desc.options, desc.option_count});
   add_all(&options, more);
@@ -84,7 +103,8 @@ static void start(compilation *work, cudajit_compile_desc desc, const char *targ
   side->desc.target = target;
   side->desc.options = options.items;
   side->desc.option_count = options.count;
-  if (pthread_create(&side->thread, NULL, compile_for_device, side)) fail(EXIT_FAULT, "cannot start a thread");
+  if (pthread_create(&side->thread, NULL, compile_for_device, side))
+    fail(EXIT_FAULT, "cannot start a thread");
 }
 
 // The program still builds if only its code for the CPU fails, unless it is to be checked.
@@ -99,7 +119,9 @@ static void finish_devices(compilation *work) {
     pthread_join(work->sides[i].thread, NULL);
     codes[i] = (device_code){work->sides[i].program, cudajit_error_message(work->sides[i].error)};
   }
-  work->bundle = make_bundle(codes, work->count, (work->all->relocatable ? CJ_BUNDLE_PART : 0U) | (work->all->checked ? CJ_BUNDLE_CHECKED : 0U));
+  work->bundle = make_bundle(codes, work->count,
+                             (work->all->relocatable ? CJ_BUNDLE_PART : 0U) |
+                                 (work->all->checked ? CJ_BUNDLE_CHECKED : 0U));
 }
 
 static int supply_bundle(void *context, const char *name, const char **text, size_t *size) {
@@ -111,16 +133,22 @@ static int supply_bundle(void *context, const char *name, const char **text, siz
   return 1;
 }
 
-static void write_rule(const settings *all, const char *path, const char *target, const char *depfile, const char **headers) {
+static void write_rule(const settings *all, const char *path, const char *target,
+                       const char *depfile, const char **headers) {
   size_t count = 0;
   for (const char **each = headers; *each; each++)
     if (!all->users_headers_only || !starts_with(*each, "/usr/")) headers[count++] = *each;
   headers[count] = NULL;
-  write_depfile(&(request){.path = path, .output = all->rule_target ? all->rule_target : target, .depfile = depfile, .wants_depfile = true}, headers);
+  write_depfile(&(request){.path = path,
+                           .output = all->rule_target ? all->rule_target : target,
+                           .depfile = depfile,
+                           .wants_depfile = true},
+                headers);
 }
 
 // Returns the result of the host's side, which has its log and its dependencies.
-static cudajit_program *compile_for_host(compilation *work, cudajit_compile_desc desc, const char *output) {
+static cudajit_program *compile_for_host(compilation *work, cudajit_compile_desc desc,
+                                         const char *output) {
   const settings *all = work->all;
   words flags = {0};
   if (all->openmp) add(&flags, "-fopenmp");
@@ -131,7 +159,8 @@ static cudajit_program *compile_for_host(compilation *work, cudajit_compile_desc
   cudajit_program *result;
   const void *object = NULL;
   size_t size = 0;
-  cudajit_error *error = cudajit_private_compile_host_side(&desc, flags.items, flags.count, &result, &object, &size);
+  cudajit_error *error =
+      cudajit_private_compile_host_side(&desc, flags.items, flags.count, &result, &object, &size);
   finish_devices(work);
   check(error);
   for (size_t i = 0; i < work->count; i++)
@@ -150,7 +179,11 @@ void compile_cuda(const settings *all, const char *path, const char *output) {
   if (!all->no_cpu) start(&work, desc, "cpu+v3", &all->cpu_only);
   cudajit_program *both[] = {compile_for_host(&work, desc, output), work.sides[0].program};
   if (all->wants_depfile && all->goal == COMPILE)
-    write_rule(all, path, output, all->depfile ? all->depfile : text_of("%.*s.d", (int)(strlen(output) - strlen(ending_of(output))), output), dependencies(both, 2));
+    write_rule(all, path, output,
+               all->depfile
+                   ? all->depfile
+                   : text_of("%.*s.d", (int)(strlen(output) - strlen(ending_of(output))), output),
+               dependencies(both, 2));
   cudajit_program_release(both[0]);
   for (size_t i = 0; i < work.count; i++) cudajit_program_release(work.sides[i].program);
   free(work.bundle.bytes);
@@ -182,5 +215,9 @@ void compile_to_ptx(const settings *all, const char *path, const char *output) {
 
 void list_dependencies(const settings *all, const char *path, const char *target) {
   cudajit_program *program = compile_for_first_gpu(all, path);
-  write_rule(all, path, target, all->depfile ? all->depfile : all->output ? all->output : "-", dependencies(&program, 1));
+  write_rule(all, path, target,
+             all->depfile  ? all->depfile
+             : all->output ? all->output
+                           : "-",
+             dependencies(&program, 1));
 }

@@ -28,7 +28,8 @@ char *text_of(const char *format, ...) {
 }
 
 void add(words *list, const char *format, ...) {
-  const char **items = (const char **)realloc((void *)list->items, (list->count + 2) * sizeof *items);
+  const char **items =
+      (const char **)realloc((void *)list->items, (list->count + 2) * sizeof *items);
   if (!items) fail(EXIT_FAULT, "out of memory");
   list->items = items;
   va_list args;
@@ -42,7 +43,9 @@ void add_all(words *list, const words *more) {
   for (size_t i = 0; i < more->count; i++) add(list, "%s", more->items[i]);
 }
 
-bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
 
 bool is_one_of(const char *word, const char *list) {
   for (size_t length; *list; list += length + (list[length] == ' ')) {
@@ -73,18 +76,22 @@ bool run_program(const words *command, bool quiet) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
   pid_t child;
   int status = 1;
-  int failure = posix_spawnp(&child, command->items[0], &actions, &attributes, (char *const *)command->items, environ);
+  int failure = posix_spawnp(&child, command->items[0], &actions, &attributes,
+                             (char *const *)command->items, environ);
   if (!failure && waitpid(child, &status, 0) < 0) failure = errno;
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  if (failure) fail(EXIT_FAULT, "cannot run %s: %s. Install g++, or name a compiler with -ccbin", command->items[0], strerror(failure));
+  if (failure)
+    fail(EXIT_FAULT, "cannot run %s: %s. Install g++, or name a compiler with -ccbin",
+         command->items[0], strerror(failure));
   return !status;
 }
 
 contents map_file(const char *path) {
   int file = open(path, O_RDONLY | O_CLOEXEC);
   struct stat status;
-  if (file < 0 || fstat(file, &status)) fail(EXIT_FAULT, "cannot read %s: %s", path, strerror(errno));
+  if (file < 0 || fstat(file, &status))
+    fail(EXIT_FAULT, "cannot read %s: %s", path, strerror(errno));
   char *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
   close(file);
   return bytes == MAP_FAILED ? (contents){"", 0} : (contents){bytes, (size_t)status.st_size};
@@ -102,7 +109,8 @@ char *temporary_path(const char *ending) {
   if (!folder) {
     const char *parent = getenv("TMPDIR");
     folder = text_of("%s/cudajit-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(folder)) fail(EXIT_FAULT, "cannot make the folder %s: %s", folder, strerror(errno));
+    if (!mkdtemp(folder))
+      fail(EXIT_FAULT, "cannot make the folder %s: %s", folder, strerror(errno));
     atexit(remove_temporaries);
   }
   add(&temporaries, "%s/%zu%s", folder, temporaries.count, ending);
@@ -119,7 +127,8 @@ char *package_path(const char *name) {
   free(root);
   bool is_installed = access(path, R_OK) == 0;
   if (!is_installed && access(in_build, R_OK))
-    fail(EXIT_FAULT, "%s is missing; cudajit cc needs the whole package, not only the command", path);
+    fail(EXIT_FAULT, "%s is missing; cudajit cc needs the whole package, not only the command",
+         path);
   free(is_installed ? in_build : path);
   return is_installed ? path : in_build;
 }

@@ -71,7 +71,8 @@ void *cj_allocations_add(cj_allocations *all, cj_request request) {
   // Some allocators leave no gap between blocks. A pointer just before one array would then seem to
   // belong to another.
   enum { GAP = 32 };
-  if (request.size > SIZE_MAX - GAP || posix_memalign(&memory, request.alignment, request.size + GAP))
+  if (request.size > SIZE_MAX - GAP ||
+      posix_memalign(&memory, request.alignment, request.size + GAP))
     return NULL;
   if (insert(all, memory, request)) return memory;
   free(memory);
@@ -137,8 +138,7 @@ bool cj_allocations_remove(cj_allocations *all, void *memory, unsigned kinds, co
     size_t size = old->region.range.size;
     if (old->region.kind == CJ_FOR_KERNEL) all->heap_bytes -= size + RECORD_BYTES;
     // When a kernel frees memory, another block may be between its check and its access.
-    held = all->checked_modules && is_ours(old) &&
-           (module || size <= MOST_FREED_BYTES);
+    held = all->checked_modules && is_ours(old) && (module || size <= MOST_FREED_BYTES);
     old->freed_in = module;
     old->region.freed_at = site;
     old->region.freed = true;

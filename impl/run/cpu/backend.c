@@ -26,10 +26,12 @@ static uint64_t largest_cache(void) {
   uint64_t largest = 0;
   for (size_t i = 0; i < CJ_COUNT(leaves); i++)
     for (unsigned cache = 0, kind, shape, sets, unused;
-         cache < 8 && __get_cpuid_count(leaves[i], cache, &kind, &shape, &sets, &unused) && kind % 32;
+         cache < 8 && __get_cpuid_count(leaves[i], cache, &kind, &shape, &sets, &unused) &&
+         kind % 32;
          cache++) {
       uint64_t ways = (shape >> 22) + 1;
-      uint64_t bytes = ways * ((shape >> 12) % 1024 + 1) * (shape % 4096 + 1) * (sets + UINT64_C(1));
+      uint64_t bytes =
+          ways * ((shape >> 12) % 1024 + 1) * (shape % 4096 + 1) * (sets + UINT64_C(1));
       if (bytes > largest) largest = bytes;
     }
   return largest;
@@ -55,8 +57,8 @@ static cudajit_error *open_device(cudajit_device *device, size_t index) {
                                        .max_block = {CJ_CPU_MAX_THREADS, CJ_CPU_MAX_THREADS, 64},
                                        .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
                                        .max_shared_bytes = MOST_SHARED_BYTES,
-.shared_bytes_per_multiprocessor = MOST_SHARED_BYTES,
-.cache_bytes = largest_cache()};
+                                       .shared_bytes_per_multiprocessor = MOST_SHARED_BYTES,
+                                       .cache_bytes = largest_cache()};
 
   cj_cpu *cpu = calloc(1, sizeof *cpu);
   if (!cpu || !(cpu->pool = cj_pool_create(device->info.multiprocessors))) {
@@ -89,11 +91,12 @@ static cudajit_error *unused_memory(cudajit_device *device, uint64_t *bytes) {
   return (void)device, *bytes = cj_available_memory(), NULL;
 }
 
-static cudajit_error *alloc(cudajit_device *device, cj_memory_kind kind, size_t size, void **memory) {
+static cudajit_error *alloc(cudajit_device *device, cj_memory_kind kind, size_t size,
+                            void **memory) {
   // The host writes to pinned and managed memory without telling us.
-  *memory =
-      cj_allocations_add(&((cj_cpu *)device->state)->allocations,
-                         (cj_request){size, CJ_CPU_ALIGNMENT, CJ_FOR_HOST, .written = kind != CJ_DEVICE_MEMORY});
+  *memory = cj_allocations_add(
+      &((cj_cpu *)device->state)->allocations,
+      (cj_request){size, CJ_CPU_ALIGNMENT, CJ_FOR_HOST, .written = kind != CJ_DEVICE_MEMORY});
   return *memory ? NULL : cj_error(CUDAJIT_ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes", size);
 }
 
@@ -120,8 +123,8 @@ static cudajit_error *register_host(cudajit_device *device, void *memory, size_t
 }
 
 static cudajit_error *unregister_host(cudajit_device *device, void *memory) {
-  if (cj_allocations_remove(&((cj_cpu *)device->state)->allocations, memory, CJ_FOR_REGISTERED, NULL,
-                            NULL))
+  if (cj_allocations_remove(&((cj_cpu *)device->state)->allocations, memory, CJ_FOR_REGISTERED,
+                            NULL, NULL))
     return NULL;
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "%p is not registered", memory);
 }
@@ -148,7 +151,9 @@ static cudajit_error *transfer(cudajit_device *device, const cj_transfer *what, 
   return NULL;
 }
 
-static cudajit_error *stream_create(cudajit_stream *stream, const cudajit_stream_desc *desc) { return (void)stream, (void)desc, NULL; }
+static cudajit_error *stream_create(cudajit_stream *stream, const cudajit_stream_desc *desc) {
+  return (void)stream, (void)desc, NULL;
+}
 static void stream_destroy(cudajit_stream *stream) { (void)stream; }
 static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
   return (void)stream, (void)event, NULL;

@@ -44,7 +44,8 @@ static cudajit_error *list_variables(const cudajit_module *module, cj_cpu_module
                       program->globals[i].size};
     if (!range.size || !cj_object_contains(own->object, range.start, range.size)) continue;
     cj_buffer_append(&own->listed, (const void *)&range.start, sizeof range.start);
-    if (own->listed.failed || !cj_allocations_list(all, range, CJ_FOR_VARIABLE)) return cj_out_of_memory();
+    if (own->listed.failed || !cj_allocations_list(all, range, CJ_FOR_VARIABLE))
+      return cj_out_of_memory();
   }
   return NULL;
 }

@@ -38,7 +38,7 @@ static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
 
 static cudajit_error *stream_wait(cudajit_stream *stream, cudajit_event *event) {
   return CJ_QUEUE(stream->device, "make the stream wait",
-               cuStreamWaitEvent(stream->native, event->native, 0));
+                  cuStreamWaitEvent(stream->native, event->native, 0));
 }
 
 static cudajit_error *stream_query(cudajit_stream *stream, int *done) {
@@ -130,7 +130,7 @@ static void module_unload(cudajit_module *module) {
 static cudajit_error *global_find(cudajit_module *module, const char *symbol, void **memory) {
   size_t size;
   return CJ_CALL(module->device, "find the global",
-              cuModuleGetGlobal_v2(memory, &size, module->native, symbol));
+                 cuModuleGetGlobal_v2(memory, &size, module->native, symbol));
 }
 
 static uint32_t attribute(void *function, int which, int *result) {
@@ -165,7 +165,7 @@ static cudajit_error *kernel_set_carveout(cudajit_kernel *kernel, int percent) {
 
 static cudajit_error *kernel_allow_shared(cudajit_kernel *kernel, size_t bytes) {
   return CJ_CALL(kernel->module->device, "give the kernel more shared memory",
-              cuFuncSetAttribute(kernel->native, FUNCTION_MAX_DYNAMIC_SHARED, (int)bytes));
+                 cuFuncSetAttribute(kernel->native, FUNCTION_MAX_DYNAMIC_SHARED, (int)bytes));
 }
 
 static cudajit_error *suggest_block(cudajit_kernel *kernel, size_t shared_bytes,
@@ -219,8 +219,8 @@ static cudajit_error *resident_blocks(cudajit_kernel *kernel, uint32_t threads, 
   cudajit_device *device = kernel->module->device;
   int each = 0;
   CJ_TRY(CJ_CALL(device, "count the resident blocks",
-              cuOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel->native, (int)threads,
-                                                          shared_bytes)));
+                 cuOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel->native, (int)threads,
+                                                             shared_bytes)));
   uint32_t count = (uint32_t)each * device->info.multiprocessors;
   if (cj_cuda_sm(device) >= 90 && cj_cu.cuOccupancyMaxActiveClusters)
     CJ_TRY(cj_driver_check(
@@ -234,8 +234,9 @@ static bool has_attributes(const cudajit_device *device) {
   return cj_cuda_sm(device) >= 90 && cj_cu.cuLaunchKernelEx;
 }
 
-static cudajit_error *launch_with_attributes(cudajit_kernel *kernel, const cudajit_launch_desc *desc,
-                                      void *stream, void **args) {
+static cudajit_error *launch_with_attributes(cudajit_kernel *kernel,
+                                             const cudajit_launch_desc *desc, void *stream,
+                                             void **args) {
   cudajit_device *device = kernel->module->device;
   if (!has_attributes(device))
     return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "%s has no clusters; they need sm_90", device->name);
@@ -253,7 +254,8 @@ static cudajit_error *launch_with_attributes(cudajit_kernel *kernel, const cudaj
                                 stream,
                                 attributes,
                                 count};
-  return CJ_QUEUE(device, "launch the kernel", cuLaunchKernelEx(&config, kernel->native, args, NULL));
+  return CJ_QUEUE(device, "launch the kernel",
+                  cuLaunchKernelEx(&config, kernel->native, args, NULL));
 }
 
 static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *desc, void *stream,
@@ -262,13 +264,14 @@ static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *
     return launch_with_attributes(kernel, desc, stream, args);
   if (desc->cooperative)
     return CJ_QUEUE(kernel->module->device, "launch the kernel",
-                 cuLaunchCooperativeKernel(
-                     kernel->native, desc->grid[0], desc->grid[1], desc->grid[2], desc->block[0],
-                     desc->block[1], desc->block[2], (unsigned)desc->shared_bytes, stream, args));
+                    cuLaunchCooperativeKernel(kernel->native, desc->grid[0], desc->grid[1],
+                                              desc->grid[2], desc->block[0], desc->block[1],
+                                              desc->block[2], (unsigned)desc->shared_bytes, stream,
+                                              args));
   return CJ_QUEUE(kernel->module->device, "launch the kernel",
-               cuLaunchKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
-                              desc->block[0], desc->block[1], desc->block[2],
-                              (unsigned)desc->shared_bytes, stream, args, NULL));
+                  cuLaunchKernel(kernel->native, desc->grid[0], desc->grid[1], desc->grid[2],
+                                 desc->block[0], desc->block[1], desc->block[2],
+                                 (unsigned)desc->shared_bytes, stream, args, NULL));
 }
 
 const cj_backend cj_cuda_backend = {

@@ -37,8 +37,10 @@ void cj_cuda_restore_context(void);
   CJ_SCOPED_(device, true, cj_cu_direct.function_call)
 
 // These two make such a call, and evaluate to its error. In the message, `action` follows "cannot".
-#define CJ_CALL(device, action, call) cj_driver_check(CJ_IN_CONTEXT(device, cj_cu.call), action, NULL)
-#define CJ_QUEUE(device, action, call) cj_driver_check(CJ_QUEUE_IN_CONTEXT(device, call), action, NULL)
+#define CJ_CALL(device, action, call)                                                              \
+  cj_driver_check(CJ_IN_CONTEXT(device, cj_cu.call), action, NULL)
+#define CJ_QUEUE(device, action, call)                                                             \
+  cj_driver_check(CJ_QUEUE_IN_CONTEXT(device, call), action, NULL)
 // Returns an error if the driver lacks one of its optional functions.
 #define CJ_NEED(function) CJ_TRY(cj_cu.function ? NULL : cj_driver_lacks(#function))
 
@@ -54,16 +56,20 @@ cudajit_error *cj_cuda_native(cudajit_device *device, void **context);
 
 // memory.c
 cudajit_error *cj_cuda_unused_memory(cudajit_device *device, uint64_t *bytes);
-cudajit_error *cj_cuda_alloc(cudajit_device *device, cj_memory_kind kind, size_t size, void **memory);
+cudajit_error *cj_cuda_alloc(cudajit_device *device, cj_memory_kind kind, size_t size,
+                             void **memory);
 cudajit_error *cj_cuda_free(cudajit_device *device, bool pinned, void *memory);
 cudajit_error *cj_cuda_stream_alloc(cudajit_stream *stream, size_t size, void **memory);
 cudajit_error *cj_cuda_stream_free(cudajit_stream *stream, void *memory);
-cudajit_error *cj_cuda_register(cudajit_device *device, void *memory, size_t size, void **for_kernels);
+cudajit_error *cj_cuda_register(cudajit_device *device, void *memory, size_t size,
+                                void **for_kernels);
 cudajit_error *cj_cuda_unregister(cudajit_device *device, void *memory);
 cudajit_error *cj_cuda_transfer(cudajit_device *device, const cj_transfer *what, void *stream);
-cudajit_error *cj_cuda_copy_region(cudajit_device *device, const cudajit_region_desc *region, void *stream);
+cudajit_error *cj_cuda_copy_region(cudajit_device *device, const cudajit_region_desc *region,
+                                   void *stream);
 bool cj_cuda_overruns(cudajit_device *device, const void *memory, size_t size);
-cudajit_error *cj_cuda_tensor_map(cudajit_device *device, const cudajit_tensor_desc *desc, unsigned rank, void *map);
+cudajit_error *cj_cuda_tensor_map(cudajit_device *device, const cudajit_tensor_desc *desc,
+                                  unsigned rank, void *map);
 
 // One side of the driver's CUDA_MEMCPY3D or CUDA_MEMCPY3D_PEER. Only the latter has a context.
 typedef struct {

@@ -71,29 +71,30 @@
 
 // These may be NULL. Some are newer than CUDA 11.0, and a library that stands in for the driver may
 // lack the others, because no plain launch or copy needs them.
-#define CJ_OPTIONAL_DRIVER_FUNCTIONS(F) \
-  F(cuDeviceGetUuid, void *, int) \
-  F(cuDeviceGetUuid_v2, void *, int) \
-  F(cuMemGetInfo_v2, size_t *, size_t *) \
-  F(cuMemAllocManaged, void **, size_t, unsigned) \
-  F(cuMemAllocAsync, void **, size_t, void *) \
-  F(cuMemFreeAsync, void *, void *) \
-  F(cuMemHostRegister_v2, void *, size_t, unsigned) \
-  F(cuMemHostGetDevicePointer_v2, void **, void *, unsigned) \
-  F(cuMemHostUnregister, void *) \
-  F(cuMemcpy3DPeerAsync, const void *, void *) \
-  F(cuPointerGetAttributes, unsigned, const int *, void **, const void *) \
-  F(cuTensorMapEncodeTiled, void *, int, unsigned, void *, const uint64_t *, const uint64_t *, const uint32_t *, const uint32_t *, int, int, int, int) \
-  F(cuStreamCreateWithPriority, void **, unsigned, int) \
-  F(cuStreamQuery, void *) \
-  F(cuLaunchHostFunc, void *, uintptr_t, void *) \
-  F(cuStreamBeginCapture_v2, void *, int) \
-  F(cuStreamEndCapture, void *, void **) \
-  F(cuGraphInstantiate_v2, void **, void *, void **, char *, size_t) \
-  F(cuGraphDestroy, void *) \
-  F(cuGraphLaunch, void *, void *) \
-  F(cuGraphExecDestroy, void *) \
-  F(cuOccupancyMaxActiveClusters, int *, void *, const void *) \
+#define CJ_OPTIONAL_DRIVER_FUNCTIONS(F)                                                            \
+  F(cuDeviceGetUuid, void *, int)                                                                  \
+  F(cuDeviceGetUuid_v2, void *, int)                                                               \
+  F(cuMemGetInfo_v2, size_t *, size_t *)                                                           \
+  F(cuMemAllocManaged, void **, size_t, unsigned)                                                  \
+  F(cuMemAllocAsync, void **, size_t, void *)                                                      \
+  F(cuMemFreeAsync, void *, void *)                                                                \
+  F(cuMemHostRegister_v2, void *, size_t, unsigned)                                                \
+  F(cuMemHostGetDevicePointer_v2, void **, void *, unsigned)                                       \
+  F(cuMemHostUnregister, void *)                                                                   \
+  F(cuMemcpy3DPeerAsync, const void *, void *)                                                     \
+  F(cuPointerGetAttributes, unsigned, const int *, void **, const void *)                          \
+  F(cuTensorMapEncodeTiled, void *, int, unsigned, void *, const uint64_t *, const uint64_t *,     \
+    const uint32_t *, const uint32_t *, int, int, int, int)                                        \
+  F(cuStreamCreateWithPriority, void **, unsigned, int)                                            \
+  F(cuStreamQuery, void *)                                                                         \
+  F(cuLaunchHostFunc, void *, uintptr_t, void *)                                                   \
+  F(cuStreamBeginCapture_v2, void *, int)                                                          \
+  F(cuStreamEndCapture, void *, void **)                                                           \
+  F(cuGraphInstantiate_v2, void **, void *, void **, char *, size_t)                               \
+  F(cuGraphDestroy, void *)                                                                        \
+  F(cuGraphLaunch, void *, void *)                                                                 \
+  F(cuGraphExecDestroy, void *)                                                                    \
+  F(cuOccupancyMaxActiveClusters, int *, void *, const void *)                                     \
   F(cuLaunchKernelEx, const void *, void *, void **, void **)
 
 typedef struct {

@@ -48,7 +48,7 @@ cudajit_error *cj_cuda_image_transfer(cudajit_image *image, bool upload, void *h
   const cj_cuda_place packed = {.where = CJ_IN_HOST, .host = host, .pitch = row, .height = height};
   const cj_cuda_place array = {.where = CJ_IN_ARRAY, .array = image->native};
   const cj_cuda_box_copy copy = {upload ? packed : array, upload ? array : packed, row, height,
-            image->desc.depth ? image->desc.depth : 1};
+                                 image->desc.depth ? image->desc.depth : 1};
   return cj_driver_check(CJ_IN_CONTEXT(image->device, cj_cu.cuMemcpy3DAsync_v2(&copy, stream)),
                          "copy the image", NULL);
 }

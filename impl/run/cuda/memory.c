@@ -111,7 +111,9 @@ cudajit_error *cj_cuda_copy_region(cudajit_device *device, const cudajit_region_
   // the device of each pointer itself.
   if (region->rows == 1 && region->slices == 1)
     return cj_cuda_transfer(device,
-                            &(cj_transfer){!from ? CJ_UPLOAD : to ? CJ_COPY : CJ_DOWNLOAD,
+                            &(cj_transfer){!from ? CJ_UPLOAD
+                                           : to  ? CJ_COPY
+                                                 : CJ_DOWNLOAD,
                                            region->to, region->from, 0, region->row_bytes},
                             stream);
   cj_cuda_box_copy copy = {place(from, region->from, region->from_pitch, region->from_slice_rows),

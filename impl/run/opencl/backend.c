@@ -43,7 +43,7 @@ static void describe(cudajit_device *device, void *native) {
       .max_threads_per_block = at_most(ask(native, CL_DEVICE_MAX_WORK_GROUP_SIZE), MOST_THREADS),
       .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
       .max_shared_bytes = at_most(ask(native, CL_DEVICE_LOCAL_MEM_SIZE), INT32_MAX),
-.cache_bytes = ask(native, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)};
+      .cache_bytes = ask(native, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)};
   for (int axis = 0; axis < 3; axis++)
     device->info.max_block[axis] = at_most(sizes[axis], MOST_THREADS);
 }
@@ -107,7 +107,9 @@ static cudajit_error *unused_memory(cudajit_device *device, uint64_t *bytes) {
                   device->name);
 }
 
-static cudajit_error *stream_create(cudajit_stream *stream, const cudajit_stream_desc *desc) { return (void)stream, (void)desc, NULL; }
+static cudajit_error *stream_create(cudajit_stream *stream, const cudajit_stream_desc *desc) {
+  return (void)stream, (void)desc, NULL;
+}
 
 static cudajit_error *stream_synchronize(cudajit_device *device, void *stream) {
   return (void)stream, synchronize(device);

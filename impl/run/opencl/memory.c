@@ -40,7 +40,8 @@ static bool is_plain_host_memory(const cj_opencl *cl, bool pinned) {
   return pinned && !(cl->svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
 }
 
-cudajit_error *cj_opencl_alloc(cudajit_device *device, cj_memory_kind kind, size_t size, void **memory) {
+cudajit_error *cj_opencl_alloc(cudajit_device *device, cj_memory_kind kind, size_t size,
+                               void **memory) {
   cj_opencl *cl = device->state;
   CJ_TRY(cj_opencl_usable());
   bool pinned = kind != CJ_DEVICE_MEMORY;

@@ -31,7 +31,8 @@ typedef struct {
 
 // ---- memory.c
 
-cudajit_error *cj_opencl_alloc(cudajit_device *device, cj_memory_kind kind, size_t size, void **memory);
+cudajit_error *cj_opencl_alloc(cudajit_device *device, cj_memory_kind kind, size_t size,
+                               void **memory);
 cudajit_error *cj_opencl_free(cudajit_device *device, bool pinned, void *memory);
 cudajit_error *cj_opencl_transfer(cudajit_device *device, const cj_transfer *what, void *stream);
 bool cj_opencl_overruns(cudajit_device *device, const void *memory, size_t size);

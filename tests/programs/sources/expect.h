@@ -13,7 +13,8 @@
 
 inline void expect_code(cudaError_t got, cudaError_t expected, const char *file, int line) {
   if (got == expected) return;
-  std::printf("%s:%d: expected %s, got %s\n", file, line, cudaGetErrorName(expected), cudaGetErrorString(got));
+  std::printf("%s:%d: expected %s, got %s\n", file, line, cudaGetErrorName(expected),
+              cudaGetErrorString(got));
   std::exit(1);
 }
 

@@ -16,7 +16,8 @@
 #include <stdexcept>
 #include <thread>
 
-#if !defined(__CUDACC__) || !defined(__NVCC__) || !defined(__DRIVER_TYPES_H__) || !defined(__CUDA_RUNTIME_H__)
+#if !defined(__CUDACC__) || !defined(__NVCC__) || !defined(__DRIVER_TYPES_H__) ||                  \
+    !defined(__CUDA_RUNTIME_H__)
 #error "helper code tests for these macros"
 #endif
 
@@ -68,7 +69,9 @@ __global__ void use_symbols() {
   per_type<short> = 3;
 }
 
-static cudaError_t upload(const void *symbol, const void *from, size_t size) { return cudaMemcpyToSymbol(symbol, from, size); }
+static cudaError_t upload(const void *symbol, const void *from, size_t size) {
+  return cudaMemcpyToSymbol(symbol, from, size);
+}
 
 static void symbols_work() {
   int *out = zeros<int>(), four = 4, got = 0;
@@ -92,10 +95,34 @@ static void symbols_work() {
 template <class T> __host__ __device__ void compute(T x, double *out) {
   int exponent;
   T whole;
-  const double results[] = {std::sin(x), exp(x), std::pow(x, 2), pow(x, x), std::sqrt(x), std::erf(x), std::hypot(x, x),
-      std::frexp(x, &exponent), std::modf(x, &whole), std::ldexp(x, 3), (double)std::lround(x * 5), (double)std::lrint(x * 5), std::round(x),
-      std::fmod(x * 7, x + 1), std::remainder(x * 7, x + 1), j0(x), std::abs(-x), fmaxf(x, 3), std::floor(-x), std::nearbyint(x),
-      rsqrt(x), normcdf(x), sinpi(x), max(x, (T)1), (double)min(-3, 4), (double)std::isnan(x), std::log1p(x), std::atan2(x, -x)};
+  const double results[] = {std::sin(x),
+                            exp(x),
+                            std::pow(x, 2),
+                            pow(x, x),
+                            std::sqrt(x),
+                            std::erf(x),
+                            std::hypot(x, x),
+                            std::frexp(x, &exponent),
+                            std::modf(x, &whole),
+                            std::ldexp(x, 3),
+                            (double)std::lround(x * 5),
+                            (double)std::lrint(x * 5),
+                            std::round(x),
+                            std::fmod(x * 7, x + 1),
+                            std::remainder(x * 7, x + 1),
+                            j0(x),
+                            std::abs(-x),
+                            fmaxf(x, 3),
+                            std::floor(-x),
+                            std::nearbyint(x),
+                            rsqrt(x),
+                            normcdf(x),
+                            sinpi(x),
+                            max(x, (T)1),
+                            (double)min(-3, 4),
+                            (double)std::isnan(x),
+                            std::log1p(x),
+                            std::atan2(x, -x)};
   for (double each : results) *out++ = each;
   *out = exponent + whole;
 }
@@ -106,7 +133,8 @@ template <class T> static void math_agrees(double tolerance) {
   compute<T>(2.5, expected);
   compute_on_device<T><<<1, 1>>>(2.5, out);
   std::vector<double> got = values_at(out, 29);
-  for (int i = 0; i < 29; i++) EXPECT(std::abs(got[i] - expected[i]) <= tolerance * std::max(1.0, std::abs(expected[i])));
+  for (int i = 0; i < 29; i++)
+    EXPECT(std::abs(got[i] - expected[i]) <= tolerance * std::max(1.0, std::abs(expected[i])));
   EXPECT(std::abs(expected[20] - 1 / std::sqrt(2.5)) < tolerance && expected[22] == 1);
   EXPECT(std::abs(expected[21] - std::erfc(-2.5 / std::sqrt(2.0)) / 2) < tolerance);
 }

@@ -25,7 +25,8 @@ int main() {
 
   size_t bytes = 0;
   OK(cub::DeviceScan::InclusiveSum(nullptr, bytes, in.data().get(), out.data().get(), in.size()));
-  OK(cub::DeviceScan::InclusiveSum(zeros<char>(bytes), bytes, in.data().get(), out.data().get(), in.size()));
+  OK(cub::DeviceScan::InclusiveSum(zeros<char>(bytes), bytes, in.data().get(), out.data().get(),
+                                   in.size()));
   std::partial_sum(values.begin(), values.end(), values.begin());
   EXPECT(values_at(out.data().get(), out.size()) == values);
   std::puts("passed");

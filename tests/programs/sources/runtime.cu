@@ -47,11 +47,15 @@ static void all_kinds_of_memory_work() {
   OK(cudaMallocAsync(&ordered, sizeof(int), nullptr));
   *managed = 1, *pinned = 2;
   OK(cudaMemPrefetchAsync(managed, sizeof(int), {cudaMemLocationTypeDevice, 0}, 0));
-  OK(cudaMemAdvise(managed, sizeof(int), cudaMemAdviseSetAccessedBy, {cudaMemLocationTypeDevice, 0}));
+  OK(cudaMemAdvise(managed, sizeof(int), cudaMemAdviseSetAccessedBy,
+                   {cudaMemLocationTypeDevice, 0}));
   OK(cudaMemcpy(ordered, pinned, sizeof(int), cudaMemcpyDefault));
   for (int *each : {managed, pinned, mapped, ordered}) append<<<1, 1>>>(each, 7);
   EXPECT(value_at(ordered) == 27 && *managed == 17 && *pinned == 27 && own[5] == 37);
-  const std::pair<void *, cudaMemoryType> kinds[] = {{managed, cudaMemoryTypeManaged}, {pinned, cudaMemoryTypeHost}, {ordered, cudaMemoryTypeDevice}, {&own, cudaMemoryTypeUnregistered}};
+  const std::pair<void *, cudaMemoryType> kinds[] = {{managed, cudaMemoryTypeManaged},
+                                                     {pinned, cudaMemoryTypeHost},
+                                                     {ordered, cudaMemoryTypeDevice},
+                                                     {&own, cudaMemoryTypeUnregistered}};
   for (auto [pointer, type] : kinds) {
     cudaPointerAttributes attributes;
     OK(cudaPointerGetAttributes(&attributes, pointer));
@@ -76,11 +80,13 @@ static void boxes_are_copied() {
   copy.extent = make_cudaExtent(4, 3, 2);
   copy.kind = cudaMemcpyHostToDevice;
   OK(cudaMemcpy3D(&copy));
-  OK(cudaMemcpy2D(back, 4, (char *)box.ptr + 8 * box.pitch + 1, box.pitch, 3, 2, cudaMemcpyDeviceToHost));
+  OK(cudaMemcpy2D(back, 4, (char *)box.ptr + 8 * box.pitch + 1, box.pitch, 3, 2,
+                  cudaMemcpyDeviceToHost));
   EXPECT(!std::memcmp(back, "\x63\x63\x63\0\x63\x0c\x0d\0", 8));
 }
 
-__global__ void sample(cudaTextureObject_t picture, cudaTextureObject_t line, cudaSurfaceObject_t surface, float *out) {
+__global__ void sample(cudaTextureObject_t picture, cudaTextureObject_t line,
+                       cudaSurfaceObject_t surface, float *out) {
   *out = tex2D<float>(picture, 1.0f, 1.5f) + tex1Dfetch<int>(line, 2);
   surf2Dwrite(7.0f, surface, 2 * sizeof(float), 0);
 }
@@ -92,7 +98,8 @@ static void textures_and_surfaces_work() {
   cudaResourceDesc array = {}, linear = {};
   OK(cudaMallocArray(&array.res.array.array, &format, 3, 2, cudaArraySurfaceLoadStore));
   OK(cudaMemcpy2DToArray(array.res.array.array, 0, 0, values, 12, 12, 2, cudaMemcpyHostToDevice));
-  OK(cudaMemcpy2DToArray(array.res.array.array, 4, 1, &replacement, 4, 4, 1, cudaMemcpyHostToDevice));
+  OK(cudaMemcpy2DToArray(array.res.array.array, 4, 1, &replacement, 4, 4, 1,
+                         cudaMemcpyHostToDevice));
   linear.resType = cudaResourceTypeLinear;
   linear.res.linear = {zeros<int>(3), cudaCreateChannelDesc<int>(), sizeof numbers};
   OK(cudaMemcpy(linear.res.linear.devPtr, numbers, sizeof numbers, cudaMemcpyHostToDevice));
@@ -129,7 +136,8 @@ static void streams_and_graphs_keep_their_order() {
   OK(cudaEventRecord(end, first));
   OK(cudaStreamWaitEvent(second, end));
   OK(cudaMemcpyAsync(host, number, sizeof *host, cudaMemcpyDeviceToHost, second));
-  OK(cudaStreamAddCallback(second, [](cudaStream_t, cudaError_t, void *data) { append_nine(data); }, host, 0));
+  OK(cudaStreamAddCallback(
+      second, [](cudaStream_t, cudaError_t, void *data) { append_nine(data); }, host, 0));
   while (cudaStreamQuery(second) == cudaErrorNotReady) {}
   float milliseconds = -1;
   OK(cudaEventElapsedTime(&milliseconds, start, end));
@@ -173,7 +181,8 @@ static void whole_grids_synchronise() {
   void *args[] = {&counts};
   OK(cudaLaunchCooperativeKernel(count_twice, grid, block, args, 64000));
   EXPECT(value_at(counts + 1) == (unsigned)(grid * grid));
-  FAILS(cudaLaunchCooperativeKernel(count_twice, grid + 1, block, args, 64000), cudaErrorCooperativeLaunchTooLarge);
+  FAILS(cudaLaunchCooperativeKernel(count_twice, grid + 1, block, args, 64000),
+        cudaErrorCooperativeLaunchTooLarge);
   cudaLaunchConfig_t config = {};
   int *number = zeros<int>();
   config.gridDim = config.blockDim = 1;

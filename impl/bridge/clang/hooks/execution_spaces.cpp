@@ -19,7 +19,8 @@ namespace cj {
 
 bool isInCccl(const Decl &declaration) {
   const SourceManager &sources = declaration.getASTContext().getSourceManager();
-  return sources.getFilename(sources.getExpansionLoc(declaration.getLocation())).starts_with(CJ_CCCL_FOLDER);
+  return sources.getFilename(sources.getExpansionLoc(declaration.getLocation()))
+      .starts_with(CJ_CCCL_FOLDER);
 }
 
 WRAP(void, executionSpace,
@@ -28,7 +29,8 @@ WRAP(void, executionSpace,
   if (function->hasAttr<CUDAGlobalAttr>()) return;
   const SourceManager &sources = cuda->SemaRef.getSourceManager();
   auto isSystems = [&](const NamedDecl *other) {
-    return other->isImplicit() || (sources.isInSystemHeader(other->getLocation()) && !isInCccl(*other));
+    return other->isImplicit() ||
+           (sources.isInSystemHeader(other->getLocation()) && !isInCccl(*other));
   };
   auto isRedeclared = [&](const NamedDecl *other) {
     const auto *earlier = dyn_cast<FunctionDecl>(other->getUnderlyingDecl());
@@ -57,7 +59,7 @@ WRAP(CUDAFunctionTarget, spaceOfInstantiation,
      "_ZN5clang8SemaCUDA14IdentifyTargetERKNS_20ParsedAttributesViewE", SemaCUDA *cuda,
      const ParsedAttributesView &attributes) {
   return compilesCuda(cuda->getLangOpts()) ? CUDAFunctionTarget::HostDevice
-                                          : real_spaceOfInstantiation(cuda, attributes);
+                                           : real_spaceOfInstantiation(cuda, attributes);
 }
 
 // Clang would take a method in another space for a new one, and call the base's in its place.
@@ -88,7 +90,8 @@ WRAP(Sema::FunctionEmissionStatus, emissionStatus,
 // them there, so we make them plain functions, which targets/host/target.cpp replaces.
 WRAP(NamedDecl *, builtinFunction,
      "_ZN5clang4Sema19LazilyCreateBuiltinEPNS_14IdentifierInfoEjPNS_5ScopeEbNS_14SourceLocationE",
-     Sema *sema, IdentifierInfo *name, unsigned id, Scope *scope, bool redeclared, SourceLocation at) {
+     Sema *sema, IdentifierInfo *name, unsigned id, Scope *scope, bool redeclared,
+     SourceLocation at) {
   NamedDecl *made = real_builtinFunction(sema, name, id, scope, redeclared, at);
   if (!made || !name->getName().starts_with("__nvvm_") || !ActiveSource::get().source.is_program)
     return made;

@@ -61,8 +61,8 @@ private:
   const ActiveSource *outer;
 };
 
-// Whether this is CUDA that becomes code. Both sides of a whole program must accept the same source,
-// and give its parts the same symbols.
+// Whether this is CUDA that becomes code. Both sides of a whole program must accept the same
+// source, and give its parts the same symbols.
 bool compilesCuda(const clang::LangOptions &language);
 
 // A shortcut postpones work on functions that may never be used, and can itself cause an error in

@@ -21,7 +21,7 @@ bool isInPrelude(const Decl &declaration) {
   const SourceManager &sources = declaration.getASTContext().getSourceManager();
   StringRef file = sources.getFilename(sources.getExpansionLoc(declaration.getLocation()));
   return file.starts_with(CJ_EMBEDDED "prelude/") || file.starts_with(CJ_EMBEDDED "clang/") ||
- file.starts_with(CJ_EMBEDDED "program/");
+         file.starts_with(CJ_EMBEDDED "program/");
 }
 
 } // namespace

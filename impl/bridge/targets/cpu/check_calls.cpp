@@ -172,7 +172,8 @@ void findPeeks(Function &function, ArrayRef<CallInst *> markers) {
                          IRBuilder<>(marker).getInt32(flagsOf(*marker) | CJ_CPU_SYNCHRONIZED));
 }
 
-// Whether a thread may wait for a flag. It cannot if no branch depends on a volatile or atomic read.
+// Whether a thread may wait for a flag. It cannot if no branch depends on a volatile or atomic
+// read.
 bool mayWaitForFlags(Function &function) {
   if (!isKernel(function)) return true;
   SetVector<Instruction *> carriers;
@@ -194,12 +195,13 @@ bool mayWaitForFlags(Function &function) {
   return false;
 }
 
-// Without flags, `volatile` can only show that a warp runs in lockstep. It does not order two warps.
+// Without flags, `volatile` can only show that a warp runs in lockstep. It does not order two
+// warps.
 void demoteVolatiles(ArrayRef<CallInst *> markers) {
   for (CallInst *marker : markers)
     if (flagsOf(*marker) & CJ_CPU_VOLATILE)
-      marker->setOperand(markedFlags, IRBuilder<>(marker).getInt32(
-                                          flagsOf(*marker) & ~unsigned{CJ_CPU_SYNCHRONIZED}));
+      marker->setOperand(markedFlags, IRBuilder<>(marker).getInt32(flagsOf(*marker) &
+                                                                   ~unsigned{CJ_CPU_SYNCHRONIZED}));
 }
 
 void expandAccesses(Function &function, unsigned kinds, Sites &sites) {

@@ -20,9 +20,9 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKer
   options.UseInitArray = true;
   options.LoopAlignment = 32; // so that no short loop spans two cache lines
   // Without the gather instruction, each lane of a load would get a branch of its own.
-  return makeX86Machine(cj_cpu_name(job.target), forKernels ? "+fast-gather,-prefer-256-bit" : "",
-                        options,
-                        job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default);
+  return makeX86Machine(
+      cj_cpu_name(job.target), forKernels ? "+fast-gather,-prefer-256-bit" : "", options,
+      job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default);
 }
 
 // Switches a module that was generated for a GPU to the CPU's target.
@@ -81,10 +81,10 @@ std::unique_ptr<TargetMachine> makeX86Machine(StringRef processor, StringRef fea
   });
   Triple triple(CJ_CPU_TRIPLE);
   std::string error;
-  return std::unique_ptr<TargetMachine>(
-      TargetRegistry::lookupTarget(triple, error)
-          ->createTargetMachine(triple, processor, features, options, Reloc::PIC_, CodeModel::Small,
-                                level));
+  return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(triple, error)
+                                            ->createTargetMachine(triple, processor, features,
+                                                                  options, Reloc::PIC_,
+                                                                  CodeModel::Small, level));
 }
 
 void writeObject(const cj_bridge_job &job, Module &module, TargetMachine &machine,

@@ -115,7 +115,8 @@ void reportDeviceCode(const Module &module, const Reporter &reporter) {
   for (const Function &function : module)
     for (const Instruction &instruction : instructions(function))
       if (const auto *call = dyn_cast<CallInst>(&instruction); call && needsThread(*call)) {
-        reporter.error(reporter.locate(instruction), "host code calls a function that only a kernel can use");
+        reporter.error(reporter.locate(instruction),
+                       "host code calls a function that only a kernel can use");
         break;
       }
 }
@@ -148,9 +149,8 @@ void emit(const cj_bridge_job &job, HostSide &side) {
   TargetOptions options;
   options.UseInitArray = true;
   // Each function names its own processor and features.
-  std::unique_ptr<TargetMachine> machine =
-      makeX86Machine("x86-64", "", options,
-                     side.optimization ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
+  std::unique_ptr<TargetMachine> machine = makeX86Machine(
+      "x86-64", "", options, side.optimization ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
   optimize(module, *machine, side.optimization);
   reportDeviceCode(module, side.reporter);
   if (!side.reporter.failed()) writeObject(job, module, *machine, side.reporter);

@@ -137,8 +137,9 @@ cj_cpu_bounds cj_cpu_bounds_of(const char *pointer) {
   unsigned checks = cj_this_worker->checks;
   // Kernels may not write to constants, and may free their own allocations at any time. So these
   // are looked up again for each access.
-  unsigned settled = CJ_FOR_LOCAL | (checks & CJ_CHECK_WATCH_SHARED ? 0 : CJ_FOR_SHARED) |
-                     (checks & CJ_CHECK_WATCH_GLOBAL ? 0 : CJ_FOR_HOST | CJ_FOR_REGISTERED | CJ_FOR_VARIABLE);
+  unsigned settled =
+      CJ_FOR_LOCAL | (checks & CJ_CHECK_WATCH_SHARED ? 0 : CJ_FOR_SHARED) |
+      (checks & CJ_CHECK_WATCH_GLOBAL ? 0 : CJ_FOR_HOST | CJ_FOR_REGISTERED | CJ_FOR_VARIABLE);
   const cj_region *region = cj_cpu_region(pointer);
   if (!region || region->freed || !(region->kind & settled) ||
       cj_may_precede_array(region, pointer))
