@@ -46,6 +46,8 @@ target_link_options(cudajit-tests-musl PRIVATE -B/usr/lib/x86_64-linux-musl -L/u
 foreach(libc glibc musl)
   target_compile_definitions(cudajit-tests-${libc} PRIVATE STATIC_PROGRAM=1)
   target_link_options(cudajit-tests-${libc} PRIVATE -static)
+  # clang-tidy would read the same files once more.
+  set_target_properties(cudajit-tests-${libc} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endforeach()
 
 add_subdirectory(../examples examples)

@@ -58,26 +58,29 @@ test_the_tarball_in_a_path_with_a_space() {
   ./a.out
 }
 
-# This build has only gcc and GNU binutils, and the parent project sets flags of its own.
+# FetchContent ends in add_subdirectory, so the next test's build serves both.
 test_add_subdirectory() {
   copy_checkout "vendored cudajit"
-  build_project 86 -G Ninja -DHOW=subdirectory "-DFROM=$PWD/vendored cudajit" -DCUDAJIT_LLVM=system -DCUDAJIT_WERROR=ON \
-    -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=MinSizeRel "-DCMAKE_CXX_FLAGS=-fno-rtti" \
-    "-DCUDAJIT_LINKER=$(command -v ld.bfd)" "-DCUDAJIT_OBJCOPY=$(command -v objcopy)"
-  contains "$(cat configure.log)" "CUDAJIT_RTTI and CUDAJIT_EXCEPTIONS have no effect"
-  same "$(loads_on 86)" "sm_86+ptx71 k<16, 1> sm_86+ptx90 k<16, 1>"
-  same "$(nm -Pg --defined-only "my build/cudajit/libcudajit.a" | sed '/^cudajit_\|:$/d')" ""
+  with_mock_gpus 86 cmake -S "$consumers/project" -B build -G Ninja -DHOW=subdirectory "-DFROM=$PWD/vendored cudajit" \
+    -DCUDAJIT_LLVM=system -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 >configure.log
+  contains "$(cat configure.log)" "consumer's GPUs: 86"
+  contains "$(ninja -C build -t commands embedding)" "vendored cudajit/superbuild/seal-member.cmake"
 }
 
+# This build has only gcc and GNU binutils, and the parent project sets flags of its own.
 test_fetch_content() {
   copy_checkout repository
   git -C repository init -q -b main
   git -C repository add .
   git -C repository -c user.name=test -c user.email=test@example.invalid commit -q -m "A copy"
-  build_project 120 -G Ninja -DHOW=fetch "-DFROM=file://$PWD/repository" -DCUDAJIT_LLVM=system \
-    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCUDAJIT_CCCL=OFF
-  exits 1 "'cuda/atomic' file not found" "my build/_deps/cudajit-build/bin/cudajit" compile - <<<'#include <cuda/atomic>'
+  build_project 120 -G Ninja -DHOW=fetch "-DFROM=file://$PWD/repository" -DCUDAJIT_LLVM=system -DCUDAJIT_WERROR=ON -DCUDAJIT_CCCL=OFF \
+    -DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++ -DCMAKE_C_FLAGS=-Os -DCMAKE_CXX_FLAGS=-fno-rtti \
+    "-DCUDAJIT_LINKER=$(command -v ld.bfd)" "-DCUDAJIT_OBJCOPY=$(command -v objcopy)"
+  contains "$(cat configure.log)" "CUDAJIT_RTTI and CUDAJIT_EXCEPTIONS have no effect"
+  built="my build/_deps/cudajit-build"
+  exits 1 "'cuda/atomic' file not found" "$built/bin/cudajit" compile - <<<'#include <cuda/atomic>'
   same "$(loads_on 120)" "sm_120+ptx87 k<16, 2> sm_120+ptx90 k<16, 2>"
+  same "$(nm -Pg --defined-only "$built/libcudajit.a" | sed '/^cudajit_\|:$/d')" ""
 }
 
 run_tests "$@"

@@ -243,6 +243,7 @@ test_bundled_headers_need_no_files() {
 test_the_cache_is_used_only_if_a_folder_is_named() {
   HOME=$PWD XDG_CACHE_HOME=$PWD CUDAJIT_CACHE_DIR='' tool "$kernel" ptx >plain
   same "$(ls -A)" plain
+  # shellcheck disable=SC2031 # each test has its own subshell
   export CUDAJIT_CACHE_DIR=$PWD/cache
   for _ in 1 2; do tool "$kernel" ptx | diff - plain; done
   same "$(find cache -name '????????*' | wc -l)" 1
