@@ -114,7 +114,7 @@ static cudajit_error *read_once(cj_attempt *attempt, cj_reuse *reuse, bool *agai
 
   const size_t known = attempt->hints.size;
   for (size_t i = 0; i < reported.size / sizeof(uint64_t); i++)
-    cj_add_hint(&attempt->hints, ((const uint64_t *)(const void *)reported.data)[i]);
+    cj_add_hint(&attempt->hints, ((const uint64_t *)reported.data)[i]);
   attempt->hints.failed |= reported.failed;
   cj_buffer_free(&reported);
   *again = cudajit_error_code(error) == CUDAJIT_ERROR_COMPILE;

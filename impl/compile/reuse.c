@@ -107,7 +107,7 @@ void cj_reuse_end(cj_reuse *reuse) {
 static cj_digest key_on_shelf(const cj_digest *key, const cj_buffer *hints) {
   uint64_t sum = 0;
   for (size_t i = 0; i < hints->size / sizeof sum; i++) {
-    const uint64_t *hint = (const uint64_t *)(const void *)hints->data + i;
+    const uint64_t *hint = (const uint64_t *)hints->data + i;
     if (!(*hint & CJ_HINT_IN_SOURCE)) sum += cj_hash(hint, sizeof *hint);
   }
   cj_hasher hasher;
@@ -175,7 +175,7 @@ static bool take_hints(const cj_preamble *preamble, cj_buffer *hints) {
   size_t known = hints->size;
   const cj_buffer *part = &preamble->parts[CJ_PART_HINTS];
   for (size_t i = 0; i < part->size / sizeof(uint64_t); i++)
-    cj_add_hint(hints, ((const uint64_t *)(const void *)part->data)[i]);
+    cj_add_hint(hints, ((const uint64_t *)part->data)[i]);
   return hints->size > known;
 }
 

@@ -206,8 +206,6 @@ static cudajit_error *read_module(reader *in) {
     if (take(in, ".address_size")) {
       if (take_number(in) != 64)
         return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "the PTX does not have 64-bit addresses");
-    } else if (take(in, ".extern")) {
-      advance(in); // what it declares is not defined here
     } else if (take(in, ".entry")) {
       CJ_TRY(read_kernel(in));
     } else if (take(in, ".global")) {
@@ -219,6 +217,7 @@ static cudajit_error *read_module(reader *in) {
     } else if (is(in, "(")) {
       skip_brackets(in, "(", ")");
     } else {
+      take(in, ".extern"); // what it declares is not defined here
       advance(in);
     }
   }

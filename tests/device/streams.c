@@ -138,7 +138,8 @@ ANY_DEVICE_TEST(captures_refuse_what_cannot_be_recorded) {
 // The first kernel waits for a sign of the second, which it gets only if the two overlap.
 TEST(gpu_dependent_launch_starts_early) {
   cudajit_module *module =
-      load_source("__global__ void first(volatile int *p) {\n"
+      load_source("#include <cuda_device_runtime_api.h>\n"
+                  "__global__ void first(volatile int *p) {\n"
                   "#if __CUDA_ARCH__ >= 900\n"
                   "  cudaTriggerProgrammaticLaunchCompletion();\n"
                   "#endif\n"

@@ -84,7 +84,8 @@ typedef uint8_t large_box[SLICES + 1][ROWS + 2][BYTES + 3];
 // device, and downloads its last two slices.
 static void check_regions(cudajit_device *first, cudajit_device *second) {
   small_box values, back = {0};
-  for (size_t i = 0; i < sizeof values; i++) ((uint8_t *)values)[i] = (uint8_t)(i + 1);
+  const size_t bytes = sizeof values;
+  for (size_t i = 0; i < bytes; i++) ((uint8_t *)values)[i] = (uint8_t)(i + 1);
   large_box *a, *b, got, expected = {0};
   OK(cudajit_alloc(first, sizeof *a, (void **)&a));
   OK(cudajit_alloc(second, sizeof *b, (void **)&b));

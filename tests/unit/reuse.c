@@ -31,7 +31,7 @@ static cudajit_program *last;
 // Returns whether lib.h was used without being parsed.
 static bool reuses(const char *source, const char *const *options) {
   const char *all[8] = {"--no-pch"};
-  for (size_t i = 0; i < list_length(options); i++) all[i + 1] = options[i];
+  for (size_t i = 0; options && options[i]; i++) all[i + 1] = options[i];
   cudajit_compile_desc desc = {.source = source, .name = name, .include = supply};
   cudajit_program *expected;
   caller = pthread_self();

@@ -4,7 +4,12 @@ namespace cg = cooperative_groups;
 #define S __shared__ int s[64]
 __device__ int table[8] = {1, 2, 3}, finished, lock, guarded, ready;
 __constant__ int weights[4] = {1, 2, 3, 4};
-__device__ int odd[4] = {1, 3, 5, 7}, even[4] = {2, 4, 6, 8}, *from_one[2] = {odd - 1, even - 1};
+#ifdef __NVCC__ // its assembler refuses what it writes for an address before an array
+#define FIRST 0
+#else
+#define FIRST 1
+#endif
+__device__ int odd[4] = {1, 3, 5, 7}, even[4] = {2, 4, 6, 8}, *from_one[2] = {odd - FIRST, even - FIRST};
 struct Padded { char tag; int value; };
 struct Span { int *begin, *end; __device__ int &operator[](int i) const { return begin[i]; } };
 struct Big { int words[20]; };
@@ -28,7 +33,7 @@ GOOD(conditional_halo) { out[I] = (I ? in[I - 1] : 0) + (I + 1 < n ? in[I + 1] :
 GOOD(gather_and_scatter) { out[in[I] * 5 % n] = in[in[I] * 3 % n]; }
 GOOD(pointer_from_the_end) { int *volatile end = in + n; out[I] = end[-1 - I]; }
 GOOD(arrays_from_one) { int *volatile before = in - 1; out[I] = before[I + 1]; }
-GOOD(variables_from_one) { out[I] = from_one[0][1 + T % 4] + from_one[1][1 + T % 4]; }
+GOOD(variables_from_one) { out[I] = from_one[0][FIRST + T % 4] + from_one[1][FIRST + T % 4]; }
 GOOD(pointer_loop) { int total = 0; for (int *p = in + T; p < in + n; p += 64) total += *p; out[I] = total; }
 GOOD(pointer_as_integer) { out[I] = *(int *)(((size_t)in + 4 * I + 3) & ~(size_t)3); }
 GOOD(aligned_vectors) { if (I < n / 4) ((int4 *)out)[I] = ((int4 *)in)[I]; }

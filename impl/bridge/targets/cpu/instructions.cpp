@@ -177,7 +177,7 @@ void returnAtExits(Function &kernel) {
     BasicBlock *block = cast<Instruction>(exit)->getParent();
     changeToUnreachable(cast<Instruction>(exit));
     block->getTerminator()->eraseFromParent();
-    ReturnInst::Create(kernel.getContext(), block);
+    IRBuilder<>(block).CreateRetVoid();
   }
   removeUnreachableBlocks(kernel);
 }
