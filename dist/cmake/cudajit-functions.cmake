@@ -108,7 +108,8 @@ function(cudajit_target_sources target)
   set(words ${arg_ARCHITECTURES} "$<$<BOOL:${folders}>:-I$<JOIN:${folders},$<SEMICOLON>-I>>"
     "$<$<BOOL:${macros}>:-D$<JOIN:${macros},$<SEMICOLON>-D>>" "$<$<BOOL:${standard}>:-std=c++${standard}>"
     "$<$<CONFIG:Debug,RelWithDebInfo>:-g>" "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-O2$<SEMICOLON>-DNDEBUG>"
-    "$<$<BOOL:${arg_RELOCATABLE}>:-rdc=true>" ${arg_OPTIONS})
+    "$<$<BOOL:${arg_RELOCATABLE}>:-rdc=true>"
+    "$<$<BOOL:$<TARGET_PROPERTY:${target},POSITION_INDEPENDENT_CODE>>:-Xcompiler=-fPIC>" ${arg_OPTIONS})
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/cudajit_cc/${target}")
   file(MAKE_DIRECTORY "${folder}")

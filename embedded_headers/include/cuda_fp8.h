@@ -35,7 +35,7 @@ __CUDAJIT_INLINE __nv_fp8x2_storage_t __nv_cvt_double2_to_fp8x2(double2 __x,
 __CUDAJIT_INLINE __nv_fp8x2_storage_t __nv_cvt_float2_to_fp8x2(float2 __x,
                                                                __nv_saturation_t __saturate,
                                                                __nv_fp8_interpretation_t __kind) {
-#if __CUDAJIT_ARCH >= 890
+#if __CUDAJIT_ARCH >= 890 && !defined(__CUDAJIT_HOST_SIDE)
   unsigned short __pair;
   if (__saturate == __NV_SATFINITE) {
     if (__kind == __NV_E4M3)

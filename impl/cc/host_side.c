@@ -9,23 +9,13 @@ cudajit_error *cudajit_private_compile_host_side(const cudajit_compile_desc *des
                                                  const char *const *flags, size_t flag_count,
                                                  cudajit_program **result, const void **object,
                                                  size_t *size) {
-  static const char *const fixed[] = {"-triple",
-                                      CJ_CPU_TRIPLE,
-                                      "-aux-triple",
-                                      "nvptx64-nvidia-cuda",
-                                      "-target-cpu",
-                                      "x86-64",
-                                      "-tune-cpu",
-                                      "generic",
-                                      "-pic-level",
-                                      "2",
-                                      "-pic-is-pie",
-                                      "-funwind-tables=2",
-                                      "-mconstructor-aliases",
-                                      "-fmath-errno",
-                                      "-ffp-contract=on",
-                                      "-fcuda-include-gpubinary",
-                                      CJ_SUPPLIED "/" CUDAJIT_BUNDLE_NAME};
+  static const char *const fixed[] = {
+      "-triple", CJ_CPU_TRIPLE, "-aux-triple", "nvptx64-nvidia-cuda", "-target-cpu", "x86-64",
+      "-tune-cpu", "generic", "-pic-level", "2", "-funwind-tables=2", "-mconstructor-aliases",
+      "-fmath-errno",
+      // GCC rarely exploits a signed overflow, so host code that has one works with nvcc.
+      "-fwrapv", "-ffp-contract=on", "-fcuda-include-gpubinary",
+      CJ_SUPPLIED "/" CUDAJIT_BUNDLE_NAME};
   CJ_RESULT(result);
   cudajit_compile_desc own;
   CJ_TRY(cj_read_compile_descriptor(desc, &own));

@@ -23,12 +23,25 @@
 #define __CUDAJIT_NO_PAIR_OPERATORS
 #endif
 
+#ifdef __CUDAJIT_HOST_SIDE
+// If the nearest half lies on the wrong side, this takes its neighbour.
+#define __CUDAJIT_ROUND(mode, ptx)                                                                 \
+  __CUDAJIT_INLINE unsigned short __cudajit_half_##mode(float __x) {                               \
+    float __near = (_Float16)__x;                                                                  \
+    bool __away = ptx[1] == (__x < 0 ? 'm' : 'p');                                                 \
+    int __step = __near == __x || (__builtin_fabsf(__near) > __builtin_fabsf(__x)) == __away ? 0   \
+                 : __away                                                                    ? 1   \
+                                                                                             : -1; \
+    return __x != __x ? 0x7fff : __builtin_bit_cast(unsigned short, (_Float16)__x) + __step;       \
+  }
+#else
 #define __CUDAJIT_ROUND(mode, ptx)                                                                 \
   __CUDAJIT_INLINE unsigned short __cudajit_half_##mode(float __x) {                               \
     unsigned short __bits;                                                                         \
     __asm__("cvt." ptx ".f16.f32 %0, %1;" : "=h"(__bits) : "f"(__x));                              \
     return __bits;                                                                                 \
   }
+#endif
 __CUDAJIT_ROUND(rz, "rz")
 __CUDAJIT_ROUND(rd, "rm")
 __CUDAJIT_ROUND(ru, "rp")
@@ -49,8 +62,12 @@ __CUDAJIT_UNARY(ex2, "approx")
 __CUDAJIT_UNARY(lg2, "approx")
 #undef __CUDAJIT_UNARY
 __CUDAJIT_INLINE float __cudajit_div(float __x, float __y) {
+#ifdef __CUDAJIT_HOST_SIDE
+  return __x / __y;
+#else
   __asm__("div.rn.f32 %0, %1, %2;" : "=f"(__x) : "f"(__x), "f"(__y));
   return __x;
+#endif
 }
 extern "C" float __nv_precise_sinf(float), __nv_precise_cosf(float), __nv_precise_tanhf(float);
 

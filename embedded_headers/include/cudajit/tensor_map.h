@@ -3,7 +3,7 @@
 
 #define CU_TENSOR_MAP_NUM_QWORDS 16
 
-typedef struct __align__(128) CUtensorMap_st {
+typedef struct __attribute__((aligned(128))) CUtensorMap_st {
   cuuint64_t opaque[CU_TENSOR_MAP_NUM_QWORDS];
 } CUtensorMap;
 

@@ -18,6 +18,7 @@
 #ifdef __CUDA_ARCH__
 #define __CUDAJIT_DEVICE_SIDE
 #else
+#define __CUDAJIT_HOST_SIDE
 #define __CUDAJIT_ARCH 1000
 #endif
 

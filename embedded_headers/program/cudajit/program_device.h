@@ -11,6 +11,14 @@ inline void __assert_fail(const char *__text, const char *__file, unsigned __lin
   __assertfail(__text, __file, __line, __function, 1);
   __builtin_trap();
 }
+inline double nan(const char *) noexcept { return __builtin_nan(""); }
+inline float nanf(const char *) noexcept { return __builtin_nanf(""); }
+inline double scalbln(double __x, long __n) noexcept {
+  return scalbn(__x, __n > INT_MAX ? INT_MAX : __n < INT_MIN ? INT_MIN : __n);
+}
+inline float scalblnf(float __x, long __n) noexcept {
+  return scalbnf(__x, __n > INT_MAX ? INT_MAX : __n < INT_MIN ? INT_MIN : __n);
+}
 inline clock_t clock() noexcept { return (unsigned)__nvvm_read_ptx_sreg_clock(); }
 #endif
 }

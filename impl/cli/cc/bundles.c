@@ -80,7 +80,8 @@ static void search(const char *path, findings *found) {
 }
 
 contents link_device_code(const words *paths) {
-  findings found = {0};
+  static findings found; // the command ends soon after, so nothing is freed
+  found = (findings){0};
   for (size_t i = 0; i < paths->count; i++) search(paths->items[i], &found);
   if (!found.bundle_count || found.is_linked) return (contents){0};
   device_code codes[CJ_BUNDLE_MOST_ENTRIES + 1] = {{0}};

@@ -34,7 +34,7 @@ char *package_path(const char *name);
 typedef struct {
   enum { LINK, COMPILE, DEVICE_LINK, ARCHIVE, PTX, DEPENDENCIES } goal;
   const char *output;
-  bool all_are_cuda, relocatable, no_cpu, checked, openmp, verbose;
+  bool all_are_cuda, for_shared_library, relocatable, no_cpu, checked, openmp, verbose;
   const char *host_compiler;
   words targets; // the GPUs
   words options; // for cudajit_compile, on both sides

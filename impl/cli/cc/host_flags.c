@@ -62,6 +62,7 @@ static bool take_processor_flag(words *side, const char *flag) {
 }
 
 void take_host_flag(settings *all, const char *flag) {
+  all->for_shared_library |= is_one_of(flag, "-fPIC -fpic -shared");
   if (starts_with(flag, "-Wl,") || starts_with(flag, "-l") || starts_with(flag, "-L") ||
       starts_with(flag, "-static") || is_one_of(flag, "-rdynamic -shared -pie -no-pie -s")) {
     add(&all->inputs, "%s", flag);

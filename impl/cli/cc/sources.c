@@ -152,6 +152,7 @@ static cudajit_program *compile_for_host(compilation *work, cudajit_compile_desc
   const settings *all = work->all;
   words flags = {0};
   if (all->openmp) add(&flags, "-fopenmp");
+  if (!all->for_shared_library) add(&flags, "-pic-is-pie");
   add(&flags, "-Wno-unknown-warning-option");
   add_all(&flags, &all->host_side);
   desc.include = supply_bundle;
