@@ -1,10 +1,11 @@
-# libcudajit.a has seven members, so that a program links only the ones that it calls:
+# libcudajit.a has eight members, so that a program links only the ones that it calls:
 #   cudajit_runtime.o    programs, devices and launches
 #   cudajit_compiler.o   options, files, isolation and the embedded headers
 #   cudajit_llvm.o       the bridge, Clang, LLVM and the C++ runtime
 #   cudajit_nvrtc.o      NVRTC's functions, for nvrtc/nvrtc.h
 #   cudajit_library.o    the loading of plain C and C++
 #   cudajit_cache.o      the cache, with the BLAKE3 of LLVM's support library
+#   cudajit_translated.o CUDA's run-time API, for translated programs
 #   cudajit_licenses.o   the notices
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -155,7 +156,9 @@ set_source_files_properties(base/licenses.c PROPERTIES
   COMPILE_DEFINITIONS "CJ_NOTICES_FILE=\"${notices}\"" OBJECT_DEPENDS "${notices}")
 cudajit_seal("${here}/cudajit_licenses.o" OURS cudajit_licenses)
 
-add_library(cudajit STATIC "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_library.o"
+include(runtime/runtime.cmake)
+
+add_library(cudajit STATIC "${here}/cudajit_translated.o" "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_library.o"
   "${here}/cudajit_cache.o" "${here}/cudajit_runtime.o"
   "${here}/cudajit_llvm.o" "${here}/cudajit_licenses.o")
 add_library(cudajit::cudajit ALIAS cudajit)
@@ -186,6 +189,8 @@ if(CUDAJIT_NVRTC)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME nvrtc SOVERSION ${major}
       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/nvrtc${major}")
   endforeach()
+  # clang-tidy would read the same files once more.
+  set_target_properties(cudajit_libnvrtc12 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
 add_executable(cudajit_command cli/arguments.c cli/cache.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
@@ -203,7 +208,7 @@ if(CUDAJIT_CC)
   target_sources(cudajit_command PRIVATE ${cc_sources} "${here}/intrinsics.c" "${here}/cudajit_llvm_with_host.o")
   target_compile_definitions(cudajit_command PRIVATE CJ_WITH_CC)
   target_include_directories(cudajit_command PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-  include(runtime/runtime.cmake)
+  add_dependencies(cudajit_command cudajit_cuda_runtime)
 endif()
 add_executable(cudajit::command ALIAS cudajit_command)
 target_compile_definitions(cudajit_command PRIVATE _GNU_SOURCE)

@@ -1,9 +1,11 @@
 # cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=]
-#       [-DPRUNE=<llvm-pruned.txt> [-DKEEP=<which of its lines to ignore>]] [-DKEEP_NAMES=ON] -P seal-member.cmake
+#       [-DPRUNE=<llvm-pruned.txt> [-DKEEP=<which of its lines to ignore>]] [-DKEEP_NAMES=ON]
+#       [-DRENAME=<regular expression> -DPREFIX=] -P seal-member.cmake
 #
 # Seals one member of libcudajit.a. It links OURS, and what they need of OTHERS, into one object with
 # `ld -r`, and then hides every symbol except cudajit_*. Our own cj_* symbols are renamed to
-# cudajit_private_*, so that the members can call each other.
+# cudajit_private_*, so that the members can call each other. With RENAME, the member exports only the
+# functions that match it, each with PREFIX before its name.
 cmake_minimum_required(VERSION 3.21)
 
 function(run out)
@@ -13,7 +15,11 @@ endfunction()
 
 list(FILTER OURS EXCLUDE REGEX "\\.[pg]ch$")
 run(defined "${NM}" -P --extern-only --defined-only ${OURS})
-string(REGEX MATCHALL "\n(cj|cudajit)_[A-Za-z0-9_]+ " exports "${defined}")
+set(exported "(cj|cudajit)_[A-Za-z0-9_]+")
+if(RENAME)
+  set(exported "(${RENAME})")
+endif()
+string(REGEX MATCHALL "\n${exported} " exports "${defined}")
 list(TRANSFORM exports STRIP)
 set(roots ${exports})
 
@@ -85,6 +91,10 @@ list(TRANSFORM imports STRIP)
 set(private ${exports} ${imports})
 list(FILTER private INCLUDE REGEX "^cj_")
 list(TRANSFORM private REPLACE "^cj_(.*)" "--redefine-sym=cj_\\1=cudajit_private_\\1")
+if(RENAME)
+  list(TRANSFORM exports REPLACE "^(.+)$" "--redefine-sym=\\1=${PREFIX}\\1" OUTPUT_VARIABLE renamed)
+  list(APPEND private ${renamed})
+endif()
 # These are glibc's other names for standard functions. musl has only the standard ones.
 string(REGEX MATCHALL "\n(__isoc23_[a-z_]+|__strftime_l|[a-z_]+64(_r)?) " aliases "${undefined}")
 list(FILTER aliases EXCLUDE REGEX "^\n(cj|cudajit)_")

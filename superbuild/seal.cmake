@@ -37,9 +37,9 @@ get_filename_component(cudajit_gcc_version "${path}" DIRECTORY)
 get_filename_component(cudajit_gcc_version "${cudajit_gcc_version}" NAME)
 
 # cudajit_seal(<member.o> OURS <object libraries> OTHERS <archives> [FLAGS ...]
-#              [PRUNE <file> [KEEP <regular expression>]] [DEPENDS ...])
+#              [PRUNE <file> [KEEP <regular expression>]] [RENAME <regular expression> PREFIX <text>] [DEPENDS ...])
 function(cudajit_seal member)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRUNE;KEEP" "OURS;OTHERS;FLAGS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRUNE;KEEP;RENAME;PREFIX" "OURS;OTHERS;FLAGS;DEPENDS")
   list(APPEND arg_OURS cudajit_any_libc)
   # GCC calls libgcc, the last of these archives, from plain C too, as for counting bits.
   list(GET cudajit_cxx_runtime -1 libgcc)
@@ -51,7 +51,8 @@ function(cudajit_seal member)
   add_custom_command(OUTPUT "${member}"
     COMMAND "${CMAKE_COMMAND}" "-DLINKER=${CUDAJIT_LINKER}" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}"
       "-DOUT=${member}" "-DOURS=${objects}" "-DOTHERS=${arg_OTHERS}" "-DFLAGS=${arg_FLAGS}"
-      "-DPRUNE=${arg_PRUNE}" "-DKEEP=${arg_KEEP}" -P "${script}"
+      "-DPRUNE=${arg_PRUNE}" "-DKEEP=${arg_KEEP}" "-DRENAME=${arg_RENAME}" "-DPREFIX=${arg_PREFIX}"
+      -P "${script}"
     DEPENDS ${arg_OURS} ${objects} ${arg_OTHERS} ${arg_DEPENDS} ${arg_PRUNE} "${script}"
     COMMENT "Sealing ${name}" VERBATIM)
 endfunction()

@@ -89,6 +89,10 @@ cudaError_t cudaMemAdvise(const void *memory, size_t size, cudaMemoryAdvise advi
                           cudaMemLocation place);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory, size_t size __CUDAJIT_OR(0),
                                      unsigned flags __CUDAJIT_OR(cudaMemAttachSingle));
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device);
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void *value);
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes);
+cudaError_t cudaCtxResetPersistingL2Cache(void);
 
 // ---- Copies and fills
 
@@ -165,6 +169,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *number);
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue *value);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
@@ -217,6 +223,10 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes 
 #ifdef __cplusplus
 }
 #endif
+
+// CUDA 12 still has these older names.
+#define cudaThreadSynchronize cudaDeviceSynchronize
+#define cudaThreadExit cudaDeviceReset
 
 __CUDAJIT_INLINE cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
   cudaExtent extent = {width, height, depth};

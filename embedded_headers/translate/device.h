@@ -1,9 +1,13 @@
 // A whole program is parsed with these declarations before it is translated: the system's C
 // library, CUDA's run-time calls, and the device functions that builtins.txt translates. Nothing
 // here needs a definition.
+
+// A failed assertion sets this. The translator takes no variable from a system header.
+__attribute__((device)) int cuda_assertion_failed;
+
 #pragma clang system_header
 
-#include "/__cudajit/prelude/qualifiers.h"
+#include <prelude/qualifiers.h>
 
 // OpenCL has no clusters, so it cannot count a grid in them.
 #undef __block_size__
@@ -15,20 +19,26 @@
 #define __CUDACC__ 1
 
 #include <assert.h>
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <utility>
 
-#include "/__cudajit/prelude/vector_types.h"
+#include <cuda_runtime.h>
 
-#include "/__cudajit/prelude/builtin_variables.h"
-#include "runtime.h"
+#include "host_math.h"
+#include <prelude/builtin_variables.h>
 
 // Clang checks the <<<...>>> of a launch against this declaration.
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
 
-#pragma clang attribute push(__attribute__((device)), apply_to = function)
+// Both sides can call these, because the parse also sees what `#ifdef __CUDA_ARCH__` hides from the
+// host.
 typedef long long __i64;
 typedef unsigned long long __u64;
 
@@ -90,5 +100,6 @@ unsigned __byte_perm(unsigned, unsigned, unsigned), umin(unsigned, unsigned),
 unsigned __funnelshift_l(unsigned, unsigned, unsigned),
     __funnelshift_r(unsigned, unsigned, unsigned);
 __u64 __brevll(__u64), __umul64hi(__u64, __u64);
+float __cudajit_widen_half(unsigned short);
+unsigned short __cudajit_round_half(float);
 // glibc's math.h already declares __expf, __sinf and similar functions.
-#pragma clang attribute pop

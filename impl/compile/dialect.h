@@ -9,6 +9,7 @@
 #define CJ_BAKED_FOLDER_FORMAT CJ_EMBEDDED "baked/c++%02u/"
 #define CJ_PRELUDE_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "prelude.pch"
 #define CJ_TIER_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "sm_%u.pch"
+#define CJ_TRANSLATED_GROUPS CJ_EMBEDDED "translate/groups"
 #define CJ_PREAMBLE_PATH CJ_EMBEDDED "preamble.pch"
 
 enum { CJ_DEFAULT_STANDARD = 17 };
@@ -32,7 +33,7 @@ static const char *const cj_dialect_flags[] = {
     // values to shuffles. Clang would treat each as a licence to delete code.
     "-relaxed-aliasing", "-fno-strict-return", "-no-enable-noundef-analysis"};
 
-// Every compile of CUDA gets these, apart from a translation with host code.
+// Every compile of CUDA gets these.
 static const char *const cj_lenient_flags[] = {
     // Clang treats these as errors, but NVRTC accepts them.
     "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
@@ -83,24 +84,18 @@ static const char *const cj_opencl_dialect[] = {
     "+__cl_clang_non_portable_kernel_param_types"};
 
 // The flags for translating a whole program with its host code. Clang generates no code for it.
-static const char *const cj_host_code_dialect[] = {"-x",
-                                                   "cuda",
-                                                   "-triple",
-                                                   CJ_CPU_TRIPLE,
-                                                   "-fgnuc-version=4.2.1",
-                                                   "-fcxx-exceptions",
-                                                   "-fexceptions",
-                                                   "-nostdsysteminc",
-                                                   "-nobuiltininc",
-                                                   "-disable-pragma-debug-crash",
-                                                   "-Wno-c++11-narrowing",
-                                                   "-Wno-register",
-                                                   "-Wno-cuda-compat",
-                                                   "-Wno-writable-strings",
-                                                   "-Wno-vla-cxx-extension",
-                                                   "-internal-isystem",
-                                                   CJ_EMBEDDED "translate/include",
-                                                   "-include" CJ_EMBEDDED "translate/device.h"};
+static const char *const cj_host_code_dialect[] = {
+    "-x", "cuda", "-triple", CJ_CPU_TRIPLE, "-fgnuc-version=4.2.1", "-fcxx-exceptions",
+    "-fexceptions", "-nostdsysteminc", "-nobuiltininc", "-disable-pragma-debug-crash",
+    // nvcc and GCC accept these.
+    "-Wno-writable-strings", "-Wno-vla-cxx-extension", "-Wno-c99-designator",
+    "-Wno-error=non-pod-varargs", "-Wno-trigraphs",
+    // The translator takes the headers in these two folders as the user's own.
+    "-I" CJ_TRANSLATED_GROUPS, "-I" CJ_EMBEDDED "translate/libraries",
+    // The host code gets the contents of these from translate/host.h.
+    "-internal-isystem", CJ_EMBEDDED "translate/include", "-internal-isystem",
+    CJ_EMBEDDED "program", "-internal-isystem", CJ_EMBEDDED,
+    "-include" CJ_EMBEDDED "translate/device.h"};
 
 // The flags for plain C and C++. The C++ flags must come first, because libc++'s headers wrap the C
 // library's.

@@ -196,6 +196,7 @@ void cj_clang_flags(const cj_options *options, cj_target target, cj_source_part 
     cj_host_code_flags(options, target, flags);
   } else {
     add_cuda_language(options, flags);
+    if (cj_rules_for(target)->makes_source) cj_strings_add(flags, "-I" CJ_TRANSLATED_GROUPS);
     add_kernel_target(options, target, flags);
     add_precompiled(options, target, part, flags);
   }

@@ -157,6 +157,7 @@ static cudaError_t copy_bytes(cudaMemcpy3DParms copy, cudaStream_t stream) {
 
 cudaError_t cj_rt_copy_with_array(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
   cudaMemcpy3DParms own = *copy;
+  CJ_RT_REQUIRE(own.srcArray || own.dstArray);
   if (own.srcArray) own.srcPos.x *= texel_bytes(&own.srcArray->format);
   if (own.dstArray) own.dstPos.x *= texel_bytes(&own.dstArray->format);
   own.extent.width *= texel_bytes(own.srcArray ? &own.srcArray->format : &own.dstArray->format);

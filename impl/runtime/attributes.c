@@ -5,9 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
-// Where the CPU has no limit of its own, we give that of a GPU, so that programs choose usual
-// sizes.
-static int of_cpu(const cudajit_device_info *info, cudaDeviceAttr attribute) {
+static _Atomic int reported_arch;
+
+void cj_rt_report_arch(int arch) { reported_arch = arch; }
+
+// Where a CPU or an OpenCL device has no limit of its own, we give that of a GPU, so that programs
+// choose usual sizes.
+static int of_other_device(const cudajit_device_info *info, cudaDeviceAttr attribute) {
   switch (attribute) {
   case cudaDevAttrMaxThreadsPerBlock:
   case cudaDevAttrMaxThreadsPerMultiProcessor:
@@ -34,7 +38,7 @@ static int of_cpu(const cudajit_device_info *info, cudaDeviceAttr attribute) {
   case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
     return (int)info->max_shared_bytes;
   case cudaDevAttrMaxSharedMemoryPerBlock:
-    return 48 << 10;
+    return info->max_shared_bytes < 48 << 10 ? (int)info->max_shared_bytes : 48 << 10;
   case cudaDevAttrTotalConstantMemory:
   case cudaDevAttrMaxRegistersPerBlock:
   case cudaDevAttrMaxRegistersPerMultiprocessor:
@@ -78,10 +82,13 @@ static int of_cpu(const cudajit_device_info *info, cudaDeviceAttr attribute) {
 
 // The run-time API numbers the attributes as the driver does.
 static cudaError_t ask(cj_rt_device *device, cudaDeviceAttr attribute, int *value) {
-  if (device->is_gpu)
+  if (reported_arch && attribute == cudaDevAttrComputeCapabilityMajor) *value = reported_arch / 10;
+  else if (reported_arch && attribute == cudaDevAttrComputeCapabilityMinor)
+    *value = reported_arch % 10;
+  else if (!device->is_gpu) *value = of_other_device(device->info, attribute);
+  else
     return CJ_RT_DRIVER(NULL, "cuDeviceGetAttribute", (uintptr_t)value, attribute,
                         (uintptr_t)cj_rt_ordinal(device));
-  *value = of_cpu(device->info, attribute);
   return cudaSuccess;
 }
 

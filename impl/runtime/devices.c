@@ -13,7 +13,7 @@ static char start_message[1024];
 static const char *usual_kind = "cuda";
 static _Thread_local int current;
 
-void cj_rt_prefer_cpu(void) { usual_kind = "cpu"; }
+void cj_rt_prefer(const char *id) { usual_kind = id; }
 
 static cudajit_error *add_device(const char *id) {
   cj_rt_device *made = &devices[device_count];

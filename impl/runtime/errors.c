@@ -11,7 +11,8 @@ static _Thread_local cudaError_t last;
 // The text stays after cudaGetLastError, because that is when a program asks for it.
 static _Thread_local cudaError_t described;
 static _Thread_local char description[1024];
-static atomic_bool reports_faults, has_faulted;
+static atomic_bool has_faulted;
+static void (*_Atomic report_fault)(const char *message);
 
 const char *cudaGetErrorName(cudaError_t error) {
   static const struct {
@@ -102,11 +103,13 @@ cudaError_t cj_rt_check(cj_rt_device *device, cudajit_error *error) {
   if (device && cudajit_error_code(error) == CUDAJIT_ERROR_KERNEL_FAULT) {
     device->fault = code;
     has_faulted = true;
-    if (reports_faults) fprintf(stderr, "cudajit: %s\n", cudajit_error_message(error));
+    if (report_fault) report_fault(cudajit_error_message(error));
   }
   cudajit_error_free(error);
   return code;
 }
+
+static void print_fault(const char *message) { fprintf(stderr, "cudajit: %s\n", message); }
 
 // Leaks are found when a module is unloaded.
 static void finish_checks(void) {
@@ -117,5 +120,5 @@ static void finish_checks(void) {
 }
 
 void cj_rt_report_faults(void) {
-  if (!atomic_exchange(&reports_faults, true)) atexit(finish_checks);
+  if (!atomic_exchange(&report_fault, print_fault)) atexit(finish_checks);
 }

@@ -21,6 +21,7 @@ static cudaError_t launch(const void *function, cudajit_launch_desc *desc, cudaS
     if (!desc->grid[axis] || !desc->block[axis])
       return cj_rt_fail(cudaErrorInvalidConfiguration, "%s: the grid or the block has a size of 0",
                         cudajit_kernel_describe(kernel->kernel)->name);
+  if (kernel->entry) return cj_rt_launch_translated(device, kernel, *desc, stream, args);
   return cj_rt_check(device, cudajit_launch_unchecked(kernel->kernel, desc, args));
 }
 

@@ -12,7 +12,8 @@ typedef struct symbol symbol;
 // The code of one source file.
 typedef struct unit {
   struct unit *next;
-  const char *bundle; // NULL if another compiler made the file
+  const char *bundle;                     // NULL if another compiler made the file
+  const cudajit_translation *translation; // in place of a bundle
   uint64_t flags;
   symbol *symbols;
   cudajit_module *modules[CJ_RT_MOST_DEVICES];
@@ -22,6 +23,7 @@ struct symbol {
   const void *on_host; // the function that launches a kernel, or the stand-in for a variable
   const char *name;
   bool is_kernel;
+  const cudajit_translated_entry *entry;
   unit *unit;
   symbol *next; // of the same unit
   union {
@@ -91,6 +93,8 @@ static cudaError_t restore(const unit *owner, cj_rt_device *device, cudajit_prog
 
 static cudaError_t load(unit *owner, cj_rt_device *device) {
   if (owner->modules[device->number]) return cudaSuccess;
+  if (owner->translation)
+    return cj_rt_load_translation(owner->translation, device, &owner->modules[device->number]);
   cudajit_program *programs[CJ_BUNDLE_MOST_ENTRIES];
   size_t count = 0;
   cudaError_t error = restore(owner, device, programs, &count);
@@ -109,6 +113,8 @@ static cudajit_error *look_up(symbol *wanted, const char *name, cudajit_module *
   cj_rt_kernel *kernel = &wanted->on[number].kernel;
   const char *target = cudajit_program_target(cudajit_module_program(module));
   kernel->arch = *target == 's' ? (int)strtol(target + strlen("sm_"), NULL, 10) : 0;
+  if (wanted->entry) kernel->arch = wanted->unit->translation->arch;
+  kernel->entry = wanted->entry;
   kernel->dynamic_shared_bytes = kernel->carveout = -1;
   return cudajit_module_kernel(module, name, &kernel->kernel);
 }
@@ -141,12 +147,16 @@ static cudaError_t find_in_linked(symbol *wanted, cj_rt_device *device,
 }
 
 static cudaError_t find_on(symbol *wanted, cj_rt_device *device) {
+  if (wanted->entry && !wanted->is_kernel) {
+    wanted->on[device->number].variable.size = wanted->entry->size;
+    return cj_rt_place_variable(wanted->entry, device, &wanted->on[device->number].variable.memory);
+  }
   if (!(wanted->unit->flags & CJ_BUNDLE_PART)) {
     CJ_RT_TRY(load(wanted->unit, device));
     return cj_rt_check(device, look_up(wanted, wanted->name, wanted->unit->modules[device->number],
                                        device->number));
   }
-  cudajit_program *parts[CJ_BUNDLE_MOST_ENTRIES];
+  cudajit_program *parts[CJ_BUNDLE_MOST_ENTRIES] = {0};
   size_t count = 0;
   cudaError_t error = restore(wanted->unit, device, parts, &count);
   if (!error) error = find_in_linked(wanted, device, parts[0]);
@@ -218,6 +228,13 @@ typedef struct {
   const char *bundle;
 } wrapper;
 
+static void add_unit(unit *made) {
+  pthread_mutex_lock(&lock);
+  made->next = units;
+  units = made;
+  pthread_mutex_unlock(&lock);
+}
+
 unit *__cudaRegisterFatBinary(const wrapper *code) {
   unit *made = calloc(1, sizeof *made);
   if (!made) return NULL;
@@ -225,11 +242,9 @@ unit *__cudaRegisterFatBinary(const wrapper *code) {
   memcpy(&header, code->bundle, sizeof header);
   if (memcmp(header.magic, CJ_BUNDLE_MAGIC, sizeof header.magic) == 0)
     made->bundle = code->bundle, made->flags = header.flags;
-  if (made->flags & CJ_BUNDLE_CHECKED) cj_rt_prefer_cpu(), cj_rt_report_faults();
-  pthread_mutex_lock(&lock);
-  made->next = units;
-  units = made;
-  pthread_mutex_unlock(&lock);
+  // A checked program has code only for the CPU.
+  if (made->flags & CJ_BUNDLE_CHECKED) cj_rt_prefer("cpu"), cj_rt_report_faults();
+  add_unit(made);
   return made;
 }
 
@@ -241,12 +256,14 @@ void __cudajit_register_part(void (*register_symbols)(unit *), const wrapper *co
 }
 
 // A template's kernel may be in several files, and the first one serves them all.
-static void add_symbol(unit *owner, const void *on_host, const char *name, bool is_kernel) {
+static void add_symbol(unit *owner, const void *on_host, const char *name, bool is_kernel,
+                       const cudajit_translated_entry *entry) {
   symbol *made = owner ? calloc(1, sizeof *made) : NULL;
   if (!made) return;
   made->on_host = on_host;
   made->name = name;
   made->is_kernel = is_kernel;
+  made->entry = entry;
   made->unit = owner;
   pthread_mutex_lock(&lock);
   made->next = owner->symbols;
@@ -257,11 +274,24 @@ static void add_symbol(unit *owner, const void *on_host, const char *name, bool 
 
 // The compiler passes further arguments to these two, which we do not need.
 void __cudaRegisterFunction(unit *owner, const void *stub, const char *name) {
-  add_symbol(owner, stub, name, true);
+  add_symbol(owner, stub, name, true, NULL);
 }
 
 void __cudaRegisterVar(unit *owner, const void *stand_in, const char *name) {
-  add_symbol(owner, stand_in, name, false);
+  add_symbol(owner, stand_in, name, false, NULL);
+}
+
+void cudaRegisterTranslation(const cudajit_translation *translation) {
+  unit *made = calloc(1, sizeof *made);
+  if (!made) return;
+  made->translation = translation;
+  cj_rt_prefer("any");
+  // Programs choose their kernels by the device's version, so it must agree with __CUDA_ARCH__.
+  cj_rt_report_arch(translation->arch);
+  add_unit(made);
+  for (const cudajit_translated_entry *each = translation->entries; each->kind; each++)
+    if (each->kind <= CUDAJIT_TRANSLATED_KERNEL)
+      add_symbol(made, each->on_host, each->name, each->kind == CUDAJIT_TRANSLATED_KERNEL, each);
 }
 
 // This also runs when the program ends, by which time the driver may be gone. So the modules stay.

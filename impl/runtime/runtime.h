@@ -9,6 +9,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include <cudajit/translation.h>
+
 enum { CJ_RT_MOST_DEVICES = 16 };
 
 typedef struct {
@@ -51,8 +53,8 @@ void cj_rt_report_faults(void);
 
 // ---- devices.c
 
-// Checked programs have code only for the CPU, so that becomes the default.
-void cj_rt_prefer_cpu(void);
+// Sets what the program runs on if CUDAJIT_DEVICE is not set.
+void cj_rt_prefer(const char *id);
 // Both return NULL after a failure, which is then the thread's last error.
 cj_rt_device *cj_rt_device_at(int number);
 cj_rt_device *cj_rt_current(void);
@@ -66,6 +68,11 @@ cj_rt_device *cj_rt_current(void);
 cudaError_t cj_rt_call_driver(cj_rt_device *device, const char *name, const uintptr_t words[4]);
 // The driver's number for a GPU.
 int cj_rt_ordinal(const cj_rt_device *device);
+
+// ---- attributes.c
+
+// Makes every device report this compute capability, such as 60.
+void cj_rt_report_arch(int arch);
 
 // ---- memory.c
 
@@ -108,6 +115,7 @@ typedef struct {
   cudajit_kernel *kernel;
   int arch;                                   // that its code was compiled for, such as 75
   _Atomic int dynamic_shared_bytes, carveout; // as the program has set them
+  const cudajit_translated_entry *entry;      // NULL unless it was translated
 } cj_rt_kernel;
 
 // Both load the code onto the device if that has not happened yet.
@@ -115,5 +123,15 @@ cudaError_t cj_rt_find_kernel(cj_rt_device *device, const void *function, cj_rt_
 cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **memory,
                               size_t *size);
 void cj_rt_unload_modules(cj_rt_device *device);
+
+// ---- translations.c
+
+cudaError_t cj_rt_load_translation(const cudajit_translation *translation, cj_rt_device *device,
+                                   cudajit_module **module);
+// Gives a variable its memory, which lasts until the device is reset.
+cudaError_t cj_rt_place_variable(const cudajit_translated_entry *variable, cj_rt_device *device,
+                                 void **memory);
+cudaError_t cj_rt_launch_translated(cj_rt_device *device, const cj_rt_kernel *kernel,
+                                    cudajit_launch_desc desc, cudaStream_t stream, void **args);
 
 #endif

@@ -37,8 +37,9 @@ cudaError_t cj_rt_stream(cudaStream_t given, cj_rt_device **device, cudajit_stre
   *stream = (*device)->standard;
   if (is_legacy(given)) return cudaSuccess;
   static _Thread_local cudaStream_t own[CJ_RT_MOST_DEVICES];
-  if (!own[(*device)->number]) CJ_RT_TRY(cudaStreamCreate(&own[(*device)->number]));
-  *stream = own[(*device)->number]->stream;
+  cudaStream_t *slot = &own[(*device)->number];
+  if (!*slot) CJ_RT_TRY(cudaStreamCreate(slot));
+  *stream = (*slot)->stream; // NOLINT(clang-analyzer-unix.Malloc): `own` keeps it
   return cudaSuccess;
 }
 

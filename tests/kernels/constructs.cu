@@ -141,9 +141,61 @@ __device__ void check_values(int *failed) {
   EXPECT(reinterpret_cast<int &>(exp) == 0x3f800000 && static_cast<char>(257) == 1);
 }
 
+struct Tag {
+  __device__ static int number() { return 7; }
+};
+template <class Derived> struct Doubler {
+  __device__ float doubled() const { return 2 * static_cast<const Derived *>(this)->weight; }
+};
+struct Counted {
+  int count, step;
+  __device__ Counted(int first) : count(first), step(2) {}
+  __device__ void add() { count += step; }
+};
+struct Weighted {
+  float weight;
+};
+struct Item : Tag, Counted, Weighted, Doubler<Item> {
+  float &cell;
+  __device__ Item(float &cell) : Counted(1), Weighted{0.5f}, cell(cell) { count += number(); }
+  __device__ void store() { add(), cell = count + weight; }
+};
+struct Labelled : Tag, Weighted {
+  int label;
+};
+__constant__ Labelled labelled = {{}, {1.5f}, 9};
+__device__ float weight_of(const Weighted &part) { return part.weight; }
+template <class Step> __device__ void repeat(int times, Step step) {
+  for (int i = 0; i < times; i++) step(i);
+}
+
+__device__ void check_classes(int *failed, float *memory) {
+  Item item(memory[1]);
+  item.store();
+  EXPECT(memory[1] == 10.5f && item.doubled() == 1 && weight_of(item) == 0.5f);
+  Weighted sliced = item, &part = item;
+  part.weight = 4;
+  EXPECT(sliced.weight == 0.5f && static_cast<Item &>(part).count == 10 && item.doubled() == 8);
+  Labelled own = {{}, {2.5f}, 3};
+  own.weight += 1e-6f;
+  static_cast<Tag &>(own) = Tag();
+  EXPECT(own.weight > 2.5f);
+  own.weight = 2.5f;
+  EXPECT(own.weight + own.label + weight_of(labelled) + labelled.label == 16);
+
+  int sum = 0, scale = 3;
+  repeat(4, [&sum, scale](int i) { sum += scale * i; });
+  auto next = [scale]() mutable { return ++scale; };
+  next();
+  auto put = [&](auto value) { memory[1] = value + [=] { return sum; }(); };
+  put(next());
+  EXPECT(sum == 18 && scale == 3 && memory[1] == 23 && [] { return 1; }());
+}
+
 // One thread, with two floats of each kind of memory.
 __global__ void constructs(int *failed, float *memory, bool yes) {
   check_values(failed);
+  check_classes(failed, memory);
   __shared__ float tile[2], other[2];
   float own[2] = {3, 4}, *from = tile, *to = other, *far = memory;
   tile[0] = 1, other[0] = 2, *far = 5;

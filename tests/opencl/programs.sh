@@ -3,13 +3,15 @@
 . "$(dirname "$0")/../support/suite.sh"
 programs=$root/tests/opencl/programs
 
+build() { "${CXX:-c++}" -std=c++11 -Wall -Werror -I "$PACKAGE/include" "$@" "$PACKAGE/lib/libcudajit.a" -ldl -lpthread -lm -o program; }
+
 runs_everywhere() {
   cudajit translate "$programs/$1.cu" -o program.cpp
-  "${CXX:-c++}" -std=c++11 -Wall -Werror -I "$PACKAGE/include" program.cpp "$PACKAGE/lib/libcudajit.a" -ldl -lpthread -lm -o program
+  build program.cpp
   local devices=("${CUDAJIT_TEST_OPENCL:-opencl}" cpu)
   ! cudajit arch 2>/dev/null || devices+=(cuda)
   for device in "${devices[@]}"; do CUDAJIT_DEVICE=$device ./program | grep "^0 wrong"; done
-  CUDAJIT_OPENCL_SVM=0 CUDAJIT_DEVICE=${devices[0]} ./program
+  [ "$1" = host_side ] || CUDAJIT_OPENCL_SVM=0 CUDAJIT_DEVICE=${devices[0]} ./program
 }
 
 test_vector_add() {
@@ -19,6 +21,26 @@ test_vector_add() {
 test_needleman_wunsch() { runs_everywhere needleman_wunsch; }
 test_srad() { runs_everywhere srad; }
 test_runtime_calls() { runs_everywhere runtime_calls; }
+test_host_side() { runs_everywhere host_side; }
+
+test_a_program_of_several_files() {
+  echo '__global__ void add(int *p, int n);' >add.h
+  printf '#include "add.h"\n__global__ void add(int *p, int n) { *p += n; }' >add.cu
+  printf '#include "add.h"\n%s' '__global__ void set(int *p) { *p = 40; }
+    int main() { int *p; cudaMallocHost(&p, 4); set<<<1, 1>>>(p); add<<<1, 1>>>(p, 2); cudaDeviceSynchronize(); return *p; }' >main.cu
+  for name in add main; do cudajit translate --host-code=true $name.cu -o $name.cpp; done
+  build add.cpp main.cpp
+  CUDAJIT_DEVICE=cpu exits 42 "" ./program
+}
+
+test_a_program_ends_on_a_device_that_refuses_its_kernels() {
+  printf '%s\n' '__global__ void k(int *p) { __shared__ volatile int s[32]; s[threadIdx.x] = 5;' '*p = s[7]; }' \
+    'int main() { int *p; cudaMallocHost(&p, 4); k<<<1, 32>>>(p); cudaDeviceSynchronize(); return *p; }' >k.cu
+  cudajit translate k.cu -o k.cpp
+  build k.cpp
+  CUDAJIT_DEVICE=cpu exits 5 "" ./program
+  [[ ${CUDAJIT_TEST_OPENCL:-} ]] || CUDAJIT_DEVICE=opencl exits 1 "k.cu:2 counts on a warp's threads running in step" ./program
+}
 
 test_the_ending_cl_asks_for_the_kernels_alone() {
   cudajit translate "$programs/needleman_wunsch.cu" -o kernels.cl -MD
@@ -28,8 +50,8 @@ test_the_ending_cl_asks_for_the_kernels_alone() {
 }
 
 test_a_call_that_has_no_translation_is_an_error_at_its_line() {
-  printf 'int main() {\n  cudaGraphLaunch(0, 0);\n}\n' >graph.cu
-  exits 1 "graph.cu:2:3: error: use of undeclared identifier 'cudaGraphLaunch'" cudajit translate graph.cu
+  printf 'int main() {\n  cudaGraphAddKernelNode(0);\n}\n' >graph.cu
+  exits 1 "graph.cu:2:3: error: use of undeclared identifier 'cudaGraphAddKernelNode'" cudajit translate graph.cu
 }
 
 test_a_whole_program_is_cxx_17() {

@@ -19,7 +19,7 @@ from native import SPECIAL  # noqa: E402
 from own_cases import CASES  # noqa: E402
 
 # The translator must refuse these kernels, with an error that contains this text.
-REFUSED = {"matmul_tensor": "tensor cores", "dot_groups": "dot_groups.cu:6:"}
+REFUSED = {"matmul_tensor": "tensor cores"}
 ALL = {case.name: case for case in CASES + [case for case, _ in SPECIAL]}
 
 

@@ -92,7 +92,8 @@ TEST(translation_refuses_at_the_line) {
   static const char *const cases[][3] = {
       {"", "asm(\"exit;\");", "inline PTX"},
       {"", "*p = tex1Dfetch<int>(0, 1);", "'tex1Dfetch'"},
-      {"", "*p = [] { return 1; }();", "a lambda"},
+      {"", "struct A { int a; int f() { return [this] { return a; }(); } } a; *p = a.f();",
+       "captures 'this'"},
       {"", "p = new int;", "new and delete"},
       {"", "p = (int *)malloc(4);", "'malloc'"},
       {"", "*p = __activemask();", "'__activemask'"},
@@ -100,7 +101,8 @@ TEST(translation_refuses_at_the_line) {
       {"", "*(int *)(long)*p = 1;", "one kind of memory"},
       {"", "__shared__ int s; int *q = &s, **r = &q; *r = p;", "address space"},
       {"", "struct A { int b : 3; } a; *p = a.b;", "a bit-field"},
-      {"struct A { int a; };", "struct B : A {} b; *p = b.a;", "a base"},
+      {"struct A { int a; };", "struct B : virtual A {} b; *p = b.a;", "a virtual base"},
+      {"class A { int a; char c; };", "struct B : A { char b; } b; *p = b.b;", "more tightly"},
       {"", "struct A { int *q; ~A() { *q = 1; } } a{p};", "a destructor"},
       {"int f(int);", "*p = f(1);", "no definition"},
       {"int f(int x) { return x; }", "int (*g)(int) = f; *p = g(1);", "pointer to a function"},
@@ -116,29 +118,6 @@ TEST(translation_refuses_at_the_line) {
         &program);
     CHECK_CONTAINS(cudajit_error_message(error), "source.cu:4:");
     FAILS(error, COMPILE, cases[i][2]);
-  }
-}
-
-TEST(translation_warns_where_threads_of_a_block_may_part) {
-  static const struct {
-    const char *code, *warning;
-  } cases[] = {{"for (int i = 0; i < n; i++) if (p[blockIdx.x]) x = get(x);", ""},
-               {"for (int i = t; i < n; i += 64) { x = get(x); __syncthreads(); }", ""},
-               {"if (t < n) x = 1; x = get(x);", ""},
-               {"if (t < 32) x = get(x);", "sub-groups"},
-               {"if (t >= n) return; x = get(x);", "sub-groups"},
-               {"if (t) n = 1; x = n ? get(x) : 0;", "sub-groups"},
-               {"for (;;) { x = get(x); if (x) break; }", "sub-groups"},
-               {"int *q = &n; *q = t; if (n) x = get(x);", "sub-groups"},
-               {"__shared__ volatile int s[64]; s[t] += s[t + 1];", "__syncwarp"},
-               {"if (t >= n) return; __syncthreads();", "returned before this barrier"}};
-  for (size_t i = 0; i < COUNT(cases); i++) {
-    const char *log = cudajit_program_log(translate(
-        format("int get(int x) { return __shfl_xor_sync(~0u, x, 1); }\n"
-               "__global__ void k(int *p, int n) { int t = threadIdx.x, x = 0; %s p[t] = x; }",
-               cases[i].code)));
-    if (*cases[i].warning ? !strstr(log, cases[i].warning) : *log)
-      FAIL("%s gave '%s'", cases[i].code, log);
   }
 }
 

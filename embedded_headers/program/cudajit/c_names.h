@@ -84,6 +84,7 @@ typedef enum cudaFuncCache cudaFuncCache;
 typedef enum cudaSharedMemConfig cudaSharedMemConfig;
 typedef enum cudaLaunchMemSyncDomain cudaLaunchMemSyncDomain;
 typedef enum cudaLaunchAttributeID cudaLaunchAttributeID;
+typedef enum cudaMemPoolAttr cudaMemPoolAttr;
 typedef enum cudaMemoryType cudaMemoryType;
 typedef enum cudaMemcpyKind cudaMemcpyKind;
 typedef enum cudaAccessProperty cudaAccessProperty;

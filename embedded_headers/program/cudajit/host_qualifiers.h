@@ -7,6 +7,7 @@
 #define __shared__
 #define __constant__
 #define __managed__
+#define __grid_constant__
 #define __launch_bounds__(...)
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))

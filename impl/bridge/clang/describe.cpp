@@ -42,7 +42,12 @@ cudajit_kind kindOf(QualType type) {
 bool holdsPointers(QualType type) {
   const Type *element = type->getBaseElementTypeUnsafe();
   const RecordDecl *record = element->getAsRecordDecl();
+  const auto *derived = dyn_cast_or_null<CXXRecordDecl>(record ? record->getDefinition() : nullptr);
   return element->isPointerType() || element->isReferenceType() ||
+         (derived && llvm::any_of(derived->bases(),
+                                  [](const CXXBaseSpecifier &base) {
+                                    return holdsPointers(base.getType());
+                                  })) ||
          (record && llvm::any_of(record->fields(), [](const FieldDecl *field) {
             return holdsPointers(field->getType());
           }));

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef PARTS_H
+#define PARTS_H
 
 #include <cuda_runtime.h>
 
@@ -16,4 +17,6 @@ void append_in_part(int *number);
 #ifdef __CUDACC__
 extern __device__ int base;
 __device__ int shifted(int number);
+#endif
+
 #endif

@@ -9,6 +9,7 @@
 #include <cooperative_groups.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 #include <fstream>
 #include <immintrin.h>
 #include <map>
@@ -145,14 +146,28 @@ __global__ void sum_halves(const __half *values, __nv_bfloat16 scale, float *out
   float sum = values[threadIdx.x];
   for (int distance = 16; distance; distance /= 2) sum += warp.shfl_down(sum, distance);
   std::array<float, 2> both = {sum, 1000.0f};
-  assert(both.size() == 2);
+  assert(both.size() == 2 && isnan(nan(out ? "" : "1")) && scalblnf(both[1], 1L << 40) > 1e30f);
   if (!threadIdx.x) *out = std::min(both[0], both[1]) * (float)scale;
+}
+
+static void __attribute__((noinline)) check_squares(const int *squares, int count) {
+  for (int i = 0; i < count; i++) EXPECT(squares[i] == i * i);
+}
+
+static void overflows_wrap_on_the_host() {
+  std::vector<int> squares(100000);
+  for (unsigned i = 0; i < squares.size(); i++) squares[i] = (int)(i * i);
+  check_squares(squares.data(), 100000);
 }
 
 static void small_floats_work() {
   std::vector<__half> values;
   for (int i = 0; i < 32; i++) values.push_back(i % 2 ? __half(i) : __float2half(i + 0.5f));
   EXPECT((int)values[3] == 3 && __half2float(values[2] + values[3]) == 5.5f);
+  EXPECT((float)(values[3] / values[2]) == 1.2001953125f && (float)__nv_fp8_e4m3(1000.0f) == 448);
+  EXPECT((float)__float2half_rz(2051) == 2050 && (float)__float2half_ru(2048.5f) == 2050);
+  EXPECT((float)__float2half_rd(-2048.5f) == -2050 && (float)__float2half_rd(1e6f) == 65504);
+  EXPECT(__half_as_ushort(__float2half_ru(1e-20f)) == 1 && (float)__float2half_ru(-3) == -3);
   __half *in = zeros<__half>(32);
   float *out = zeros<float>();
   OK(cudaMemcpy(in, values.data(), 64, cudaMemcpyHostToDevice));
@@ -193,6 +208,7 @@ int main(int argc, char **) {
   symbols_work();
   math_agrees<float>(1e-6);
   math_agrees<double>(1e-14);
+  overflows_wrap_on_the_host();
   small_floats_work();
   the_host_has_all_of_cxx();
   std::puts("passed");

@@ -44,6 +44,12 @@ static void all_kinds_of_memory_work() {
   OK(cudaMallocHost(&pinned, sizeof(int)));
   OK(cudaHostRegister(own.data(), 4096, cudaHostRegisterMapped));
   OK(cudaHostGetDevicePointer(&mapped, &own[5], 0));
+  cudaMemPool_t pool;
+  uint64_t kept = 1 << 20;
+  OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+  OK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
+  OK(cudaMemPoolTrimTo(pool, 0));
+  EXPECT(cudaDeviceGetDefaultMemPool(&pool, 99) != cudaSuccess && cudaGetLastError());
   OK(cudaMallocAsync(&ordered, sizeof(int), nullptr));
   *managed = 1, *pinned = 2;
   OK(cudaMemPrefetchAsync(managed, sizeof(int), {cudaMemLocationTypeDevice, 0}, 0));

@@ -76,7 +76,7 @@ public:
       wrappers += offsetWrapper(*kernel);
     }
     bool hasWarps = compiler.getPreprocessor().isMacroDefined(CJ_WARPS_MACRO);
-    result = {includes->join(compiler, true), wrappers, "", hasWarps};
+    result = {includes->join(compiler, Includes::fullPaths), wrappers, "", hasWarps};
   }
 
 private:

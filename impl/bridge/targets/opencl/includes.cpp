@@ -45,7 +45,8 @@ void Includes::InclusionDirective(SourceLocation hash, const Token &, StringRef,
                                   StringRef, const Module *, bool,
                                   SrcMgr::CharacteristicKind kind) {
   lastInclude = nullptr;
-  bool standsForCuda = header && header->getName().starts_with(CJ_EMBEDDED "translate/");
+  bool standsForCuda = header && (header->getName().starts_with(CJ_EMBEDDED "translate/") ||
+                                  header->getName().starts_with(CJ_EMBEDDED "program/"));
   if (!isUsers(hash) || (SrcMgr::isSystem(kind) && !standsForCuda)) return;
   StringRef rest = sources.getCharacterData(sources.getExpansionLoc(name.getBegin()));
   size_t length = name.getBegin().isMacroID() ? rest.find('\n')
@@ -62,7 +63,7 @@ void Includes::LexedFileChanged(FileID file, LexedFileChangeReason reason,
   Edit *include = std::exchange(lastInclude, nullptr);
   OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
   if (reason != LexedFileChangeReason::EnterFile || SrcMgr::isSystem(kind) || !entry ||
-      entry->getName().starts_with(CJ_EMBEDDED))
+      (!include && entry->getName().starts_with(CJ_EMBEDDED)))
     return;
   if (include) include->header = file;
   else if (file != sources.getMainFileID()) preIncluded.push_back(file);
@@ -81,12 +82,17 @@ void Includes::PragmaDirective(SourceLocation hash, PragmaIntroducerKind) {
             "");
 }
 
-void Includes::append(std::string &text, FileID file, bool withLines) const {
+void Includes::append(std::string &text, FileID file, Lines lines) const {
   StringRef whole = sources.getBufferData(file);
   unsigned done = whole.starts_with("\xef\xbb\xbf") ? 3 : 0;
   auto mark = [&] {
-    if (withLines)
-      text += lineDirective(sources.getPresumedLoc(sources.getComposedLoc(file, done)));
+    if (!lines) return;
+    PresumedLoc place = sources.getPresumedLoc(sources.getComposedLoc(file, done));
+    StringRef path = place.getFilename();
+    StringRef main = sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID()));
+    if (lines == relativePaths) path.consume_front(main.take_front(main.rfind('/') + 1));
+    if (!text.empty() && text.back() != '\n') text += '\n';
+    text += lineDirective({path.data(), {}, place.getLine(), 1, {}});
   };
   auto copyUpTo = [&](size_t end) {
     llvm::copy_if(whole.slice(done, end), std::back_inserter(text),
@@ -99,15 +105,16 @@ void Includes::append(std::string &text, FileID file, bool withLines) const {
       copyUpTo(begin);
       text += edit.text;
       done = edit.end;
-      if (edit.header.isInvalid()) continue;
-      append(text, edit.header, withLines);
-      mark();
+      if (edit.header.isValid()) append(text, edit.header, lines);
+      if (edit.header.isValid() ||
+          whole.slice(begin, done).count('\n') != StringRef(edit.text).count('\n'))
+        mark();
     }
   copyUpTo(whole.size());
   if (!text.empty() && text.back() != '\n') text += '\n';
 }
 
-std::string Includes::join(const CompilerInstance &compiler, bool withLines) const {
+std::string Includes::join(const CompilerInstance &compiler, Lines lines) const {
   std::string text;
   for (const auto &[macro, undefined] : compiler.getPreprocessorOpts().Macros) {
     auto [name, value] = StringRef(macro).split('=');
@@ -115,8 +122,8 @@ std::string Includes::join(const CompilerInstance &compiler, bool withLines) con
     text += undefined ? "#undef " + macro + "\n"
                       : ("#define " + name + " " + (name == macro ? "1" : value) + "\n").str();
   }
-  for (FileID file : preIncluded) append(text, file, withLines);
-  append(text, sources.getMainFileID(), withLines);
+  for (FileID file : preIncluded) append(text, file, lines);
+  append(text, sources.getMainFileID(), lines);
   return text;
 }
 

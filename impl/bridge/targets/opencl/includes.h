@@ -16,8 +16,11 @@ public:
   // The range must lie within one file. A range inside one that was replaced earlier is ignored.
   void replace(clang::CharSourceRange range, std::string text);
   [[nodiscard]] bool isUsers(clang::SourceLocation at) const;
-  // The text starts with the macros that the options define. `withLines` adds #line directives.
-  [[nodiscard]] std::string join(const clang::CompilerInstance &compiler, bool withLines) const;
+  // Whether the text has #line directives, and whether their paths start at the source's own
+  // folder.
+  enum Lines : uint8_t { noLines, fullPaths, relativePaths };
+  // The text starts with the macros that the options define.
+  [[nodiscard]] std::string join(const clang::CompilerInstance &compiler, Lines lines) const;
 
   void InclusionDirective(clang::SourceLocation hash, const clang::Token &, llvm::StringRef, bool,
                           clang::CharSourceRange name, clang::OptionalFileEntryRef, llvm::StringRef,
@@ -36,7 +39,7 @@ private:
     std::string text;
     clang::FileID header;
   };
-  void append(std::string &text, clang::FileID file, bool withLines) const;
+  void append(std::string &text, clang::FileID file, Lines lines) const;
 
   const clang::SourceManager &sources;
   std::map<clang::FileID, std::map<unsigned, Edit>> edits;

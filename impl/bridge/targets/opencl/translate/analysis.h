@@ -28,6 +28,14 @@ llvm::SmallVector<const clang::Stmt *> partsOf(const clang::Stmt *statement);
 llvm::SmallVector<const clang::Stmt *> partsOf(const clang::FunctionDecl &function);
 bool anyWithin(const clang::Stmt *statement, llvm::function_ref<bool(const clang::Stmt *)> test);
 const clang::VarDecl *variableOf(const clang::Stmt *statement);
+// The plain name of the function that a statement calls, or "".
+llvm::StringRef calledName(const clang::Stmt *statement);
+// If the function is a lambda that has captured the variable, returns the field for it.
+const clang::FieldDecl *captureOf(const clang::FunctionDecl *function,
+                                  const clang::VarDecl *variable);
+bool isReferenceField(const clang::Decl *declaration);
+// The bases that take up space.
+llvm::SmallVector<const clang::CXXRecordDecl *> storedBases(const clang::RecordDecl &record);
 
 // Where a variable lies: p, g, l or c for private, global, local and constant memory.
 char storageOf(const clang::VarDecl &variable);
@@ -97,6 +105,30 @@ private:
   size_t changes = 0;
 };
 
+// regions.cpp
+// A region is code with barriers or shuffles that only some threads run. OpenCL needs all threads
+// at such a call. So we let all of them run through the region, and guard whatever else it does.
+struct Region {
+  llvm::SmallVector<const clang::Stmt *> statements;
+  // What all threads run: the calls that meet, the statements around them, and what leads to a
+  // return.
+  llvm::DenseSet<const clang::Stmt *> shared;
+  // The conditions, first values and arguments that all threads compute, with no guard.
+  llvm::DenseSet<const clang::Stmt *> agreed;
+};
+class Divergence;
+// Whether the statement has a barrier or a warp operation, perhaps in a function that it calls.
+bool meets(const Spaces &spaces, const clang::Stmt *statement);
+// Returns nothing if the threads that would skip the statements cannot safely run through them.
+std::optional<Region> makeRegion(const Spaces &spaces, const Divergence &divergence,
+                                 llvm::ArrayRef<const clang::Stmt *> statements, bool withReturns);
+
+// lockstep.cpp
+// Finds the loads of volatile shared memory that expect to see what another thread has just stored.
+llvm::SetVector<const clang::Expr *>
+findLockstep(Spaces &spaces, const Divergence &divergence,
+             llvm::ArrayRef<const clang::FunctionDecl *> kernels);
+
 // divergence.cpp
 // Finds the calls that only some of a block's threads may make. When in doubt, it reports a call as
 // divergent.
@@ -107,10 +139,20 @@ public:
 
   llvm::DenseSet<const clang::Stmt *> divergent;
   llvm::DenseSet<const clang::Stmt *> afterReturn; // calls made after some threads left the kernel
+  // The regions that all threads enter, by their `if` statement or by the body of their kernel.
+  llvm::DenseMap<const clang::Stmt *, Region> regions;
+  // What those regions have, all together.
+  llvm::DenseSet<const clang::Stmt *> shared, agreed;
+
+  bool varies(const clang::Stmt *expression) const;
+  [[nodiscard]] bool isVarying(const clang::VarDecl &variable) const {
+    return varying.contains(&variable);
+  }
 
 private:
   struct Walk;
-  bool varies(const clang::Stmt *expression) const;
+  void settle();
+  void chooseRegions();
   void visit(const clang::Stmt *statement, bool apart, Walk &walk);
   void visitCall(const clang::Stmt *statement, const Call &call, bool apart, const Walk &walk);
   void taint(const clang::Expr *lvalue);

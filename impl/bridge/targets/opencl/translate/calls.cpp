@@ -120,8 +120,12 @@ Writer::Rewritten Writer::call(const Expr &expression, const Call &call, Use use
   if (unwrap(&expression) != &expression) return afterPrefix(text(unwrap(&expression)));
   if (const auto *made = dyn_cast<CXXConstructExpr>(&expression))
     return construction(*made, call, use);
-  if (call.function->isTrivial() && call.function->getOverloadedOperator() == OO_Equal &&
-      isa<CXXOperatorCallExpr>(expression))
+  bool assigns = call.function->isTrivial() && call.function->getOverloadedOperator() == OO_Equal &&
+                 isa<CXXOperatorCallExpr>(expression);
+  // An empty base shares its byte with a member.
+  if (assigns && expression.getType()->getAsCXXRecordDecl()->isEmpty())
+    return "(" + text(call.arguments[0]) + ", " + text(call.object) + ")";
+  if (assigns)
     return splice(&expression, [&](const Stmt *part) {
       return part == call.object || part == call.arguments[0] ? rewrite(part) : Rewritten();
     });
@@ -150,10 +154,7 @@ std::string Writer::print(const Call &call) {
   return "printf(" +
          arguments(call,
                    [&](const Expr *value, size_t index) {
-                     if (index || changed == format->getString()) return text(value);
-                     std::string literal = "\"";
-                     llvm::raw_string_ostream(literal).write_escaped(changed);
-                     return literal + "\"";
+                     return index || changed == format->getString() ? text(value) : quoted(changed);
                    }) +
          ")";
 }
@@ -248,13 +249,16 @@ std::string Writer::builtin(const Expr &expression, const Call &call, Use use) {
       all.divergence.divergent.contains(&expression) && all.needWarps.insert(at))
     all.warn(at, "not all of a block's threads may get here, so the translation of '" + key +
                      "' needs a device with sub-groups of 32");
-  if (name.starts_with("__syncthreads") && all.divergence.afterReturn.contains(&expression))
-    all.warn(at, "some threads may have returned before this barrier, and in OpenCL all of a "
-                 "block's must reach it, or none");
+  if (name.starts_with("__syncthreads") && all.divergence.afterReturn.contains(&expression) &&
+      all.needCudasThreads.insert({at, "has a barrier after some threads have returned"}).second)
+    all.warn(at, "some threads may have returned before this barrier, so the translation needs an "
+                 "NVIDIA GPU or cudajit's CPU device");
 
   all.usesExactDivision |= llvm::is_contained({"__fdiv_rn", "__frcp_rn", "__fsqrt_rn"}, name);
   std::string result = fill(pattern, name, expression, call);
   needHelpers(pattern, expression, call);
+  if (all.assertionFlag && name == "__assert_fail")
+    return "(" + result + ", (void)(*" + extra(all.assertionFlag) + " = 1))";
   return result;
 }
 

@@ -86,6 +86,7 @@ std::string Writer::text(const Stmt *statement, Use use) {
 Writer::Rewritten Writer::rewrite(const Stmt *part, Use use) {
   if (stackIsLow() || cancelled(all.job))
     return all.fail(part->getBeginLoc(), "code that nests so deeply");
+  if (auto known = hoisted.find(part); known != hoisted.end()) return known->second;
   const auto *value = dyn_cast<Expr>(part);
   if (value && value->getExprLoc().isMacroID() && source.isCommonMacro(spanOf(part))) {
     all.usesDouble |= value->getType()->isDoubleType();
@@ -151,6 +152,13 @@ std::string Writer::exactly(const Expr *value, QualType type) {
 
 Writer::Rewritten Writer::pointerTo(const Expr *lvalue) {
   lvalue = unwrap(lvalue);
+  if (const FieldDecl *field = captureOf(instance.function, variableOf(lvalue)))
+    return field->getType()->isReferenceType() ? variable(*variableOf(lvalue), *lvalue)
+                                               : Rewritten();
+  if (const auto *access = dyn_cast<MemberExpr>(lvalue);
+      access && isReferenceField(access->getMemberDecl()))
+    return member(*access, load);
+  if (changesClass(lvalue) && lvalue->isGLValue()) return toBase(*cast<CastExpr>(lvalue));
   if (const VarDecl *named = variableOf(lvalue)) {
     if (named->hasLocalStorage())
       return all.spaces.isCopied(*named) ? Rewritten() : all.localName(*named);
@@ -215,6 +223,8 @@ Writer::Rewritten Writer::variable(const VarDecl &named, const Expr &reference) 
   if (StringRef function = functionFor(&named); !function.empty())
     return aggregate(named.getType(),
                      (function + "(0), " + function + "(1), " + function + "(2)").str(), any, at);
+  if (const FieldDecl *field = captureOf(instance.function, &named))
+    return (ownsSelf() ? "self." : "self->") + all.localName(*field);
   if (named.hasLocalStorage())
     return named.getDeclContext() == instance.function || !instance.function ? all.localName(named)
                                                                              : folded(reference);
@@ -286,10 +296,15 @@ Writer::Rewritten Writer::list(const InitListExpr &list, Use use) {
   while (!vector && !members.empty() && isa<ImplicitValueInitExpr>(members.back()))
     members = members.drop_back();
   std::vector<std::pair<int, std::string>> parts;
-  for (const Expr *each : members)
-    parts.emplace_back(spanOf(each).first, vector && !isa<ImplicitValueInitExpr>(each)
-                                               ? exactly(each, each->getType())
-                                               : text(each, initialize));
+  const CXXRecordDecl *derived = type->getAsCXXRecordDecl();
+  for (auto [index, each] : llvm::enumerate(members))
+    if (each->isGLValue() && !each->getType()->isArrayType())
+      parts.emplace_back(spanOf(each).first, address(each)); // for a reference
+    else if (!derived || index >= derived->getNumBases() ||
+             !each->getType()->getAsCXXRecordDecl()->isEmpty() || each->HasSideEffects(all.context))
+      parts.emplace_back(spanOf(each).first, vector && !isa<ImplicitValueInitExpr>(each)
+                                                 ? exactly(each, each->getType())
+                                                 : text(each, initialize));
   if (const FieldDecl *field = list.getInitializedFieldInUnion(); field && !parts.empty())
     parts[0].second.insert(0, "." + all.localName(*field) + " = ");
   std::string inside = separated(parts);
@@ -330,8 +345,12 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
     return index;
   if (isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(value))
     return rewrite(partsOf(value)[0], use);
-  if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(value)) return text(partsOf(value)[0], use);
+  if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(value))
+    return spanOf(partsOf(value)[0]) || !value->getType()->isArithmeticType()
+               ? text(partsOf(value)[0], use)
+               : folded(*value);
   if (Rewritten defined = guaranteed(*value)) return defined;
+  if (changesClass(value)) return (value->isGLValue() ? "*" : "") + toBase(*cast<CastExpr>(value));
   if (const auto *conversion = dyn_cast<ImplicitCastExpr>(value)) {
     const Expr *given = conversion->getSubExpr();
     CastKind kind = conversion->getCastKind();
@@ -377,7 +396,15 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
   case Stmt::SizeOfPackExprClass:
   case Stmt::TypeTraitExprClass:
   case Stmt::OffsetOfExprClass:
+  case Stmt::BuiltinBitCastExprClass:
     return folded(*value);
+  case Stmt::SourceLocExprClass: { // newer C libraries use these in assert
+    APValue known = cast<SourceLocExpr>(value)->EvaluateInContext(all.context, nullptr);
+    if (known.isInt()) return all.value(known, value->getType(), at);
+    const auto *name =
+        dyn_cast_or_null<StringLiteral>(known.getLValueBase().dyn_cast<const Expr *>());
+    return name ? quoted(name->getString()) : all.fail(at, "a source location");
+  }
   case Stmt::CXXScalarValueInitExprClass:
   case Stmt::ImplicitValueInitExprClass:
     return use == initialize && value->getType()->isScalarType()
@@ -394,15 +421,15 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
   case Stmt::CompoundLiteralExprClass:
     return text(cast<CompoundLiteralExpr>(value)->getInitializer());
   case Stmt::LambdaExprClass:
-    return all.fail(at, "a lambda");
+    return closure(*cast<LambdaExpr>(value), use);
   case Stmt::CXXNewExprClass:
   case Stmt::CXXDeleteExprClass:
     return all.fail(at, "new and delete");
   default:
     if (const auto *conversion = dyn_cast<ExplicitCastExpr>(value))
       return explicitCast(*conversion, use);
-    if (isa<ParenExpr, UnaryOperator, BinaryOperator, ConditionalOperator, ArraySubscriptExpr>(
-            value))
+    if (isa<ParenExpr, UnaryOperator, BinaryOperator, ConditionalOperator, ArraySubscriptExpr,
+            StmtExpr>(value))
       return operation(*value, use);
     return all.fail(at, isa<CallExpr>(value)
                             ? "a call through a pointer"

@@ -15,6 +15,11 @@ bool holdsBool(QualType type) {
   const Type *element = type->getBaseElementTypeUnsafe();
   const RecordDecl *record = element->getAsRecordDecl();
   return element->isBooleanType() ||
+         (record &&
+          llvm::any_of(storedBases(*record),
+                       [](const CXXRecordDecl *base) {
+                         return holdsBool(base->getASTContext().getCanonicalTagType(base));
+                       })) ||
          (record && llvm::any_of(record->fields(), [](const FieldDecl *field) {
             return holdsBool(field->getType());
           }));
@@ -132,8 +137,19 @@ std::string Writer::extraParameter(const VarDecl *variable) {
 
 void Writer::takeKernelExtras(std::vector<std::string> &parameters,
                               std::vector<std::string> &prologue) {
-  for (const VarDecl *variable : hiddenParameters(item))
-    parameters.push_back(variable ? extraParameter(variable) : "__local uint4 *cuda_shared");
+  for (const VarDecl *variable : hiddenParameters(item)) {
+    QualType type = variable ? variable->getMostRecentDecl()->getType() : QualType();
+    if (!variable || !holdsPointers(type)) {
+      parameters.push_back(variable ? extraParameter(variable) : "__local uint4 *cuda_shared");
+      continue;
+    }
+    // See kernelParameter.
+    all.needOurs(CJ_POINTERS_TYPE, [] { return "typedef uchar " CJ_POINTERS_TYPE ";"; });
+    std::string bytes = all.fresh(extra(variable) + "_bytes");
+    std::string space = "__" + nameOfSpace(storageOf(*variable)).str();
+    parameters.push_back(space + " " CJ_POINTERS_TYPE " *" + bytes);
+    prologue.push_back(extraParameter(variable) + " = (" + space + " void *)" + bytes + ";");
+  }
   for (const VarDecl *variable : item.extras.getArrayRef().vec()) {
     if (!variable) {
       prologue.emplace_back("__local uint cuda_lanes[1024];");
@@ -211,6 +227,17 @@ void Writer::initializeMembers(std::vector<std::string> &prologue) {
     if (made && made->getConstructor()->isTrivial() && !made->getNumArgs() &&
         !made->requiresZeroInitialization())
       continue;
+    if (each->isBaseInitializer()) {
+      const CXXRecordDecl *base = each->getBaseClass()->getAsCXXRecordDecl();
+      auto stored = storedBases(*constructor.getParent());
+      prologue.push_back((base->isEmpty()
+                              ? "(void)"
+                              : "self.cuda_base" +
+                                    std::to_string(llvm::find(stored, base) - stored.begin()) +
+                                    " = ") +
+                         text(each->getInit()) + ";");
+      continue;
+    }
     const FieldDecl *field = each->getMember();
     if (!field && !each->isDelegatingInitializer())
       all.fail(each->getSourceLocation(), "this initialiser");
@@ -224,7 +251,9 @@ void Writer::initializeMembers(std::vector<std::string> &prologue) {
                           target + ")[i] = ((char *)" + array + ")[i];")
                              .str());
     } else {
-      prologue.push_back(target + " = " + text(each->getInit()) + ";");
+      prologue.push_back(
+          target + " = " +
+          (isReferenceField(field) ? address(each->getInit()) : text(each->getInit())) + ";");
     }
   }
 }
@@ -259,9 +288,8 @@ void Writer::writeFunction() {
   const auto *block = dyn_cast<CompoundStmt>(function.getBody());
   const auto *method = dyn_cast<CXXMethodDecl>(&function);
   bool constructs = isa<CXXConstructorDecl>(function);
-  if (!block ||
-      (method && (method->getParent()->isLambda() || (method->isDefaulted() && !constructs)))) {
-    all.fail(at, method && method->getParent()->isLambda() ? "a lambda" : "this kind of function");
+  if (!block || (method && method->isDefaulted() && !constructs)) {
+    all.fail(at, "this kind of function");
     return;
   }
   for (const Stmt *part : block->body())
@@ -293,7 +321,12 @@ void Writer::writeFunction() {
                                              .whole());
   }
   std::vector<Edit> edits;
-  for (const Stmt *part : block->body()) edit(edits, part, rewrite(part, discard));
+  ArrayRef<const Stmt *> region;
+  if (auto found = all.divergence.regions.find(block); found != all.divergence.regions.end())
+    region = found->second.statements;
+  for (const Stmt *part : block->body())
+    if (!llvm::is_contained(region, part)) edit(edits, part, rewrite(part, discard));
+    else if (part == region.front()) edits.push_back(guardAfterReturns(region));
 
   prologue.insert(prologue.begin(), temporaries.begin(), temporaries.end());
 
@@ -306,7 +339,7 @@ void Writer::writeFunction() {
 
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
   std::string comment =
-      function.isImplicit()
+      function.isImplicit() || (method && method->getParent()->isLambda())
           ? ""
           : source.commentBefore(source.location(source.span(pattern ? *pattern : function).first));
   for (StringRef line : llvm::split(comment, '\n'))

@@ -1,11 +1,12 @@
-// Writes the host side of a whole program. The result is the runtime API from
-// embedded_headers/translate/, followed by the user's text, in which each kernel has become a
-// function that launches it.
+// Writes the host side of a whole program. The result has the declarations of CUDA's run-time API,
+// followed by the user's text, in which each kernel has become a function that launches it.
 #include "bridge/targets/opencl/translate/translator.h"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 using namespace clang;
 
@@ -17,10 +18,36 @@ template <class Attribute> bool isWritten(const Decl &declaration) {
                       [](const Attr *each) { return !each->isImplicit(); });
 }
 
-std::string quoted(StringRef text) {
-  std::string literal = "\"";
-  llvm::raw_string_ostream(literal).write_escaped(text);
-  return literal + "\"";
+// Appends one of our headers, with those that it includes. We leave out the ones for C and for
+// Clang.
+void appendHeader(const cj_bridge_job &job, StringRef path, llvm::StringSet<> &seen,
+                  std::string &text) {
+  llvm::SmallString<128> plain(path);
+  llvm::sys::path::remove_dots(plain, true);
+  if (plain.ends_with("/c_names.h") || plain.ends_with("/qualifiers.h") ||
+      !seen.insert(plain).second)
+    return;
+  for (StringRef line : llvm::split(embeddedFile(job, plain.c_str()).rtrim(), '\n'))
+    if (line.consume_front("#include \""))
+      appendHeader(job, (llvm::sys::path::parent_path(plain) + "/" + line.drop_back()).str(), seen,
+                   text);
+    else if (line.consume_front("#include <prelude/"))
+      appendHeader(job, (CJ_EMBEDDED "prelude/" + line.drop_back()).str(), seen, text);
+    else if (!line.starts_with("#pragma")) text += line.str() + "\n";
+}
+
+// The archive exports only names that start with cudajit_, so each call is sent to such a name.
+std::string redirections(StringRef headers) {
+  llvm::SetVector<StringRef> names;
+  StringRef rest = headers;
+  while (!(rest = rest.split("extern \"C\" {").second).empty())
+    forEachWord(rest.split("\n}\n").first, [&](StringRef word) {
+      if (word.ltrim('_').starts_with("cuda") && *word.end() == '(') names.insert(word);
+    });
+  std::string text;
+  for (StringRef name : names)
+    text += ("#pragma redefine_extname " + name + " cudajit_translated_" + name + "\n").str();
+  return text;
 }
 
 class HostWriter {
@@ -31,37 +58,13 @@ public:
     policy.SuppressUnwrittenScope = policy.FullyQualifiedName = policy.PrintAsCanonical = true;
   }
 
-  // This works on raw tokens, so that it also reaches macros and the #if branches that were not
-  // parsed.
-  void rewriteLaunches(FileID file) {
-    Lexer lexer(file, sources.getBufferOrFake(file), sources, all.context.getLangOpts());
-    std::vector<Token> tokens;
-    do lexer.LexFromRawLexer(tokens.emplace_back());
-    while (tokens.back().isNot(tok::eof));
-    tokens.insert(tokens.end(), 2, Token(tokens.back()));
-    auto isWord = [](const Token &token, StringRef word) {
-      return token.is(tok::raw_identifier) && token.getRawIdentifier() == word;
-    };
-    bool launching = false;
-    bool instantiating = false;
-    for (const Token *token = tokens.data(); token->isNot(tok::eof); token++) {
-      instantiating |= isWord(token[0], "template") && isWord(token[1], "__global__");
-      if (token->is(tok::lesslessless) &&
-          !(token != tokens.data() && isWord(token[-1], "operator"))) {
-        replace(token->getLocation(), token->getEndLoc(), "(cuda_launch(");
-        launching = true;
-      } else if (launching && token->is(tok::greatergreatergreater) && token[1].is(tok::l_paren)) {
-        replace(token->getLocation(), token[1].getEndLoc(),
-                token[2].is(tok::r_paren) ? ")" : "), ");
-        launching = false;
-      } else if (token->is(tok::l_paren) && std::exchange(instantiating, false)) {
-        replace(token->getLocation(), token->getEndLoc(),
-                token[1].is(tok::r_paren) ? "(cuda_launch" : "(cuda_launch, ");
-      }
-    }
-  }
-
   void take(const Decl &declaration) {
+    const auto *variable = dyn_cast<VarDecl>(&declaration);
+    if (variable && !variable->isTemplated() && variable->isThisDeclarationADefinition() &&
+        !variable->hasAttr<CUDASharedAttr>() &&
+        (isWritten<CUDADeviceAttr>(*variable) || isWritten<CUDAConstantAttr>(*variable)) &&
+        variable->getDeclContext()->getRedeclContext()->isFileContext())
+      variables.insert(variable->getCanonicalDecl());
     const auto *function = dyn_cast<FunctionDecl>(&declaration);
     if (!function || function->isImplicit()) return;
     if (function->hasAttr<CUDAGlobalAttr>()) return makeStub(*function);
@@ -84,24 +87,40 @@ public:
             range.getEnd().getLocWithOffset(static_cast<int>(blank)), "");
   }
 
-  std::string table(StringRef buildOptions) {
-    std::string text =
-        "\nstatic cuda_program &cuda_kernels() {\n  static cuda_program cuda_all(cuda_opencl, " +
-        quoted(buildOptions) + ", {\n";
+  // Returns the function that describes the kernels and variables to the run-time library.
+  std::string registration(StringRef buildOptions, int arch) {
+    std::string entries;
+    auto add = [&](StringRef kind, const std::string &address, const std::string &name = "nullptr",
+                   const std::string &size = "0") {
+      entries += "      {CUDAJIT_TRANSLATED_" + kind.str() + ", " + address + ", " + name + ", " +
+                 size + "},\n";
+    };
+    auto addressOf = [&](const VarDecl &variable) {
+      return "(const void *)__builtin_addressof(" + nameOf(variable) + ")";
+    };
     for (auto [function, item] : kernels) {
-      text += "      {" + keyOf(*function, item->name) + ", " + quoted(item->name) + ", {";
+      add("KERNEL", addressOfKernel(*function), quoted(item->name));
       for (const VarDecl *variable : hiddenParameters(*item)) {
         if (variable && variable->isStaticLocal())
           all.fail(variable->getLocation(), "a static variable in a function of a whole program");
-        std::string name;
-        llvm::raw_string_ostream stream(name);
-        if (variable) variable->getNameForDiagnostic(stream, policy, true);
-        text += (text.back() == '{' ? "" : ", ") +
-                (variable ? "cuda_symbol(::" + name + ")" : "cuda_variable()");
+        if (variable) variables.insert(variable);
+        add(!variable                       ? "SHARED"
+            : variable == all.assertionFlag ? "ASSERTIONS"
+                                            : "ADDRESS",
+            variable ? addressOf(*variable) : "nullptr");
       }
-      text += "}},\n";
     }
-    return text + "  });\n  return cuda_all;\n}\n";
+    for (const VarDecl *variable : variables)
+      add("VARIABLE", addressOf(*variable), "nullptr", "sizeof " + nameOf(*variable));
+    add("END", "nullptr");
+    return "\nstatic bool cuda_register() {\n  static const cudajit_translated_entry "
+           "cuda_entries[] = {\n" +
+           entries +
+           "  };\n  static const cudajit_translation cuda_all = {cudajit_compile, cuda_opencl,\n   "
+           "   " +
+           quoted(("--build-options=--language=cl " + buildOptions).str()) + ", " +
+           std::to_string(arch) +
+           ", cuda_entries};\n  cudaRegisterTranslation(&cuda_all);\n  return true;\n}\n";
   }
 
 private:
@@ -119,61 +138,66 @@ private:
     return range;
   }
 
-  // Returns the key by which a launch stub identifies its kernel. A template's stub cannot spell
-  // the name of its instance, so it uses a type that is built from the template arguments.
-  std::string keyOf(const FunctionDecl &function, StringRef name) {
+  [[nodiscard]] std::string nameOf(const NamedDecl &declaration) const {
+    std::string name = "::";
+    llvm::raw_string_ostream stream(name);
+    declaration.getNameForDiagnostic(stream, policy, true);
+    return name;
+  }
+
+  std::string addressOfKernel(const FunctionDecl &function) {
+    std::string name = nameOf(function);
+    if (StringRef(name).contains("(lambda"))
+      all.fail(function.getPointOfInstantiation(), "a kernel that takes a lambda of the host's");
+    auto namesakes = function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName());
+    if (!function.getPrimaryTemplate() && namesakes.isSingleResult())
+      return "(const void *)" + name;
+    SmallVector<std::string> types;
+    for (QualType type : function.getType()->castAs<FunctionProtoType>()->param_types())
+      types.push_back(type.getCanonicalType().getAsString(policy));
+    return "(const void *)(void (*)(" + llvm::join(types, ", ") + "))" + name;
+  }
+
+  // Returns the name by which a kernel can refer to itself. Template parameters that have no name
+  // must come last, and are left to their defaults.
+  std::string ownName(const FunctionDecl &function) {
     const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
-    bool instantiated = function.isTemplateInstantiation();
-    if (!generic && !instantiated) return quoted(name);
-    if (instantiated) generic = function.getPrimaryTemplate();
-    std::string key =
-        "cuda_instance<" +
-        std::to_string(
-            numbers.try_emplace(generic->getCanonicalDecl(), numbers.size()).first->second);
-    llvm::raw_string_ostream stream(key);
-    std::function<void(const TemplateArgument &)> add = [&](const TemplateArgument &argument) {
-      if (argument.getKind() == TemplateArgument::Pack)
-        llvm::for_each(argument.pack_elements(), add);
-      else if (argument.getKind() == TemplateArgument::Integral)
-        stream << ", cuda_value<"
-               << static_cast<int64_t>(argument.getAsIntegral().extOrTrunc(64).getZExtValue())
-               << ">";
-      else argument.print(policy, stream << ", ", false);
-    };
-    if (instantiated) llvm::for_each(function.getTemplateSpecializationArgs()->asArray(), add);
-    else
-      for (const NamedDecl *parameter : *generic->getTemplateParameters()) {
-        if (parameter->getName().empty() || isa<TemplateTemplateParmDecl>(parameter))
-          all.fail(parameter->getLocation(),
-                   "a kernel's template parameter that has no name or is a template");
-        stream << (isa<TemplateTypeParmDecl>(parameter)
-                       ? ", " + parameter->getName().str()
-                       : ", cuda_value<(long long)" + parameter->getName().str() + ">")
-               << (parameter->isParameterPack() ? "..." : "");
-      }
-    return key + ">::key";
+    if (!generic) return nameOf(function);
+    SmallVector<std::string> arguments;
+    for (auto [index, parameter] : llvm::enumerate(*generic->getTemplateParameters()))
+      if (parameter->getName().empty()) continue;
+      else if (index > arguments.size())
+        all.fail(parameter->getLocation(),
+                 "a kernel's template parameter that follows one with no name");
+      else
+        arguments.push_back(parameter->getName().str() +
+                            (parameter->isParameterPack() ? "..." : ""));
+    // Another instance would have other arguments than the defaults.
+    for (const FunctionDecl *instance : generic->specializations())
+      for (const FunctionDecl *other : generic->specializations())
+        if (instance != other && arguments.size() < generic->getTemplateParameters()->size() &&
+            llvm::equal(
+                instance->getTemplateSpecializationArgs()->asArray().take_front(arguments.size()),
+                other->getTemplateSpecializationArgs()->asArray().take_front(arguments.size()),
+                [](const TemplateArgument &a, const TemplateArgument &b) {
+                  return a.structurallyEquals(b);
+                }))
+          all.fail(function.getLocation(),
+                   "a kernel whose instances differ in a parameter with no name");
+    return nameOf(function) + "<" + llvm::join(arguments, ", ") + ">";
   }
 
   void makeStub(const FunctionDecl &function) {
-    FunctionTypeLoc type = function.getFunctionTypeLoc();
-    Span parentheses = all.source.span(type ? type.getParensRange() : SourceRange());
-    CharSourceRange open =
-        inFile(function.param_empty() ? parentheses : Span{parentheses.first, parentheses.first},
-               function);
-    if (open.isInvalid()) return;
-    replace(open.getBegin(), open.getEnd(),
-            function.param_empty() ? "(cuda_launch cuda_grid)" : "(cuda_launch cuda_grid, ");
     if (!function.doesThisDeclarationHaveABody()) return;
-    const auto *kernel =
-        llvm::find_if(kernels, [&](Kernel each) { return each.declaration == &function; });
-    std::string body = "{\n  cuda_grid.run(cuda_kernels(), " +
-                       keyOf(function, kernel == kernels.end() ? "" : kernel->item->name);
+    std::string body = "{\n  cuda_run(" + ownName(function);
     for (const ParmVarDecl *parameter : function.parameters())
-      body += ", " +
-              (parameter->getIdentifier()
-                   ? parameter->getName().str()
-                   : "cuda_unused<" + parameter->getType().getAsString(policy) + ">()") +
-              (parameter->isParameterPack() ? "..." : "");
+      body +=
+          ", " +
+          (parameter->getIdentifier()
+               ? parameter->getName().str()
+               : "cuda_unused<" +
+                     parameter->getType().getAsString(all.context.getPrintingPolicy()) + ">()") +
+          (parameter->isParameterPack() ? "..." : "");
     if (CharSourceRange range =
             inFile(all.source.span(function.getBody()->getSourceRange()), function);
         range.isValid())
@@ -184,7 +208,7 @@ private:
   const SourceManager &sources;
   ArrayRef<Kernel> kernels;
   PrintingPolicy policy;
-  llvm::DenseMap<const Decl *, unsigned> numbers;
+  llvm::SetVector<const VarDecl *> variables;
 };
 
 } // namespace
@@ -192,7 +216,7 @@ private:
 std::string writeHostSource(Translator &all, CompilerInstance &compiler, ArrayRef<Kernel> kernels,
                             StringRef opencl, StringRef buildOptions) {
   HostWriter writer(all, kernels);
-  for (FileID file : all.includes.files) writer.rewriteLaunches(file);
+  for (FileID file : all.includes.files) rewriteCudaTokens(all.includes, all.context, file);
   forEachDeclaration(all.includes, *all.context.getTranslationUnitDecl(),
                      [&](const Decl &each) { writer.take(each); });
 
@@ -201,21 +225,22 @@ std::string writeHostSource(Translator &all, CompilerInstance &compiler, ArrayRe
                      "// calls, and the program. Build it with cudajit.h and libcudajit.a; the "
                      "environment variable\n"
                      "// CUDAJIT_DEVICE chooses the device.\n\n// ---- The kernels\n\n";
+  int arch = 0;
+  for (StringRef macro : llvm::make_first_range(compiler.getPreprocessorOpts().Macros))
+    if (macro.consume_front("__CUDA_ARCH__=")) macro.drop_back().getAsInteger(10, arch);
   std::string delimiter = "OpenCL";
   for (int number = 0; opencl.contains(")" + delimiter + "\""); number++)
     delimiter = "OpenCL" + std::to_string(number);
+  std::string headers;
+  llvm::StringSet<> seen;
+  appendHeader(all.job, CJ_EMBEDDED "translate/host.h", seen, headers);
   text += ("static const char cuda_opencl[] = R\"" + delimiter + "(\n" + opencl + ")" + delimiter +
-           "\";\n\n// ---- CUDA's run-time calls\n")
+           "\";\n\n// ---- CUDA's run-time calls\n\n")
               .str();
-  for (const char *path :
-       {CJ_EMBEDDED "translate/qualifiers.h", CJ_EMBEDDED "prelude/vector_types.h",
-        CJ_EMBEDDED "translate/runtime.h", CJ_EMBEDDED "translate/runtime_definitions.h"}) {
-    StringRef part = embeddedFile(all.job, path);
-    part.consume_front("#pragma once\n");
-    text += "\n" + part.str();
-  }
-  return text + "\n// ---- The program\n\n" + all.includes.join(compiler, false) +
-         writer.table(buildOptions);
+  return text + redirections(headers) + "\n" + headers + "\n// ---- The program\n\n" +
+         all.includes.join(compiler, all.source.dependsOnLines ? Includes::relativePaths
+                                                               : Includes::noLines) +
+         writer.registration(buildOptions, arch);
 }
 
 } // namespace cj

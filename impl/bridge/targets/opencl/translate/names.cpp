@@ -56,10 +56,12 @@ std::string templateSuffix(ArrayRef<TemplateArgument> arguments, const PrintingP
 std::string fullName(const NamedDecl &declaration) {
   const auto *function = dyn_cast<FunctionDecl>(&declaration);
   const auto *tag = dyn_cast<TagDecl>(&declaration);
-  const PrintingPolicy &policy = declaration.getASTContext().getPrintingPolicy();
+  PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
+  policy.AnonymousTagLocations = false;
   std::string name = declaration.getNameAsString();
   if (tag && tag->getTypedefNameForAnonDecl()) name = tag->getTypedefNameForAnonDecl()->getName();
-  else if (tag && name.empty()) name = "unnamed";
+  else if (tag && name.empty())
+    name = isa<RecordDecl>(tag) && cast<RecordDecl>(tag)->isLambda() ? "lambda" : "unnamed";
   else if (isa<CXXConstructorDecl>(declaration)) name = "make";
   else if (const auto *conversion = dyn_cast<CXXConversionDecl>(&declaration))
     name = "to " + conversion->getReturnType().getAsString(policy);
@@ -178,6 +180,9 @@ std::string Translator::localName(const NamedDecl &declaration) {
     }
   }
   std::string name = declaration.getNameAsString();
+  if (const auto *type = dyn_cast<CXXRecordDecl>(declaration.getDeclContext());
+      type && type->isLambda())
+    return known = "captured" + std::to_string(cast<FieldDecl>(declaration).getFieldIndex());
   // The parameters of a pack share a name.
   const auto *function = dyn_cast<FunctionDecl>(declaration.getDeclContext());
   auto isNamedSo = [&](const ParmVarDecl *other) { return other->getName() == name; };

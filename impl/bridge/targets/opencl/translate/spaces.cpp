@@ -50,6 +50,11 @@ bool Spaces::takesCopies(const FunctionDecl &function) {
     Call call = callOf(statement);
     if (variable) return storageOf(*variable) == 'g' || storageOf(*variable) == 'l';
     if (isUsers(call)) return !takesCopies(*call.function);
+    // A copy of a base is not part of the object that such a cast leads to.
+    if (const auto *conversion = dyn_cast<ExplicitCastExpr>(statement);
+        conversion && (conversion->getCastKind() == CK_BaseToDerived ||
+                       isa<CXXThisExpr>(unwrap(conversion->getSubExpr()))))
+      return true;
     // A barrier lets other threads write.
     const IdentifierInfo *name = call ? call.function->getIdentifier() : nullptr;
     return isa<CXXConstCastExpr>(statement) || (name && name->getName().starts_with("__sync"));
@@ -105,14 +110,19 @@ Chain Spaces::chain(Instance &instance, const Expr *expression) {
   expression = unwrap(expression);
   if (stackIsLow() || (expression->isPRValue() && !levelsOf(expression->getType()))) return "";
   auto of = [&](const Stmt *part) { return chain(instance, cast<Expr>(part)); };
+  if (const FieldDecl *field = captureOf(instance.function, variableOf(expression)))
+    return (field->getType()->isReferenceType() ? "" : head(held(instance, *instance.function))) +
+           held(instance, *field);
   if (const VarDecl *variable = variableOf(expression))
     return (isCopied(*variable) ? Chain{storageOf(*variable)} : "") + held(instance, *variable);
   if (isa<CXXThisExpr>(expression)) return held(instance, *instance.function);
-  if (isa<StringLiteral, PredefinedExpr>(expression)) return "c";
+  if (isa<StringLiteral, PredefinedExpr, SourceLocExpr>(expression)) return "c";
   if (const auto *cast = dyn_cast<CastExpr>(expression)) return chainOfCast(instance, *cast);
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression)) return of(element->getBase());
   if (const auto *member = dyn_cast<MemberExpr>(expression)) {
-    Chain place = member->isPRValue() ? "" : head(of(member->getBase()));
+    Chain place = member->isPRValue() || isReferenceField(member->getMemberDecl())
+                      ? ""
+                      : head(of(member->getBase()));
     return place + held(instance, *member->getMemberDecl());
   }
   if (const auto *unary = dyn_cast<UnaryOperator>(expression))
@@ -160,8 +170,13 @@ void Spaces::visit(Instance &instance, const Stmt *statement) {
     if (holder && !holder->getType()->isReferenceType())
       store(instance, *holder, chain(instance, assignment->getRHS()));
   } else if (list && list->getType()->isStructureOrClassType() && !list->isTransparent()) {
+    const CXXRecordDecl *type = list->getType()->getAsCXXRecordDecl();
     for (auto [field, value] :
-         llvm::zip(list->getType()->getAsRecordDecl()->fields(), list->inits()))
+         llvm::zip(type->fields(), list->inits().drop_front(type->getNumBases())))
+      store(instance, *field, chain(instance, value));
+  } else if (const auto *lambda = dyn_cast<LambdaExpr>(statement)) {
+    for (auto [field, value] :
+         llvm::zip(lambda->getLambdaClass()->fields(), lambda->capture_inits()))
       store(instance, *field, chain(instance, value));
   } else if (leaving && leaving->getRetValue()) {
     instance.result = join(instance.result, chain(instance, leaving->getRetValue()));
@@ -220,6 +235,9 @@ Instance &Spaces::ofKernel(const FunctionDecl &kernel) {
 void Spaces::markFromHost(QualType type) {
   const Type *element = type->getBaseElementTypeUnsafe();
   if (element->isPointerType()) return markFromHost(element->getPointeeType());
+  if (const RecordDecl *record = element->getAsRecordDecl())
+    for (const CXXRecordDecl *base : storedBases(*record))
+      markFromHost(base->getASTContext().getCanonicalTagType(base));
   if (const RecordDecl *record = element->getAsRecordDecl())
     for (const FieldDecl *field : record->fields()) {
       Chain global(levelsOf(field->getType()), 'g');

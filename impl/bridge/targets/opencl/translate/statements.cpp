@@ -8,9 +8,11 @@ namespace cj {
 Span Writer::spanOf(const Stmt *statement) {
   if (const auto *hinted = dyn_cast<AttributedStmt>(statement)) return spanOf(hinted->getSubStmt());
   Span span = source.span(statement->getSourceRange());
-  // A range-based loop gets braces, so its span takes in the final semicolon, which would otherwise
+  // These statements get braces, so their span takes in the final semicolon, which would otherwise
   // become an extra statement.
-  if (isa<CXXForRangeStmt>(statement) && !source.is(span.last, tok::r_brace))
+  if ((isa<CXXForRangeStmt>(statement) ||
+       (isa<IfStmt>(statement) && all.divergence.regions.contains(statement))) &&
+      !source.is(span.last, tok::r_brace))
     span.last += source.is(span.last + 1, tok::semi) && !source.is(span.last, tok::semi);
   if (const auto *group = dyn_cast<DeclStmt>(statement);
       group && source.span(**group->decl_begin()))
@@ -53,6 +55,9 @@ std::string Writer::initializer(const VarDecl &variable) {
   std::string right = type->isReferenceType() ? address(value)
                       : isFixed(variable)     ? constant(value, initialize)
                                               : text(value, narrow ? low32 : initialize);
+  if (auto guard = guardOf.find(&variable); guard != guardOf.end())
+    right = orZero(guard->second, type->isRecordType() ? text(value) : right, type,
+                   variable.getLocation());
   int first = spanOf(value).first;
   return source.is(first - 1, tok::equal)
              ? source.gapBefore(first - 1) + "=" + source.gapBefore(first) + right
@@ -119,6 +124,7 @@ Writer::Rewritten Writer::statement(const Stmt *whole) {
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(whole)) return rangeLoop(*loop);
   if (const auto *hinted = dyn_cast<AttributedStmt>(whole)) return rewrite(hinted->getSubStmt());
   if (const auto *choice = dyn_cast<IfStmt>(whole)) {
+    if (all.divergence.regions.contains(choice)) return guardedChoice(*choice, "");
     if (choice->getInit() || choice->getConditionVariable())
       return all.fail(whole->getBeginLoc(), "a declaration in a condition");
     if (auto taken = choice->getNondiscardedCase(all.context))
@@ -128,6 +134,8 @@ Writer::Rewritten Writer::statement(const Stmt *whole) {
   }
   if (const auto *leaving = dyn_cast<ReturnStmt>(whole)) {
     const Expr *value = leaving->getRetValue();
+    if (!afterReturn.empty())
+      return "do { " + running + " = false; goto " + afterReturn + "; } while (0)";
     if (isa<CXXConstructorDecl>(instance.function)) return "return self";
     if (value && instance.function->getReturnType()->isReferenceType())
       return "return " + address(value);

@@ -49,6 +49,8 @@ const Expr *unwrap(const Expr *expression) {
 SmallVector<const Stmt *> partsOf(const Stmt *statement) {
   if (const auto *given = dyn_cast<CXXDefaultArgExpr>(statement)) return {given->getExpr()};
   if (const auto *given = dyn_cast<CXXDefaultInitExpr>(statement)) return {given->getExpr()};
+  if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
+    return SmallVector<const Stmt *>(lambda->capture_inits());
   SmallVector<const Stmt *> parts;
   llvm::copy_if(statement->children(), std::back_inserter(parts),
                 [](const Stmt *part) { return part; });
@@ -80,6 +82,34 @@ const VarDecl *variableOf(const Stmt *statement) {
                                                    : member ? member->getMemberDecl()
                                                             : nullptr);
   return variable && variable->hasGlobalStorage() ? variable->getCanonicalDecl() : variable;
+}
+
+StringRef calledName(const Stmt *statement) {
+  Call call = callOf(statement);
+  return call && call.function->getIdentifier() ? call.function->getName() : "";
+}
+
+const FieldDecl *captureOf(const FunctionDecl *function, const VarDecl *variable) {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(function);
+  if (!method || !method->getParent()->isLambda()) return nullptr;
+  for (auto [capture, field] :
+       llvm::zip(method->getParent()->captures(), method->getParent()->fields()))
+    if (capture.capturesVariable() && capture.getCapturedVar() == variable) return field;
+  return nullptr;
+}
+
+bool isReferenceField(const Decl *declaration) {
+  return isa_and_nonnull<FieldDecl>(declaration) &&
+         cast<FieldDecl>(declaration)->getType()->isReferenceType();
+}
+
+SmallVector<const CXXRecordDecl *> storedBases(const RecordDecl &record) {
+  SmallVector<const CXXRecordDecl *> found;
+  if (const auto *type = dyn_cast_or_null<CXXRecordDecl>(record.getDefinition()))
+    for (const CXXBaseSpecifier &base : type->bases())
+      if (!base.getType()->getAsCXXRecordDecl()->isEmpty())
+        found.push_back(base.getType()->getAsCXXRecordDecl());
+  return found;
 }
 
 bool isFixed(const VarDecl &variable) {

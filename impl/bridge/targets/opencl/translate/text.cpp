@@ -45,11 +45,24 @@ void append(std::string &text, StringRef more) {
 
 } // namespace
 
+std::string withoutTrigraphs(std::string text) {
+  for (size_t at = 0; (at = text.find("??", at)) != std::string::npos; at++)
+    if (StringRef("=/'()!<>-").contains(text[at + 2])) text.insert(at + 1, "\\");
+  return text;
+}
+
+std::string quoted(StringRef text) {
+  std::string literal = "\"";
+  llvm::raw_string_ostream(literal).write_escaped(text);
+  return withoutTrigraphs(literal + "\"");
+}
+
 void SourceText::MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange,
                               const MacroArgs *) {
   if (!includes.isUsers(name.getLocation())) return;
   StringRef spelled = name.getIdentifierInfo()->getName();
   dependsOnStandard |= spelled == "__cplusplus" || spelled.starts_with("__cpp_");
+  dependsOnLines |= spelled == "__FILE__" || spelled == "__LINE__" || spelled == "assert";
   // We ignore expansions inside a macro that OpenCL has too, such as FLT_MAX.
   SourceLocation at = name.getLocation();
   for (; at.isMacroID(); at = sources.getImmediateMacroCallerLoc(at))

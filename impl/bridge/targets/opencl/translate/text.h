@@ -24,6 +24,12 @@ struct Edit {
 // This character marks removed code. A line that has nothing else is dropped from the result.
 constexpr char removed = '\1';
 
+// CUDA has no trigraphs, but OpenCL C and C++11 do. This escapes them, in strings and in comments.
+std::string withoutTrigraphs(std::string text);
+
+// Returns a string literal for the text.
+std::string quoted(llvm::StringRef text);
+
 class SourceText : public clang::PPCallbacks {
 public:
   SourceText(clang::Preprocessor &preprocessor, const Includes &includes)
@@ -57,6 +63,7 @@ public:
   std::string heading();
 
   bool dependsOnStandard = false;
+  bool dependsOnLines = false; // through __FILE__, __LINE__ or assert
   llvm::StringSet<> identifiers;
   llvm::StringSet<> qualifiedGlobals; // the names that follow a leading ::
   std::function<bool(llvm::StringRef)> isReserved;

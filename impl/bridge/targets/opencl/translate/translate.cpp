@@ -133,19 +133,24 @@ std::string Translator::assemble(bool withLines) {
   for (Item &item : items)
     if (item.at.isInvalid()) write(item, withLines, text);
     else placed.emplace_back(&item, placed.size());
-  for (SourceLocation at : needWarps) {
-    text += "#if !" CJ_WARPS_MACRO "\n#error \"";
+  auto refuseIf = [&](StringRef condition, SourceLocation at, const Twine &why) {
     PresumedLoc place = sources.getPresumedLoc(at);
-    llvm::raw_string_ostream(text).write_escaped(place.getFilename()) << ":" << place.getLine();
-    text +=
-        " exchanges within a warp apart from its block, which needs sub-groups of 32\"\n#endif\n\n";
-  }
+    llvm::raw_string_ostream stream(text);
+    (stream << "#if " << condition << "\n#error \"").write_escaped(place.getFilename());
+    stream << ":" << place.getLine() << " " << why << "\"\n#endif\n\n";
+  };
+  for (SourceLocation at : needWarps)
+    refuseIf("!" CJ_WARPS_MACRO, at,
+             "exchanges within a warp apart from its block, which needs sub-groups of 32");
+  for (auto [at, what] : needCudasThreads)
+    refuseIf("!defined(__CUDAJIT__) && !defined(cl_nv_pragma_unroll)", at,
+             what + ", which needs an NVIDIA GPU or cudajit's CPU device");
   llvm::sort(placed, [&](auto a, auto b) {
     return a.first->at == b.first->at ? a.second < b.second
                                       : sources.isBeforeInTranslationUnit(a.first->at, b.first->at);
   });
   for (Item *item : llvm::make_first_range(placed)) write(*item, withLines, text);
-  return StringRef(text).rtrim().str() + "\n";
+  return withoutTrigraphs(StringRef(text).rtrim().str() + "\n");
 }
 
 namespace {
@@ -182,6 +187,13 @@ public:
     all.spaces.solve(functions.getArrayRef());
     all.findOverlappingTypes();
     all.divergence.solve(functions.getArrayRef());
+    for (const Expr *load : findLockstep(all.spaces, all.divergence, functions.getArrayRef()))
+      all.needCudasThreads.insert(
+          {load->getExprLoc(), "counts on a warp's threads running in step"});
+    if (hasHostCode())
+      all.assertionFlag = context.getTranslationUnitDecl()
+                              ->lookup(&context.Idents.get("cuda_assertion_failed"))
+                              .find_first<VarDecl>();
     std::vector<Kernel> kernels;
     for (const FunctionDecl *function : functions) {
       kernels.push_back({function, &all.function(all.spaces.ofKernel(*function))});

@@ -6,6 +6,7 @@
 #include "bridge/targets/opencl/translate/text.h"
 
 #include <clang/AST/ASTContext.h>
+#include <llvm/ADT/MapVector.h>
 
 #include <deque>
 
@@ -83,6 +84,10 @@ public:
   std::string alignmentOf(const clang::Decl &declaration);
   std::string enumerator(const clang::EnumConstantDecl &constant);
 
+  // classes.cpp
+  // Returns the members that stand for the bases, and checks that C lays the class out as C++ does.
+  std::string bases(const clang::CXXRecordDecl &type);
+
   // guarantees.cpp
   void findOverlappingTypes();
 
@@ -103,6 +108,9 @@ public:
   Divergence divergence;
   llvm::SetVector<clang::SourceLocation>
       needWarps; // warp operations that local memory cannot emulate
+  // The places that work only where threads behave as in CUDA, each with what it does.
+  llvm::MapVector<clang::SourceLocation, llvm::StringRef> needCudasThreads;
+  const clang::VarDecl *assertionFlag = nullptr; // only a whole program has one
   // The types through which the kernels may reach one piece of memory. See findOverlappingTypes.
   llvm::DenseSet<const clang::Type *> overlapping;
   bool usesDouble = false;
@@ -170,6 +178,22 @@ private:
   std::string rangeLoop(const clang::CXXForRangeStmt &loop);
   Span spanOf(const clang::Stmt *statement);
 
+  // guarded.cpp
+  // Writes a statement for all threads, so that it has effects only where `guard` holds.
+  std::string guarded(const clang::Stmt *statement, const std::string &guard);
+  std::string guardedList(llvm::ArrayRef<const clang::Stmt *> statements, const std::string &guard);
+  std::string guardedChoice(const clang::IfStmt &choice, const std::string &guard);
+  std::string hoistCalls(const clang::Stmt *statement, const std::string &guard);
+  std::string wholeStatement(const clang::Stmt *statement);
+  std::string orZero(const std::string &guard, const std::string &value, clang::QualType type,
+                     clang::SourceLocation at);
+  Edit guardAfterReturns(llvm::ArrayRef<const clang::Stmt *> statements);
+
+  // classes.cpp
+  // Returns a pointer to the base that a conversion gives.
+  std::string toBase(const clang::CastExpr &conversion);
+  std::string closure(const clang::LambdaExpr &lambda, Use use);
+
   // expressions.cpp
   Rewritten rewrite(const clang::Stmt *statement, Use use = any);
   Rewritten expression(const clang::Expr *expression, Use use);
@@ -225,14 +249,25 @@ private:
   Item &item;
   llvm::DenseSet<const clang::VarDecl *> inPlace; // shared variables that a kernel declares itself
   llvm::DenseMap<const clang::VarDecl *, std::string> extraNames;
+  // What guarded.cpp has already computed, and the variables that only some threads initialise.
+  llvm::DenseMap<const clang::Stmt *, std::string> hoisted;
+  llvm::DenseMap<const clang::VarDecl *, std::string> guardOf;
+  std::string running, afterReturn; // the flag that a return clears, and the label that it goes to
   std::vector<std::string> temporaries; // the declarations of temporary variables
   // The edits that produced each text inside a macro use. The macro can stay if they touch only its
   // arguments.
   std::map<std::pair<int, std::string>, std::vector<Edit>> spliced;
 };
 
+// classes.cpp
+// Whether this converts between a class and its base, or between pointers to them.
+bool changesClass(const clang::Expr *expression);
+
 // guarantees.cpp
 bool castsToWiderPointer(const clang::FunctionDecl &function);
+
+// launches.cpp
+void rewriteCudaTokens(Includes &includes, const clang::ASTContext &context, clang::FileID file);
 
 // host.cpp
 struct Kernel {

@@ -166,20 +166,20 @@ std::string Translator::fields(const RecordDecl &record) {
   for (const FieldDecl *field : record.fields()) {
     SourceLocation at = field->getLocation();
     if (field->isBitField()) fail(at, "a bit-field");
-    if (field->getType()->isReferenceType()) fail(at, "a member that is a reference");
-    Written written = writer.written(*field);
+    Written written = record.isLambda() ? Written() : writer.written(*field);
     written.keepsSizeT = false;
     Declared made = declare(field->getType().getUnqualifiedType(), localName(*field),
                             spaces.held(none, *field), at, written);
     // C cannot assign a struct that has a const member, so we drop the const.
-    if (!field->getType()->isPointerType() && StringRef(made.specifier).contains("const "))
+    if (!field->getType()->isPointerOrReferenceType() &&
+        StringRef(made.specifier).contains("const "))
       made.specifier.erase(made.specifier.find("const "), 6);
     if (std::exchange(start, field->getBeginLoc()) == start && specifier == made.specifier &&
         !text.empty()) {
       text += ", ";
     } else {
       close();
-      text += (field->isAnonymousStructOrUnion()
+      text += (field->isAnonymousStructOrUnion() || record.isLambda()
                    ? ""
                    : source.commentBefore(source.location(source.span(*field).first))) +
               "  " + made.specifier + " ";
@@ -189,7 +189,7 @@ std::string Translator::fields(const RecordDecl &record) {
     end = field->getEndLoc();
   }
   close();
-  return text.empty() ? "  char unused;\n" : text;
+  return text;
 }
 
 std::string Translator::record(const RecordDecl &given, SourceLocation at) {
@@ -197,27 +197,37 @@ std::string Translator::record(const RecordDecl &given, SourceLocation at) {
   const auto *type = dyn_cast<CXXRecordDecl>(&record);
   bool users = includes.isUsers(record.getLocation());
   std::string keyword = record.isUnion() ? "union " : "struct ";
-  if (type && type->isLambda()) return fail(at, "a lambda");
+  if (type && type->isLambda() && llvm::any_of(type->captures(), [](const LambdaCapture &each) {
+        return !each.capturesVariable();
+      }))
+    return fail(record.getLocation(), "a lambda that captures 'this'");
   if (!users && !isCudas(record))
     return fail(at, "the type '" + record.getQualifiedNameAsString() + "'");
   Item &made = need(&record, users ? record.getLocation() : SourceLocation(), [&](Item &item) {
     item.name = users ? nameOf(record) : "cuda_" + record.getName().ltrim('_').str();
     item.text = "typedef " + keyword + item.name;
     if (record.isCompleteDefinition()) {
-      if (type && (type->getNumBases() || type->isPolymorphic()))
-        fail(record.getLocation(), "a class with a base or with virtual functions");
+      if (type && type->isDynamicClass())
+        fail(record.getLocation(), "a class with a virtual base or virtual functions");
       if (type && !type->hasTrivialDestructor() &&
           !(type->getDestructor() && type->getDestructor()->hasTrivialBody() &&
+            llvm::none_of(
+                type->bases(),
+                [](const CXXBaseSpecifier &base) { return base.getType().isDestructedType(); }) &&
             llvm::none_of(record.fields(), [](const FieldDecl *field) {
               return field->getType().isDestructedType();
             })))
         fail(record.getLocation(), "a class with a destructor");
       if (record.hasAttr<MaxFieldAlignmentAttr>()) fail(record.getLocation(), "#pragma pack");
-      item.text += " {\n" + fields(record) + "}" + alignmentOf(record);
+      std::string members = type ? bases(*type) : "";
+      members += fields(record);
+      item.text +=
+          " {\n" + (members.empty() ? "  char unused;\n" : members) + "}" + alignmentOf(record);
       if (overlapping.contains(context.getCanonicalTagType(&record).getTypePtr()))
         item.text += " __attribute__((may_alias))";
     }
     item.text += " " + item.name + ";";
+    if (record.isLambda()) return;
     const CXXRecordDecl *pattern = type ? type->getTemplateInstantiationPattern() : nullptr;
     int first = source.span(pattern ? *pattern : record).first;
     item.text.insert(

@@ -36,6 +36,12 @@ bool forEachPart(const ASTContext &context, const APValue &whole, QualType type,
                                                : whole.getArrayFiller(),
            element, i * size);
   } else if (whole.isStruct()) {
+    const CXXRecordDecl *derived = type->getAsCXXRecordDecl();
+    for (auto [index, base] : llvm::enumerate(derived->bases()))
+      if (const CXXRecordDecl *part = base.getType()->getAsCXXRecordDecl(); !part->isEmpty())
+        take(whole.getStructBase(static_cast<unsigned>(index)), base.getType(),
+             static_cast<size_t>(
+                 context.getASTRecordLayout(derived).getBaseClassOffset(part).getQuantity()));
     for (const FieldDecl *field : type->getAsRecordDecl()->fields())
       take(whole.getStructField(field->getFieldIndex()), field->getType(),
            context.getFieldOffset(field) / 8);

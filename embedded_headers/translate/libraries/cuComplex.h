@@ -1,0 +1,1 @@
+#include "/__cudajit/include/cuComplex.h"

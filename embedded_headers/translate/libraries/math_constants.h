@@ -1,0 +1,1 @@
+#include "/__cudajit/include/math_constants.h"
