@@ -47,6 +47,10 @@ int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int);
 int __any_sync(unsigned, int), __all_sync(unsigned, int);
 unsigned __ballot_sync(unsigned, int);
 template <class T> T __ldg(const T *);
+template <class T> T __ldca(const T *);
+template <class T> T __ldcs(const T *);
+template <class T, class Value> void __stcs(T *, Value);
+template <class T, class Value> void __stwb(T *, Value);
 
 #define __SHUFFLES(T)                                                                              \
   T __shfl_sync(unsigned, T, int, int = 32), __shfl_xor_sync(unsigned, T, int, int = 32);          \

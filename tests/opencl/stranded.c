@@ -90,6 +90,9 @@ TEST(translation_lets_a_device_refuse_what_needs_cudas_threads) {
       {"if (!t) s[0] = 1; x = s[0];", "__syncwarp", "in step"},
       {"for (int by = 16; by; by /= 2) { if (t < by) s[t] += s[t + by]; __syncthreads(); }",
        "__syncwarp", ""},
+      {"__shared__ int a[64]; int *row = &a[t], *column = &a[t ^ 1]; row[0] = 2; x = column[0];",
+       "", "in step"},
+      {"__shared__ int a[640]; int *own = &a[10 * t]; own[n] = 1; x = own[p[t]];", "", ""},
       {"s[t] = 1; x = s[t];", "__syncwarp", ""}};
   for (size_t i = 0; i < COUNT(cases); i++) {
     cudajit_program *program = compile(

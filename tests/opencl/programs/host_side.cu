@@ -49,6 +49,10 @@ __global__ void narrow_kernel(__half *halves, __nv_bfloat16 *wide, float *out) {
   *out = cuCimagf(cuCmulf(make_cuComplex(1, 2), make_cuComplex(3, 4))) + (CUDART_INF_F > 0);
 }
 
+__global__ void pitched_kernel(cudaPitchedPtr rows) {
+  __stcs((float *)rows.ptr, __ldcs((float *)rows.ptr) + rows.pitch);
+}
+
 __global__ void check_kernel(int value) {
   assert(value == 1 && __builtin_LINE() > 40 && __builtin_FILE()[0]);
 }
@@ -112,6 +116,9 @@ int main(int argc, char **) {
   EXPECT(__half_as_ushort(65520.0f) == 0x7c00 && __half_as_ushort(-6e-8f) == 0x8001);
   for (unsigned bits = 0; bits <= 0x7c00; bits++)
     EXPECT(__half_as_ushort(__half2float(__ushort_as_half(bits))) == bits);
+
+  ONCE(pitched, make_cudaPitchedPtr(out, 4, 1, 1));
+  EXPECT(result() == 15);
 
   ONCE(check, 1);
   EXPECT(cudaDeviceSynchronize() == cudaSuccess);

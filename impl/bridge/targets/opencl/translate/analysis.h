@@ -117,6 +117,9 @@ struct Region {
   llvm::DenseSet<const clang::Stmt *> agreed;
 };
 class Divergence;
+// Applies the test to a statement, and to the functions that it reaches.
+bool anyReached(const Spaces &spaces, const clang::Stmt *statement,
+                llvm::function_ref<bool(const clang::Stmt *)> test);
 // Whether the statement has a barrier or a warp operation, perhaps in a function that it calls.
 bool meets(const Spaces &spaces, const clang::Stmt *statement);
 // Returns nothing if the threads that would skip the statements cannot safely run through them.
@@ -124,7 +127,7 @@ std::optional<Region> makeRegion(const Spaces &spaces, const Divergence &diverge
                                  llvm::ArrayRef<const clang::Stmt *> statements, bool withReturns);
 
 // lockstep.cpp
-// Finds the loads of volatile shared memory that expect to see what another thread has just stored.
+// Finds the loads of shared memory that expect to see what another thread has just stored.
 llvm::SetVector<const clang::Expr *>
 findLockstep(Spaces &spaces, const Divergence &divergence,
              llvm::ArrayRef<const clang::FunctionDecl *> kernels);

@@ -1,4 +1,4 @@
-// Old CUDA code passes values between a warp's threads through volatile shared memory, with no
+// Old CUDA code passes values between a warp's threads through shared memory, with no
 // barrier. That works only where the threads run in step, so other devices must refuse it.
 #include "bridge/targets/opencl/translate/analysis.h"
 
@@ -38,7 +38,7 @@ public:
     const auto *load = dyn_cast<ImplicitCastExpr>(statement);
     const Expr *read =
         load && load->getCastKind() == CK_LValueToRValue ? load->getSubExpr() : nullptr;
-    if (read && read->getType().isVolatileQualified() && spaces.chain(instance, read)[0] == 'l' &&
+    if (read && spaces.chain(instance, read)[0] == 'l' &&
         llvm::any_of(stores, [&](const Expr *stored) { return mayCross(instance, stored, read); }))
       found.insert(read);
     if (calledName(statement).starts_with("__sync")) stores.clear();
@@ -47,6 +47,7 @@ public:
   }
 
   llvm::SetVector<const Expr *> found;
+  bool hasNoBarrier = false;
 
 private:
   static bool looksBack(const Stmt *part) {
@@ -81,16 +82,45 @@ private:
     stores = entry->second;
   }
 
-  static const VarDecl *arrayOf(const Expr *place) {
+  static const VarDecl *firstArray(const Expr *start) {
+    const VarDecl *array = nullptr;
+    anyWithin(start, [&](const Stmt *part) {
+      return variableOf(part) && storageOf(*variableOf(part)) == 'l' && (array = variableOf(part));
+    });
+    return array;
+  }
+
+  // With `followed`, a pointer counts as the array in which it starts.
+  static const VarDecl *arrayOf(const Expr *place, bool followed = false) {
     while (const auto *element = dyn_cast<ArraySubscriptExpr>(place->IgnoreParenImpCasts()))
       place = element->getBase();
     const VarDecl *variable = variableOf(place->IgnoreParenImpCasts());
+    if (variable && variable->getType()->isPointerType() && variable->hasLocalStorage() &&
+        !isa<ParmVarDecl>(variable) && variable->hasInit())
+      return followed ? firstArray(variable->getInit()) : nullptr;
     return variable && storageOf(*variable) == 'l' && !isDynamic(*variable) ? variable : nullptr;
+  }
+
+  // Whether a place depends on a pointer that differs between threads, and the other place does
+  // not.
+  bool hasOwnVariable(const Expr *place, const Expr *other) const {
+    return anyWithin(place, [&](const Stmt *part) {
+      const VarDecl *variable = variableOf(part);
+      return variable && variable->getType()->isPointerType() && !isa<ParmVarDecl>(variable) &&
+             divergence.isVarying(*variable) &&
+             !anyWithin(other, [&](const Stmt *each) { return variableOf(each) == variable; });
+    });
   }
 
   // Whether one thread may read the place that another has written.
   bool mayCross(const Instance &instance, const Expr *stored, const Expr *read) const {
     if (arrayOf(stored) && arrayOf(read) && arrayOf(stored) != arrayOf(read)) return false;
+    // A kernel with no barrier may keep each thread's own data in shared memory. We suspect it only
+    // if it reaches one array through two pointers that both depend on the thread.
+    if (!read->getType().isVolatileQualified())
+      return hasNoBarrier && arrayOf(stored, true) &&
+             arrayOf(stored, true) == arrayOf(read, true) && hasOwnVariable(stored, read) &&
+             hasOwnVariable(read, stored);
     llvm::FoldingSetNodeID first;
     llvm::FoldingSetNodeID second;
     stored->IgnoreParenImpCasts()->Profile(first, instance.function->getASTContext(), true);
@@ -111,13 +141,12 @@ llvm::SetVector<const Expr *> findLockstep(Spaces &spaces, const Divergence &div
     return isa<Expr>(part) && cast<Expr>(part)->getType().isVolatileQualified();
   };
   Search search(spaces, divergence);
-  if (llvm::any_of(spaces.reached(), [&](const FunctionDecl *function) {
-        return function->getBody() && anyWithin(function->getBody(), isVolatile);
-      }))
-    for (const FunctionDecl *kernel : kernels) {
-      Search::Stores stores;
+  for (const FunctionDecl *kernel : kernels) {
+    search.hasNoBarrier = !meets(spaces, kernel->getBody());
+    Search::Stores stores;
+    if (search.hasNoBarrier || anyReached(spaces, kernel->getBody(), isVolatile))
       search.visit(spaces.ofKernel(*kernel), kernel->getBody(), stores, false);
-    }
+  }
   return search.found;
 }
 

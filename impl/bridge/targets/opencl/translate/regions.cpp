@@ -16,21 +16,6 @@ bool isMeeting(const Spaces &spaces, const Stmt *part) {
          !spaces.isUsers(callOf(part));
 }
 
-// Applies the test to a statement, and to the functions that it reaches.
-bool anyReached(const Spaces &spaces, const Stmt *statement,
-                llvm::function_ref<bool(const Stmt *)> test) {
-  llvm::SetVector<const Stmt *> bodies;
-  bodies.insert(statement);
-  for (size_t i = 0; i < bodies.size(); i++) // the list grows during the loop
-    if (anyWithin(bodies[i], [&](const Stmt *part) {
-          if (Call call = callOf(part); spaces.isUsers(call))
-            bodies.insert_range(partsOf(*call.function));
-          return test(part);
-        }))
-      return true;
-  return false;
-}
-
 const Expr *targetOf(const Stmt *part) {
   if (const auto *binary = dyn_cast<BinaryOperator>(part))
     return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
@@ -247,6 +232,20 @@ private:
 };
 
 } // namespace
+
+bool anyReached(const Spaces &spaces, const Stmt *statement,
+                llvm::function_ref<bool(const Stmt *)> test) {
+  llvm::SetVector<const Stmt *> bodies;
+  bodies.insert(statement);
+  for (size_t i = 0; i < bodies.size(); i++) // the list grows during the loop
+    if (anyWithin(bodies[i], [&](const Stmt *part) {
+          if (Call call = callOf(part); spaces.isUsers(call))
+            bodies.insert_range(partsOf(*call.function));
+          return test(part);
+        }))
+      return true;
+  return false;
+}
 
 bool meets(const Spaces &spaces, const Stmt *statement) {
   return anyReached(spaces, statement, [&](const Stmt *part) { return isMeeting(spaces, part); });

@@ -22,7 +22,7 @@ bool isPlainWord(StringRef word) {
 bool isCudas(const RecordDecl &record) {
   StringRef name = record.getName();
   return record.getDeclContext()->isTranslationUnit() &&
-         (name.starts_with("__half") ||
+         (name.starts_with("__half") || name == "cudaPitchedPtr" || name == "cudaExtent" ||
           (!record.field_empty() && record.field_begin()->getName() == "x"));
 }
 
