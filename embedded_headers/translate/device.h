@@ -2,8 +2,10 @@
 // library, CUDA's run-time calls, and the device functions that builtins.txt translates. Nothing
 // here needs a definition.
 
-// A failed assertion sets this. The translator takes no variable from a system header.
+// The translator takes no variable from a system header. A failed assertion sets the first of
+// these. The second lets textures make a pointer of an address.
 __attribute__((device)) int cuda_assertion_failed;
+__attribute__((device)) char *cuda_null_pointer;
 
 #pragma clang system_header
 

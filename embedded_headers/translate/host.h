@@ -51,3 +51,4 @@ void cuda_run(typename cuda_kernel<Parameters...>::pointer kernel, const Paramet
 static bool cuda_register();
 __attribute__((unused)) static const bool cuda_is_registered = cuda_register();
 __attribute__((unused)) static int cuda_assertion_failed;
+__attribute__((unused)) static char *cuda_null_pointer;

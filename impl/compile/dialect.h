@@ -95,7 +95,8 @@ static const char *const cj_host_code_dialect[] = {
     // The host code gets the contents of these from translate/host.h.
     "-internal-isystem", CJ_EMBEDDED "translate/include", "-internal-isystem",
     CJ_EMBEDDED "program", "-internal-isystem", CJ_EMBEDDED,
-    "-include" CJ_EMBEDDED "translate/device.h"};
+    "-include" CJ_EMBEDDED "translate/device.h",
+    "-include" CJ_EMBEDDED "translate/libraries/textures.h"};
 
 // The flags for plain C and C++. The C++ flags must come first, because libc++'s headers wrap the C
 // library's.

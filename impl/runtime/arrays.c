@@ -1,40 +1,21 @@
-// Arrays, textures and surfaces. cudajit.h copies only whole images to and from the host, so a copy
-// of an array goes through a buffer on the host, and has finished when it returns.
+// Arrays. cudajit.h copies only whole images to and from the host, so a copy of an array goes
+// through a buffer on the host, and has finished when it returns. In a translated program, an array
+// is plain memory instead.
 #include "runtime.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct cudaArray {
-  cj_rt_device *device;
-  cudajit_image *image;
-  cudaChannelFormatDesc format;
-  cudaExtent extent;
-  unsigned flags;
-};
-
-// A texture on plain memory has an image of its own, which it frees.
-typedef struct view {
-  struct view *next;
-  cudaTextureObject_t texture;
-  cj_rt_device *device;
-  cudajit_image *image;
-} view;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static view *views;
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                             cudaChannelFormatKind kind) {
   return (cudaChannelFormatDesc){x, y, z, w, kind};
 }
 
-static size_t texel_bytes(const cudaChannelFormatDesc *format) {
+size_t cj_rt_texel_bytes(const cudaChannelFormatDesc *format) {
   return (size_t)(format->x + format->y + format->z + format->w) / 8;
 }
 
-static cudaError_t describe(const cudaChannelFormatDesc *format, cudajit_image_desc *desc) {
+cudaError_t cj_rt_describe_format(const cudaChannelFormatDesc *format, cudajit_image_desc *desc) {
   static const struct {
     cudaChannelFormatKind kind;
     int bits;
@@ -61,6 +42,13 @@ static cudaError_t describe(const cudaChannelFormatDesc *format, cudajit_image_d
                     "a texel has 1, 2 or 4 integers or floats of one size");
 }
 
+// The array's sizes, with its width in bytes.
+static cudaExtent bytes_of(cudaArray_const_t array) {
+  const cudaExtent *size = &array->extent;
+  return make_cudaExtent(size->width * cj_rt_texel_bytes(&array->format),
+                         size->height ? size->height : 1, size->depth ? size->depth : 1);
+}
+
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *format,
                               cudaExtent extent, unsigned flags) {
   CJ_RT_REQUIRE(array && format && flags < 2 * cudaArrayTextureGather);
@@ -71,12 +59,21 @@ cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *f
                              .flags = (flags & cudaArrayLayered ? CUDAJIT_IMAGE_LAYERED : 0U) |
                                       (flags & cudaArrayCubemap ? CUDAJIT_IMAGE_CUBEMAP : 0U) |
                                       (flags & cudaArrayTextureGather ? CUDAJIT_IMAGE_GATHER : 0U)};
-  CJ_RT_TRY(describe(format, &desc));
-  struct cudaArray made = {device, NULL, *format, extent, flags};
-  CJ_RT_TRY(cj_rt_check(device, cudajit_image_create(device->device, &desc, &made.image)));
-  if (!(*array = malloc(sizeof made))) return cudajit_image_release(made.image), CJ_RT_NO_MEMORY;
-  **array = made;
-  return cudaSuccess;
+  CJ_RT_TRY(cj_rt_describe_format(format, &desc));
+  enum { LARGEST_SIDE = 1 << 19 };
+  bool is_plain = cj_rt_translated_arch;
+  CJ_RT_REQUIRE(!is_plain ||
+                (extent.width && (extent.width | extent.height | extent.depth) < LARGEST_SIDE));
+  cudaArray_t made = malloc(sizeof *made);
+  if (!made) return CJ_RT_NO_MEMORY;
+  *made = (struct cudaArray){device, NULL, NULL, *format, extent, flags};
+  cudaExtent bytes = bytes_of(made);
+  cudaError_t error =
+      is_plain ? cudaMalloc(&made->memory, bytes.width * bytes.height * bytes.depth)
+               : cj_rt_check(device, cudajit_image_create(device->device, &desc, &made->image));
+  if (error) free(made);
+  else *array = made;
+  return error;
 }
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width,
@@ -88,6 +85,7 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
   if (!array) return cudaSuccess;
   cudaError_t error = cj_rt_check(array->device, cudajit_device_synchronize(array->device->device));
   cudajit_image_release(array->image);
+  if (array->memory && !error) error = cudaFree(array->memory);
   free(array);
   return error;
 }
@@ -107,13 +105,6 @@ cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc *format, cudaArray_const_t 
 
 // ---- Copies
 
-// The array's sizes, with its width in bytes.
-static cudaExtent bytes_of(cudaArray_const_t array) {
-  const cudaExtent *size = &array->extent;
-  return make_cudaExtent(size->width * texel_bytes(&array->format), size->height ? size->height : 1,
-                         size->depth ? size->depth : 1);
-}
-
 static bool fits(size_t start, size_t size, size_t whole) {
   return start <= whole && size <= whole - start;
 }
@@ -125,8 +116,9 @@ static cudaError_t stage(cudaArray_t array, cudaPos place, cudaExtent part, bool
   if (!fits(place.x, part.width, whole.width) || !fits(place.y, part.height, whole.height) ||
       !fits(place.z, part.depth, whole.depth))
     return cj_rt_fail(cudaErrorInvalidValue, "the copy does not lie within the array");
-  *buffer = make_cudaPitchedPtr(malloc(whole.width * whole.height * whole.depth), whole.width,
-                                whole.width, whole.height);
+  *buffer = make_cudaPitchedPtr(array->memory, whole.width, whole.width, whole.height);
+  if (array->memory) return cudaSuccess;
+  buffer->ptr = malloc(whole.width * whole.height * whole.depth);
   if (!buffer->ptr) return CJ_RT_NO_MEMORY;
   if (!is_read && memcmp(&part, &whole, sizeof whole) == 0) return cudaSuccess;
   return cj_rt_check(array->device, cudajit_image_download(array->image, buffer->ptr, NULL));
@@ -148,19 +140,20 @@ static cudaError_t copy_bytes(cudaMemcpy3DParms copy, cudaStream_t stream) {
       from ? stage(from, copy.srcPos, copy.extent, true, &copy.srcPtr) : cudaSuccess;
   if (!error && to) error = stage(to, copy.dstPos, copy.extent, false, &copy.dstPtr);
   if (!error) error = cudaMemcpy3D(&copy);
-  if (!error && to)
+  if (!error && to && to->image)
     error = cj_rt_check(to->device, cudajit_image_upload(to->image, copy.dstPtr.ptr, NULL));
-  if (to) free(copy.dstPtr.ptr);
-  if (from) free(copy.srcPtr.ptr);
+  if (to && to->image) free(copy.dstPtr.ptr);
+  if (from && from->image) free(copy.srcPtr.ptr);
   return error;
 }
 
 cudaError_t cj_rt_copy_with_array(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
   cudaMemcpy3DParms own = *copy;
   CJ_RT_REQUIRE(own.srcArray || own.dstArray);
-  if (own.srcArray) own.srcPos.x *= texel_bytes(&own.srcArray->format);
-  if (own.dstArray) own.dstPos.x *= texel_bytes(&own.dstArray->format);
-  own.extent.width *= texel_bytes(own.srcArray ? &own.srcArray->format : &own.dstArray->format);
+  if (own.srcArray) own.srcPos.x *= cj_rt_texel_bytes(&own.srcArray->format);
+  if (own.dstArray) own.dstPos.x *= cj_rt_texel_bytes(&own.dstArray->format);
+  own.extent.width *=
+      cj_rt_texel_bytes(own.srcArray ? &own.srcArray->format : &own.dstArray->format);
   return copy_bytes(own, stream);
 }
 
@@ -214,117 +207,4 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t y, const vo
 cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x_bytes, size_t y,
                                 size_t size, cudaMemcpyKind kind) {
   return copy_run((cudaArray_t)from, x_bytes, y, to, size, kind, false);
-}
-
-// ---- Textures and surfaces
-
-static cudajit_sampler_desc sampler_for(const cudaTextureDesc *sampling,
-                                        const cudaChannelFormatDesc *format) {
-  cudajit_sampler_desc sampler = {.struct_size = sizeof sampler,
-                                  .interpolate = sampling->filterMode == cudaFilterModeLinear,
-                                  .normalized_coordinates = sampling->normalizedCoords != 0,
-                                  .normalized_values =
-                                      sampling->readMode == cudaReadModeNormalizedFloat &&
-                                      format->f != cudaChannelFormatKindFloat};
-  memcpy(sampler.border, sampling->borderColor, sizeof sampler.border);
-  for (int axis = 0; axis < 3; axis++) {
-    cudaTextureAddressMode mode = sampling->addressMode[axis];
-    // CUDA clamps instead of wrapping or mirroring, unless the coordinates are normalised.
-    sampler.edge[axis] = mode == cudaAddressModeBorder ? CUDAJIT_EDGE_BORDER
-                         : mode == cudaAddressModeClamp || !sampling->normalizedCoords
-                             ? CUDAJIT_EDGE_CLAMP
-                         : mode == cudaAddressModeWrap ? CUDAJIT_EDGE_WRAP
-                                                       : CUDAJIT_EDGE_MIRROR;
-  }
-  return sampler;
-}
-
-static cudaError_t texture_on_memory(cj_rt_device *device, const cudaResourceDesc *resource,
-                                     const cudaTextureDesc *sampling, uint64_t *texture) {
-  bool is_linear = resource->resType == cudaResourceTypeLinear;
-  const cudaChannelFormatDesc *format =
-      is_linear ? &resource->res.linear.desc : &resource->res.pitch2D.desc;
-  cudajit_image_desc desc = {.memory = is_linear ? resource->res.linear.devPtr
-                                                 : resource->res.pitch2D.devPtr};
-  CJ_RT_REQUIRE(desc.memory);
-  CJ_RT_TRY(describe(format, &desc));
-  cudajit_sampler_desc sampler = sampler_for(sampling, format);
-  if (is_linear) {
-    desc.width = resource->res.linear.sizeInBytes / texel_bytes(format);
-    // tex1Dfetch takes plain indices, whatever the descriptor says.
-    sampler = (cudajit_sampler_desc){.struct_size = sizeof sampler,
-                                     .normalized_values = sampler.normalized_values};
-  } else {
-    desc.width = resource->res.pitch2D.width;
-    desc.height = resource->res.pitch2D.height;
-    desc.pitch = resource->res.pitch2D.pitchInBytes;
-  }
-  view *made = calloc(1, sizeof *made);
-  if (!made) return CJ_RT_NO_MEMORY;
-  cudajit_error *error = cudajit_image_create(device->device, &desc, &made->image);
-  if (!error) error = cudajit_image_texture(made->image, &sampler, texture);
-  if (error) {
-    cudajit_image_release(made->image);
-    free(made);
-    return cj_rt_check(device, error);
-  }
-  made->texture = *texture;
-  made->device = device;
-  pthread_mutex_lock(&lock);
-  made->next = views;
-  views = made;
-  pthread_mutex_unlock(&lock);
-  return cudaSuccess;
-}
-
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource,
-                                    const cudaTextureDesc *sampling,
-                                    const cudaResourceViewDesc *view) {
-  CJ_RT_REQUIRE(texture && resource && sampling);
-  if (view || sampling->sRGB || sampling->seamlessCubemap ||
-      resource->resType == cudaResourceTypeMipmappedArray)
-    return cj_rt_fail(cudaErrorNotSupported,
-                      "a texture cannot have a view, sRGB, seamless faces or mipmaps");
-  CJ_RT_CURRENT(device);
-  uint64_t handle = 0;
-  if (resource->resType == cudaResourceTypeArray) {
-    cudaArray_t array = resource->res.array.array;
-    CJ_RT_REQUIRE(array);
-    cudajit_sampler_desc sampler = sampler_for(sampling, &array->format);
-    CJ_RT_TRY(cj_rt_check(device, cudajit_image_texture(array->image, &sampler, &handle)));
-  } else {
-    CJ_RT_TRY(texture_on_memory(device, resource, sampling, &handle));
-  }
-  *texture = handle;
-  return cudaSuccess;
-}
-
-// The textures and surfaces of an array last until the array is freed.
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
-  CJ_RT_CURRENT(device);
-  pthread_mutex_lock(&lock);
-  view **link = &views;
-  while (*link && ((*link)->texture != texture || (*link)->device != device)) link = &(*link)->next;
-  view *old = *link;
-  if (old) *link = old->next;
-  pthread_mutex_unlock(&lock);
-  if (old) cudajit_image_release(old->image);
-  free(old);
-  return cudaSuccess;
-}
-
-cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
-                                    const cudaResourceDesc *resource) {
-  CJ_RT_REQUIRE(surface && resource && resource->resType == cudaResourceTypeArray &&
-                resource->res.array.array);
-  cudaArray_t array = resource->res.array.array;
-  uint64_t handle;
-  CJ_RT_TRY(cj_rt_check(array->device, cudajit_image_surface(array->image, &handle)));
-  *surface = handle;
-  return cudaSuccess;
-}
-
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
-  (void)surface;
-  return cj_rt_current() ? cudaSuccess : cudaPeekAtLastError();
 }

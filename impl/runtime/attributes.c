@@ -5,10 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Atomic int reported_arch;
-
-void cj_rt_report_arch(int arch) { reported_arch = arch; }
-
 // Where a CPU or an OpenCL device has no limit of its own, we give that of a GPU, so that programs
 // choose usual sizes.
 static int of_other_device(const cudajit_device_info *info, cudaDeviceAttr attribute) {
@@ -82,6 +78,8 @@ static int of_other_device(const cudajit_device_info *info, cudaDeviceAttr attri
 
 // The run-time API numbers the attributes as the driver does.
 static cudaError_t ask(cj_rt_device *device, cudaDeviceAttr attribute, int *value) {
+  // Programs choose their kernels by the device's version, so it must agree with __CUDA_ARCH__.
+  int reported_arch = cj_rt_translated_arch;
   if (reported_arch && attribute == cudaDevAttrComputeCapabilityMajor) *value = reported_arch / 10;
   else if (reported_arch && attribute == cudaDevAttrComputeCapabilityMinor)
     *value = reported_arch % 10;

@@ -286,8 +286,7 @@ void cudaRegisterTranslation(const cudajit_translation *translation) {
   if (!made) return;
   made->translation = translation;
   cj_rt_prefer("any");
-  // Programs choose their kernels by the device's version, so it must agree with __CUDA_ARCH__.
-  cj_rt_report_arch(translation->arch);
+  cj_rt_translated_arch = translation->arch;
   add_unit(made);
   for (const cudajit_translated_entry *each = translation->entries; each->kind; each++)
     if (each->kind <= CUDAJIT_TRANSLATED_KERNEL)

@@ -69,11 +69,6 @@ cudaError_t cj_rt_call_driver(cj_rt_device *device, const char *name, const uint
 // The driver's number for a GPU.
 int cj_rt_ordinal(const cj_rt_device *device);
 
-// ---- attributes.c
-
-// Makes every device report this compute capability, such as 60.
-void cj_rt_report_arch(int arch);
-
 // ---- memory.c
 
 typedef struct {
@@ -98,6 +93,18 @@ cj_rt_device *cj_rt_side(cj_rt_device *current, const void *pointer, cudaMemcpyK
 
 // ---- arrays.c
 
+struct cudaArray {
+  cj_rt_device *device;
+  cudajit_image *image;
+  void *memory; // in place of the image
+  cudaChannelFormatDesc format;
+  cudaExtent extent;
+  unsigned flags;
+};
+
+size_t cj_rt_texel_bytes(const cudaChannelFormatDesc *format);
+// Sets the format and the channels.
+cudaError_t cj_rt_describe_format(const cudaChannelFormatDesc *format, cudajit_image_desc *desc);
 cudaError_t cj_rt_copy_with_array(const cudaMemcpy3DParms *copy, cudaStream_t stream);
 
 // ---- streams.c
@@ -125,6 +132,9 @@ cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **m
 void cj_rt_unload_modules(cj_rt_device *device);
 
 // ---- translations.c
+
+// The compute capability that the kernels were translated for, such as 60, or 0 in other programs.
+extern _Atomic int cj_rt_translated_arch;
 
 cudaError_t cj_rt_load_translation(const cudajit_translation *translation, cj_rt_device *device,
                                    cudajit_module **module);

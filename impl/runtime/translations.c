@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+_Atomic int cj_rt_translated_arch;
+
 cudaError_t cj_rt_load_translation(const cudajit_translation *translation, cj_rt_device *device,
                                    cudajit_module **module) {
   const cudajit_compile_desc desc = {.struct_size = sizeof desc,

@@ -5,13 +5,13 @@ programs=$root/tests/opencl/programs
 
 build() { "${CXX:-c++}" -std=c++11 -Wall -Werror -I "$PACKAGE/include" "$@" "$PACKAGE/lib/libcudajit.a" -ldl -lpthread -lm -o program; }
 
+devices() { echo "${CUDAJIT_TEST_OPENCL:-opencl}" cpu "$(cudajit arch &>/dev/null && echo cuda)"; }
+
 runs_everywhere() {
   cudajit translate "$programs/$1.cu" -o program.cpp
   build program.cpp
-  local devices=("${CUDAJIT_TEST_OPENCL:-opencl}" cpu)
-  ! cudajit arch 2>/dev/null || devices+=(cuda)
-  for device in "${devices[@]}"; do CUDAJIT_DEVICE=$device ./program | grep "^0 wrong"; done
-  [ "$1" = host_side ] || CUDAJIT_OPENCL_SVM=0 CUDAJIT_DEVICE=${devices[0]} ./program
+  for device in $(devices); do CUDAJIT_DEVICE=$device ./program | grep "^0 wrong"; done
+  [ "$1" = host_side ] || CUDAJIT_OPENCL_SVM=0 CUDAJIT_DEVICE=${CUDAJIT_TEST_OPENCL:-opencl} ./program
 }
 
 test_vector_add() {
@@ -22,6 +22,17 @@ test_needleman_wunsch() { runs_everywhere needleman_wunsch; }
 test_srad() { runs_everywhere srad; }
 test_runtime_calls() { runs_everywhere runtime_calls; }
 test_host_side() { runs_everywhere host_side; }
+
+test_textures_and_collectives_agree_with_cudajit_cc() {
+  cudajit cc "$programs/sampling.cu" -o direct
+  CUDAJIT_DEVICE=cpu ./direct >expected
+  cudajit translate "$programs/sampling.cu" -o program.cpp
+  build program.cpp
+  for device in $(devices); do
+    CUDAJIT_DEVICE=$device ./program >got
+    same "$(paste expected got | awk 'NF != 6 || ($3 - $6) ^ 2 > 1e-8 { print } END { print NR }')" 1740
+  done
+}
 
 test_a_program_of_several_files() {
   echo '__global__ void add(int *p, int n);' >add.h

@@ -62,9 +62,12 @@ void Includes::LexedFileChanged(FileID file, LexedFileChangeReason reason,
                                 SrcMgr::CharacteristicKind kind, FileID, SourceLocation) {
   Edit *include = std::exchange(lastInclude, nullptr);
   OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
-  if (reason != LexedFileChangeReason::EnterFile || SrcMgr::isSystem(kind) || !entry ||
-      (!include && entry->getName().starts_with(CJ_EMBEDDED)))
+  if (reason != LexedFileChangeReason::EnterFile || SrcMgr::isSystem(kind) || !entry) return;
+  if (!include && entry->getName().starts_with(CJ_EMBEDDED)) {
+    // Kernels use such a library with no #include, and the joined text does not need it.
+    if (entry->getName().starts_with(CJ_EMBEDDED "translate/libraries/")) files.push_back(file);
     return;
+  }
   if (include) include->header = file;
   else if (file != sources.getMainFileID()) preIncluded.push_back(file);
   files.push_back(file);

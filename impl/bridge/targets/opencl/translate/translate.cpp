@@ -181,7 +181,9 @@ public:
                    embeddedFile(job, CJ_EMBEDDED "translate/builtins.txt"));
     forEachDeclaration(*includes, *context.getTranslationUnitDecl(), [&](const Decl &each) {
       take(each);
-      if (const auto *function = dyn_cast<FunctionDecl>(&each))
+      if (const auto *function = dyn_cast<FunctionDecl>(&each);
+          function &&
+          !context.getSourceManager().getFilename(each.getLocation()).starts_with(CJ_EMBEDDED))
         all.widensPointers |= castsToWiderPointer(*function);
     });
     all.spaces.solve(functions.getArrayRef());
