@@ -53,7 +53,7 @@ END
     same "$(interface k.cubin)" "$(interface k.ptx)"
     contains "$(cudajit inspect k.cubin)" "target $gpu"
   done
-  exits 1 "cubin is for sm_120" with_mock_gpus 90 cudajit inspect k.cubin --device cuda
+  exits 2 "cubin is for sm_120" with_mock_gpus 90 cudajit inspect k.cubin --device cuda
   head -c 3000 k.cubin >cut.cubin
   exits 1 "cut short" cudajit inspect cut.cubin
   "$ptxas" -arch=sm_75 --compile-only k.ptx -o part.cubin

@@ -111,7 +111,7 @@ static const struct {
   cudaDeviceAttr attribute;
 } fields[] = {
 #define FIELD(name, attribute)                                                                     \
-  {offsetof(cudaDeviceProp, name), sizeof((cudaDeviceProp){0}.name) == sizeof(size_t),             \
+  {offsetof(cudaDeviceProp, name), sizeof(((cudaDeviceProp *)0)->name) == sizeof(size_t),          \
    cudaDevAttr##attribute}
     FIELD(regsPerBlock, MaxRegistersPerBlock),
     FIELD(warpSize, WarpSize),

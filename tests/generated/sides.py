@@ -180,9 +180,8 @@ def run(side, case):
     try:
         on.load(program)
     except (api.Error, DriverError) as error:
-        return Outcome(
-            "not taken" if "needs sub-groups" in str(error) else "not loaded", reason(error)
-        )
+        refused = "needs sub-groups" in str(error) or "needs an NVIDIA GPU" in str(error)
+        return Outcome("not taken" if refused else "not loaded", reason(error))
     try:
         results = execute(on, case)
         on.unload()

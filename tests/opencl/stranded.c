@@ -93,7 +93,7 @@ TEST(translation_lets_a_device_refuse_what_needs_cudas_threads) {
       {"__shared__ int a[64]; int *row = &a[t], *column = &a[t ^ 1]; row[0] = 2; x = column[0];",
        "", "in step"},
       {"__shared__ int a[640]; int *own = &a[10 * t]; own[n] = 1; x = own[p[t]];", "", ""},
-      {"s[t] = 1; x = s[t];", "__syncwarp", ""}};
+      {"s[t] = 2; s[t + 32] = 1; x = s[t + 32];", "__syncwarp", ""}};
   for (size_t i = 0; i < COUNT(cases); i++) {
     cudajit_program *program = compile(
         format("int get(int x) { return __shfl_xor_sync(~0u, x, 1); }\n"

@@ -47,6 +47,17 @@ TEST(hook_execution_space) {
   compile("template <class T> __global__ void k(T *) {} template __global__ void k(int *);", NULL);
 }
 
+TEST(hook_overriding) {
+  compile("#include <exception>\nstruct Own : std::exception { const char *what() const noexcept "
+          "override; };",
+          LIST("--host-code=true"));
+}
+
+TEST(hook_emission_status) {
+  compile("#include <fstream>\nint main() { return !std::ifstream(\"name\"); }",
+          LIST("--host-code=true"));
+}
+
 TEST(hook_static_symbol) {
   cudajit_program *part = compile("static __device__ int x; __global__ void j(int *p) { *p = x; }"
                                   "__host__ __device__ int between() { return x; }"

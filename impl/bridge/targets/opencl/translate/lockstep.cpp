@@ -39,7 +39,8 @@ public:
     const Expr *read =
         load && load->getCastKind() == CK_LValueToRValue ? load->getSubExpr() : nullptr;
     if (read && spaces.chain(instance, read)[0] == 'l' &&
-        llvm::any_of(stores, [&](const Expr *stored) { return mayCross(instance, stored, read); }))
+        llvm::any_of(stores, [&](const Expr *stored) { return mayCross(stored, read); }) &&
+        llvm::none_of(stores, [&](const Expr *stored) { return isOwn(instance, stored, read); }))
       found.insert(read);
     if (calledName(statement).starts_with("__sync")) stores.clear();
     if (Call call = callOf(statement); spaces.isUsers(call))
@@ -113,7 +114,7 @@ private:
   }
 
   // Whether one thread may read the place that another has written.
-  bool mayCross(const Instance &instance, const Expr *stored, const Expr *read) const {
+  bool mayCross(const Expr *stored, const Expr *read) const {
     if (arrayOf(stored) && arrayOf(read) && arrayOf(stored) != arrayOf(read)) return false;
     // A kernel with no barrier may keep each thread's own data in shared memory. We suspect it only
     // if it reaches one array through two pointers that both depend on the thread.
@@ -121,11 +122,16 @@ private:
       return hasNoBarrier && arrayOf(stored, true) &&
              arrayOf(stored, true) == arrayOf(read, true) && hasOwnVariable(stored, read) &&
              hasOwnVariable(read, stored);
+    return true;
+  }
+
+  // Whether the thread reads back what it has stored in a place of its own.
+  bool isOwn(const Instance &instance, const Expr *stored, const Expr *read) const {
     llvm::FoldingSetNodeID first;
     llvm::FoldingSetNodeID second;
     stored->IgnoreParenImpCasts()->Profile(first, instance.function->getASTContext(), true);
     read->IgnoreParenImpCasts()->Profile(second, instance.function->getASTContext(), true);
-    return first != second || !divergence.varies(read);
+    return first == second && divergence.varies(read);
   }
 
   Spaces &spaces;
