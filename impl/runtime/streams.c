@@ -39,7 +39,7 @@ cudaError_t cj_rt_stream(cudaStream_t given, cj_rt_device **device, cudajit_stre
   static _Thread_local cudaStream_t own[CJ_RT_MOST_DEVICES];
   cudaStream_t *slot = &own[(*device)->number];
   if (!*slot) CJ_RT_TRY(cudaStreamCreate(slot));
-  *stream = (*slot)->stream; // NOLINT(clang-analyzer-unix.Malloc): `own` keeps it
+  *stream = (*slot)->stream;
   return cudaSuccess;
 }
 
@@ -56,7 +56,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
   const cudajit_stream_desc desc = {sizeof desc, flags ? CUDAJIT_STREAM_NON_BLOCKING : 0, priority};
   CJ_RT_TRY(cj_rt_check(device, cudajit_stream_create_with(device->device, &desc, &made.stream)));
   if (!(*stream = malloc(sizeof made))) return cudajit_stream_release(made.stream), CJ_RT_NO_MEMORY;
-  **stream = made;
+  **stream = made; // NOLINT(clang-analyzer-unix.Malloc): it loses track of the per-thread streams
   return cudaSuccess;
 }
 

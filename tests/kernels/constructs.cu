@@ -144,6 +144,7 @@ __device__ void check_values(int *failed) {
 struct Tag {
   __device__ static int number() { return 7; }
 };
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility, misc-multiple-inheritance)
 template <class Derived> struct Doubler {
   __device__ float doubled() const { return 2 * static_cast<const Derived *>(this)->weight; }
 };
@@ -163,6 +164,7 @@ struct Item : Tag, Counted, Weighted, Doubler<Item> {
 struct Labelled : Tag, Weighted {
   int label;
 };
+// NOLINTEND(bugprone-crtp-constructor-accessibility, misc-multiple-inheritance)
 __constant__ Labelled labelled = {{}, {1.5f}, 9};
 __device__ float weight_of(const Weighted &part) { return part.weight; }
 template <class Step> __device__ void repeat(int times, Step step) {

@@ -95,7 +95,7 @@ void Includes::append(std::string &text, FileID file, Lines lines) const {
     StringRef main = sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID()));
     if (lines == relativePaths) path.consume_front(main.take_front(main.rfind('/') + 1));
     if (!text.empty() && text.back() != '\n') text += '\n';
-    text += lineDirective({path.data(), {}, place.getLine(), 1, {}});
+    text += lineDirective({path.str().c_str(), {}, place.getLine(), 1, {}});
   };
   auto copyUpTo = [&](size_t end) {
     llvm::copy_if(whole.slice(done, end), std::back_inserter(text),

@@ -147,8 +147,9 @@ void Writer::takeKernelExtras(std::vector<std::string> &parameters,
     all.needOurs(CJ_POINTERS_TYPE, [] { return "typedef uchar " CJ_POINTERS_TYPE ";"; });
     std::string bytes = all.fresh(extra(variable) + "_bytes");
     std::string space = "__" + nameOfSpace(storageOf(*variable)).str();
-    parameters.push_back(space + " " CJ_POINTERS_TYPE " *" + bytes);
-    prologue.push_back(extraParameter(variable) + " = (" + space + " void *)" + bytes + ";");
+    parameters.push_back((Twine(space) + " " CJ_POINTERS_TYPE " *" + bytes).str());
+    prologue.push_back(
+        (Twine(extraParameter(variable)) + " = (" + space + " void *)" + bytes + ";").str());
   }
   for (const VarDecl *variable : item.extras.getArrayRef().vec()) {
     if (!variable) {

@@ -46,8 +46,8 @@ public:
       at -= text(at - 2, at - 2) == "template" ? 2 : 1;
       if (!(*this)[at - 1].isOneOf(tok::coloncolon, tok::period, tok::arrow, tok::hashhash))
         return at;
-      if ((*this)[--at].is(tok::coloncolon) && !continuesName(at) && !closesAngles(at - 1))
-        return at;
+      at--;
+      if ((*this)[at].is(tok::coloncolon) && !continuesName(at) && !closesAngles(at - 1)) return at;
     }
   }
 
