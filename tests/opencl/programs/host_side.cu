@@ -27,6 +27,14 @@ __device__ int twice(int x) {
 }
 static const int line_after_a_device_function = __LINE__;
 
+#ifdef __CUDACC__
+__device__
+#endif
+    inline int unused_on_the_host() {
+#define LATER 4
+  return LATER;
+}
+
 __host__ __device__ __noinline__ float inverse_root(float x) { return rsqrtf(x); }
 
 __global__ void second_kernel(const Point *__restrict__ points) { *target = points[1].x; }
@@ -71,7 +79,7 @@ int main(int argc, char **) {
   int wrong = 0;
   CHECK(cudaMallocHost(&out, sizeof *out));
   EXPECT(line_after_a_device_function == 28 && !strcmp(__FILE__, "host_side.cu"));
-  EXPECT(inverse_root(4) == 0.5f && sizeof trigraph == 4);
+  EXPECT(inverse_root(4) == 0.5f && sizeof trigraph == LATER);
 
   Point own[2] = {{1, 2, 3}, {4, 5, 6}}, *points;
   CHECK(cudaMalloc(&points, sizeof own));

@@ -2,6 +2,7 @@
 #include "bridge/targets/cpu/cpu.h"
 #include "bridge/targets/targets.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -121,6 +122,21 @@ void reportDeviceCode(const Module &module, const Reporter &reporter) {
       }
 }
 
+// `#pragma unroll` is meant for kernels, and GCC ignores it. Obeying it on a long loop would take
+// minutes.
+void ignoreUnrollHints(Module &module) {
+  DenseMap<MDNode *, MDNode *> plain;
+  for (Function &function : module)
+    for (BasicBlock &block : function)
+      if (MDNode *hints = block.getTerminator()->getMetadata(LLVMContext::MD_loop)) {
+        MDNode *&without = plain[hints];
+        if (!without)
+          without =
+              makePostTransformationMetadata(module.getContext(), hints, {"llvm.loop.unroll."}, {});
+        block.getTerminator()->setMetadata(LLVMContext::MD_loop, without);
+      }
+}
+
 void optimize(Module &module, TargetMachine &machine, unsigned level) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
@@ -142,6 +158,7 @@ void optimize(Module &module, TargetMachine &machine, unsigned level) {
 void emit(const cj_bridge_job &job, HostSide &side) {
   Module &module = side.module;
   adjustRegistration(module);
+  ignoreUnrollHints(module);
   for (GlobalVariable *variable : side.managed) redirectToManaged(*variable, side.reporter);
   linkMath(job, module, side.reporter);
   verify(job, module, "the host's lowering");

@@ -124,7 +124,29 @@ public:
   }
 
 private:
+  // The directives in the range stay, because they may pair with others, or define macros for later
+  // code.
   void replace(SourceLocation begin, SourceLocation end, std::string text) {
+    auto [file, offset] = sources.getDecomposedLoc(begin);
+    StringRef whole = sources.getBufferData(file);
+    Lexer lexer(sources.getLocForStartOfFile(file), all.context.getLangOpts(), whole.begin(),
+                whole.begin() + offset, whole.end());
+    Token token;
+    for (lexer.LexFromRawLexer(token); token.getLocation() < end;) {
+      bool isDirective = token.is(tok::hash) && token.isAtStartOfLine();
+      unsigned start = sources.getFileOffset(token.getLocation());
+      unsigned stop;
+      do {
+        stop = sources.getFileOffset(token.getEndLoc());
+        lexer.LexFromRawLexer(token);
+      } while (isDirective && token.isNot(tok::eof) && !token.isAtStartOfLine());
+      StringRef name = whole.slice(start + 1, stop).ltrim().take_while(llvm::isAlpha);
+      if (isDirective && (name.starts_with("if") || name.starts_with("el") ||
+                          llvm::is_contained({"endif", "define", "undef"}, name)))
+        text +=
+            (StringRef(text).ends_with("\n") ? "" : "\n") + whole.slice(start, stop).str() + "\n";
+    }
+    llvm::erase(text, '\r');
     all.includes.replace(CharSourceRange::getCharRange(begin, end), std::move(text));
   }
 
