@@ -6,6 +6,10 @@ cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 set(CUDAJIT_JOBS ${cores} CACHE STRING "How many of LLVM's files to compile at once")
 set(CUDAJIT_LLVM_SOURCE "${CUDAJIT_LLVM_URL}" CACHE STRING "LLVM's source: a URL, tarball or folder")
 set(CUDAJIT_ZSTD_SOURCE "${CUDAJIT_ZSTD_URL}" CACHE STRING "zstd's source: a URL, tarball or folder")
+set(CUDAJIT_PROFILE "" CACHE STRING "With Clang: `generate` to record a profile of LLVM, or a .profdata file to optimise for")
+if(CUDAJIT_PROFILE STREQUAL generate)
+  add_link_options(-fprofile-generate)
+endif()
 
 cudajit_source(llvm clang/CMakeLists.txt "llvm,clang,cmake,third-party,libc,libcxx")
 cudajit_source(zstd lib/zstd.h "lib,build,LICENSE")
@@ -63,10 +67,10 @@ set(CUDAJIT_LLVM_BUILD_DIR "${home}/llvm" CACHE INTERNAL "")
 message(STATUS "cudajit: LLVM ${CUDAJIT_LLVM_VERSION} builds in ${home}")
 
 # LLVM's build reads copies of these files, because it can outlive the checkout that started it.
-foreach(file llvm-tuning.cmake llvm-libraries.cmake llvm-unlinked.txt)
+foreach(file llvm-tuning.cmake llvm-libraries.cmake llvm-unlinked.txt llvm-profiled.txt)
   configure_file("${CMAKE_CURRENT_LIST_DIR}/${file}" "${home}/recipe/${file}" COPYONLY)
 endforeach()
-list(APPEND settings "-DCMAKE_PROJECT_LLVM_INCLUDE=${home}/recipe/llvm-tuning.cmake")
+list(APPEND settings "-DCMAKE_PROJECT_LLVM_INCLUDE=${home}/recipe/llvm-tuning.cmake" "-DCUDAJIT_PROFILE=${CUDAJIT_PROFILE}")
 # The linker matters only for TableGen, the one program that LLVM's build may have to link.
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=lld CUDAJIT_HAVE_LLD)

@@ -52,14 +52,18 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def link_with_names(build: Path, program: Path) -> None:
+def seal_command(build: Path) -> list[str]:
+    line = output("ninja", "-C", build, "-t", "commands", "-s", "impl/cudajit_llvm.o")
+    return shlex.split(line.split("&&")[1])
+
+
+def link_with_names(build: Path, program: Path, sources: list[Path]) -> None:
     """Seals LLVM again, keeping the names of its static functions."""
     member = program.with_suffix(".o")
-    line = output("ninja", "-C", build, "-t", "commands", "-s", "impl/cudajit_llvm.o")
-    *seal, run, script = shlex.split(line.split("&&")[1])
+    *seal, run, script = seal_command(build)
     output(*seal, f"-DOUT={member}", "-DKEEP_NAMES=ON", run, script)
-    inputs = [ROOT / "tests/bench/first_compile.c", member, build / "libcudajit.a"]
-    output("cc", "-I", ROOT, *inputs, "-ldl", "-lpthread", "-lm", "-o", program)
+    inputs = [*sources, member, build / "libcudajit.a"]
+    output("cc", "-D_GNU_SOURCE", "-I", ROOT, *inputs, "-ldl", "-lpthread", "-lm", "-o", program)
 
 
 def functions_run(program: Path, source: str) -> set[str]:
@@ -117,7 +121,7 @@ def write(program: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "compile"
-        link_with_names(Path(sys.argv[-1]), program)
+        link_with_names(Path(sys.argv[-1]), program, [ROOT / "tests/bench/first_compile.c"])
         (check if sys.argv[1] == "--check" else write)(program)
 
 

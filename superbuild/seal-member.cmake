@@ -105,8 +105,9 @@ foreach(alias IN LISTS aliases)
   list(APPEND private "--redefine-sym=${alias}=${standard}")
 endforeach()
 
-# GNU objcopy can make a unique symbol local only if it is made weak first.
+# GNU objcopy can make a unique symbol local only if it is made weak first. Only a build that records
+# a profile has __llvm_profile_raw_version, which the profiler's library reads.
 run(ignored "${OBJCOPY}" ${private} --wildcard "--weaken-symbol=_Z*" "${OUT}.linked")
-run(ignored "${OBJCOPY}" --wildcard "--keep-global-symbol=cudajit_*" --remove-section=.llvm_addrsig
-  "${OUT}.linked")
+run(ignored "${OBJCOPY}" --wildcard "--keep-global-symbol=cudajit_*" --keep-global-symbol=__llvm_profile_raw_version
+  --remove-section=.llvm_addrsig "${OUT}.linked")
 file(RENAME "${OUT}.linked" "${OUT}")

@@ -73,8 +73,12 @@ function(cudajit_seal_llvm member cpu_objects)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set(prune PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt")
   endif()
+  set(flags -T "${layout}")
+  if(CUDAJIT_PROFILE STREQUAL generate)
+    list(APPEND flags --undefined=__llvm_profile_raw_version)
+  endif()
   cudajit_seal("${member}" OURS cudajit_bridge cudajit_bridge_clang cudajit_bridge_hooks ${cpu_objects}
     cudajit_instructions cudajit_zstd_hooks ${prune} ${ARGN}
     OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} DEPENDS "${layout}"
-    FLAGS -T "${layout}")
+    FLAGS ${flags})
 endfunction()
