@@ -97,6 +97,17 @@ TEST(language_a_users_own_header_wins) {
   compile("#include <cuda_fp16.h>\nstatic_assert(sizeof(__half) == 4);", LIST("-I", scratch("")));
 }
 
+// Jitify ends a source with a missing header on purpose, and takes any other error for the user's.
+TEST(language_does_not_blame_an_unused_template_for_the_next_line) {
+  const char *const endings[] = {"#include <absent>", "#error stop"};
+  for (size_t i = 0; i < COUNT(endings); i++) {
+    const cudajit_error *error =
+        refusal(format("template <int> void f() { missing(1); }\n%s\n", endings[i]), NULL);
+    CHECK_EQUAL(cudajit_error_diagnostic_count(error), 1);
+    CHECK_EQUAL(cudajit_error_diagnostic(error, 0)->line, 2);
+  }
+}
+
 TEST(language_lets_an_unused_template_call_what_is_missing) {
   const char *source =
       "namespace n {} template <class T> T f(T x) { return n::missing(1) + n::missing(x); }";

@@ -49,6 +49,12 @@ bool lacksName(const DiagnosticsEngine &engine, unsigned id) {
          (text.starts_with("no ") && text.contains(" named "));
 }
 
+// Such an error says nothing about a body, and may lie after it: the parser reads one token ahead.
+bool isAboutText(unsigned id) {
+  return (id >= diag::DIAG_START_LEX && id < diag::DIAG_START_PARSE) ||
+         id == diag::err_cannot_open_file;
+}
+
 class Postponer;
 // Each compile has a thread of its own.
 thread_local Postponer *postponer;
@@ -108,7 +114,8 @@ public:
         (lacksDefinition(engine, found.getID()) || !sema.CodeSynthesisContexts.empty()))
       reportHint(sema, Hint::parseBodyLate, starting);
     if (!current) return false;
-    if (level != DiagnosticsEngine::Note) holdsNotes = level >= DiagnosticsEngine::Error;
+    if (level != DiagnosticsEngine::Note)
+      holdsNotes = level >= DiagnosticsEngine::Error && !isAboutText(found.getID());
     if (!holdsNotes) return false;
     if (level == DiagnosticsEngine::Note && !held.contains(current)) return false;
     if (level != DiagnosticsEngine::Note && !canWait(found, level)) {
@@ -147,14 +154,13 @@ public:
   }
 
 private:
-  // Preprocessor errors and a missing brace cannot wait, because they affect more than the body.
+  // A missing brace cannot wait, because it affects more than the body.
   [[nodiscard]] bool canWait(const Diagnostic &found, DiagnosticsEngine::Level level) const {
     unsigned id = found.getID();
     bool lacksBrace = id == diag::err_expected &&
                       found.getArgKind(0) == DiagnosticsEngine::ak_tokenkind &&
                       found.getRawArg(0) == tok::r_brace;
-    return level == DiagnosticsEngine::Error && sema.CodeSynthesisContexts.empty() && !lacksBrace &&
-           (id < diag::DIAG_START_LEX || id >= diag::DIAG_START_PARSE);
+    return level == DiagnosticsEngine::Error && sema.CodeSynthesisContexts.empty() && !lacksBrace;
   }
 
   // A class was specialised after this place had instantiated it.
