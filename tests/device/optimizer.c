@@ -48,6 +48,17 @@ TEST(gpu_assembly_that_works_on_a_warp_stays_outside_branches) {
   for (int t = 0; t < 32; t++) CHECK_EQUAL(got[32 + t], 32 + t + t % 2 * 32 * t);
 }
 
+DEVICE_TEST(long_loops_keep_their_trip_counts) {
+  const int *got =
+      after("template <int N> int sum(const int *p) { int s = 0;"
+            "  for (int i = 0; i < N; i++) s += p[i % 32]; return s; }"
+            "__global__ void k(int *data, int *) { int a = sum<1000>(data);"
+            "  data[64] = a, data[65] = sum<1021>(data), data[66] = sum<4096>(data); }");
+  CHECK_EQUAL(got[64], 31 * 496 + 28);
+  CHECK_EQUAL(got[65], 31 * 496 + 406);
+  CHECK_EQUAL(got[66], 128 * 496);
+}
+
 DEVICE_TEST(recursion_survives_inlining) {
   const int *got =
       after("int odd(int); int even(int n) { return n ? odd(n - 1) : 1; }"

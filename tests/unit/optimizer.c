@@ -24,6 +24,20 @@ TEST(optimizer_reads_a_struct_parameter_in_place) {
             ".local"));
 }
 
+TEST(optimizer_has_several_loads_in_flight_in_a_long_loop) {
+  const int trips[] = {1000, 1021, 4096};
+  for (size_t i = 0; i < COUNT(trips); i++) {
+    const char *at = ptx_of(format("__global__ void k(float *p) { float sum = 0;"
+                                   "  for (int i = 0; i < %d; i++) sum += p[512 * i + threadIdx.x];"
+                                   "  *p = sum; }",
+                                   trips[i]),
+                            NULL);
+    int loads = 0;
+    while ((at = strstr(at + 1, "ld.global"))) loads++;
+    CHECK(loads >= 8 && loads <= 32);
+  }
+}
+
 TEST(optimizer_keeps_an_array_in_registers) {
   CHECK(!has(read_file("bench/kernels/edit_distance.cu", NULL), ".local"));
 }

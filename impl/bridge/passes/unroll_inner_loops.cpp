@@ -18,6 +18,7 @@ namespace {
 // The limit counts instructions after unrolling.
 constexpr size_t largestInnerLoop = 200;
 constexpr unsigned mostCopies = 4;
+constexpr unsigned mostCopiesOfKnownTrips = 16;
 
 bool loadsFromFar(const Instruction &instruction) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
@@ -29,17 +30,29 @@ bool mustNotBeCopied(const Instruction &instruction) {
   return call && (call->isConvergent() || (call->mayWriteToMemory() && !isa<IntrinsicInst>(call)));
 }
 
-// NVIDIA's assembler unrolls a loop with a step of one itself, and does that best if we leave the
-// loop alone. We unroll only loops with a larger stride, whose trip count needs a division.
+// Prefers a factor that divides the trip count, so that no copy needs an exit of its own.
+unsigned copiesForKnownTrips(const Loop &loop, unsigned trips) {
+  auto most = static_cast<unsigned>(
+      std::min<size_t>({mostCopiesOfKnownTrips, largestInnerLoop / sizeOf(loop), trips / 2}));
+  for (unsigned copies = most; 2 * copies > most; copies--)
+    if (trips % copies == 0) return copies;
+  return std::max(1U, bit_floor(most));
+}
+
+// NVIDIA's assembler unrolls a loop that counts in steps of one itself, and does that best if we
+// leave the loop alone. We unroll the loops whose count it cannot see: those with a larger stride,
+// and those with a known trip count, whose counter LLVM's code generator replaces with an offset.
 unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
   if (!loop.isInnermost() || hasUnrollTransformation(&loop) != TM_Unspecified ||
-      !loop.getExitingBlock() || !anyInstruction(loop, loadsFromFar) ||
-      anyInstruction(loop, mustNotBeCopied))
+      !loop.getExitingBlock() || anyInstruction(loop, mustNotBeCopied))
     return 1;
+  if (unsigned known = evolution.getSmallConstantTripCount(&loop);
+      known && anyInstruction(loop, [](const Instruction &each) { return isa<LoadInst>(each); }))
+    return copiesForKnownTrips(loop, known);
   const SCEV *trips = evolution.getBackedgeTakenCount(&loop);
   unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
-  if (isa<SCEVCouldNotCompute>(trips) || !SCEVExprContains(trips, IsaPred<SCEVUDivExpr>) ||
-      (most && most < mostCopies))
+  if (!anyInstruction(loop, loadsFromFar) || isa<SCEVCouldNotCompute>(trips) ||
+      !SCEVExprContains(trips, IsaPred<SCEVUDivExpr>) || (most && most < mostCopies))
     return 1;
   unsigned copies = mostCopies;
   while (copies > 1 && copies * sizeOf(loop) > largestInnerLoop) copies /= 2;
