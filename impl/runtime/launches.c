@@ -22,7 +22,8 @@ static cudaError_t launch(const void *function, cudajit_launch_desc *desc, cudaS
       return cj_rt_fail(cudaErrorInvalidConfiguration, "%s: the grid or the block has a size of 0",
                         cudajit_kernel_describe(kernel->kernel)->name);
   if (kernel->entry) return cj_rt_launch_translated(device, kernel, *desc, stream, args);
-  return cj_rt_check(device, cudajit_launch_unchecked(kernel->kernel, desc, args));
+  cudajit_kernel *chosen = cj_rt_kernel_for_block(device, kernel, desc->block);
+  return cj_rt_check(device, cudajit_launch_unchecked(chosen, desc, args));
 }
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,

@@ -47,7 +47,8 @@ static int by_address(const void *first, const void *second) {
 
 static void forget(unit *owner, int number) {
   for (symbol *each = owner->symbols; each; each = each->next) {
-    if (!each->is_kernel) cj_rt_forget_variable(each->on[number].variable.memory);
+    if (each->is_kernel) cudajit_module_release(each->on[number].kernel.copy);
+    else cj_rt_forget_variable(each->on[number].variable.memory);
     memset(&each->on[number], 0, sizeof each->on[number]);
   }
   cudajit_module_release(owner->modules[number]);
@@ -111,7 +112,8 @@ static cudajit_error *look_up(symbol *wanted, const char *name, cudajit_module *
     return cudajit_module_global(module, name, &wanted->on[number].variable.memory,
                                  &wanted->on[number].variable.size);
   cj_rt_kernel *kernel = &wanted->on[number].kernel;
-  const char *target = cudajit_program_target(cudajit_module_program(module));
+  kernel->program = cudajit_module_program(module);
+  const char *target = cudajit_program_target(kernel->program);
   kernel->arch = *target == 's' ? (int)strtol(target + strlen("sm_"), NULL, 10) : 0;
   if (wanted->entry) kernel->arch = wanted->unit->translation->arch;
   kernel->entry = wanted->entry;

@@ -123,6 +123,9 @@ typedef struct {
   int arch;                                   // that its code was compiled for, such as 75
   _Atomic int dynamic_shared_bytes, carveout; // as the program has set them
   const cudajit_translated_entry *entry;      // NULL unless it was translated
+  const cudajit_program *program;             // of its module
+  cudajit_module *copy;                       // see large_blocks.c
+  cudajit_kernel *for_large_blocks;
 } cj_rt_kernel;
 
 // Both load the code onto the device if that has not happened yet.
@@ -130,6 +133,12 @@ cudaError_t cj_rt_find_kernel(cj_rt_device *device, const void *function, cj_rt_
 cudaError_t cj_rt_find_symbol(cj_rt_device *device, const void *symbol, char **memory,
                               size_t *size);
 void cj_rt_unload_modules(cj_rt_device *device);
+
+// ---- large_blocks.c
+
+// Returns the kernel, or a copy with fewer registers if only that can run with the block.
+cudajit_kernel *cj_rt_kernel_for_block(cj_rt_device *device, cj_rt_kernel *kernel,
+                                       const uint32_t block[3]);
 
 // ---- translations.c
 
