@@ -45,7 +45,7 @@ void cuda_run(typename cuda_kernel<Parameters...>::pointer kernel, const Paramet
       cudaLaunchKernel((const void *)kernel, grid, block, args, shared_bytes, stream);
   // Few programs check a launch, and one that fails here may have worked under CUDA.
   if (error) fprintf(stderr, "a kernel was not launched: %s\n", cudaGetErrorString(error));
-  if (error == cudaErrorNoKernelImageForDevice) exit(1);
+  if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidValue) exit(1);
 }
 
 static bool cuda_register();

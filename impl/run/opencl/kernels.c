@@ -239,8 +239,11 @@ static cudajit_error *launch(cudajit_kernel *kernel, const cudajit_launch_desc *
     CJ_TRY(argument_at(kernel, desc, args, i, &given));
     const cj_opencl_memory *memory = cj_opencl_find(cl, given.pointer, 0);
     if (given.pointer && !memory)
-      return cj_error(CUDAJIT_ERROR_LAUNCH_ARGUMENT, "%s: argument %u points to no memory of %s",
-                      kernel->info->name, i + 1, kernel->module->device->id);
+      return cj_error(CUDAJIT_ERROR_LAUNCH_ARGUMENT, "%s: argument %u points to no memory of %s%s",
+                      kernel->info->name, i + 1, kernel->module->device->id,
+                      cl->svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER
+                          ? ""
+                          : ", whose kernels cannot use pinned memory");
     if (memory && !cl->svm && given.pointer != memory->start) next_offset = count;
   }
   void *native = kernel->native;

@@ -69,15 +69,18 @@ static cudaError_t upload(const void *symbol, const void *from, size_t size) {
   return cudaMemcpyToSymbol(symbol, from, size);
 }
 
-static float *out;
-static float result() {
-  CHECK(cudaDeviceSynchronize());
-  return *out;
+template <class T> static T fetch(const T *from) {
+  T value;
+  CHECK(cudaMemcpy(&value, from, sizeof value, cudaMemcpyDefault));
+  return value;
 }
+
+static float *out;
+static float result() { return fetch(out); }
 
 int main(int argc, char **) {
   int wrong = 0;
-  CHECK(cudaMallocHost(&out, sizeof *out));
+  CHECK(cudaMalloc(&out, sizeof *out));
   EXPECT(line_after_a_device_function == 28 && !strcmp(__FILE__, "host_side.cu"));
   EXPECT(inverse_root(4) == 0.5f && sizeof trigraph == LATER);
 
@@ -114,11 +117,13 @@ int main(int argc, char **) {
 
   __half *halves;
   __nv_bfloat16 *wide;
-  CHECK(cudaMallocHost(&halves, 2 * sizeof *halves));
-  CHECK(cudaMallocHost(&wide, sizeof *wide));
-  halves[0] = 0.5;
+  CHECK(cudaMalloc(&halves, 2 * sizeof *halves));
+  CHECK(cudaMalloc(&wide, sizeof *wide));
+  const __half first = 0.5;
+  CHECK(cudaMemcpy(halves, &first, sizeof first, cudaMemcpyDefault));
   ONCE(narrow, halves, wide, out);
-  EXPECT(result() == 11 && __half2float(halves[1]) == 3.75f && __bfloat162float(*wide) == 258);
+  EXPECT(result() == 11 && __half2float(fetch(halves + 1)) == 3.75f &&
+         __bfloat162float(fetch(wide)) == 258);
   // The double lies just above a tie, which its nearest float would hit.
   EXPECT(__half_as_ushort(2049.0000001) == 0x6801 && __half_as_ushort(2049) == 0x6800);
   EXPECT(__half_as_ushort(65520.0f) == 0x7c00 && __half_as_ushort(-6e-8f) == 0x8001);

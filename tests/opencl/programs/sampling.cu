@@ -36,8 +36,9 @@ __global__ void combine(float *out) {
 
 static float *out;
 static void show(const char *what) {
-  CHECK(cudaDeviceSynchronize());
-  for (int t = 0; t < THREADS; t++) std::printf("%s %d %f\n", what, t, out[t]);
+  float got[THREADS];
+  CHECK(cudaMemcpy(got, out, sizeof got, cudaMemcpyDefault));
+  for (int t = 0; t < THREADS; t++) std::printf("%s %d %f\n", what, t, got[t]);
 }
 
 static cudaResourceDesc array_of(cudaChannelFormatDesc format, void *values, size_t bytes,
@@ -58,7 +59,7 @@ int main() {
   unsigned char bytes[2 * WIDTH * HEIGHT];
   float reals[DEPTH * WIDTH * HEIGHT];
   for (int i = 0; i < 2 * WIDTH * HEIGHT; i++) bytes[i] = i * 67, reals[i] = i * 7 % 11;
-  CHECK(cudaMallocHost(&out, THREADS * sizeof *out));
+  CHECK(cudaMalloc(&out, THREADS * sizeof *out));
   cudaResourceDesc flat = array_of(cudaCreateChannelDesc<uchar2>(), bytes, 2, 0);
   cudaResourceDesc deep = array_of(cudaCreateChannelDesc<float>(), reals, 4, DEPTH);
   for (int mode = 0; mode < 16; mode++) {
