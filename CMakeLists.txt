@@ -12,11 +12,15 @@ option(CUDAJIT_CPU "Compile for the CPU and run there; x86-64 only" ${cudajit_on
 option(CUDAJIT_CCCL "Build in the headers of libcu++, CUB and Thrust" ON)
 option(CUDAJIT_NVRTC "Build the shared libraries that stand in for NVRTC" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_CC "Build `cudajit cc` and its run-time library; needs CUDAJIT_CPU" ${PROJECT_IS_TOP_LEVEL})
+option(CUDAJIT_SHARED "Build the shared library that the Python wheel holds; needs the two above" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_INSTALL "Install the package" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CUDAJIT_CPU)
   set(CUDAJIT_CC OFF)
+endif()
+if(NOT CUDAJIT_CC OR NOT CUDAJIT_NVRTC)
+  set(CUDAJIT_SHARED OFF)
 endif()
 
 include(CheckSymbolExists)

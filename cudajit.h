@@ -905,6 +905,102 @@ CUDAJIT_API cudajit_error *cudajit_specialize(const cudajit_program *program,
                                               const cudajit_specialize_desc *desc,
                                               cudajit_program **specialized);
 
+/* ---- Tuning --------------------------------------------------------------------------------- */
+
+/* Device memory that the kernel writes. */
+typedef struct cudajit_tune_output {
+  void *memory;
+  size_t size; /* in bytes */
+  /* The right result, in host memory. If this is NULL, the first candidate that runs gives it. That
+   * is the one with the first value of each parameter, if the constraints allow it. */
+  const void *expected;
+  /* An element may be off by this share of its own magnitude plus the output's mean magnitude. The
+   * default is 1e-4 for F32, 1e-11 for F64, 4e-3 for F16, 3e-2 for BF16, and 0 for integers. */
+  double tolerance;
+  uint32_t format; /* a cudajit_format */
+  uint32_t unused;
+} cudajit_tune_output;
+
+/* What a __device__ or __constant__ variable of each candidate starts with. */
+typedef struct cudajit_tune_global {
+  const char *name;
+  const void *data;
+  size_t size;
+} cudajit_tune_global;
+
+typedef enum cudajit_outcome {
+  CUDAJIT_TRIAL_PASSED = 0,
+  CUDAJIT_TRIAL_FAILED_TO_COMPILE = 1,
+  CUDAJIT_TRIAL_FAILED_TO_RUN = 2,
+  CUDAJIT_TRIAL_WRONG = 3
+} cudajit_outcome;
+
+typedef struct cudajit_trial {
+  const char *settings;      /* "TILE=32 UNROLL=4" */
+  const char *const *values; /* one for each parameter */
+  const char *message;       /* why it did not pass, or "" */
+  double milliseconds;       /* of one launch, or 0 if it did not pass */
+  cudajit_outcome outcome;
+  cudajit_kernel_usage usage;
+} cudajit_trial;
+
+/* A candidate has one value of each parameter, and is compiled with those as macros. Expressions
+ * are C's for integers, with min and max, and may name the parameters whose values are integers. */
+typedef struct cudajit_tune_desc {
+  size_t struct_size;
+  /* Its target defaults to the device's. Its cache keeps the winner, and its cancel token stops the
+   * search. Several threads may call its include callback at once. */
+  const cudajit_compile_desc *compile;
+  const char *kernel; /* "blur", "sum<float, TILE>", or NULL if the source has only one */
+  const char *const *parameters; /* each like "TILE=16,32,64" */
+  size_t parameter_count;
+  const char *const *constraints; /* expressions that must hold, like "TILE % WIDTH == 0" */
+  size_t constraint_count;
+  /* The grid has enough tiles to cover this size. You must set x, and y and z default to 1. */
+  uint64_t size[3];
+  const char *block;        /* up to three expressions: "WIDTH, HEIGHT" */
+  const char *tile;         /* how much of the size one block covers; the default is `block` */
+  const char *shared_bytes; /* an expression for the dynamic shared memory, or NULL */
+  /* These are checked as by cudajit_launch, except that a 64-bit number is converted to the type of
+   * its parameter if it fits. */
+  const cudajit_arg *args;
+  size_t arg_count;
+  /* List all memory that the kernel writes. Every launch starts from its present contents, and it
+   * has those contents again when the call returns. */
+  const cudajit_tune_output *outputs;
+  size_t output_count;
+  const cudajit_tune_global *globals;
+  size_t global_count;
+  /* Whatever else the best candidate depends on, such as "depth 4096". The cache keeps a winner for
+   * each device, size and problem, and does not look at the arguments. */
+  const char *problem;
+  /* The default is a quarter of the candidates, but from 16 to 256. SIZE_MAX tries them all. */
+  size_t max_trials;
+  size_t threads; /* that compile; the default is one for each core */
+  /* This is called on your thread after each trial. */
+  void (*progress)(void *context, const cudajit_trial *trial, size_t done, size_t total);
+  void *context;
+} cudajit_tune_desc;
+
+/* All of this stays valid until you release the tuning. */
+typedef struct cudajit_tuning {
+  cudajit_kernel *kernel;            /* the winner, ready to launch */
+  const cudajit_launch_desc *launch; /* its grid, block and shared memory */
+  cudajit_module *module;
+  const cudajit_trial *best;
+  const cudajit_trial *const *trials; /* in the order in which they ran */
+  size_t trial_count;                 /* 0 if the winner came from the cache */
+  size_t candidate_count;             /* that meet the constraints and fit the device's blocks */
+} cudajit_tuning;
+
+/* Finds the fastest candidate that gives the right output. One that fails to compile or launch, or
+ * gives another output, is reported and skipped. If none passes, the call returns the first one's
+ * error. A fault that costs a GPU its context ends the search with CUDAJIT_ERROR_KERNEL_FAULT; the
+ * cache's folder remembers that candidate, and a later search skips it. */
+CUDAJIT_API cudajit_error *cudajit_tune(cudajit_device *device, const cudajit_tune_desc *desc,
+                                        cudajit_tuning **tuning);
+CUDAJIT_API void cudajit_tuning_release(cudajit_tuning *tuning);
+
 #ifdef __cplusplus
 }
 #endif

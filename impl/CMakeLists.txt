@@ -1,4 +1,4 @@
-# libcudajit.a has eight members, so that a program links only the ones that it calls:
+# libcudajit.a has nine members, so that a program links only the ones that it calls:
 #   cudajit_runtime.o    programs, devices and launches
 #   cudajit_compiler.o   options, files, isolation and the embedded headers
 #   cudajit_llvm.o       the bridge, Clang, LLVM and the C++ runtime
@@ -6,6 +6,7 @@
 #   cudajit_library.o    the loading of plain C and C++
 #   cudajit_cache.o      the cache, with the BLAKE3 of LLVM's support library
 #   cudajit_translated.o CUDA's run-time API, for translated programs
+#   cudajit_tune.o       the tuner
 #   cudajit_licenses.o   the notices
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -150,6 +151,10 @@ file(GLOB nvrtc_sources CONFIGURE_DEPENDS nvrtc/*.c)
 cudajit_objects(cudajit_nvrtc ${nvrtc_sources})
 cudajit_seal("${here}/cudajit_nvrtc.o" OURS cudajit_nvrtc)
 
+file(GLOB tune_sources CONFIGURE_DEPENDS tune/*.c)
+cudajit_objects(cudajit_tune ${tune_sources})
+cudajit_seal("${here}/cudajit_tune.o" OURS cudajit_tune)
+
 cudajit_objects(cudajit_licenses base/licenses.c)
 set(notices "${PROJECT_BINARY_DIR}/NOTICES.txt")
 set_source_files_properties(base/licenses.c PROPERTIES
@@ -158,16 +163,17 @@ cudajit_seal("${here}/cudajit_licenses.o" OURS cudajit_licenses)
 
 include(runtime/runtime.cmake)
 
-add_library(cudajit STATIC "${here}/cudajit_translated.o" "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_library.o"
+add_library(cudajit STATIC "${here}/cudajit_translated.o" "${here}/cudajit_tune.o" "${here}/cudajit_nvrtc.o" "${here}/cudajit_compiler.o" "${here}/cudajit_library.o"
   "${here}/cudajit_cache.o" "${here}/cudajit_runtime.o"
   "${here}/cudajit_llvm.o" "${here}/cudajit_licenses.o")
 add_library(cudajit::cudajit ALIAS cudajit)
 add_dependencies(cudajit cudajit_bake)
 set_target_properties(cudajit PROPERTIES LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(cudajit INTERFACE dl pthread m)
-# The public include folder holds only the header, so that a parent project cannot include our other
+# The public include folder holds only the headers, so that a parent project cannot include our other
 # files by accident.
 configure_file("${PROJECT_SOURCE_DIR}/cudajit.h" "${PROJECT_BINARY_DIR}/include/cudajit.h" COPYONLY)
+configure_file("${PROJECT_SOURCE_DIR}/dist/cpp/cudajit.hpp" "${PROJECT_BINARY_DIR}/include/cudajit.hpp" COPYONLY)
 target_include_directories(cudajit INTERFACE "${PROJECT_BINARY_DIR}/include")
 
 configure_file(nvrtc/nvrtc.h "${PROJECT_BINARY_DIR}/include/cudajit-nvrtc/nvrtc.h" COPYONLY)
@@ -193,8 +199,12 @@ if(CUDAJIT_NVRTC)
   set_target_properties(cudajit_libnvrtc12 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-add_executable(cudajit_command cli/arguments.c cli/cache.c cli/compile.c cli/devices.c cli/embed.c cli/inspect.c
-  cli/io.c cli/main.c cli/npy.c cli/run.c)
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+list(FILTER command_sources EXCLUDE REGEX "/arch_alone\\.c$")
+add_library(cudajit_command_objects OBJECT ${command_sources})
+target_compile_definitions(cudajit_command_objects PRIVATE _GNU_SOURCE)
+target_include_directories(cudajit_command_objects PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+add_executable(cudajit_command)
 if(CUDAJIT_CC)
   # The command links this member in place of the archive's. It can also compile the host's side of a program.
   cudajit_bridge_objects(cudajit_bridge_host bridge/targets/host/target.cpp)
@@ -205,18 +215,21 @@ if(CUDAJIT_CC)
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/cli/cc/embed-intrinsics.cmake")
   add_custom_command(OUTPUT intrinsics.c DEPENDS "${script}" cudajit_bake VERBATIM
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${cudajit_clang_headers}" -DOUT=intrinsics.c -P "${script}")
-  target_sources(cudajit_command PRIVATE ${cc_sources} "${here}/intrinsics.c" "${here}/cudajit_llvm_with_host.o")
-  target_compile_definitions(cudajit_command PRIVATE CJ_WITH_CC)
-  target_include_directories(cudajit_command PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_sources(cudajit_command_objects PRIVATE ${cc_sources} "${here}/intrinsics.c")
+  target_compile_definitions(cudajit_command_objects PRIVATE CJ_WITH_CC)
+  target_sources(cudajit_command PRIVATE "${here}/cudajit_llvm_with_host.o")
   add_dependencies(cudajit_command cudajit_cuda_runtime)
 endif()
 add_executable(cudajit::command ALIAS cudajit_command)
-target_compile_definitions(cudajit_command PRIVATE _GNU_SOURCE)
-target_link_libraries(cudajit_command PRIVATE cudajit)
-set_target_properties(cudajit_command PROPERTIES OUTPUT_NAME cudajit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_link_libraries(cudajit_command PRIVATE cudajit_command_objects cudajit)
+set_target_properties(cudajit_command PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME cudajit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # cudajit_detect_architectures builds these at configure time, when the command does not exist yet.
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
   cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c ${os}/library.c ${os}/process.c
   ${os}/thread.c target/processor.c target/target.c program/format.c program/program.c program/reflect.c
   run/device.c run/cuda/backend.c run/cuda/code.c run/cuda/context.c run/cuda/driver.c run/cuda/image.c
   run/cuda/memory.c)
+
+if(CUDAJIT_SHARED)
+  include(shared.cmake)
+endif()

@@ -16,8 +16,12 @@ static bool is_still_there(const cj_claim *claim) {
          !cj_folder_describe(claim->directory, claim->name, &named) && held.number == named.number;
 }
 
+// A tuning compiles while it holds its claim. That compile must not wait, perhaps for the tuning.
+static _Thread_local unsigned claims_held;
+
 cj_claim cj_claim_take(const cj_cache_folder *folder, const char *key,
                        const cudajit_cancel *cancel) {
+  if (claims_held++) return (cj_claim){NULL, CJ_NO_FILE, CJ_NO_FILE, ""};
   // The file lock belongs to the process, so it does not exclude other threads. The kinds of file
   // lock that do would be inherited by a fork.
   static cj_lock threads[4096];
@@ -44,6 +48,7 @@ cj_claim cj_claim_take(const cj_cache_folder *folder, const char *key,
 }
 
 void cj_claim_give(const cj_claim *claim) {
+  claims_held--;
   if (claim->file != CJ_NO_FILE) cj_folder_remove(claim->directory, claim->name);
   cj_file_close(claim->file);
   cj_file_close(claim->directory);

@@ -11,9 +11,10 @@
 // Compiles the host's side of a CUDA source. The descriptor must be the one for the device's side,
 // and `flags` are further flags for `clang -cc1`. The result has the log and the dependencies, and
 // owns the ELF object.
-cudajit_error *cudajit_private_compile_host_side(const cudajit_compile_desc *desc,
-                                                 const char *const *flags, size_t flag_count,
-                                                 cudajit_program **result, const void **object,
-                                                 size_t *size);
+CUDAJIT_API cudajit_error *cudajit_private_compile_host_side(const cudajit_compile_desc *desc,
+                                                             const char *const *flags,
+                                                             size_t flag_count,
+                                                             cudajit_program **result,
+                                                             const void **object, size_t *size);
 
 #endif

@@ -17,6 +17,7 @@ void run_link(char **words);
 void run_embed(char **words);
 void run_inspect(char **words);
 void run_kernel(char **words);
+void run_tune(char **words);
 void run_cache(char **words);
 void run_devices(char **words);
 void run_arch(char **words);
@@ -75,6 +76,7 @@ cudajit_isolator *command_isolator(void);
 // ---- compile.c
 
 // The target may be NULL.
+cudajit_compile_desc describe_compile(const request *request, contents source, const char *target);
 cudajit_error *compile(const request *request, contents source, const char *target,
                        cudajit_program **program);
 // Opens a saved program, or else compiles the source.
@@ -82,5 +84,12 @@ cudajit_program *restore_or_compile(const request *request, const char *target);
 // Returns a NULL-terminated list of the headers that the programs read, without duplicates.
 const char **dependencies(cudajit_program *const *programs, size_t count);
 void write_depfile(const request *request, const char *const *headers);
+
+// ---- tune_report.c
+
+// Prints the fastest trials and a summary of the others.
+void print_trials(const cudajit_tuning *tuning, bool all);
+// Draws each trial's time in the order of the search, as SVG.
+void write_chart(const cudajit_tuning *tuning, const char *device, const char *path);
 
 #endif

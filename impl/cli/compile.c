@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cudajit_compile_desc describe(const request *request, contents source, const char *target) {
+cudajit_compile_desc describe_compile(const request *request, contents source, const char *target) {
   return (cudajit_compile_desc){
       .struct_size = sizeof(cudajit_compile_desc),
       .source = source.bytes,
@@ -22,7 +22,7 @@ static cudajit_compile_desc describe(const request *request, contents source, co
 
 cudajit_error *compile(const request *request, contents source, const char *target,
                        cudajit_program **program) {
-  cudajit_compile_desc desc = describe(request, source, target);
+  cudajit_compile_desc desc = describe_compile(request, source, target);
   return cudajit_compile(&desc, program);
 }
 
@@ -136,7 +136,7 @@ void run_translate(char **words) {
   request request = new_request(words);
   while (*words)
     if (!take_output_option(&words, &request)) take_compile_word(&words, &request);
-  cudajit_compile_desc desc = describe(&request, read_source(&request), NULL);
+  cudajit_compile_desc desc = describe_compile(&request, read_source(&request), NULL);
   cudajit_program *program;
   check(cudajit_translate(&desc, &program));
   fputs(cudajit_program_log(program), stderr);

@@ -17,6 +17,10 @@ static const char usage[] =
     "       cudajit run FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] [--kernel NAME]\n"
     "                   [--device ID] [--global NAME=IN.npy]... [--repeat N] [options] -- "
     "ARGUMENT...\n"
+    "       cudajit tune FILE --size X[,Y[,Z]] --block EXPRESSIONS [--tile EXPRESSIONS]\n"
+    "                    [--shared EXPRESSION] [--try NAME=A,B,...]... [--where EXPRESSION]...\n"
+    "                    [--trials N|all] [--expect IN.npy]... [--tolerance T] [--problem TEXT]\n"
+    "                    [--chart OUT.svg] [--list] [run's other options] -- ARGUMENT...\n"
     "       cudajit translate FILE [-o OUT] [-MD] [-MF PATH] [-e NAME]... [options]\n"
     "       cudajit cc FILE... [-o OUT] [--no-cpu] [--check[=KINDS]] [nvcc's options]\n"
     "       cudajit link PART.cjp... [-o OUT] [--emit=FORM]\n"
@@ -32,6 +36,8 @@ static const char manual[] =
     "  translate CUDA kernels to OpenCL C, or a whole program to C++ unless OUT ends in .cl\n"
     "  cc        builds a whole CUDA program, as nvcc does; CUDAJIT_DEVICE=cpu runs it on the CPU\n"
     "  run       launches a kernel of a source file or a saved program, and times it\n"
+    "  tune      finds the values of macros that make a kernel fastest, among those that give\n"
+    "            the right results; --list shows every trial, and not only the ten fastest\n"
     "  link      joins programs that were compiled with -dc\n"
     "  inspect   the kernels and globals of a source file, saved program, .ptx or .cubin; with\n"
     "            --device also each kernel's registers and memory, and the assembler's log\n"
@@ -116,6 +122,7 @@ static void run(const char *name, char **words) {
                   {"inspect", run_inspect, true},
                   {"embed", run_embed, true},
                   {"run", run_kernel, true},
+                  {"tune", run_tune, true},
                   {"devices", run_devices, false},
                   {"arch", run_arch, false},
                   {"cache", run_cache, false},
@@ -125,7 +132,8 @@ static void run(const char *name, char **words) {
   };
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
-    if (commands[i].compiles) continue_in_child(commands[i].run == run_kernel);
+    if (commands[i].compiles)
+      continue_in_child(commands[i].run == run_kernel || commands[i].run == run_tune);
     commands[i].run(words);
     return;
   }

@@ -30,7 +30,7 @@ target_compile_definitions(library PRIVATE ${shared})
 target_compile_options(library PRIVATE -include "${CMAKE_CURRENT_SOURCE_DIR}/faulty.h")
 
 add_library(mock_driver MODULE ../support/mock_driver.c)
-file(GLOB tests CONFIGURE_DEPENDS ../unit/*.c ../guest/*.c ../cpu/*.c ../opencl/*.c ../device/images.c ../device/runtime.c)
+file(GLOB tests CONFIGURE_DEPENDS ../unit/*.c ../guest/*.c ../cpu/*.c ../opencl/*.c ../device/images.c ../device/runtime.c ../device/tune.c)
 add_executable(cudajit-tests ../support/main.c ../support/helpers.c ../support/device.c faults.c ${tests})
 target_link_libraries(cudajit-tests library)
 

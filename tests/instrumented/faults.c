@@ -166,6 +166,33 @@ static void load_plain_code(void) {
   cudajit_library_release(library);
 }
 
+// A candidate that runs out of memory is skipped like any other, so this has only one.
+static void tune(void) {
+  cudajit_tuning *tuning = NULL;
+  void *memory = NULL;
+  STEP(cudajit_device_open("cpu", &device));
+  STEP(cudajit_alloc(device, sizeof(int), &memory));
+  STEP(cudajit_fill(device, memory, 0, sizeof(int), NULL));
+  const cudajit_compile_desc source = {sizeof source, "__global__ void k(int *p) { *p = A; }"};
+  const cudajit_tune_output output = {memory, sizeof(int), .format = CUDAJIT_FORMAT_I32};
+  const cudajit_tune_desc desc = {sizeof desc,
+                                  &source,
+                                  "k",
+                                  LIST("A=1,2,3"),
+                                  1,
+                                  .size = {1},
+                                  .block = "1",
+                                  .args = ARGS(POINTER(memory)),
+                                  &output,
+                                  1,
+                                  .max_trials = 1};
+  STEP(cudajit_tune(device, &desc, &tuning));
+  if (!failure) CHECK_TEXT(tuning->best->settings, "A=1");
+  cudajit_tuning_release(tuning);
+  cudajit_error_free(cudajit_free(device, memory));
+  cudajit_device_release(device);
+}
+
 static void fail_allocations(void (*story)(void)) {
   long refused = 0;
   for (long turn = 1; turn == 1 || countdown <= 0; turn++) {
@@ -184,6 +211,7 @@ static void fail_allocations(void (*story)(void)) {
 TEST(faults_of_memory_in_compiles) { fail_allocations(compile_link_and_specialize); }
 TEST(faults_of_memory_in_precompiling) { fail_allocations(reuse_a_top); }
 TEST(faults_of_memory_in_the_cache_and_isolator) { fail_allocations(use_cache_and_isolator); }
+TEST(faults_of_memory_in_a_tuning) { fail_allocations(tune); }
 TEST(faults_of_memory_on_a_gpu) { prepare_launch(), fail_allocations(launch); }
 TEST(faults_of_memory_on_the_cpu) { on_cpu = true, prepare_launch(), fail_allocations(launch); }
 TEST(faults_of_memory_in_plain_code) {
