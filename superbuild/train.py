@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests/corpus"))
-import corpus  # type: ignore[import-not-found]  # noqa: E402
+import corpus  # noqa: E402
 
 SLICES = {"hashcat": 3, "ffmpeg": 8, "cupy": 16, "cub": 6, "cute": 3}
 KERNELS = "saxpy black_scholes constructs histogram library matmul reduce stencil together".split()
