@@ -74,66 +74,20 @@ pub type cudajit_format = u32;
 pub type cudajit_edge = u32;
 pub type cudajit_outcome = u32;
 pub type cudajit_function = Option<unsafe extern "C" fn()>;
-pub type cudajit_include_fn = Option<
-    unsafe extern "C" fn(
-        context: *mut c_void,
-        name: *const c_char,
-        text: *mut *const c_char,
-        size: *mut usize,
-    ) -> c_int,
->;
-#[repr(C)]
-pub struct cudajit_error {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_cancel {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_cache {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_isolator {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_program {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_device {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_module {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_kernel {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_stream {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_event {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_graph {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_image {
-    _private: [u8; 0],
-}
-#[repr(C)]
-pub struct cudajit_library {
-    _private: [u8; 0],
-}
+pub type cudajit_include_fn = Option<unsafe extern "C" fn(context: *mut c_void, name: *const c_char, text: *mut *const c_char, size: *mut usize) -> c_int>;
+#[repr(C)] pub struct cudajit_error { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_cancel { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_cache { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_isolator { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_program { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_device { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_module { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_kernel { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_stream { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_event { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_graph { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_image { _private: [u8; 0] }
+#[repr(C)] pub struct cudajit_library { _private: [u8; 0] }
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -190,21 +144,8 @@ pub struct cudajit_cache_desc {
     pub folder: *const c_char,
     pub max_bytes: u64,
     pub flags: u64,
-    pub get: Option<
-        unsafe extern "C" fn(
-            context: *mut c_void,
-            key: *const c_char,
-            size: *mut usize,
-        ) -> *mut c_void,
-    >,
-    pub put: Option<
-        unsafe extern "C" fn(
-            context: *mut c_void,
-            key: *const c_char,
-            bytes: *const c_void,
-            size: usize,
-        ) -> c_int,
-    >,
+    pub get: Option<unsafe extern "C" fn(context: *mut c_void, key: *const c_char, size: *mut usize) -> *mut c_void>,
+    pub put: Option<unsafe extern "C" fn(context: *mut c_void, key: *const c_char, bytes: *const c_void, size: usize) -> c_int>,
     pub context: *mut c_void,
 }
 
@@ -473,14 +414,7 @@ pub struct cudajit_tune_desc {
     pub problem: *const c_char,
     pub max_trials: usize,
     pub threads: usize,
-    pub progress: Option<
-        unsafe extern "C" fn(
-            context: *mut c_void,
-            trial: *const cudajit_trial,
-            done: usize,
-            total: usize,
-        ),
-    >,
+    pub progress: Option<unsafe extern "C" fn(context: *mut c_void, trial: *const cudajit_trial, done: usize, total: usize)>,
     pub context: *mut c_void,
 }
 
@@ -505,379 +439,115 @@ extern "C" {
     pub fn cudajit_error_driver_code(error: *const cudajit_error) -> c_int;
     pub fn cudajit_error_log(error: *const cudajit_error) -> *const c_char;
     pub fn cudajit_error_diagnostic_count(error: *const cudajit_error) -> usize;
-    pub fn cudajit_error_diagnostic(
-        error: *const cudajit_error,
-        index: usize,
-    ) -> *const cudajit_diagnostic;
+    pub fn cudajit_error_diagnostic(error: *const cudajit_error, index: usize) -> *const cudajit_diagnostic;
     pub fn cudajit_error_free(error: *mut cudajit_error);
-    pub fn cudajit_compile(
-        desc: *const cudajit_compile_desc,
-        program: *mut *mut cudajit_program,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_translate(
-        desc: *const cudajit_compile_desc,
-        program: *mut *mut cudajit_program,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_link(
-        programs: *const *mut cudajit_program,
-        count: usize,
-        linked: *mut *mut cudajit_program,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_compile(desc: *const cudajit_compile_desc, program: *mut *mut cudajit_program) -> *mut cudajit_error;
+    pub fn cudajit_translate(desc: *const cudajit_compile_desc, program: *mut *mut cudajit_program) -> *mut cudajit_error;
+    pub fn cudajit_link(programs: *const *mut cudajit_program, count: usize, linked: *mut *mut cudajit_program) -> *mut cudajit_error;
     pub fn cudajit_cancel_create(cancel: *mut *mut cudajit_cancel) -> *mut cudajit_error;
     pub fn cudajit_cancel_request(cancel: *mut cudajit_cancel);
     pub fn cudajit_cancel_free(cancel: *mut cudajit_cancel);
     pub fn cudajit_option_at(index: usize) -> *const cudajit_option_info;
-    pub fn cudajit_cache_open(
-        desc: *const cudajit_cache_desc,
-        cache: *mut *mut cudajit_cache,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_cache_statistics(
-        cache: *const cudajit_cache,
-        stats: *mut cudajit_cache_stats,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_cache_open(desc: *const cudajit_cache_desc, cache: *mut *mut cudajit_cache) -> *mut cudajit_error;
+    pub fn cudajit_cache_statistics(cache: *const cudajit_cache, stats: *mut cudajit_cache_stats) -> *mut cudajit_error;
     pub fn cudajit_cache_folder(cache: *const cudajit_cache) -> *const c_char;
-    pub fn cudajit_cache_trim(
-        cache: *mut cudajit_cache,
-        max_bytes: u64,
-        entries: *mut u64,
-        bytes: *mut u64,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_cache_trim(cache: *mut cudajit_cache, max_bytes: u64, entries: *mut u64, bytes: *mut u64) -> *mut cudajit_error;
     pub fn cudajit_cache_release(cache: *mut cudajit_cache);
-    pub fn cudajit_isolator_create(
-        desc: *const cudajit_isolator_desc,
-        isolator: *mut *mut cudajit_isolator,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_isolator_create(desc: *const cudajit_isolator_desc, isolator: *mut *mut cudajit_isolator) -> *mut cudajit_error;
     pub fn cudajit_isolator_release(isolator: *mut cudajit_isolator);
     pub fn cudajit_program_target(program: *const cudajit_program) -> *const c_char;
     pub fn cudajit_program_ptx(program: *const cudajit_program, size: *mut usize) -> *const c_char;
-    pub fn cudajit_program_cubin(
-        program: *const cudajit_program,
-        size: *mut usize,
-    ) -> *const c_void;
-    pub fn cudajit_program_opencl(
-        program: *const cudajit_program,
-        size: *mut usize,
-    ) -> *const c_char;
-    pub fn cudajit_program_host_source(
-        program: *const cudajit_program,
-        size: *mut usize,
-    ) -> *const c_char;
+    pub fn cudajit_program_cubin(program: *const cudajit_program, size: *mut usize) -> *const c_void;
+    pub fn cudajit_program_opencl(program: *const cudajit_program, size: *mut usize) -> *const c_char;
+    pub fn cudajit_program_host_source(program: *const cudajit_program, size: *mut usize) -> *const c_char;
     pub fn cudajit_program_log(program: *const cudajit_program) -> *const c_char;
     pub fn cudajit_program_diagnostic_count(program: *const cudajit_program) -> usize;
-    pub fn cudajit_program_diagnostic(
-        program: *const cudajit_program,
-        index: usize,
-    ) -> *const cudajit_diagnostic;
+    pub fn cudajit_program_diagnostic(program: *const cudajit_program, index: usize) -> *const cudajit_diagnostic;
     pub fn cudajit_program_kernel_count(program: *const cudajit_program) -> usize;
-    pub fn cudajit_program_kernel(
-        program: *const cudajit_program,
-        index: usize,
-    ) -> *const cudajit_kernel_info;
+    pub fn cudajit_program_kernel(program: *const cudajit_program, index: usize) -> *const cudajit_kernel_info;
     pub fn cudajit_program_global_count(program: *const cudajit_program) -> usize;
-    pub fn cudajit_program_global(
-        program: *const cudajit_program,
-        index: usize,
-    ) -> *const cudajit_global_info;
-    pub fn cudajit_program_find_kernel(
-        program: *const cudajit_program,
-        name: *const c_char,
-        kernel: *mut *const cudajit_kernel_info,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_program_find_global(
-        program: *const cudajit_program,
-        name: *const c_char,
-        global: *mut *const cudajit_global_info,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_program_global(program: *const cudajit_program, index: usize) -> *const cudajit_global_info;
+    pub fn cudajit_program_find_kernel(program: *const cudajit_program, name: *const c_char, kernel: *mut *const cudajit_kernel_info) -> *mut cudajit_error;
+    pub fn cudajit_program_find_global(program: *const cudajit_program, name: *const c_char, global: *mut *const cudajit_global_info) -> *mut cudajit_error;
     pub fn cudajit_program_dependency_count(program: *const cudajit_program) -> usize;
-    pub fn cudajit_program_dependency(
-        program: *const cudajit_program,
-        index: usize,
-    ) -> *const c_char;
-    pub fn cudajit_program_save(program: *const cudajit_program, size: *mut usize)
-        -> *const c_void;
-    pub fn cudajit_program_restore(
-        bytes: *const c_void,
-        size: usize,
-        program: *mut *mut cudajit_program,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_program_import(
-        code: *const c_void,
-        size: usize,
-        program: *mut *mut cudajit_program,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_program_dependency(program: *const cudajit_program, index: usize) -> *const c_char;
+    pub fn cudajit_program_save(program: *const cudajit_program, size: *mut usize) -> *const c_void;
+    pub fn cudajit_program_restore(bytes: *const c_void, size: usize, program: *mut *mut cudajit_program) -> *mut cudajit_error;
+    pub fn cudajit_program_import(code: *const c_void, size: usize, program: *mut *mut cudajit_program) -> *mut cudajit_error;
     pub fn cudajit_program_release(program: *mut cudajit_program);
     pub fn cudajit_device_count(kind: *const c_char, count: *mut usize) -> *mut cudajit_error;
-    pub fn cudajit_device_open(
-        id: *const c_char,
-        device: *mut *mut cudajit_device,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_device_wrap_cuda(
-        context: *mut c_void,
-        device: *mut *mut cudajit_device,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_device_open(id: *const c_char, device: *mut *mut cudajit_device) -> *mut cudajit_error;
+    pub fn cudajit_device_wrap_cuda(context: *mut c_void, device: *mut *mut cudajit_device) -> *mut cudajit_error;
     pub fn cudajit_device_describe(device: *const cudajit_device) -> *const cudajit_device_info;
-    pub fn cudajit_device_unused_memory(
-        device: *mut cudajit_device,
-        bytes: *mut u64,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_device_unused_memory(device: *mut cudajit_device, bytes: *mut u64) -> *mut cudajit_error;
     pub fn cudajit_device_synchronize(device: *mut cudajit_device) -> *mut cudajit_error;
-    pub fn cudajit_device_native(
-        device: *mut cudajit_device,
-        context: *mut *mut c_void,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_device_native(device: *mut cudajit_device, context: *mut *mut c_void) -> *mut cudajit_error;
     pub fn cudajit_device_release(device: *mut cudajit_device);
-    pub fn cudajit_driver_function(
-        name: *const c_char,
-        function: *mut cudajit_function,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_alloc(
-        device: *mut cudajit_device,
-        size: usize,
-        memory: *mut *mut c_void,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_driver_function(name: *const c_char, function: *mut cudajit_function) -> *mut cudajit_error;
+    pub fn cudajit_alloc(device: *mut cudajit_device, size: usize, memory: *mut *mut c_void) -> *mut cudajit_error;
     pub fn cudajit_free(device: *mut cudajit_device, memory: *mut c_void) -> *mut cudajit_error;
-    pub fn cudajit_alloc_pinned(
-        device: *mut cudajit_device,
-        size: usize,
-        memory: *mut *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_free_pinned(
-        device: *mut cudajit_device,
-        memory: *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_alloc_managed(
-        device: *mut cudajit_device,
-        size: usize,
-        memory: *mut *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_stream_alloc(
-        stream: *mut cudajit_stream,
-        size: usize,
-        memory: *mut *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_stream_free(
-        stream: *mut cudajit_stream,
-        memory: *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_register_host(
-        device: *mut cudajit_device,
-        memory: *mut c_void,
-        size: usize,
-        for_kernels: *mut *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_unregister_host(
-        device: *mut cudajit_device,
-        memory: *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_upload(
-        device: *mut cudajit_device,
-        to: *mut c_void,
-        from: *const c_void,
-        size: usize,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_download(
-        device: *mut cudajit_device,
-        to: *mut c_void,
-        from: *const c_void,
-        size: usize,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_copy(
-        device: *mut cudajit_device,
-        to: *mut c_void,
-        from: *const c_void,
-        size: usize,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_fill(
-        device: *mut cudajit_device,
-        to: *mut c_void,
-        byte: u8,
-        size: usize,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_alloc_pinned(device: *mut cudajit_device, size: usize, memory: *mut *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_free_pinned(device: *mut cudajit_device, memory: *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_alloc_managed(device: *mut cudajit_device, size: usize, memory: *mut *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_stream_alloc(stream: *mut cudajit_stream, size: usize, memory: *mut *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_stream_free(stream: *mut cudajit_stream, memory: *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_register_host(device: *mut cudajit_device, memory: *mut c_void, size: usize, for_kernels: *mut *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_unregister_host(device: *mut cudajit_device, memory: *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_upload(device: *mut cudajit_device, to: *mut c_void, from: *const c_void, size: usize, stream: *mut cudajit_stream) -> *mut cudajit_error;
+    pub fn cudajit_download(device: *mut cudajit_device, to: *mut c_void, from: *const c_void, size: usize, stream: *mut cudajit_stream) -> *mut cudajit_error;
+    pub fn cudajit_copy(device: *mut cudajit_device, to: *mut c_void, from: *const c_void, size: usize, stream: *mut cudajit_stream) -> *mut cudajit_error;
+    pub fn cudajit_fill(device: *mut cudajit_device, to: *mut c_void, byte: u8, size: usize, stream: *mut cudajit_stream) -> *mut cudajit_error;
     pub fn cudajit_copy_region(desc: *const cudajit_region_desc) -> *mut cudajit_error;
-    pub fn cudajit_stream_create(
-        device: *mut cudajit_device,
-        stream: *mut *mut cudajit_stream,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_stream_create_with(
-        device: *mut cudajit_device,
-        desc: *const cudajit_stream_desc,
-        stream: *mut *mut cudajit_stream,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_stream_wrap(
-        device: *mut cudajit_device,
-        native: *mut c_void,
-        stream: *mut *mut cudajit_stream,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_stream_create(device: *mut cudajit_device, stream: *mut *mut cudajit_stream) -> *mut cudajit_error;
+    pub fn cudajit_stream_create_with(device: *mut cudajit_device, desc: *const cudajit_stream_desc, stream: *mut *mut cudajit_stream) -> *mut cudajit_error;
+    pub fn cudajit_stream_wrap(device: *mut cudajit_device, native: *mut c_void, stream: *mut *mut cudajit_stream) -> *mut cudajit_error;
     pub fn cudajit_stream_synchronize(stream: *mut cudajit_stream) -> *mut cudajit_error;
-    pub fn cudajit_stream_query(
-        stream: *mut cudajit_stream,
-        done: *mut c_int,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_stream_call(
-        stream: *mut cudajit_stream,
-        function: Option<unsafe extern "C" fn(context: *mut c_void)>,
-        context: *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_stream_wait(
-        stream: *mut cudajit_stream,
-        event: *mut cudajit_event,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_stream_query(stream: *mut cudajit_stream, done: *mut c_int) -> *mut cudajit_error;
+    pub fn cudajit_stream_call(stream: *mut cudajit_stream, function: Option<unsafe extern "C" fn(context: *mut c_void)>, context: *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_stream_wait(stream: *mut cudajit_stream, event: *mut cudajit_event) -> *mut cudajit_error;
     pub fn cudajit_stream_native(stream: *const cudajit_stream) -> *mut c_void;
     pub fn cudajit_stream_release(stream: *mut cudajit_stream);
-    pub fn cudajit_event_create(
-        device: *mut cudajit_device,
-        event: *mut *mut cudajit_event,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_event_record(
-        event: *mut cudajit_event,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_event_create(device: *mut cudajit_device, event: *mut *mut cudajit_event) -> *mut cudajit_error;
+    pub fn cudajit_event_record(event: *mut cudajit_event, stream: *mut cudajit_stream) -> *mut cudajit_error;
     pub fn cudajit_event_query(event: *mut cudajit_event, done: *mut c_int) -> *mut cudajit_error;
     pub fn cudajit_event_synchronize(event: *mut cudajit_event) -> *mut cudajit_error;
-    pub fn cudajit_event_elapsed(
-        start: *mut cudajit_event,
-        end: *mut cudajit_event,
-        milliseconds: *mut f64,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_event_elapsed(start: *mut cudajit_event, end: *mut cudajit_event, milliseconds: *mut f64) -> *mut cudajit_error;
     pub fn cudajit_event_native(event: *const cudajit_event) -> *mut c_void;
     pub fn cudajit_event_release(event: *mut cudajit_event);
     pub fn cudajit_capture_begin(stream: *mut cudajit_stream) -> *mut cudajit_error;
-    pub fn cudajit_capture_end(
-        stream: *mut cudajit_stream,
-        graph: *mut *mut cudajit_graph,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_graph_launch(
-        graph: *mut cudajit_graph,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_capture_end(stream: *mut cudajit_stream, graph: *mut *mut cudajit_graph) -> *mut cudajit_error;
+    pub fn cudajit_graph_launch(graph: *mut cudajit_graph, stream: *mut cudajit_stream) -> *mut cudajit_error;
     pub fn cudajit_graph_release(graph: *mut cudajit_graph);
-    pub fn cudajit_image_create(
-        device: *mut cudajit_device,
-        desc: *const cudajit_image_desc,
-        image: *mut *mut cudajit_image,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_image_upload(
-        image: *mut cudajit_image,
-        from: *const c_void,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_image_download(
-        image: *mut cudajit_image,
-        to: *mut c_void,
-        stream: *mut cudajit_stream,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_image_texture(
-        image: *mut cudajit_image,
-        sampler: *const cudajit_sampler_desc,
-        texture: *mut u64,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_image_surface(
-        image: *mut cudajit_image,
-        surface: *mut u64,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_image_create(device: *mut cudajit_device, desc: *const cudajit_image_desc, image: *mut *mut cudajit_image) -> *mut cudajit_error;
+    pub fn cudajit_image_upload(image: *mut cudajit_image, from: *const c_void, stream: *mut cudajit_stream) -> *mut cudajit_error;
+    pub fn cudajit_image_download(image: *mut cudajit_image, to: *mut c_void, stream: *mut cudajit_stream) -> *mut cudajit_error;
+    pub fn cudajit_image_texture(image: *mut cudajit_image, sampler: *const cudajit_sampler_desc, texture: *mut u64) -> *mut cudajit_error;
+    pub fn cudajit_image_surface(image: *mut cudajit_image, surface: *mut u64) -> *mut cudajit_error;
     pub fn cudajit_image_release(image: *mut cudajit_image);
-    pub fn cudajit_tensor_map(
-        device: *mut cudajit_device,
-        desc: *const cudajit_tensor_desc,
-        map: *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_module_load(
-        device: *mut cudajit_device,
-        program: *mut cudajit_program,
-        module: *mut *mut cudajit_module,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_module_load_cached(
-        device: *mut cudajit_device,
-        program: *mut cudajit_program,
-        cache: *mut cudajit_cache,
-        module: *mut *mut cudajit_module,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_module_load_best(
-        device: *mut cudajit_device,
-        programs: *const *mut cudajit_program,
-        count: usize,
-        module: *mut *mut cudajit_module,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_tensor_map(device: *mut cudajit_device, desc: *const cudajit_tensor_desc, map: *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_module_load(device: *mut cudajit_device, program: *mut cudajit_program, module: *mut *mut cudajit_module) -> *mut cudajit_error;
+    pub fn cudajit_module_load_cached(device: *mut cudajit_device, program: *mut cudajit_program, cache: *mut cudajit_cache, module: *mut *mut cudajit_module) -> *mut cudajit_error;
+    pub fn cudajit_module_load_best(device: *mut cudajit_device, programs: *const *mut cudajit_program, count: usize, module: *mut *mut cudajit_module) -> *mut cudajit_error;
     pub fn cudajit_module_program(module: *const cudajit_module) -> *const cudajit_program;
-    pub fn cudajit_module_kernel(
-        module: *mut cudajit_module,
-        name: *const c_char,
-        kernel: *mut *mut cudajit_kernel,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_module_global(
-        module: *mut cudajit_module,
-        name: *const c_char,
-        memory: *mut *mut c_void,
-        size: *mut usize,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_module_kernel(module: *mut cudajit_module, name: *const c_char, kernel: *mut *mut cudajit_kernel) -> *mut cudajit_error;
+    pub fn cudajit_module_global(module: *mut cudajit_module, name: *const c_char, memory: *mut *mut c_void, size: *mut usize) -> *mut cudajit_error;
     pub fn cudajit_module_log(module: *const cudajit_module) -> *const c_char;
     pub fn cudajit_module_native(module: *const cudajit_module) -> *mut c_void;
     pub fn cudajit_module_release(module: *mut cudajit_module);
-    pub fn cudajit_program_assemble(
-        program: *const cudajit_program,
-        device: *mut cudajit_device,
-        assembled: *mut *mut cudajit_program,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_launch(
-        kernel: *mut cudajit_kernel,
-        desc: *const cudajit_launch_desc,
-        args: *const cudajit_arg,
-        arg_count: usize,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_launch_unchecked(
-        kernel: *mut cudajit_kernel,
-        desc: *const cudajit_launch_desc,
-        args: *mut *mut c_void,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_kernel_suggest_block(
-        kernel: *mut cudajit_kernel,
-        shared_bytes: usize,
-        threads: *mut u32,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_kernel_resident_blocks(
-        kernel: *mut cudajit_kernel,
-        threads: u32,
-        shared_bytes: usize,
-        blocks: *mut u32,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_program_assemble(program: *const cudajit_program, device: *mut cudajit_device, assembled: *mut *mut cudajit_program) -> *mut cudajit_error;
+    pub fn cudajit_launch(kernel: *mut cudajit_kernel, desc: *const cudajit_launch_desc, args: *const cudajit_arg, arg_count: usize) -> *mut cudajit_error;
+    pub fn cudajit_launch_unchecked(kernel: *mut cudajit_kernel, desc: *const cudajit_launch_desc, args: *mut *mut c_void) -> *mut cudajit_error;
+    pub fn cudajit_kernel_suggest_block(kernel: *mut cudajit_kernel, shared_bytes: usize, threads: *mut u32) -> *mut cudajit_error;
+    pub fn cudajit_kernel_resident_blocks(kernel: *mut cudajit_kernel, threads: u32, shared_bytes: usize, blocks: *mut u32) -> *mut cudajit_error;
     pub fn cudajit_kernel_describe(kernel: *const cudajit_kernel) -> *const cudajit_kernel_info;
     pub fn cudajit_kernel_resources(kernel: *const cudajit_kernel) -> *const cudajit_kernel_usage;
-    pub fn cudajit_kernel_set_carveout(
-        kernel: *mut cudajit_kernel,
-        percent: c_int,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_kernel_set_carveout(kernel: *mut cudajit_kernel, percent: c_int) -> *mut cudajit_error;
     pub fn cudajit_kernel_native(kernel: *const cudajit_kernel) -> *mut c_void;
-    pub fn cudajit_library_load(
-        program: *mut cudajit_program,
-        symbols: *const cudajit_symbol,
-        symbol_count: usize,
-        library: *mut *mut cudajit_library,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_library_function(
-        library: *mut cudajit_library,
-        name: *const c_char,
-        function: *mut cudajit_function,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_library_variable(
-        library: *mut cudajit_library,
-        name: *const c_char,
-        memory: *mut *mut c_void,
-        size: *mut usize,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_library_load(program: *mut cudajit_program, symbols: *const cudajit_symbol, symbol_count: usize, library: *mut *mut cudajit_library) -> *mut cudajit_error;
+    pub fn cudajit_library_function(library: *mut cudajit_library, name: *const c_char, function: *mut cudajit_function) -> *mut cudajit_error;
+    pub fn cudajit_library_variable(library: *mut cudajit_library, name: *const c_char, memory: *mut *mut c_void, size: *mut usize) -> *mut cudajit_error;
     pub fn cudajit_library_release(library: *mut cudajit_library);
-    pub fn cudajit_specialize(
-        program: *const cudajit_program,
-        desc: *const cudajit_specialize_desc,
-        specialized: *mut *mut cudajit_program,
-    ) -> *mut cudajit_error;
-    pub fn cudajit_tune(
-        device: *mut cudajit_device,
-        desc: *const cudajit_tune_desc,
-        tuning: *mut *mut cudajit_tuning,
-    ) -> *mut cudajit_error;
+    pub fn cudajit_specialize(program: *const cudajit_program, desc: *const cudajit_specialize_desc, specialized: *mut *mut cudajit_program) -> *mut cudajit_error;
+    pub fn cudajit_tune(device: *mut cudajit_device, desc: *const cudajit_tune_desc, tuning: *mut *mut cudajit_tuning) -> *mut cudajit_error;
     pub fn cudajit_tuning_release(tuning: *mut cudajit_tuning);
 }
