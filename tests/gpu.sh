@@ -53,8 +53,9 @@ test_compute_sanitizer_finds_nothing() {
   command -v compute-sanitizer || skip "compute-sanitizer is not installed"
   cd "$root/tests"
   sanitize() { compute-sanitizer --tool "$1" --target-processes all --error-exitcode 9 "$BUILD/cudajit-tests" "${@:2}"; }
-  # The tool runs kernels one at a time, so a dependent launch cannot start early under it.
-  sanitize memcheck gpu_ -gpu_error -gpu_host -gpu_dependent -gpu_tuner_gets_past_a_fault
+  # The tool runs kernels one at a time, so a dependent launch cannot start early under it. The
+  # other tests that are left out make mistakes on purpose.
+  sanitize memcheck gpu_ -gpu_error -gpu_host -gpu_dependent -gpu_tuner_gets_past_a_fault -gpu_kernels_use_registered
   for tool in racecheck synccheck initcheck; do sanitize $tool gpu_tiled gpu_template gpu_histogram gpu_warp; done
 }
 

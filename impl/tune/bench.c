@@ -13,6 +13,14 @@ static cudajit_error *restore_outputs(const cj_bench *bench) {
   return NULL;
 }
 
+static void expect(cj_bench *bench, size_t index, const void *expected) {
+  const cudajit_tune_output *output = &bench->desc->outputs[index];
+  cj_bench_output *own = &bench->outputs[index];
+  own->expected = expected;
+  own->typical = cj_typical_value(output, expected);
+  own->screened = cj_screen_prepare(&bench->screen, bench->device, expected, output->size);
+}
+
 cudajit_error *cj_bench_open(cj_bench *bench) {
   const cudajit_tune_desc *desc = bench->desc;
   bench->outputs = calloc(desc->output_count, sizeof *bench->outputs);
@@ -20,20 +28,22 @@ cudajit_error *cj_bench_open(cj_bench *bench) {
   if (!bench->outputs || !bench->args) return cj_out_of_memory();
   CJ_TRY(cudajit_device_synchronize(bench->device));
   CJ_TRY(cudajit_stream_create(bench->device, &bench->stream));
-  size_t largest = 0;
+  size_t largest = 1;
   for (size_t i = 0; i < desc->output_count; i++) {
     const cudajit_tune_output *output = &desc->outputs[i];
     cj_bench_output *own = &bench->outputs[i];
     CJ_TRY(cudajit_alloc(bench->device, output->size, &own->saved));
     CJ_TRY(cudajit_copy(bench->device, own->saved, output->memory, output->size, NULL));
-    if (output->expected) own->typical = cj_typical_value(output, output->expected);
-    own->expected = output->expected;
     if (output->size > largest) largest = output->size;
   }
   bench->has_saved = true;
   for (size_t i = 0; i < CJ_COUNT(bench->events); i++)
     CJ_TRY(cudajit_event_create(bench->device, &bench->events[i]));
-  return cudajit_alloc_pinned(bench->device, largest, &bench->got);
+  // The copies that only save time come last, so that they cannot take the others' memory.
+  for (size_t i = 0; i < desc->output_count; i++)
+    if (desc->outputs[i].expected) expect(bench, i, desc->outputs[i].expected);
+  bench->got = malloc(largest);
+  return bench->got ? NULL : cj_out_of_memory();
 }
 
 cudajit_error *cj_bench_close(cj_bench *bench) {
@@ -41,10 +51,12 @@ cudajit_error *cj_bench_close(cj_bench *bench) {
   if (bench->has_saved && !error) error = cudajit_stream_synchronize(bench->stream);
   for (size_t i = 0; bench->outputs && i < bench->desc->output_count; i++) {
     cudajit_error_free(cudajit_free(bench->device, bench->outputs[i].saved));
+    cudajit_error_free(cudajit_free(bench->device, bench->outputs[i].screened));
     free(bench->outputs[i].reference);
   }
   for (size_t i = 0; i < CJ_COUNT(bench->events); i++) cudajit_event_release(bench->events[i]);
-  cudajit_error_free(cudajit_free_pinned(bench->device, bench->got));
+  cj_screen_close(&bench->screen, bench->device);
+  free(bench->got);
   cudajit_stream_release(bench->stream);
   free(bench->outputs);
   free(bench->args);
@@ -104,6 +116,11 @@ static cudajit_error *launch(cj_bench *bench, const cj_loaded *loaded) {
 static cudajit_error *check_output(cj_bench *bench, size_t index, cudajit_error **wrong) {
   const cudajit_tune_output *output = &bench->desc->outputs[index];
   const cj_bench_output *own = &bench->outputs[index];
+  bool passes = false;
+  if (own->screened)
+    CJ_TRY(
+        cj_screen_run(&bench->screen, bench->device, output, own->screened, own->typical, &passes));
+  if (passes) return NULL;
   CJ_TRY(cudajit_download(bench->device, bench->got, output->memory, output->size, NULL));
   cj_difference first;
   if (!cj_outputs_agree(output, bench->got, own->expected, own->typical, &first))
@@ -117,8 +134,7 @@ static cudajit_error *take_reference(cj_bench *bench, size_t index) {
   cj_bench_output *own = &bench->outputs[index];
   if (!own->reference && !(own->reference = malloc(output->size))) return cj_out_of_memory();
   CJ_TRY(cudajit_download(bench->device, own->reference, output->memory, output->size, NULL));
-  own->expected = own->reference;
-  own->typical = cj_typical_value(output, own->reference);
+  expect(bench, index, own->reference);
   return NULL;
 }
 
@@ -136,6 +152,7 @@ cudajit_error *cj_bench_check(cj_bench *bench, const cj_loaded *loaded, cudajit_
 cudajit_error *cj_bench_require_a_change(cj_bench *bench) {
   cudajit_error *differs = NULL;
   CJ_TRY(restore_outputs(bench));
+  CJ_TRY(cudajit_stream_synchronize(bench->stream));
   for (size_t i = 0; !differs && i < bench->desc->output_count; i++)
     CJ_TRY(check_output(bench, i, &differs));
   if (differs) return cudajit_error_free(differs), NULL;

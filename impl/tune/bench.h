@@ -3,9 +3,7 @@
 #ifndef CJ_BENCH_H
 #define CJ_BENCH_H
 
-#include "cudajit.h"
-
-#include <stdbool.h>
+#include "tune/screen.h"
 
 enum { CJ_MOST_LAUNCHES = 15 };
 
@@ -13,6 +11,7 @@ typedef struct {
   void *saved; // a copy, on the device, of what the output held at first
   const void *expected;
   void *reference; // the output of the first candidate, if the user gave none
+  void *screened;  // a copy of `expected` on the device, or NULL
   double typical;
 } cj_bench_output;
 
@@ -21,7 +20,8 @@ typedef struct {
   const cudajit_tune_desc *desc;
   cj_bench_output *outputs;
   cudajit_arg *args;
-  void *got; // pinned memory for the largest output
+  cj_screen screen;
+  void *got; // room for the largest output
   bool has_saved;
   cudajit_stream *stream;
   cudajit_event *events[2 * CJ_MOST_LAUNCHES];

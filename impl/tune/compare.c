@@ -21,6 +21,10 @@ size_t cj_element_size(uint32_t format) {
   return format < CJ_COUNT(formats) ? formats[format].size : 0;
 }
 
+double cj_tolerance(const cudajit_tune_output *output) {
+  return output->tolerance > 0 ? output->tolerance : formats[output->format].tolerance;
+}
+
 static double from_half(unsigned bits) {
   int exponent = bits >> 10 & 31;
   unsigned fraction = bits & 1023;
@@ -50,9 +54,10 @@ static inline double element(uint32_t format, const char *array, size_t index) {
 double cj_typical_value(const cudajit_tune_output *output, const void *expected) {
   size_t count = output->size / formats[output->format].size;
   double mean = 0;
+  double share = 1 / (double)count;
   for (size_t i = 0; i < count; i++) {
     double value = element(output->format, expected, i);
-    if (isfinite(value)) mean += fabs(value) / (double)count;
+    if (isfinite(value)) mean += fabs(value) * share;
   }
   return mean;
 }
@@ -68,7 +73,7 @@ bool cj_outputs_agree(const cudajit_tune_output *output, const void *got, const 
                       double typical, cj_difference *first) {
   if (memcmp(got, expected, output->size) == 0) return true;
   size_t size = formats[output->format].size;
-  double tolerance = output->tolerance > 0 ? output->tolerance : formats[output->format].tolerance;
+  double tolerance = cj_tolerance(output);
   for (size_t i = 0; i < output->size / size; i++) {
     double a = element(output->format, got, i);
     double b = element(output->format, expected, i);

@@ -8,6 +8,8 @@
 
 // Returns 0 if there is no such format.
 size_t cj_element_size(uint32_t format);
+// Returns the output's tolerance, or else the default for its format.
+double cj_tolerance(const cudajit_tune_output *output);
 // Returns the mean magnitude of the finite elements, which cj_outputs_agree needs.
 double cj_typical_value(const cudajit_tune_output *output, const void *expected);
 

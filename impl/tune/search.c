@@ -9,12 +9,12 @@
 #include <string.h>
 
 // The sizes of the batches do not depend on the number of cores, so neither does the search.
-enum { FIRST_BATCH = 16, GUIDED_BATCH = 8, LARGEST_BATCH = 64 };
+enum { GUIDED_BATCH = 16, LARGEST_BATCH = 64 };
 enum { LEAST_TRIALS = 16, MOST_TRIALS = 256 }; // unless the user sets a number
 enum { FINALISTS = 4, FINAL_ROUNDS = 5 };
 
 // We repeat the launch of a candidate for about this many milliseconds, unless it is hopeless.
-static const double time_for_each = 10;
+static const double time_for_each = 3;
 static const double hopeless = 1.5;
 
 typedef struct {
@@ -161,13 +161,13 @@ static cudajit_error *try_next_batch(search *s) {
   size_t left = s->budget - s->tried;
   if (s->budget == space->allowed_count)
     return try_batch(s, space->allowed + s->tried, least(left, LARGEST_BATCH));
-  cj_candidate chosen[FIRST_BATCH] = {space->allowed[0]};
+  cj_candidate chosen[GUIDED_BATCH] = {space->allowed[0]};
   if (!s->tried) {
-    size_t count = least(FIRST_BATCH, (left + 1) / 2);
+    size_t count = least(GUIDED_BATCH, (left + 1) / 2);
     CJ_TRY(cj_model_choose(space, &(cj_sample){chosen[0], 0}, 1, 0, chosen + 1, count - 1));
     return try_batch(s, chosen, count);
   }
-  size_t count = least(left, least(GUIDED_BATCH, (s->budget + 3) / 4));
+  size_t count = least(left, least(GUIDED_BATCH, (s->budget + 5) / 6));
   CJ_TRY(cj_model_choose(space, (const cj_sample *)s->samples.data, s->tried,
                          (double)(s->tried + count) / (double)s->budget, chosen, count));
   return try_batch(s, chosen, count);

@@ -47,7 +47,8 @@ static cudajit_error *refusal_of(cudajit_tune_desc desc) {
 }
 
 // Takes a time in proportion to WORK, and doubles y.
-static const char busy[] = "volatile int n = 0; while (n < 3000 * (WORK)) n = n + 1; y[i] *= 2;";
+static const char busy[] = "float v = y[i]; for (int n = 0; n < 3000 * (WORK); n++) v = v / 2 + 1;"
+                           "y[i] *= v;";
 
 static void count_calls(void *context, const cudajit_trial *trial, size_t done, size_t total) {
   CHECK_EQUAL(++*(size_t *)context, done);
@@ -102,6 +103,26 @@ ANY_DEVICE_TEST(tuner_checks_against_the_given_result) {
   FAILS(refusal_of(desc), INVALID_ARGUMENT, "none of the 3 candidates that were tried works");
   FAILS(refusal_of(tuning_of("if (N) y[i] += 1;", LIST("N=0,1"))), INVALID_ARGUMENT,
         "match the reference before the kernel runs");
+}
+
+// A GPU compares an output of this size itself.
+DEVICE_TEST(tuner_finds_one_wrong_element_in_a_large_output) {
+  enum { MANY = 1 << 19 };
+  const char *const types[] = {"float", "double", "int"};
+  const cudajit_format formats[] = {CUDAJIT_FORMAT_F32, CUDAJIT_FORMAT_F64, CUDAJIT_FORMAT_I32};
+  for (size_t i = 0; i < 3; i++) {
+    cudajit_tune_desc desc =
+        tuning_of(format("((%s *)y)[i] = i == %d - LAST ? V : 1000;", types[i], MANY - 1),
+                  LIST("LAST=0,1", "V=1000,1000.000000001,1001,2e9"));
+    size_t size = (size_t)MANY * (i == 1 ? 8 : 4);
+    output = (cudajit_tune_output){poisoned(size), size, .format = formats[i]};
+    args[0] = POINTER(output.memory);
+    desc.size[0] = MANY;
+    const cudajit_tuning *tuning = tune(&desc);
+    for (size_t n = 0; n < 8; n++)
+      CHECK_EQUAL(tuning->trials[n]->outcome,
+                  n % 4 < 2 ? CUDAJIT_TRIAL_PASSED : CUDAJIT_TRIAL_WRONG);
+  }
 }
 
 // Each candidate but the first writes one element that is off by the given bits.

@@ -55,6 +55,20 @@ ANY_DEVICE_TEST(vectors_and_structs_are_arguments_and_a_block_can_be_required) {
   for (int i = 0; i < 12; i++) CHECK_NEAR(out[i], 311.5 + (i % 4 > 1), 0);
 }
 
+ANY_DEVICE_TEST(null_pointers_are_returned_stored_and_compared) {
+  cudajit_kernel *kernel =
+      kernel_in("global int *odd(global int *p, int i) { if (i % 2) return p + i; return 0; }"
+                "kernel void k(global int *out, global int *none) {"
+                "  int t = get_local_id(0); global int *volatile found = odd(out, t);"
+                "  local int cell; local int *volatile near = t > 1 ? &cell : 0;"
+                "  out[t] = (found == 0) + 2 * (none == 0) + 4 * !near; }",
+                NULL);
+  int *out = poisoned(sizeof(int[4]));
+  OK(cudajit_launch(kernel, LINE(1, 4), ARGS(POINTER(out), POINTER(NULL))));
+  out = from_device(out, sizeof(int[4]));
+  CHECK(out[0] == 7 && out[1] == 6 && out[2] == 3 && out[3] == 2);
+}
+
 // This leaves out OpenCL devices, where printf is the vendor's.
 DEVICE_TEST(opencl_printf_shows_vectors) {
   cudajit_kernel *kernel =

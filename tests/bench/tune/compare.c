@@ -31,7 +31,8 @@ cudajit_error *__real_cudajit_compile(const cudajit_compile_desc *desc, cudajit_
 
 // NVRTC takes its quickest route: straight to a cubin, with --minimal.
 cudajit_error *__wrap_cudajit_compile(const cudajit_compile_desc *desc, cudajit_program **program) {
-  if (!with_nvrtc) return __real_cudajit_compile(desc, program);
+  // The tuner's own kernel for comparing outputs has no name, and is the same on both sides.
+  if (!with_nvrtc || !desc->name) return __real_cudajit_compile(desc, program);
   char arch[32];
   snprintf(arch, sizeof arch, "-arch=%.*s", (int)strcspn(desc->target, "+"), desc->target);
   const char *options[16] = {arch, "--minimal", "--no-cache"};

@@ -32,6 +32,14 @@ void placeVariables(Module &module) {
   }
 }
 
+// Clang makes a null __local pointer by casting a generic one. With one address space, it makes
+// every null pointer that way, and the cast is not valid.
+void useGenericNull(Module &module) {
+  Constant *null = ConstantPointerNull::get(PointerType::get(module.getContext(), 0));
+  Constant *cast = ConstantExpr::getCast(Instruction::AddrSpaceCast, null, null->getType());
+  if (cast != null) cast->replaceAllUsesWith(null);
+}
+
 Constant *dynamicSharedMemory(Module &module) {
   Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), 0);
   GlobalVariable *memory = module.getOrInsertGlobal("__local_arguments", type, [&] {
@@ -67,6 +75,7 @@ void lowerOpenCl(const cj_bridge_job &job, Module &module, clang::CodeGenerator 
                  const Reporter &reporter) {
   if (module.getNamedGlobal("llvm.global_ctors"))
     reporter.error({}, "a variable at program scope must have a constant initialiser");
+  useGenericNull(module);
   lowerPrintf(module, reporter);
   placeVariables(module);
   for (Function &function : make_early_inc_range(module)) {
