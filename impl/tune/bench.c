@@ -138,10 +138,9 @@ static cudajit_error *take_reference(cj_bench *bench, size_t index) {
   return NULL;
 }
 
-cudajit_error *cj_bench_check(cj_bench *bench, const cj_loaded *loaded, cudajit_error **wrong) {
-  CJ_TRY(restore_outputs(bench));
-  CJ_TRY(launch(bench, loaded));
-  CJ_TRY(cudajit_stream_synchronize(bench->stream));
+cudajit_error *cj_bench_check(cj_bench *bench, const cj_loaded *loaded, double *milliseconds,
+                              cudajit_error **wrong) {
+  CJ_TRY(cj_bench_time(bench, loaded, 1, milliseconds));
   for (size_t i = 0; !*wrong && i < bench->desc->output_count; i++)
     if (bench->outputs[i].expected) CJ_TRY(check_output(bench, i, wrong));
   for (size_t i = 0; !*wrong && i < bench->desc->output_count; i++)

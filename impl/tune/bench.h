@@ -44,7 +44,8 @@ cudajit_error *cj_load_candidate(cudajit_device *device, const cudajit_tune_desc
                                  cudajit_program *program, cj_loaded *loaded);
 // Launches the candidate once. Sets *wrong to an error that describes a wrong output, if there is
 // one.
-cudajit_error *cj_bench_check(cj_bench *bench, const cj_loaded *loaded, cudajit_error **wrong);
+cudajit_error *cj_bench_check(cj_bench *bench, const cj_loaded *loaded, double *milliseconds,
+                              cudajit_error **wrong);
 // Launches the candidate `count` times, and gives the median in milliseconds.
 cudajit_error *cj_bench_time(cj_bench *bench, const cj_loaded *loaded, size_t count,
                              double *median);

@@ -16,6 +16,7 @@ enum { FINALISTS = 4, FINAL_ROUNDS = 5 };
 // We repeat the launch of a candidate for about this many milliseconds, unless it is hopeless.
 static const double time_for_each = 3;
 static const double hopeless = 1.5;
+static const double most_for_loading = 0.25; // milliseconds, in the first launch on a GPU
 
 typedef struct {
   cj_trial *trial;
@@ -55,14 +56,21 @@ static size_t launches_for(double milliseconds) {
   return (size_t)(time_for_each / milliseconds) | 1;
 }
 
-static cudajit_error *time_it(search *s, const contender *next, double *time) {
-  CJ_TRY(cj_bench_time(&s->bench, &next->loaded, 1, time));
-  // Another program may have disturbed that launch.
+static bool is_hopeless(const search *s, double milliseconds) {
+  const cj_trial *best = s->leaders[0].trial;
+  return best && milliseconds > hopeless * best->shown.milliseconds;
+}
+
+// *time is that of the first launch, which may have had to load the code, or may have been
+// disturbed.
+static cudajit_error *time_again(search *s, const contender *next, double *time) {
   double first = *time;
+  // An OpenCL platform may even compile during the first launch.
+  bool is_gpu = strncmp(cudajit_device_describe(s->tuning->device)->id, "cuda:", 5) == 0;
+  if (is_gpu && is_hopeless(s, first / 2 - most_for_loading)) return NULL;
   CJ_TRY(cj_bench_time(&s->bench, &next->loaded, 1, time));
   if (first < *time) *time = first;
-  const cj_trial *best = s->leaders[0].trial;
-  if ((best && *time > hopeless * best->shown.milliseconds) || launches_for(*time) < 3) return NULL;
+  if (is_hopeless(s, *time) || launches_for(*time) < 3) return NULL;
   return cj_bench_time(&s->bench, &next->loaded, launches_for(*time), time);
 }
 
@@ -72,9 +80,9 @@ static cudajit_error *run(search *s, contender *next, cudajit_error **wrong) {
   CJ_TRY(cj_space_launch(&tuning->space, next->trial->candidate, &next->loaded.launch));
   CJ_TRY(cj_load_candidate(tuning->device, &tuning->desc, next->program, &next->loaded));
   shown->usage = *cudajit_kernel_resources(next->loaded.kernel);
-  CJ_TRY(cj_bench_check(&s->bench, &next->loaded, wrong));
   double time = 0;
-  if (!*wrong) CJ_TRY(time_it(s, next, &time));
+  CJ_TRY(cj_bench_check(&s->bench, &next->loaded, &time, wrong));
+  if (!*wrong) CJ_TRY(time_again(s, next, &time));
   // A time of 0 would stand for a failure.
   if (!*wrong) shown->milliseconds = time > 1e-6 ? time : 1e-6;
   return NULL;
@@ -178,8 +186,7 @@ static cudajit_error *hold_final(search *s, contender **winner) {
   double times[FINALISTS][FINAL_ROUNDS];
   size_t count = 0;
   while (count < FINALISTS && s->leaders[count].trial &&
-         s->leaders[count].trial->shown.milliseconds <
-             hopeless * s->leaders[0].trial->shown.milliseconds)
+         !is_hopeless(s, s->leaders[count].trial->shown.milliseconds))
     count++;
   *winner = s->leaders;
   if (count < 2) return NULL;
