@@ -7,8 +7,7 @@ project(cudajit VERSION ${version} LANGUAGES C CXX
 set(CUDAJIT_LLVM source CACHE STRING "source: build the pinned LLVM; system: take an installed one")
 set(CUDAJIT_RTTI AUTO CACHE STRING "Build LLVM with RTTI: ON, OFF, or AUTO for the parent's setting")
 set(CUDAJIT_EXCEPTIONS AUTO CACHE STRING "Build LLVM with exceptions: ON, OFF, or AUTO likewise")
-string(COMPARE EQUAL "${CMAKE_SYSTEM_PROCESSOR}" x86_64 cudajit_on_x86)
-option(CUDAJIT_CPU "Compile for the CPU and run there; x86-64 only" ${cudajit_on_x86})
+option(CUDAJIT_CPU "Compile for the CPU and run there" ON)
 option(CUDAJIT_CCCL "Build in the headers of libcu++, CUB and Thrust" ON)
 option(CUDAJIT_NVRTC "Build the shared libraries that stand in for NVRTC" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_CC "Build `cudajit cc` and its run-time library; needs CUDAJIT_CPU" ${PROJECT_IS_TOP_LEVEL})
@@ -25,15 +24,16 @@ endif()
 
 include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ stdlib.h CUDAJIT_HAVE_GLIBC)
-if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
-  message(FATAL_ERROR "cudajit needs 64-bit Linux.")
-elseif(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR NOT CUDAJIT_HAVE_GLIBC)
-  message(WARNING "cudajit is built and tested on x86-64 with glibc, and that archive also links with "
-    "musl. Building on other processors (this is ${CMAKE_SYSTEM_PROCESSOR}) or C libraries is untested.")
+set(cudajit_architecture "${CMAKE_SYSTEM_PROCESSOR}")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8 OR NOT cudajit_architecture MATCHES "^(x86_64|aarch64)$")
+  message(FATAL_ERROR "cudajit needs 64-bit Linux on x86_64 or aarch64, and this is ${CMAKE_SYSTEM_NAME} on ${cudajit_architecture}.")
+elseif(NOT CUDAJIT_HAVE_GLIBC)
+  message(WARNING "cudajit is built and tested with glibc, and that archive also links with musl. Building "
+    "with other C libraries is untested.")
 endif()
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
-  message(WARNING "cudajit runs its own compiler during the build. Cross-compiling is untested, and "
-    "needs CMAKE_CROSSCOMPILING_EMULATOR unless this machine can run the target's programs.")
+  message(WARNING "cudajit runs its own compiler during the build. Cross-compiling needs "
+    "CMAKE_CROSSCOMPILING_EMULATOR, unless this machine can run the target's programs.")
 endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

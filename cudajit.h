@@ -348,6 +348,10 @@ typedef struct cudajit_global_info {
 
 /* Returns the target that the program was compiled for, such as "sm_90+ptx78". */
 CUDAJIT_API const char *cudajit_program_target(const cudajit_program *program);
+/* Returns the ABI that the kernels follow, such as "linux-x86_64"; see the option --host-abi. A
+ * host with another ABI can load the program too, unless a parameter or a global has another layout
+ * there. */
+CUDAJIT_API const char *cudajit_program_host_abi(const cudajit_program *program);
 /* Returns the NUL-terminated PTX, which is empty unless the target is a GPU. size may be NULL. */
 CUDAJIT_API const char *cudajit_program_ptx(const cudajit_program *program, size_t *size);
 /* Returns the cubin that cudajit_program_assemble added, or NULL if the program has none. */

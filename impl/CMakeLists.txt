@@ -18,14 +18,11 @@ function(cudajit_objects name)
   target_include_directories(${name} SYSTEM PRIVATE "${cudajit_zstd_include}" ${cudajit_llvm_includes})
   # The API has protected visibility, so that two plugins that each hold a copy of the archive never
   # call into each other's copy.
-  target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK CJ_WITH_OPENCL)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE CUDAJIT_NO_RELEASE_CHECK CJ_WITH_FOREIGN CJ_WITH_OPENCL)
   target_compile_options(${name} PRIVATE -fvisibility=hidden -ffunction-sections -fdata-sections -fno-lto
     "-DCUDAJIT_API=__attribute__((visibility(\"protected\")))")
   if(CUDAJIT_CPU)
     target_compile_definitions(${name} PRIVATE CJ_WITH_CPU)
-  endif()
-  if(cudajit_on_x86)
-    target_compile_definitions(${name} PRIVATE CJ_WITH_FOREIGN)
   endif()
   if(cudajit_provider_targets)
     add_dependencies(${name} ${cudajit_provider_targets})
@@ -33,6 +30,7 @@ function(cudajit_objects name)
 endfunction()
 
 set(os base/os/linux)
+set(processor base/os/${cudajit_architecture})
 cudajit_objects(cudajit_any_libc ${os}/any_libc.c)
 cudajit_objects(cudajit_zstd_hooks base/zstd_hooks.c)
 cudajit_objects(cudajit_instructions target/instructions.c)
@@ -83,12 +81,11 @@ endif()
 
 cudajit_objects(cudajit_buffer base/buffer.c)
 file(GLOB runtime_sources CONFIGURE_DEPENDS program/*.c run/*.c run/cuda/*.c run/opencl/*.c)
-if(cudajit_on_x86)
-  file(GLOB foreign_sources CONFIGURE_DEPENDS ${os}/foreign/*.c)
-endif()
+file(GLOB foreign_sources CONFIGURE_DEPENDS ${os}/foreign/*.c)
 cudajit_objects(cudajit_runtime ${runtime_sources} ${foreign_sources} base/cancel.c base/error.c base/version.c
   ${os}/file.c ${os}/library.c ${os}/mapping.c ${os}/process.c ${os}/thread.c
-  target/processor.c target/target.c run/cpu/debugger.c run/cpu/helpers.c run/cpu/object.c ${cpu_sources})
+  ${processor}/machine_code.c ${processor}/processor.c target/abi.c target/target.c
+  run/cpu/debugger.c run/cpu/helpers.c run/cpu/object.c ${cpu_sources})
 add_library(cudajit_debugger_hook MODULE run/cpu/debugger_hook.c)
 target_include_directories(cudajit_debugger_hook PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(cudajit_debugger_hook PRIVATE -fno-sanitize=all -fno-lto)
@@ -108,6 +105,10 @@ cudajit_seal("${here}/cudajit_cache.o" OURS cudajit_cache OTHERS ${support} "${c
 
 cudajit_objects(cudajit_library run/cpu/library.c)
 cudajit_seal("${here}/cudajit_library.o" OURS cudajit_library)
+
+# `ci/cross --quick` tests these members, which are built without the compiler.
+add_library(cudajit_loader STATIC EXCLUDE_FROM_ALL "${here}/cudajit_library.o" "${here}/cudajit_cache.o" "${here}/cudajit_runtime.o")
+set_target_properties(cudajit_loader PROPERTIES LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # The bake step compiles the prelude and the math library with the bridge that was just sealed.
 cudajit_objects(cudajit_pack bake/pack.c)
@@ -211,10 +212,10 @@ if(CUDAJIT_CC)
   target_precompile_headers(cudajit_bridge_host REUSE_FROM cudajit_bridge)
   cudajit_objects(cudajit_host_side cc/host_side.c)
   cudajit_seal_llvm("${here}/cudajit_llvm_with_host.o" "cudajit_bridge_cpu;cudajit_bridge_host;cudajit_host_side" KEEP "OpenMP|OMP")
-  file(GLOB cc_sources CONFIGURE_DEPENDS cli/cc/*.c)
+  file(GLOB cc_sources CONFIGURE_DEPENDS cli/cc/*.c cli/cc/${cudajit_architecture}/*.c)
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/cli/cc/embed-intrinsics.cmake")
   add_custom_command(OUTPUT intrinsics.c DEPENDS "${script}" cudajit_bake VERBATIM
-    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${cudajit_clang_headers}" -DOUT=intrinsics.c -P "${script}")
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${cudajit_clang_headers}" -DARCHITECTURE=${cudajit_architecture} -DOUT=intrinsics.c -P "${script}")
   target_sources(cudajit_command_objects PRIVATE ${cc_sources} "${here}/intrinsics.c")
   target_compile_definitions(cudajit_command_objects PRIVATE CJ_WITH_CC)
   target_sources(cudajit_command PRIVATE "${here}/cudajit_llvm_with_host.o")
@@ -226,7 +227,7 @@ set_target_properties(cudajit_command PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME c
 # cudajit_detect_architectures builds these at configure time, when the command does not exist yet.
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
   cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c ${os}/library.c ${os}/process.c
-  ${os}/thread.c target/processor.c target/target.c program/format.c program/program.c program/reflect.c
+  ${os}/thread.c ${processor}/processor.c target/abi.c target/target.c program/format.c program/program.c program/reflect.c
   run/device.c run/cuda/backend.c run/cuda/code.c run/cuda/context.c run/cuda/driver.c run/cuda/image.c
   run/cuda/memory.c)
 

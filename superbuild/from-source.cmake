@@ -35,7 +35,7 @@ list(REMOVE_DUPLICATES toolchain)
 
 set(targets NVPTX)
 if(CUDAJIT_CPU)
-  string(APPEND targets "|X86")
+  string(APPEND targets "|${cudajit_back_end}")
 endif()
 set(settings ${toolchain}
   -DLLVM_ENABLE_PROJECTS=clang -DLLVM_TARGETS_TO_BUILD=${targets} -DLLVM_ENABLE_PIC=ON
@@ -67,7 +67,7 @@ set(CUDAJIT_LLVM_BUILD_DIR "${home}/llvm" CACHE INTERNAL "")
 message(STATUS "cudajit: LLVM ${CUDAJIT_LLVM_VERSION} builds in ${home}")
 
 # LLVM's build reads copies of these files, because it can outlive the checkout that started it.
-foreach(file llvm-tuning.cmake llvm-libraries.cmake llvm-unlinked.txt llvm-profiled.txt)
+foreach(file llvm-tuning.cmake llvm-libraries.cmake llvm-unlinked.txt llvm-unlinked-aarch64.txt llvm-profiled.txt)
   configure_file("${CMAKE_CURRENT_LIST_DIR}/${file}" "${home}/recipe/${file}" COPYONLY)
 endforeach()
 list(APPEND settings "-DCMAKE_PROJECT_LLVM_INCLUDE=${home}/recipe/llvm-tuning.cmake" "-DCUDAJIT_PROFILE=${CUDAJIT_PROFILE}")

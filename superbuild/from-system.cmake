@@ -17,6 +17,13 @@ list(POP_FRONT answers cudajit_llvm_version cudajit_llvm_includes library_dir ha
 
 message(STATUS "cudajit: LLVM ${cudajit_llvm_version} from ${library_dir}, RTTI ${has_rtti}. It is "
   "already built, so CUDAJIT_RTTI and CUDAJIT_EXCEPTIONS have no effect")
+set(cudajit_clang_headers "${library_dir}/clang/${CUDAJIT_LLVM_MAJOR}/include")
+set(cudajit_libcxx_headers "${cudajit_llvm_includes}/c++/v1")
+# The same release of LLVM must be installed at the same place in a cross build's sysroot.
+if(CMAKE_CROSSCOMPILING)
+  string(PREPEND library_dir "${CMAKE_SYSROOT}")
+  string(PREPEND cudajit_llvm_includes "${CMAKE_SYSROOT}")
+endif()
 set(cudajit_rtti OFF)
 set(cudajit_exceptions OFF)
 
@@ -26,9 +33,7 @@ foreach(archive IN LISTS cudajit_llvm_archives)
     message(FATAL_ERROR "${archive} is missing (Debian: ${packages}).")
   endif()
 endforeach()
-set(cudajit_clang_headers "${library_dir}/clang/${CUDAJIT_LLVM_MAJOR}/include")
 
-set(cudajit_libcxx_headers "${cudajit_llvm_includes}/c++/v1")
 if(NOT EXISTS "${cudajit_libcxx_headers}/type_traits")
   message(FATAL_ERROR "The headers of libc++ are not in ${cudajit_libcxx_headers} (Debian: ${packages}).")
 endif()

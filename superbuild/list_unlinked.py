@@ -3,6 +3,8 @@
 
 usage: list_unlinked.py LLVM_LIB_DIR BRIDGE_OBJECT... > llvm-unlinked.txt
 
+With the libraries and objects for aarch64, the result is llvm-unlinked-aarch64.txt.
+
 LLVM_LIB_DIR holds the complete static libraries of an installed LLVM. A file is needed when some
 of its code can be reached from the bridge or from a needed file's static constructors.
 """
@@ -74,6 +76,8 @@ def main() -> None:
     for library, files in members.items():
         used = {file.name.split(".")[0] for file in files if file in needed}
         unused = sorted({file.name.split(".")[0] for file in files} - used - BY_PROCESSOR)
+        if not used and re.match("LLVM(X86|AArch64|MCDisassembler)", library):
+            continue  # the back end of the other architecture
         if not used:
             print(f"nothing links {library}", file=sys.stderr)
         for line in textwrap.wrap(" ".join(unused), 99 - len(library), break_on_hyphens=False):

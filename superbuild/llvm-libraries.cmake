@@ -18,5 +18,6 @@ set(CUDAJIT_LLVM_LIBRARIES
   LLVMTarget LLVMTargetParser LLVMipo
   ${CUDAJIT_LLVM_RARE})
 
-# CUDAJIT_CPU adds these libraries.
-set(CUDAJIT_LLVM_CPU_LIBRARIES LLVMX86CodeGen LLVMX86Desc LLVMX86Info LLVMX86AsmParser LLVMMCDisassembler)
+# CUDAJIT_CPU adds one of these lists. Each has LLVM's name for the back end.
+set(CUDAJIT_LLVM_X86_LIBRARIES LLVMX86CodeGen LLVMX86Desc LLVMX86Info LLVMX86AsmParser LLVMMCDisassembler)
+set(CUDAJIT_LLVM_AArch64_LIBRARIES LLVMAArch64CodeGen LLVMAArch64Desc LLVMAArch64Info LLVMAArch64AsmParser LLVMAArch64Utils)

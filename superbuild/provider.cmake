@@ -8,9 +8,13 @@ include("${CMAKE_CURRENT_LIST_DIR}/pins.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/llvm-libraries.cmake")
 
+set(cudajit_back_end X86)
+if(cudajit_architecture STREQUAL aarch64)
+  set(cudajit_back_end AArch64)
+endif()
 set(cudajit_llvm_names ${CUDAJIT_LLVM_LIBRARIES})
 if(CUDAJIT_CPU)
-  list(APPEND cudajit_llvm_names ${CUDAJIT_LLVM_CPU_LIBRARIES})
+  list(APPEND cudajit_llvm_names ${CUDAJIT_LLVM_${cudajit_back_end}_LIBRARIES})
 endif()
 
 # For AUTO, we follow the parent project. It has a feature unless its flags turn the feature off,

@@ -57,7 +57,8 @@ function(cudajit_seal member)
     COMMENT "Sealing ${name}" VERBATIM)
 endfunction()
 
-# Seals the member that holds the bridge, LLVM and the C++ runtime. Further arguments go to cudajit_seal.
+# Seals the member that holds the bridge, LLVM and the C++ runtime. KEEP matches more lines of
+# llvm-pruned.txt that do not apply to it.
 function(cudajit_seal_llvm member cpu_objects)
   set(layout "${CMAKE_CURRENT_BINARY_DIR}/llvm.ld")
   set(hot "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-hot.txt")
@@ -69,16 +70,18 @@ function(cudajit_seal_llvm member cpu_objects)
   file(STRINGS "${hot}" starts REGEX "^[^#]")
   string(REGEX REPLACE "([^ ;]+)[ ;]?" ".text.\\1*\n" hot_sections "${starts}")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm.ld.in" "${layout}" @ONLY)
-  set(prune)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    set(prune PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" KEEP "")
+  set(keep X86_64 ${arg_KEEP})
+  if(cudajit_architecture STREQUAL aarch64)
+    set(keep ARM ${arg_KEEP})
   endif()
+  list(JOIN keep "|" keep)
   set(flags -T "${layout}")
   if(CUDAJIT_PROFILE STREQUAL generate)
     list(APPEND flags --undefined=__llvm_profile_raw_version)
   endif()
   cudajit_seal("${member}" OURS cudajit_bridge cudajit_bridge_clang cudajit_bridge_hooks ${cpu_objects}
-    cudajit_instructions cudajit_zstd_hooks ${prune} ${ARGN}
+    cudajit_instructions cudajit_zstd_hooks PRUNE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/llvm-pruned.txt" KEEP "${keep}"
     OTHERS ${cudajit_llvm_archives} ${cudajit_cxx_runtime} DEPENDS "${layout}"
     FLAGS ${flags})
 endfunction()

@@ -13,6 +13,16 @@ test_compile_reads_files_and_standard_input() {
   same "$(cat "my kérnels/out.ptx")" "$ptx"
 }
 
+test_host_abis_agree_with_their_compilers() {
+  layouts=$root/tests/cases/host-abi/layouts.h
+  g++ -fsyntax-only -std=c++20 -DCOLUMN="$([ "$(uname -m)" = aarch64 ] && echo 1 || echo 0)" -x c++ "$layouts"
+  clang-22 --target=aarch64-linux-gnu -fsyntax-only -std=c++20 -DCOLUMN=1 -x c++ "$layouts"
+  clang-22 --target=x86_64-pc-windows-msvc -fsyntax-only -w -std=c++20 -DCOLUMN=2 -x c++ "$layouts"
+  cudajit compile -x cuda "$layouts" -std=c++20 -DCOLUMN=2 --host-abi=windows-x64 -o saved.cjp
+  contains "$(cudajit inspect saved.cjp)" "host ABI windows-x64"
+  same "$(cudajit inspect saved.cjp --json | jq -r .host_abi)" windows-x64
+}
+
 test_exit_status_tells_input_from_usage() {
   echo 'int x = ;' >bad.cu
   exits 1 "bad.cu:1:9: error: expected expression" cudajit compile bad.cu

@@ -2,10 +2,24 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
+# Sets `out` to the words that run the command. CMake itself adds the emulator only if it builds the command.
+function(_cudajit_command out)
+  get_target_property(location cudajit::command IMPORTED_LOCATION)
+  if(location AND CMAKE_CROSSCOMPILING)
+    set(${out} ${CMAKE_CROSSCOMPILING_EMULATOR} "${location}" PARENT_SCOPE)
+  else()
+    set(${out} cudajit::command PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Sets `out` to what `cudajit arch --format=cmake` prints, and `reason` to its error message.
 function(_cudajit_ask_gpus out reason)
   get_target_property(imported cudajit::command IMPORTED)
-  if(imported)
+  if(CMAKE_CROSSCOMPILING AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+    set(${out} "" PARENT_SCOPE)
+    set(${reason} "cudajit: a cross build cannot see its target's GPUs" PARENT_SCOPE)
+    return()
+  elseif(imported)
     get_target_property(command cudajit::command IMPORTED_LOCATION)
   else()
     # When cudajit is vendored, the command does not exist yet at configure time. So we build just
@@ -51,6 +65,11 @@ function(cudajit_embed target)
     message(FATAL_ERROR "cudajit_embed: give one or more source files, and with NAME just one")
   endif()
   set(words ${arg_OPTIONS})
+  _cudajit_command(command)
+  if(CUDAJIT_COMMAND)
+    set(command "${CUDAJIT_COMMAND}")
+    list(PREPEND words --host-abi=linux-${CMAKE_SYSTEM_PROCESSOR})
+  endif()
   if(arg_SOURCE OR NOT arg_ARCHITECTURES)
     list(APPEND words --source)
   endif()
@@ -84,7 +103,7 @@ function(cudajit_embed target)
     set(code "${folder}/${name}.cudajit.${ending}")
     set(header "${folder}/${name}.cudajit.h")
     add_custom_command(OUTPUT "${code}" "${header}"
-      COMMAND cudajit::command embed "${file}" --symbol ${name} -o "${code}" --header "${header}" -MD ${words}
+      COMMAND ${command} embed "${file}" --symbol ${name} -o "${code}" --header "${header}" -MD ${words}
       DEPENDS "${file}" cudajit::command DEPFILE "${code}.d" COMMENT "Embedding ${name}" VERBATIM)
     target_sources(${target} PRIVATE "${code}" "${header}")
   endforeach()
@@ -113,6 +132,7 @@ function(cudajit_target_sources target)
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/cudajit_cc/${target}")
   file(MAKE_DIRECTORY "${folder}")
+  _cudajit_command(command)
   set(objects)
   foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
     get_filename_component(file "${file}" ABSOLUTE)
@@ -121,13 +141,13 @@ function(cudajit_target_sources target)
     get_filename_component(stem "${file}" NAME_WLE)
     set(object "${folder}/${stem}-${unique}$<CONFIG>.o")
     add_custom_command(OUTPUT "${object}"
-      COMMAND cudajit::command cc -x cu -c "${file}" -o "${object}" -MD -MF "${object}.d" ${words}
+      COMMAND ${command} cc -x cu -c "${file}" -o "${object}" -MD -MF "${object}.d" ${words}
       DEPENDS "${file}" cudajit::command DEPFILE "${object}.d" COMMENT "Compiling ${name}" COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND objects "${object}")
   endforeach()
   if(arg_RELOCATABLE)
     set(linked "${folder}/linked-${unique}$<CONFIG>.o")
-    add_custom_command(OUTPUT "${linked}" COMMAND cudajit::command cc -dlink ${objects} -o "${linked}"
+    add_custom_command(OUTPUT "${linked}" COMMAND ${command} cc -dlink ${objects} -o "${linked}"
       DEPENDS ${objects} COMMENT "Linking the device code of ${target}" VERBATIM)
     list(APPEND objects "${linked}")
   endif()

@@ -342,6 +342,7 @@ struct program : handle<cudajit_program> {
 
   // These views and pointers stay valid as long as the program.
   [[nodiscard]] std::string_view target() const { return cudajit_program_target(get()); }
+  [[nodiscard]] std::string_view host_abi() const { return cudajit_program_host_abi(get()); }
   [[nodiscard]] std::string_view log() const { return cudajit_program_log(get()); }
   [[nodiscard]] std::string_view ptx() const { return view(cudajit_program_ptx); }
   [[nodiscard]] std::string_view cubin() const { return view(cudajit_program_cubin); }

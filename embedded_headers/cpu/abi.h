@@ -104,7 +104,7 @@ typedef enum {
   CJ_CPU_FROM_UNSIGNED,
   CJ_CPU_FROM_DOUBLE
 } cj_cpu_operation;
-// The values are those of the processor's control register.
+// The values are those of cj_rounding, in impl/base/os/processor.h.
 typedef enum { CJ_CPU_NEAREST, CJ_CPU_DOWN, CJ_CPU_UP, CJ_CPU_TO_ZERO } cj_cpu_rounding;
 
 // How a texture or surface is addressed.

@@ -5,7 +5,7 @@
 #define CUDA_VERSION 13000
 
 typedef unsigned cuuint32_t;
-typedef unsigned long cuuint64_t;
+typedef __UINT64_TYPE__ cuuint64_t;
 
 typedef unsigned long long CUdeviceptr_v2;
 typedef CUdeviceptr_v2 CUdeviceptr;

@@ -80,7 +80,11 @@ static void run(bridge_function *product, const char *source, cj_strings flags, 
   const cj_bridge_job job = {
       .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output},
       .target = {CJ_TARGET_GPU, .sm = 50, .ptx = 70}}; // the library must serve the oldest GPU
-  const cj_bridge_source input = {.args = {cj_strings_items(&flags), flags.count}, .path = source};
+  // The libraries serve every ABI, and OpenCL too, whose types are those of linux-x86_64.
+  const cj_bridge_source input = {.abi = product == cj_bridge_compile_library ? CJ_ABI_LINUX_X86_64
+                                                                              : CJ_OWN_ABI,
+                                  .args = {cj_strings_items(&flags), flags.count},
+                                  .path = source};
   if (cj_strings_failed(&flags) || product(&job, &input) || had_error || !output.size ||
       output.failed)
     errx(1, "cannot compile %s", source);
@@ -108,15 +112,7 @@ static void survey_plain(const char *standard) {
 static void make(bridge_function *product, const char *source, unsigned standard,
                  const char *const *more, const char *path) {
   cj_strings flags = {0};
-  add_all(&flags, cj_dialect_flags, CJ_COUNT(cj_dialect_flags));
-  add_all(&flags, cj_lenient_flags, CJ_COUNT(cj_lenient_flags));
-  // We name the newest GPU, so that Clang declares every builtin.
-  static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
-                                      "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
-  add_all(&flags, extra, CJ_COUNT(extra));
-  cj_strings_add(&flags, "-std=c++%02u", standard);
-  cj_strings_add(&flags, "-ffp-contract=%s", product == cj_bridge_compile_library ? "off" : "fast");
-
+  cj_add_baking_flags(standard, product == cj_bridge_compile_library ? "off" : "fast", &flags);
   for (; more && *more; more++) cj_strings_add(&flags, "%s", *more);
 
   run(product, source, flags, path);
@@ -127,7 +123,7 @@ static void make_headers(unsigned standard) {
   char path[sizeof entries->path];
   char text[sizeof entries->path];
   snprintf(base, sizeof base, CJ_PRELUDE_PATH_FORMAT, standard);
-  make(cj_bridge_precompile_header, CJ_EMBEDDED "prelude/prelude.h", standard, NULL, base);
+  make(cj_bridge_precompile_header, CJ_PRELUDE_SOURCE, standard, NULL, base);
 
   for (size_t i = 0; i < CJ_COUNT(cj_gpu_tiers); i++) {
     snprintf(path, sizeof path, CJ_TIER_PATH_FORMAT, standard, cj_gpu_tiers[i]);
@@ -190,9 +186,7 @@ int main(int argc, char **argv) {
   make(cj_bridge_precompile_header, survey, 3, NULL, NULL);
   make(cj_bridge_compile_library, CJ_EMBEDDED "math/library.cu", 17, NULL, CJ_LIBRARY_PATH);
   make(cj_bridge_compile_library, CJ_EMBEDDED "cpu/library.cu", 20, NULL, CJ_CPU_LIBRARY_PATH);
-  char prelude[sizeof entries->path];
-  snprintf(prelude, sizeof prelude, CJ_TIER_PATH_FORMAT, 20U, 0U);
-  const char *const on_cuda[] = {"-fno-validate-pch", "-include-pch", prelude, NULL};
+  const char *const on_cuda[] = {"-include", "prelude.h", NULL};
   make(cj_bridge_compile_library, CJ_EMBEDDED "opencl/library.cu", 20, on_cuda,
        CJ_OPENCL_LIBRARY_PATH);
   if (!read_entry("clang/opencl-c-base.h")) err(1, "opencl-c-base.h");

@@ -8,6 +8,7 @@
 
 #include "cudajit.h"
 #include "program/format.h"
+#include "target/abi.h"
 #include "target/target.h"
 
 #include <stdbool.h>
@@ -22,7 +23,6 @@ extern "C" {
 #define CJ_LIBRARY_PATH CJ_EMBEDDED "baked/math.bc"
 #define CJ_CPU_LIBRARY_PATH CJ_EMBEDDED "baked/cpu.bc"
 #define CJ_OPENCL_LIBRARY_PATH CJ_EMBEDDED "baked/opencl.bc"
-#define CJ_CPU_TRIPLE "x86_64-unknown-linux-gnu"
 
 // With `as_nvrtc`, each #include first asks for the name that it spells, between these two.
 #define CJ_SPELLED_START "/__spelled/"
@@ -137,6 +137,7 @@ typedef enum { CJ_SOURCE_CUDA, CJ_SOURCE_OPENCL, CJ_SOURCE_PLAIN } cj_bridge_lan
 typedef struct {
   cj_bridge_language language;
   bool is_program;        // CUDA with host code, of which we compile one side
+  cj_abi abi;             // OpenCL ignores it
   cj_bridge_strings args; // for clang -cc1, without the input
   const char *path;       // the input
   cj_bridge_top top;

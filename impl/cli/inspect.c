@@ -23,6 +23,7 @@ static const cudajit_kernel_usage *usage_of(cudajit_module *module,
 // Both forms say more if there is a module.
 static void print_text(const cudajit_program *program, cudajit_module *module) {
   printf("target %s\n", cudajit_program_target(program));
+  printf("host ABI %s\n", cudajit_program_host_abi(program));
   const cudajit_kernel_info *kernel;
   for (size_t i = 0; (kernel = cudajit_program_kernel(program, i)); i++) {
     printf("kernel %s(", kernel->name);
@@ -57,6 +58,7 @@ static void print_field(const char *before, const char *key, const char *value) 
 
 static void print_json(const cudajit_program *program, cudajit_module *module) {
   print_field("{\n  ", "target", cudajit_program_target(program));
+  print_field(",\n  ", "host_abi", cudajit_program_host_abi(program));
   if (module) print_field(",\n  ", "assembler_log", cudajit_module_log(module));
   printf(",\n  \"kernels\": [");
   const cudajit_kernel_info *kernel;

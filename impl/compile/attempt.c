@@ -7,6 +7,7 @@
 #include "compile/kinds.h"
 #include "compile/language.h"
 #include "compile/names.h"
+#include "compile/other_prelude.h"
 #include "compile/reading.h"
 #include "compile/reuse.h"
 
@@ -31,6 +32,7 @@ cudajit_error *cj_attempt_prepare(cj_attempt *attempt) {
 
 void cj_attempt_free(cj_attempt *attempt) {
   cj_buffer_free(&attempt->source);
+  cj_buffer_free(&attempt->other_prelude);
   cj_buffer_free(&attempt->hints);
   cj_options_free(&attempt->options);
 }
@@ -42,6 +44,7 @@ cj_files cj_attempt_files(const cj_attempt *attempt) {
                     .use_disk = !attempt->options.no_file_access,
                     .as_nvrtc = attempt->options.nvrtc,
                     .allowed_folders = &attempt->options.allowed_folders,
+                    .preamble = attempt->other_prelude.size ? &attempt->other_prelude : NULL,
                     .trail = attempt->trail,
                     .ask_for_file = attempt->ask_for_file};
 }
@@ -80,7 +83,7 @@ static int run_bridge(const cj_attempt *attempt, const cj_reuse *reuse, cj_findi
   source.top = top;
   source.take_shortcuts = !options->parse_all && options->language == CJ_CUDA;
   source.baked_folder = folder;
-  if (!options->is_program)
+  if (!options->is_program && options->abi == CJ_OWN_ABI)
     source.baked_headers = (cj_bridge_strings){cj_baked_headers, CJ_COUNT(cj_baked_headers)};
   source.build_options = cj_buffer_text(&build_options);
   source.check_args = cj_strings_view(&check_flags);
@@ -133,6 +136,7 @@ static cudajit_error *read_once(cj_attempt *attempt, cj_reuse *reuse, bool *agai
 
 static cudajit_error *compile_and_confirm(cj_attempt *attempt, cudajit_program **program) {
   enum { MOST_READINGS = 32 };
+  CJ_TRY(cj_make_other_prelude(attempt));
   cj_reuse reuse = {0};
   cj_reuse_begin(&reuse, attempt);
   cudajit_error *error = NULL;

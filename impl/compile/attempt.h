@@ -24,8 +24,9 @@ typedef struct {
   const cj_host_side *host_side; // NULL for a compile of kernels
 
   // The compile sets the rest.
-  cj_buffer hints;   // see cj_bridge_host.hint
-  bool saw_the_time; // the source used __TIME__ or __DATE__
+  cj_buffer other_prelude; // see other_prelude.h
+  cj_buffer hints;         // see cj_bridge_host.hint
+  bool saw_the_time;       // the source used __TIME__ or __DATE__
 } cj_attempt;
 
 // Chooses the language and builds the source, once the first three fields are set.

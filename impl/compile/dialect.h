@@ -3,12 +3,14 @@
 #ifndef CJ_DIALECT_H
 #define CJ_DIALECT_H
 
+#include "base/error.h"
 #include "bridge/bridge.h"
 
 // Precompiled headers, by C++ standard.
 #define CJ_BAKED_FOLDER_FORMAT CJ_EMBEDDED "baked/c++%02u/"
 #define CJ_PRELUDE_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "prelude.pch"
 #define CJ_TIER_PATH_FORMAT CJ_BAKED_FOLDER_FORMAT "sm_%u.pch"
+#define CJ_PRELUDE_SOURCE CJ_EMBEDDED "prelude/prelude.h"
 #define CJ_TRANSLATED_GROUPS CJ_EMBEDDED "translate/groups"
 #define CJ_PREAMBLE_PATH CJ_EMBEDDED "preamble.pch"
 
@@ -42,6 +44,21 @@ static const char *const cj_lenient_flags[] = {
     // These would warn about code that is normal in CUDA.
     "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute",
     "-Wno-deprecated-attributes", "-Wno-c++26-extensions", "-Wno-user-defined-literals"};
+
+// Adds the flags with which the prelude and the libraries are compiled. `fusing` is a value for
+// -ffp-contract.
+static inline void cj_add_baking_flags(unsigned standard, const char *fusing, cj_strings *flags) {
+  // We name the newest GPU, so that Clang declares every builtin.
+  static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
+                                      "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
+  for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
+    cj_strings_add(flags, "%s", cj_dialect_flags[i]);
+  for (size_t i = 0; i < CJ_COUNT(cj_lenient_flags); i++)
+    cj_strings_add(flags, "%s", cj_lenient_flags[i]);
+  for (size_t i = 0; i < CJ_COUNT(extra); i++) cj_strings_add(flags, "%s", extra[i]);
+  cj_strings_add(flags, "-std=c++%02u", standard);
+  cj_strings_add(flags, "-ffp-contract=%s", fusing);
+}
 
 // The flags for both sides of a whole program. The system's folders come between the two lists, so
 // that its standard headers win over those that we have for kernels.
@@ -108,8 +125,7 @@ static const char *const cj_plain_cxx_flags[] = {"-xc++",
                                                  CJ_EMBEDDED "libcxx"};
 static const char *const cj_plain_flags[] = {"-triple",
                                              CJ_CPU_TRIPLE,
-                                             "-tune-cpu",
-                                             "generic",
+                                             CJ_BASELINE_FLAGS,
                                              "-pic-level",
                                              "2",
                                              "-pic-is-pie",

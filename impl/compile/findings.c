@@ -106,6 +106,8 @@ static cudajit_error *conclude(cj_findings *findings, cudajit_program **program)
   char name[CJ_TARGET_NAME_SIZE];
   cj_target_name(findings->target, name);
   record(findings, (cj_record){CJ_RECORD_TARGET, .strings = {name}});
+  if (findings->abi != CJ_ABI_LINUX_X86_64)
+    record(findings, (cj_record){CJ_RECORD_HOST_ABI, .strings = {cj_abi_name(findings->abi)}});
   if (!succeeded || !findings->strip) {
     cj_buffer_append(&findings->records, findings->diagnostics.data, findings->diagnostics.size);
     record(findings, (cj_record){CJ_RECORD_LOG, .strings = {cj_buffer_text(&findings->log)},

@@ -8,6 +8,7 @@
 typedef struct {
   cj_files files;
   cj_target target;
+  cj_abi abi;
   bool strip;
   // Jitify 2 learns which headers a source uses from a warning in each, so none may be left out.
   bool long_log;

@@ -38,12 +38,14 @@ static void add_prelude(const cj_options *options, cj_target target, cj_strings 
   bool move_forward = cj_chosen(options->move_forward, true);
   bool initializer_list = cj_chosen(options->initializer_list, true);
   cj_strings_add(flags, "-include-pch");
-  if (move_forward && initializer_list) {
+  if (move_forward && initializer_list && options->abi == CJ_OWN_ABI) {
     size_t tier = CJ_COUNT(cj_gpu_tiers) - 1;
     while (cj_gpu_tiers[tier] > target.sm) tier--;
     cj_strings_add(flags, CJ_TIER_PATH_FORMAT, options->standard, cj_gpu_tiers[tier]);
   } else {
-    cj_strings_add(flags, CJ_PRELUDE_PATH_FORMAT, options->standard);
+    if (options->abi == CJ_OWN_ABI)
+      cj_strings_add(flags, CJ_PRELUDE_PATH_FORMAT, options->standard);
+    else cj_strings_add(flags, CJ_PREAMBLE_PATH); // see other_prelude.h
     cj_strings_add(flags, "-include" CJ_EMBEDDED "prelude/per_gpu.h");
   }
   cj_strings_add(flags, "-include" CJ_EMBEDDED "prelude/per_compile.h");

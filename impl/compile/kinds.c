@@ -50,9 +50,12 @@ static cj_bridge_lowering gpu_lowering(const cj_options *options) {
 
 static cudajit_error *refuse_for_cpu(cj_target target, const cj_options *options) {
 #ifdef CJ_WITH_CPU
-  if (cj_is_plain(options) || target.level >= CJ_KERNEL_LEVEL) return NULL;
-  return cj_error(CUDAJIT_ERROR_TARGET, "kernels need cpu+v%d, which has AVX2 and FMA, or later",
-                  CJ_KERNEL_LEVEL);
+  if (target.architecture != CJ_OWN_ARCHITECTURE)
+    return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
+                    "this cudajit generates CPU code only for " CJ_ARCHITECTURE
+                    "; use the cudajit for the other architecture");
+  if (cj_is_plain(options) || cj_cpu_runs_kernels(target)) return NULL;
+  return cj_error(CUDAJIT_ERROR_TARGET, "kernels need cpu+v3, which has AVX2 and FMA, or later");
 #else
   (void)target, (void)options;
   return cj_error(CUDAJIT_ERROR_UNSUPPORTED, "this cudajit was built without CUDAJIT_CPU");

@@ -45,6 +45,13 @@ static cudajit_error *check_options(const cudajit_compile_desc *desc, cj_target 
   if (has_host_code && options->language != CJ_CUDA) return refuse("--host-code is for CUDA");
   if (has_host_code && !rules->makes_source && (options->nvrtc || options->default_device))
     return refuse("--host-code cannot go with --nvrtc or -default-device");
+  if (options->abi != CJ_OWN_ABI && (plain || has_host_code))
+    return cj_error(
+        CUDAJIT_ERROR_OPTION,
+        "host code and plain C and C++ are always compiled for this host, so --host-abi must be %s",
+        cj_abi_name(CJ_OWN_ABI));
+  if (options->abi == CJ_ABI_WINDOWS_X64 && rules->makes_source && options->language == CJ_CUDA)
+    return refuse("the translator to OpenCL cannot follow the ABI windows-x64");
   return rules->refuse(target, options);
 }
 
@@ -67,6 +74,6 @@ cudajit_error *cj_choose_language(const cudajit_compile_desc *desc, cj_target ta
   if (options->language != CJ_CUDA || rules->makes_source) options->default_device = false;
   if (cj_is_plain(options)) options->parse_all = true;
   options->is_program = cj_chosen(options->host_code, false) && !rules->makes_source;
-  if (options->is_program) options->no_reuse = true;
+  if (options->is_program || options->abi != CJ_OWN_ABI) options->no_reuse = true;
   return NULL;
 }

@@ -21,6 +21,11 @@ static cudajit_error *common_target(cudajit_program *const *programs, size_t cou
       return cj_error(CUDAJIT_ERROR_TARGET,
                       "program %zu is for %s and the first for %s; compile all for one GPU", i + 1,
                       part->target_name, programs[0]->target_name);
+    if (part->abi != programs[0]->abi)
+      return cj_error(
+          CUDAJIT_ERROR_TARGET,
+          "program %zu follows the ABI %s and the first %s; compile all with one --host-abi", i + 1,
+          cj_abi_name(part->abi), cj_abi_name(programs[0]->abi));
     if (part->target.ptx > target->ptx) *target = part->target;
   }
   return NULL;
@@ -40,7 +45,8 @@ static void copy_reflection(const cudajit_program *part, cj_buffer *records, cj_
   for (cj_record record; cj_format_read(&reader, &record);) {
     if (record.tag == CJ_RECORD_KERNEL || record.tag == CJ_RECORD_GLOBAL)
       wanted = add_new(symbols, record.strings[1]);
-    else if (record.tag != CJ_RECORD_PARAM && record.tag != CJ_RECORD_BOUND_BLOCK)
+    else if (record.tag != CJ_RECORD_PARAM && record.tag != CJ_RECORD_BOUND_BLOCK &&
+             record.tag != CJ_RECORD_OTHER_LAYOUT)
       wanted = record.tag == CJ_RECORD_NAME;
     if (wanted) cj_format_write(records, record);
   }
@@ -54,6 +60,7 @@ cudajit_error *cudajit_link(cudajit_program *const *programs, size_t count,
   static const cudajit_compile_desc no_source;
   cj_findings findings = {.files = {.desc = &no_source, .source_name = ""}};
   CJ_TRY(common_target(programs, count, &findings.target));
+  findings.abi = programs[0]->abi;
   cj_bridge_file *parts = calloc(count, sizeof *parts);
   if (!parts) return cj_out_of_memory();
 

@@ -18,6 +18,7 @@
 const cj_option cj_option_table[] = {
   DOES(TARGET, "--gpu-architecture", "-arch", "TARGET", "choose the target, such as sm_90, sm_90a, compute_75, native (the first GPU), cpu or opencl"),
   DOES(PTX_VERSION, "--ptx-version", "", "X.Y", "choose the PTX version; the default is the oldest that supports the target and the code"),
+  DOES(HOST_ABI, "--host-abi", "", "linux-x86_64|linux-aarch64|windows-x64", "follow the ABI of the host that will load the program; the default is this host's"),
   DOES(STANDARD, BOTH("std"), "STANDARD", "choose c++03, c++11, c++14, c++17 (the default) or c++20; for plain C, choose c99, c11, c17 (the default) or c23"),
   DOES(LANGUAGE, "--language", "-x", "cuda|cl|clcpp|c|c++", "choose the language instead of going by the file extension, where .cl means OpenCL C and .clcpp means C++ for OpenCL; for the target cpu, .c means C, and .cpp, .cc and .cxx mean C++"),
   DOES(NVRTC_VERSION, "--nvrtc", "", "12|13", "follow that version of NVRTC where cudajit has rules of its own: in its version macros, its order of searching for headers, its symbols, and in leaving undefined functions to the driver"),

@@ -150,6 +150,9 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
     valid = strcmp(value, "12") == 0 || strcmp(value, "13") == 0;
     options->nvrtc = (unsigned)strtoul(value, NULL, 10);
     break;
+  case HOST_ABI:
+    valid = (options->abi = cj_abi_named(value)) != CJ_ABI_COUNT;
+    break;
   case STANDARD: {
     static const char *const standards[] = {"c++03", "c++11", "c++14", "c++17", "c++20"};
     valid = false;
@@ -259,7 +262,7 @@ static cudajit_error *parse_all(const char *const *words, size_t count, cj_optio
 }
 
 cudajit_error *cj_options_parse(const char *const *words, size_t count, cj_options *options) {
-  *options = (cj_options){.standard = CJ_DEFAULT_STANDARD};
+  *options = (cj_options){.standard = CJ_DEFAULT_STANDARD, .abi = CJ_OWN_ABI};
   for (size_t i = 0; i < count; i++)
     if (!words[i]) return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "options[%zu] is NULL", i);
   CJ_TRY(parse_all(words, count, options));

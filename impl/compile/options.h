@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "cudajit.h"
+#include "target/abi.h"
 
 // A boolean option that remembers whether it was given, because its default may depend on other
 // options such as --use_fast_math.
@@ -16,6 +17,7 @@ typedef struct {
   unsigned ptx;        // 0 when not given
   unsigned standard;   // 3, 11, 14, 17 or 20
   unsigned c_standard; // 99, 11, 17 or 23; 0 when not given
+  cj_abi abi;
   cj_language language;
   bool language_was_guessed;
   const char *opencl_standard; // "CL1.2"; NULL when not given

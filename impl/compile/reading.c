@@ -10,6 +10,7 @@ void cj_end_source(const cj_options *options, cj_buffer *source) {
 cj_findings cj_reading_findings(const cj_attempt *attempt) {
   return (cj_findings){.files = cj_attempt_files(attempt),
                        .target = attempt->target,
+                       .abi = attempt->options.abi,
                        .strip = attempt->options.strip,
                        .long_log = attempt->options.nvrtc};
 }
@@ -26,6 +27,7 @@ cj_bridge_source cj_reading_source(const cj_attempt *attempt, const cj_strings *
                                         : cj_is_opencl(options) ? CJ_SOURCE_OPENCL
                                                                 : CJ_SOURCE_CUDA,
                             .is_program = options->is_program,
+                            .abi = options->abi,
                             .args = cj_strings_view(flags),
                             .hints = (const void *)attempt->hints.data,
                             .hint_count = attempt->hints.size / sizeof(uint64_t),

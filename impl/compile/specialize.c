@@ -55,8 +55,13 @@ static void copy_reflection(const cudajit_program *program, const cj_bridge_bind
                             cj_buffer *records, cj_strings *symbols) {
   cj_reader reader = cj_format_reader(program->bytes.data, program->bytes.size);
   bool in_kernel = false;
+  bool copied = false;
   size_t param = 0;
   for (cj_record record; cj_format_read(&reader, &record);) {
+    if (record.tag == CJ_RECORD_OTHER_LAYOUT) {
+      if (copied) cj_format_write(records, record);
+      continue;
+    }
     if (record.tag != CJ_RECORD_PARAM)
       in_kernel =
           record.tag == CJ_RECORD_KERNEL && strcmp(record.strings[1], bindings->kernel) == 0;
@@ -65,9 +70,9 @@ static void copy_reflection(const cudajit_program *program, const cj_bridge_bind
          i++)
       names_other_kernel |= strcmp(record.strings[1], program->kernels[i].symbol) == 0 &&
                             strcmp(record.strings[1], bindings->kernel) != 0;
-    if (!in_kernel && record.tag != CJ_RECORD_GLOBAL &&
-        (record.tag != CJ_RECORD_NAME || names_other_kernel))
-      continue;
+    copied = in_kernel || record.tag == CJ_RECORD_GLOBAL ||
+             (record.tag == CJ_RECORD_NAME && !names_other_kernel);
+    if (!copied) continue;
     cj_format_write(records, record);
     if (record.tag == CJ_RECORD_KERNEL || record.tag == CJ_RECORD_GLOBAL)
       cj_strings_add(symbols, "%s", record.strings[1]);
@@ -86,7 +91,8 @@ static cudajit_error *run_bridge(const cudajit_program *program, cj_bridge_bindi
                                  cudajit_cancel *cancel, cudajit_program **specialized) {
   const cudajit_compile_desc no_source = {.cancel = cancel};
   cj_findings findings = {.files = {.desc = &no_source, .source_name = ""},
-                          .target = program->target};
+                          .target = program->target,
+                          .abi = program->abi};
   cj_strings symbols = {0};
   cj_findings_begin(&findings);
   copy_reflection(program, &bindings, &findings.records, &symbols);

@@ -21,6 +21,8 @@ bool dropin_refused_private_entry(void) { return false; }
 
 #else
 
+#include "../base/os/forwarding.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
@@ -120,39 +122,7 @@ cudajit_function dropin_private_entry(void) {
   return theirs ? theirs : (cudajit_function)refuse_private_entry;
 }
 
-// No document describes the entry's parameters. So we keep every register that can hold one while
-// we look the entry up, and then jump to it with the caller's stack.
-#ifdef __x86_64__
-__asm__(".pushsection .text\n"
-        ".globl __nvrtcCPEx\n"
-        ".type __nvrtcCPEx, @function\n"
-        "__nvrtcCPEx:\n"
-        "  .cfi_startproc\n"
-        "  endbr64\n"
-        "  .irp each, rdi, rsi, rdx, rcx, r8, r9, rax\n"
-        "    push %\\each\n"
-        "    .cfi_adjust_cfa_offset 8\n"
-        "  .endr\n"
-        "  sub $128, %rsp\n"
-        "  .cfi_adjust_cfa_offset 128\n"
-        "  .irp each, 0, 1, 2, 3, 4, 5, 6, 7\n"
-        "    movups %xmm\\each, 16 * \\each(%rsp)\n"
-        "  .endr\n"
-        "  call dropin_private_entry\n"
-        "  mov %rax, %r11\n"
-        "  .irp each, 0, 1, 2, 3, 4, 5, 6, 7\n"
-        "    movups 16 * \\each(%rsp), %xmm\\each\n"
-        "  .endr\n"
-        "  add $128, %rsp\n"
-        "  .cfi_adjust_cfa_offset -128\n"
-        "  .irp each, rax, r9, r8, rcx, rdx, rsi, rdi\n"
-        "    pop %\\each\n"
-        "    .cfi_adjust_cfa_offset -8\n"
-        "  .endr\n"
-        "  jmp *%r11\n"
-        "  .cfi_endproc\n"
-        ".size __nvrtcCPEx, . - __nvrtcCPEx\n"
-        ".popsection\n");
-#endif
+// No document describes the entry's parameters, so we pass on whatever may be one.
+__asm__(CJ_FORWARDING_FUNCTION("__nvrtcCPEx", "dropin_private_entry"));
 
 #endif

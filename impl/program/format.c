@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, NEWEST_VERSION = 5 };
+enum { WORD = 8, VERSION_AT = WORD, SIZE_AT = 2 * WORD, RECORDS_AT = 3 * WORD, NEWEST_VERSION = 6 };
 static const char magic[WORD] = {'\x89', 'c', 'u', 'd', 'a', 'j', 'i', 't'};
 
 static const struct {
@@ -24,6 +24,7 @@ static const struct {
     [CJ_RECORD_OPENCL] = {0, 3},        [CJ_RECORD_HOST_SOURCE] = {0, 1},
     [CJ_RECORD_HIDDEN] = {0, 1},        [CJ_RECORD_FOLLOWS_POINTERS] = {0, 0},
     [CJ_RECORD_INITIAL_VALUE] = {0, 1}, [CJ_RECORD_SUB_GROUPS] = {0, 0},
+    [CJ_RECORD_HOST_ABI] = {0, 1},      [CJ_RECORD_OTHER_LAYOUT] = {0, 2},
 };
 
 // A string is followed by its NUL, and by zeros up to the next word.
@@ -66,7 +67,8 @@ static void set_word(char *bytes, uint64_t word) {
 static uint64_t first_version_with(cj_record record) {
   if (record.tag == CJ_RECORD_PARAM && record.numbers[2] > CUDAJIT_KIND_POINTER) return 4;
   return 1U + (record.tag >= CJ_RECORD_IR) + (record.tag >= CJ_RECORD_OBJECT) +
-         (record.tag >= CJ_RECORD_OPENCL) + (record.tag >= CJ_RECORD_SUB_GROUPS);
+         (record.tag >= CJ_RECORD_OPENCL) + (record.tag >= CJ_RECORD_SUB_GROUPS) +
+         (record.tag >= CJ_RECORD_HOST_ABI);
 }
 
 void cj_format_end(cj_buffer *bytes) {

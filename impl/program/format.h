@@ -38,6 +38,11 @@ typedef enum {
   CJ_RECORD_INITIAL_VALUE = 21,    // of the last global; strings: bytes
   // From format version 5 on:
   CJ_RECORD_SUB_GROUPS = 22, // the OpenCL source uses sub-groups as warps if the device has them
+  // From format version 6 on:
+  CJ_RECORD_HOST_ABI = 23, // strings: name; without this record it is linux-x86_64
+  // The last parameter or global has another layout in this ABI; strings: the ABI, words for which
+  // parameter or global it is
+  CJ_RECORD_OTHER_LAYOUT = 24,
   CJ_RECORD_END
 } cj_record_tag;
 

@@ -113,6 +113,14 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
   case CJ_RECORD_SUB_GROUPS:
     program->uses_sub_groups = true;
     return true;
+  case CJ_RECORD_HOST_ABI:
+    return (program->abi = cj_abi_named(string[0])) != CJ_ABI_COUNT;
+  case CJ_RECORD_OTHER_LAYOUT: {
+    cj_abi abi = cj_abi_named(string[0]);
+    if (abi != CJ_ABI_COUNT && !program->other_layouts[abi])
+      program->other_layouts[abi] = string[1];
+    return abi != CJ_ABI_COUNT;
+  }
   case CJ_RECORD_END:
     break;
   }

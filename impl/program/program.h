@@ -3,6 +3,7 @@
 #define CJ_PROGRAM_H
 
 #include "program/format.h"
+#include "target/abi.h"
 #include "target/target.h"
 
 #include <stdatomic.h>
@@ -24,6 +25,9 @@ struct cudajit_program {
 
   const char *target_name;
   cj_target target;
+  cj_abi abi;
+  const char
+      *other_layouts[CJ_ABI_COUNT]; // for each ABI, something that it lays out otherwise, or NULL
   const char *ptx;
   size_t ptx_size;
   const char *cubin;

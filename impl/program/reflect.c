@@ -18,6 +18,10 @@ const char *cudajit_program_target(const cudajit_program *program) {
   return program ? program->target_name : "";
 }
 
+const char *cudajit_program_host_abi(const cudajit_program *program) {
+  return program ? cj_abi_name(program->abi) : "";
+}
+
 const char *cudajit_program_ptx(const cudajit_program *program, size_t *size) {
   return program ? sized(program->ptx, program->ptx_size, size) : sized("", 0, size);
 }

@@ -5,12 +5,22 @@
 
 #include <stdlib.h>
 
+static cudajit_error *refuse_to_load(const cudajit_device *device, const cudajit_program *program) {
+  CJ_TRY(device->backend->accepts(device, program));
+  const char *what = program->other_layouts[CJ_OWN_ABI];
+  if (!what) return NULL;
+  return cj_error(CUDAJIT_ERROR_TARGET,
+                  "the program follows the ABI %s, in which %s has another layout than on this "
+                  "host; compile it with --host-abi=%s",
+                  cj_abi_name(program->abi), what, cj_abi_name(CJ_OWN_ABI));
+}
+
 cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *program,
                                    cudajit_module **module) {
   CJ_RESULT(module);
   CJ_REQUIRE(device);
   CJ_REQUIRE(program);
-  CJ_TRY(device->backend->accepts(device, program));
+  CJ_TRY(refuse_to_load(device, program));
   size_t count = cudajit_program_kernel_count(program);
   cudajit_module *made = calloc(1, sizeof *made + count * sizeof made->kernels[0]);
   if (!made) return cj_out_of_memory();
@@ -35,11 +45,13 @@ cudajit_error *cudajit_module_load(cudajit_device *device, cudajit_program *prog
 
 // The best code is that for the newest GPU. For the same GPU, architecture-specific code beats
 // family-specific code, which beats portable code. After that the newer PTX version wins, or the
-// higher x86-64 level.
-static unsigned rank(cj_target target) {
+// higher level of the CPU. Before all of that comes this host's own ABI.
+static unsigned rank(const cudajit_program *program) {
+  cj_target target = program->target;
   cj_target gpu = cj_target_cuda_model(target);
   unsigned variant = gpu.variant == 'a' ? 2 : gpu.variant == 'f';
-  return (gpu.sm * 3 + variant) * 1000 + gpu.ptx + target.level;
+  return (program->abi == CJ_OWN_ABI) * 1000000U + (gpu.sm * 3 + variant) * 1000 + gpu.ptx +
+         target.level;
 }
 
 cudajit_error *cudajit_module_load_best(cudajit_device *device, cudajit_program *const *programs,
@@ -52,9 +64,9 @@ cudajit_error *cudajit_module_load_best(cudajit_device *device, cudajit_program 
   cudajit_program *oldest = programs[0];
   for (size_t i = 0; i < count; i++) {
     CJ_REQUIRE(programs[i]);
-    cudajit_error *refusal = device->backend->accepts(device, programs[i]);
-    if (!refusal && (!best || rank(programs[i]->target) > rank(best->target))) best = programs[i];
-    if (rank(programs[i]->target) < rank(oldest->target)) oldest = programs[i];
+    cudajit_error *refusal = refuse_to_load(device, programs[i]);
+    if (!refusal && (!best || rank(programs[i]) > rank(best))) best = programs[i];
+    if (rank(programs[i]) < rank(oldest)) oldest = programs[i];
     cudajit_error_free(refusal);
   }
   // If no program fits, we load the least demanding one, so that its error says why.

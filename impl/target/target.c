@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/os/processor.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -69,11 +70,11 @@ static cudajit_error *unknown_target(const char *text) {
                      gpu->family     ? "|f]"
                      : gpu->specific ? "]"
                                      : "");
-  cudajit_error *error =
-      cj_error(CUDAJIT_ERROR_TARGET,
-               "unknown target '%s'; use native, opencl, cpu, cpu+v1 to cpu+v4, or sm_N "
-               "or compute_N where N is one of%s",
-               text, cj_buffer_text(&known));
+  cudajit_error *error = cj_error(
+      CUDAJIT_ERROR_TARGET,
+      "unknown target '%s'; use native, opencl, cpu, cpu+v1 to cpu+v4, cpu+aarch64, or sm_N "
+      "or compute_N where N is one of%s",
+      text, cj_buffer_text(&known));
   cj_buffer_free(&known);
   return error;
 }
@@ -91,8 +92,11 @@ static cudajit_error *parse_gpu(const char *text, const char *rest, cj_target *t
 }
 
 static cudajit_error *parse_cpu(const char *text, const char *rest, cj_target *target) {
-  target->level = skip(&rest, "+v") ? read_number(&rest) : cj_processor_level();
-  return *rest || !target->level || target->level > CJ_HIGHEST_LEVEL ? unknown_target(text) : NULL;
+  enum { HIGHEST_LEVEL = 4 };
+  if (!*rest) *target = cj_own_cpu();
+  else if (skip(&rest, "+v")) target->level = read_number(&rest);
+  else if (skip(&rest, "+aarch64")) target->architecture = CJ_AARCH64, target->level = 1;
+  return *rest || !target->level || target->level > HIGHEST_LEVEL ? unknown_target(text) : NULL;
 }
 
 static cudajit_error *parse_opencl(const char *text, const char *rest, cj_target *target) {
@@ -127,7 +131,7 @@ cj_target cj_target_cuda_model(cj_target target) {
 
 bool cj_target_same_processor(cj_target first, cj_target second) {
   return first.kind == second.kind && first.sm == second.sm && first.variant == second.variant &&
-         first.level == second.level;
+         first.architecture == second.architecture && first.level == second.level;
 }
 
 cudajit_error *cj_target_set_ptx(cj_target *target, unsigned ptx) {
@@ -153,13 +157,24 @@ void cj_target_name(cj_target target, char name[CJ_TARGET_NAME_SIZE]) {
   if (target.sm)
     snprintf(name, CJ_TARGET_NAME_SIZE, "%s%u%.1s+ptx%u", prefix, target.sm, &target.variant,
              target.ptx);
+  else if (target.architecture == CJ_AARCH64)
+    snprintf(name, CJ_TARGET_NAME_SIZE, "%s+aarch64", prefix);
   else if (target.level) snprintf(name, CJ_TARGET_NAME_SIZE, "%s+v%u", prefix, target.level);
   else snprintf(name, CJ_TARGET_NAME_SIZE, "%s", prefix);
 }
 
+cj_target cj_own_cpu(void) {
+  return (cj_target){CJ_TARGET_CPU, .architecture = CJ_OWN_ARCHITECTURE,
+                     .level = cj_processor_level()};
+}
+
+bool cj_cpu_runs_kernels(cj_target target) {
+  return target.architecture == CJ_AARCH64 || target.level >= 3;
+}
+
 const char *cj_cpu_name(cj_target target) {
   static const char *const names[] = {NULL, "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
-  return names[target.level];
+  return target.architecture == CJ_AARCH64 ? "generic" : names[target.level];
 }
 
 cudajit_error *cj_target_for_device(unsigned sm, unsigned driver, cj_target *target) {

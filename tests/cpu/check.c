@@ -236,6 +236,7 @@ TEST(cpu_check_covers_the_objects_that_are_linked_in) {
 
 // The first fixture calls cj_cpu_check, and the second has a cj_cpu_checks.
 TEST(cpu_check_runs_saved_programs) {
+  if (!ON_X86_64) skip("they are for x86-64");
   on_cpu = true, need_device();
   for (const char *const *name = LIST("checked", "checked-all"); *name; name++) {
     size_t size;

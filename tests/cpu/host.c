@@ -1,12 +1,12 @@
 // What keeps the host safe from kernels on the CPU, and its threads from each other.
 #include "device.h"
 
+#include <fenv.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 static cudajit_kernel *kernel_from(const char *source, const char *option) {
   on_cpu = true;
@@ -140,13 +140,15 @@ TEST(cpu_kernels_ignore_the_hosts_floating_point_mode) {
   cudajit_kernel *kernel = kernel_from(
       "__global__ void k(float *p) { p[0] += 0x1p-30f; p[1] /= 2; p[2] /= p[2]; }", NULL);
   float values[] = {1, 0x1p-126F, 0};
-  enum { UPWARD = 0x4000, FLUSH = 0x8040, TRAPS_MASKED = 0x1f80, INEXACT_MASKED = 0x1000 };
-  _mm_setcsr(UPWARD | FLUSH | INEXACT_MASKED);
+  fenv_t usual;
+  CHECK(fegetenv(&usual) == 0);
+  set_hostile_float_mode();
+  uint64_t before = float_mode();
   cudajit_error *error = cudajit_launch(kernel, LINE(1, 1), ARGS(POINTER(values)));
-  unsigned after = _mm_getcsr();
-  _mm_setcsr(TRAPS_MASKED);
+  uint64_t after = float_mode();
+  CHECK(fesetenv(&usual) == 0);
   OK(error);
-  CHECK_EQUAL(after, UPWARD | FLUSH | INEXACT_MASKED);
+  CHECK_EQUAL(after, before);
   CHECK(values[0] == 1 && values[1] == 0x1p-127F && values[2] != values[2]);
 }
 

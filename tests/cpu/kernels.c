@@ -15,7 +15,8 @@ TEST(cpu_refuses_what_only_a_gpu_has_at_its_line) {
   check_refused("int f(int n) {\n  __syncthreads();\n  return n < 2 ? n : f(n - 1) + f(n - 2);\n}\n"
                 "__global__ void k(int *p) { *p = f(*p); }",
                 2, "recursive");
-  FAILS(refusal("", LIST("-arch=cpu+v2")), TARGET, "AVX2");
+  FAILS(refusal("", LIST("-arch=" OTHER_CPU_TARGET)), UNSUPPORTED, "generates CPU code only for");
+  if (ON_X86_64) FAILS(refusal("", LIST("-arch=cpu+v2")), TARGET, "AVX2");
   FAILS(refusal("", LIST("-arch=cpu+v9")), TARGET, "unknown target");
   FAILS(refusal("", LIST("--check")), OPTION, "compute-sanitizer");
 }
@@ -46,15 +47,8 @@ static void check_doubles(cudajit_program *program) {
   cudajit_module_release(module);
 }
 
-static cudajit_program *restored(const char *path) {
-  size_t size;
-  const char *bytes = read_file(path, &size);
-  cudajit_program *program;
-  OK(cudajit_program_restore(bytes, size, &program));
-  return program;
-}
-
 TEST(cpu_runs_the_programs_of_format_3) {
+  if (!ON_X86_64) skip("they are for x86-64");
   on_cpu = true, need_device();
   check_doubles(restored("fixtures/format-3.cjp"));
   cudajit_library *library;
@@ -64,6 +58,7 @@ TEST(cpu_runs_the_programs_of_format_3) {
   CHECK_NEAR(((double (*)(double, double))function)(3, 4), 5, 0);
 }
 
+#if ON_X86_64
 TEST(cpu_takes_only_programs_for_its_instructions) {
   on_cpu = true, need_device();
   const char *source = read_file("fixtures/format-3.cu", NULL);
@@ -79,6 +74,7 @@ TEST(cpu_takes_only_programs_for_its_instructions) {
   OK(cudajit_module_load_best(device, programs, COUNT(programs), &module));
   CHECK(cudajit_module_program(module) == programs[!has_v4]);
 }
+#endif
 
 TEST(cpu_is_used_only_when_asked_for) {
   setenv("CUDAJIT_DRIVER", scratch("none"), 1);

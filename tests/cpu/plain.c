@@ -101,7 +101,7 @@ TEST(plain_code_reports_what_it_cannot_do) {
                            NULL, 0, &library),
       NOT_FOUND, "'absent'");
   FAILS(cudajit_library_load(compile("", NULL), NULL, 0, &library), TARGET, "target cpu");
-  FAILS(cudajit_library_load(compile("__global__ void k() {}", LIST("-arch=cpu+v3")), NULL, 0,
+  FAILS(cudajit_library_load(compile("__global__ void k() {}", LIST("-arch=" CPU_TARGET)), NULL, 0,
                              &library),
         INVALID_ARGUMENT, "has kernels");
   FAILS(refusal("int x;", LIST("-x", "c")), TARGET, "need the target cpu");
@@ -114,7 +114,7 @@ TEST(plain_code_reports_what_it_cannot_do) {
 TEST(plain_code_for_the_oldest_processors_converts_halves) {
   cudajit_library *library =
       loaded(compile("float f(float x, double y) { volatile _Float16 a = x, b = y; return a + b; }",
-                     LIST("-arch=cpu+v1", "-x", "c")),
+                     LIST("-arch=" OLDEST_CPU_TARGET, "-x", "c")),
              NULL, 0);
   CHECK(((float (*)(float, double))function_of(library, "f"))(2049, 0x1.8p-24) == 2048);
   CHECK(((float (*)(float, double))function_of(library, "f"))(0x1p-24F, 0x1.8p-24) == 0x3p-24F);

@@ -64,7 +64,7 @@ TEST(cache_key_covers_what_changes_the_result) {
              {{.source = source, .name = "other.cu"}},
              {{.source = source, .target = "sm_80"}},
              {{.source = source, .target = "sm_80+ptx87"}},
-             {{.source = source, .target = "cpu+v3"}},
+             {{.source = source, .target = CPU_TARGET}},
              {{.source = source}, LIST("-DA", "-DB")},
              {{.source = source}, LIST("-DA=-DB")},
              {{.source = source, .name_expressions = LIST("k<1>"), .name_expression_count = 1}},

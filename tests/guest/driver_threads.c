@@ -126,6 +126,7 @@ DRIVER_TEST(threads_can_be_cancelled_and_the_user_id_set) {
   check_count();
 }
 
+#if ON_X86_64 // elsewhere the canary does not lie in a thread's storage
 // A build with -fstack-protector would otherwise report a smashed stack at the first launch.
 TEST(mock_driver_has_the_hosts_stack_canary) {
   use_mock();
@@ -134,6 +135,7 @@ TEST(mock_driver_has_the_hosts_stack_canary) {
   DRIVER("cuMockCanary", W(&theirs));
   CHECK_EQUAL(theirs, own);
 }
+#endif
 
 // ---- Signals
 

@@ -2,41 +2,26 @@
 #include "device.h"
 
 #include <fenv.h>
-#include <xmmintrin.h>
-
-enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
 
 static const char source[] =
     "__global__ void k(double *o) { o[0] = sqrt(3.0); o[1] = sqrt(1e-310); o[2] = logf(0.f);"
     "  o[3] = sqrtf(-1.f); o[4] = expf(1000.f); o[5] = pow(0.0, -1.0);"
     "  o[6] = __log2f(0.f); o[7] = o[8] / 3; }";
 
-static void set_hostile_mode(void) {
-  CHECK(fesetround(FE_UPWARD) == 0);
-  _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
-  feclearexcept(FE_ALL_EXCEPT);
-  // This is feenableexcept, which musl lacks.
-  enum { TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
-  fenv_t mode;
-  CHECK(fegetenv(&mode) == 0);
-  mode.__control_word &= (unsigned short)~TRAPS, mode.__mxcsr &= ~((unsigned)TRAPS << 7);
-  CHECK(fesetenv(&mode) == 0);
-}
-
 TEST(guest_compiles_alike_in_any_floating_point_mode) {
-  const char *const targets[] = {"-arch=sm_80", "-arch=cpu+v3", "-arch=opencl"};
+  const char *const targets[] = {"-arch=sm_80", ("-arch=" CPU_TARGET), "-arch=opencl"};
   cudajit_program *usual[COUNT(targets)];
   for (size_t i = 0; i < COUNT(targets); i++) usual[i] = compile(source, LIST(targets[i]));
   CHECK_CONTAINS(cudajit_program_ptx(usual[0], NULL), "4610479282544200874"); // the root of 3
-  set_hostile_mode();
-  unsigned mode = _mm_getcsr();
+  set_hostile_float_mode();
+  uint64_t mode = float_mode();
   for (size_t i = 0; i < COUNT(targets); i++)
     CHECK(same_programs(usual[i], compile(source, LIST(targets[i]))));
-  CHECK_EQUAL(_mm_getcsr(), mode);
+  CHECK_EQUAL(float_mode(), mode);
 }
 
 ANY_DEVICE_TEST(loading_and_running_ignore_the_floating_point_mode) {
-  set_hostile_mode();
+  set_hostile_float_mode();
   cudajit_module *module = load_source(source, NULL, NULL);
   void *out = to_device((double[9]){[8] = 1}, 9 * sizeof(double));
   OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 1), ARGS(POINTER(out))));

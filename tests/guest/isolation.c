@@ -41,7 +41,7 @@ TEST(isolation_gives_what_a_plain_compile_gives) {
                                .header_count = 1,
                                .name_expressions = LIST("k<2>"),
                                .name_expression_count = 1};
-  for (const char *const *option = LIST("-lineinfo", "--pch", "--pch", "-arch=cpu+v3", "-dc");
+  for (const char *const *option = LIST("-lineinfo", "--pch", "--pch", "-arch=" CPU_TARGET, "-dc");
        *option; option++) {
     cudajit_program *programs[2];
     for (int i = 0; i < 2; i++)
@@ -293,7 +293,7 @@ TEST(isolation_gives_programs_or_errors_for_mutated_kernels) {
     const char *original = read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL);
     const char *other = read_file(files.gl_pathv[random_bits() % files.gl_pathc], NULL);
     const char *source = mutated(original, other, random_bits());
-    cudajit_compile_desc desc = {sizeof desc, source, .target = round % 8 ? "sm_90" : "cpu+v3",
+    cudajit_compile_desc desc = {sizeof desc, source, .target = round % 8 ? "sm_90" : CPU_TARGET,
                                  .isolator = isolator};
     cudajit_program *program;
     cudajit_error *error = cudajit_compile(&desc, &program);

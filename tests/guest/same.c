@@ -6,7 +6,7 @@
 
 TEST(same_bytes_in_every_process_and_folder) {
   const char *source = read_file("kernels/together.cu", NULL);
-  for (const char *const *option = LIST("-lineinfo", "-G", "-arch=cpu+v3", "--keep-ir", "-dc");
+  for (const char *const *option = LIST("-lineinfo", "-G", "-arch=" CPU_TARGET, "--keep-ir", "-dc");
        *option; option++) {
     // Each child starts LLVM afresh. The second compiles other code first, so its heap differs.
     for (int run = 0; run < 2; run++) {

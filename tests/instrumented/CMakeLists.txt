@@ -18,7 +18,7 @@ include_directories("${root}" "${root}/impl" ../support SYSTEM "${llvm_includes}
 link_libraries("${llvm_libraries}/libLLVMSupport.a" libzstd.a m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/impl/*.c)
-list(FILTER sources EXCLUDE REGEX "/(bake|cc|cli|nvrtc|runtime|foreign)/|licenses|debugger_hook|any_libc")
+list(FILTER sources EXCLUDE REGEX "/(bake|cc|cli|nvrtc|runtime|foreign|aarch64)/|licenses|debugger_hook|any_libc")
 add_library(library STATIC ${sources} "${built}/baked.c" "${built}/cccl.c" "${built}/build_id.c")
 target_link_libraries(library INTERFACE "${built}/cudajit_llvm.o")
 # The seal has renamed the functions that the bridge shares with the C sources.

@@ -152,6 +152,7 @@ TEST(opencl_runs_warps_of_formats_4_and_5) {
 }
 
 DEVICE_TEST(runs_the_opencl_program_of_format_4) {
+  if (on_cpu && !ON_X86_64) skip("it is for x86-64");
   cudajit_module *module =
       load_fixture(on_cpu ? "fixtures/format-4-cpu.cjp" : "fixtures/format-4-gpu.cjp");
   cudajit_image *image;

@@ -119,6 +119,14 @@ const char *ptx_of(const char *source, const char *const *options) {
   return cudajit_program_ptx(compile(source, options), NULL);
 }
 
+cudajit_program *restored(const char *path) {
+  size_t size;
+  const char *bytes = read_file(path, &size);
+  cudajit_program *program;
+  OK(cudajit_program_restore(bytes, size, &program));
+  return program;
+}
+
 bool same_programs(const cudajit_program *a, const cudajit_program *b) {
   size_t sizes[2];
   const void *bytes[] = {cudajit_program_save(a, &sizes[0]), cudajit_program_save(b, &sizes[1])};

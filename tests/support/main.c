@@ -119,8 +119,22 @@ static bool is_chosen(const char *name, char **prefixes) {
   return wanted || !any_wanted;
 }
 
+// An emulator translates the code that it meets, and the child of a fork inherits the translations.
+static void warm_up(void) {
+  for (const char *const *name = LIST("constructs", "reduce", "library"); *name; name++)
+    for (const char *const *target = LIST("-arch=sm_80", "-arch=cpu", "-arch=opencl"); *target;
+         target++) {
+      cudajit_program *program;
+      cudajit_error_free(try_compile(
+          (cudajit_compile_desc){.source = read_file(format("kernels/%s.cu", *name), NULL)},
+          LIST(*target), &program));
+      cudajit_program_release(program);
+    }
+}
+
 int main(int argc, char **argv) {
   (void)argc;
+  if (getenv("CUDAJIT_TEST_WARM_UP")) warm_up();
   int running = 0;
   for (struct test *test = tests; test < tests + test_count; test++) {
     if (!is_chosen(test->name, argv + 1)) continue;

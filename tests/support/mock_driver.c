@@ -149,11 +149,13 @@ int cuLaunchHostFunc(void *stream, void *(*function)(void *), void *data) {
   return pthread_create(&thread, NULL, function, data) || pthread_join(thread, NULL);
 }
 
+#ifdef __x86_64__
 // Gives the value that -fstack-protector checks on this thread.
 int cuMockCanary(unsigned long *canary) {
   __asm__("mov %%fs:0x28, %0" : "=r"(*canary));
   return 0;
 }
+#endif
 
 // This has as many arguments as the real driver's longest function, and weighs each by its place.
 int cuMockWeigh(double *sum, float a, long b, long c, long d, long e, long f, double g, long h,

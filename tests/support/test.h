@@ -3,6 +3,7 @@
 #define TEST_H
 
 #include "cudajit.h"
+#include "processor.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -69,6 +70,7 @@ cudajit_error *try_compile(cudajit_compile_desc desc, const char *const *options
                            cudajit_program **program);
 cudajit_program *compile(const char *source, const char *const *options);
 const char *ptx_of(const char *source, const char *const *options);
+cudajit_program *restored(const char *path);
 bool same_programs(const cudajit_program *a, const cudajit_program *b);
 // Returns the error of a compile that has to fail.
 cudajit_error *refusal(const char *source, const char *const *options);

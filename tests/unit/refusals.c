@@ -80,7 +80,7 @@ TEST(refusals_of_static_variables_that_threads_would_initialise) {
   const char *table = "\n__global__ void k(int *o) { __shared__ int a[4], b[4];"
                       "static int *t[2] = {a, b}; t[*o]++; *o = *t[o[1]]; }";
   FAILS(refusal(table, NULL), COMPILE, "source.cu:2:67: error: the static variable");
-  FAILS(refusal(table, LIST("-arch=cpu+v3")), COMPILE, "address of a __shared__");
+  FAILS(refusal(table, LIST("-arch=" CPU_TARGET)), COMPILE, "address of a __shared__");
 }
 
 TEST(refusals_of_names_that_ptx_reserves) {
@@ -98,7 +98,7 @@ TEST(refusals_of_narrow_local_addresses_on_the_cpu) {
   FAILS(
       refusal("__global__ void k(int *o) { int a[4] = {}; unsigned at = __cvta_generic_to_local(a);"
               "\n*o = *(int *)__cvta_local_to_generic(at + o[1]); }",
-              LIST("-arch=cpu+v3")),
+              LIST("-arch=" CPU_TARGET)),
       COMPILE, "a 32-bit address");
 }
 

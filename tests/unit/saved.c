@@ -106,7 +106,7 @@ TEST(saved_parts_of_format_1_link) {
   cudajit_program *linked;
   OK(cudajit_program_restore(bytes, size, &parts[0]));
   parts[1] = compile("extern __device__ int answer(); __global__ void k(int *p) { *p = answer(); }",
-                     LIST("-dc"));
+                     LIST("-dc", "--host-abi=linux-x86_64"));
   OK(cudajit_link(parts, 2, &linked));
   CHECK_CONTAINS(cudajit_program_ptx(linked, NULL), "424242");
 }

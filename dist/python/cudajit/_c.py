@@ -411,6 +411,7 @@ FUNCTIONS: dict[str, tuple[Any, bool, list[Any]]] = {
     "cudajit_isolator_create": (c.c_void_p, True, [c.POINTER(cudajit_isolator_desc), c.POINTER(c.c_void_p)]),
     "cudajit_isolator_release": (None, False, [c.c_void_p]),
     "cudajit_program_target": (c.c_char_p, False, [c.c_void_p]),
+    "cudajit_program_host_abi": (c.c_char_p, False, [c.c_void_p]),
     "cudajit_program_ptx": (c.c_char_p, False, [c.c_void_p, c.POINTER(c.c_size_t)]),
     "cudajit_program_cubin": (c.c_void_p, False, [c.c_void_p, c.POINTER(c.c_size_t)]),
     "cudajit_program_opencl": (c.c_char_p, False, [c.c_void_p, c.POINTER(c.c_size_t)]),

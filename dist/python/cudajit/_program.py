@@ -81,6 +81,10 @@ class Program(Handle):
         return text(lib.cudajit_program_target(self._handle))
 
     @property
+    def host_abi(self) -> str:
+        return text(lib.cudajit_program_host_abi(self._handle))
+
+    @property
     def ptx(self) -> str:
         return text(lib.cudajit_program_ptx(self._handle, None))
 

@@ -90,6 +90,10 @@ impl Program {
         unsafe { text::borrow(sys::cudajit_program_target(self.0)) }
     }
 
+    pub fn host_abi(&self) -> &str {
+        unsafe { text::borrow(sys::cudajit_program_host_abi(self.0)) }
+    }
+
     pub fn ptx(&self) -> Cow<'_, str> {
         unsafe { CStr::from_ptr(sys::cudajit_program_ptx(self.0, ptr::null_mut())) }
             .to_string_lossy()

@@ -52,7 +52,9 @@ struct __nv_fp8_e8m0 {
   explicit operator double() const { return float(*this); }
   explicit operator __half() const { return __float2half(float(*this)); }
   explicit operator bool() const { return true; }
-  __CUDAJIT_TO_INTEGER(char, char)
+  __CUDAJIT_TO_INTEGERS_OF_ABI
+  explicit __nv_fp8_e8m0(long __value) : __nv_fp8_e8m0((long long)__value) {}
+  explicit __nv_fp8_e8m0(unsigned long __value) : __nv_fp8_e8m0((unsigned long long)__value) {}
 #define __CUDAJIT_INTEGER(type, name)                                                              \
   explicit __nv_fp8_e8m0(type __value)                                                             \
       : __nv_fp8_e8m0(__ull2double_ru(__value < 0 ? -(unsigned long long)__value : __value)) {}    \
@@ -63,8 +65,6 @@ struct __nv_fp8_e8m0 {
   __CUDAJIT_INTEGER(unsigned short, ushort)
   __CUDAJIT_INTEGER(int, int)
   __CUDAJIT_INTEGER(unsigned, uint)
-  __CUDAJIT_INTEGER(long, ll)
-  __CUDAJIT_INTEGER(unsigned long, ull)
   __CUDAJIT_INTEGER(long long, ll)
   __CUDAJIT_INTEGER(unsigned long long, ull)
 #undef __CUDAJIT_INTEGER

@@ -92,15 +92,24 @@ __CUDAJIT_TO_NARROW(uchar, unsigned char, rz, 0, 255)
 __CUDAJIT_FROM(float, __CUDAJIT_NAME(__float2, ))
 __CUDAJIT_FROM(double, __CUDAJIT_NAME(__double2, ))
 __CUDAJIT_TO(float, __CUDAJIT_NAME(__, 2float))
+#ifdef __CHAR_UNSIGNED__
+__CUDAJIT_TO(char, __CUDAJIT_NAME(__, 2uchar_rz))
+#else
 __CUDAJIT_TO(char, __CUDAJIT_NAME(__, 2char_rz))
+#endif
 __CUDAJIT_TO(signed char, __CUDAJIT_NAME(__, 2char_rz))
 __CUDAJIT_TO(unsigned char, __CUDAJIT_NAME(__, 2uchar_rz))
 __CUDAJIT_BOTH_WAYS(short, short)
 __CUDAJIT_BOTH_WAYS(unsigned short, ushort)
 __CUDAJIT_BOTH_WAYS(int, int)
 __CUDAJIT_BOTH_WAYS(unsigned, uint)
+#ifdef __LP64__
 __CUDAJIT_BOTH_WAYS(long, ll)
 __CUDAJIT_BOTH_WAYS(unsigned long, ull)
+#else
+__CUDAJIT_BOTH_WAYS(long, int)
+__CUDAJIT_BOTH_WAYS(unsigned long, uint)
+#endif
 __CUDAJIT_BOTH_WAYS(long long, ll)
 __CUDAJIT_BOTH_WAYS(unsigned long long, ull)
 #undef __CUDAJIT_FROM

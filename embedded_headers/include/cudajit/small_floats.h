@@ -65,6 +65,17 @@ __CUDAJIT_INLINE __half2 __cudajit_as_half(__nv_bfloat162_raw __x) {
 
 #define __CUDAJIT_TO_INTEGER(type, name)                                                           \
   explicit operator type() const { return __bfloat162##name##_rz(__nv_bfloat16(*this)); }
+// These integers depend on the host's ABI, so they convert as the integer with the same range does.
+#define __CUDAJIT_TO_INTEGERS_OF_ABI                                                               \
+  explicit operator char() const {                                                                 \
+    return (char)-1 < 0 ? (char)operator signed char() : (char)operator unsigned char();           \
+  }                                                                                                \
+  explicit operator long() const {                                                                 \
+    return sizeof(long) == 4 ? operator int() : (long)operator long long();                        \
+  }                                                                                                \
+  explicit operator unsigned long() const {                                                        \
+    return sizeof(long) == 4 ? operator unsigned() : (unsigned long)operator unsigned long long(); \
+  }
 #define __CUDAJIT_SMALL_INTEGER(Self, type, name)                                                  \
   explicit Self(type __value) : __x(Self((float)__value).__x) {}                                   \
   __CUDAJIT_TO_INTEGER(type, name)
@@ -82,15 +93,15 @@ __CUDAJIT_INLINE __half2 __cudajit_as_half(__nv_bfloat162_raw __x) {
     explicit operator double() const { return float(*this); }                                      \
     explicit operator __nv_bfloat16() const { return __float2bfloat16(float(*this)); }             \
     explicit operator bool() const { return float(*this) != 0; }                                   \
-    __CUDAJIT_TO_INTEGER(char, char)                                                               \
+    __CUDAJIT_TO_INTEGERS_OF_ABI                                                                   \
     __CUDAJIT_TO_INTEGER(signed char, char)                                                        \
     __CUDAJIT_TO_INTEGER(unsigned char, uchar)                                                     \
     __CUDAJIT_SMALL_INTEGER(Self, short, short)                                                    \
     __CUDAJIT_SMALL_INTEGER(Self, unsigned short, ushort)                                          \
     __CUDAJIT_SMALL_INTEGER(Self, int, int)                                                        \
     __CUDAJIT_SMALL_INTEGER(Self, unsigned, uint)                                                  \
-    __CUDAJIT_SMALL_INTEGER(Self, long, ll)                                                        \
-    __CUDAJIT_SMALL_INTEGER(Self, unsigned long, ull)                                              \
+    explicit Self(long __v) : __x(Self((float)__v).__x) {}                                         \
+    explicit Self(unsigned long __v) : __x(Self((float)__v).__x) {}                                \
     __CUDAJIT_SMALL_INTEGER(Self, long long, ll)                                                   \
     __CUDAJIT_SMALL_INTEGER(Self, unsigned long long, ull)                                         \
   };

@@ -13,8 +13,13 @@ namespace __cudajit_sm70 {
 __CUDAJIT_MATCH(int, 32, unsigned)
 __CUDAJIT_MATCH(unsigned, 32, unsigned)
 __CUDAJIT_MATCH(float, 32, unsigned)
+#ifdef __LP64__
 __CUDAJIT_MATCH(long, 64, unsigned long long)
 __CUDAJIT_MATCH(unsigned long, 64, unsigned long long)
+#else
+__CUDAJIT_MATCH(long, 32, unsigned)
+__CUDAJIT_MATCH(unsigned long, 32, unsigned)
+#endif
 __CUDAJIT_MATCH(long long, 64, unsigned long long)
 __CUDAJIT_MATCH(unsigned long long, 64, unsigned long long)
 __CUDAJIT_MATCH(double, 64, unsigned long long)

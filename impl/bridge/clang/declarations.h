@@ -18,6 +18,11 @@ bool isNameFunction(const clang::FunctionDecl &function);
 // The function or variable that a name function refers to, or null if the host cannot use it.
 const clang::ValueDecl *namedBy(const clang::FunctionDecl &function);
 
+// ---- host_abi.cpp
+
+// Whether the other ABI lays out the type, or data that it points to, otherwise.
+bool hasOtherLayout(clang::ASTContext &context, clang::QualType type, cj_abi own, cj_abi other);
+
 // ---- describe.cpp
 
 cudajit_kind kindOf(clang::QualType type);

@@ -1,8 +1,10 @@
 // Describes kernels, functions and globals to the host, by their declarations.
 #include "bridge/clang/declarations.h"
+#include "bridge/clang/hooks/hooks.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
+#include <clang/Basic/TargetInfo.h>
 
 using namespace clang;
 
@@ -25,6 +27,19 @@ std::string sourceName(const NamedDecl &declaration) {
 }
 
 size_t bytes(CharUnits units) { return static_cast<size_t>(units.getQuantity()); }
+
+void describeOtherLayouts(const cj_bridge_job &job, const ValueDecl &declaration,
+                          llvm::function_ref<std::string()> words) {
+  // OpenCL's types are the same on every host, and plain code and whole programs stay on theirs.
+  const cj_bridge_source &source = ActiveSource::get().source;
+  ASTContext &context = declaration.getASTContext();
+  if (source.language != CJ_SOURCE_CUDA || source.is_program ||
+      !context.getTargetInfo().getTriple().isNVPTX())
+    return;
+  for (cj_abi other : {CJ_ABI_LINUX_X86_64, CJ_ABI_LINUX_AARCH64, CJ_ABI_WINDOWS_X64})
+    if (other != source.abi && hasOtherLayout(context, declaration.getType(), source.abi, other))
+      record(job, {CJ_RECORD_OTHER_LAYOUT, {}, {cj_abi_name(other), words().c_str()}, {}});
+}
 
 } // namespace
 
@@ -81,6 +96,10 @@ void describeKernel(const cj_bridge_job &job, const FunctionDecl &kernel, String
                  {bytes(layout.Width), bytes(layout.Align), kindOf(type)},
                  {name.c_str(), spelling.c_str()},
                  {}});
+    describeOtherLayouts(job, *parameter, [&] {
+      return "parameter " + std::to_string(parameter->getFunctionScopeIndex() + 1) + " of " +
+             sourceName(kernel);
+    });
   }
   if (auto [x, y, z] = requiredBlock(kernel); x)
     record(job, {CJ_RECORD_BOUND_BLOCK, {x, y, z}, {}, {}});
@@ -102,6 +121,7 @@ void describeGlobal(const cj_bridge_job &job, const VarDecl &variable, StringRef
                 bytes(context.getDeclAlign(&variable)), space},
                {sourceName(variable).c_str(), symbol.str().c_str(), type.c_str()},
                {}});
+  describeOtherLayouts(job, variable, [&] { return "the global " + sourceName(variable); });
 }
 
 } // namespace cj

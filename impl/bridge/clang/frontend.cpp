@@ -47,6 +47,7 @@ public:
 protected:
   bool BeginInvocation(CompilerInstance &compiler) override {
     if (compiler.getLangOpts().OpenCL) makePointersGeneric(compiler.getTarget());
+    else followHostAbi(compiler, source.abi);
     return true;
   }
 

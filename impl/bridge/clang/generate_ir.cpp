@@ -48,6 +48,16 @@ public:
     return MultiplexConsumer::HandleTopLevelDecl(group);
   }
 
+  // MSVC's layout of a virtual base needs other tables than the ones that a kernel's code reads.
+  void HandleTagDeclDefinition(TagDecl *tag) override {
+    const auto *type = dyn_cast<CXXRecordDecl>(tag);
+    if (type && ActiveSource::get().source.abi == CJ_ABI_WINDOWS_X64 &&
+        !type->isDependentContext() && type->getNumVBases())
+      reporter.error(placeOf(type->getLocation()),
+                     "a virtual base class is not supported with the ABI windows-x64");
+    MultiplexConsumer::HandleTagDeclDefinition(tag);
+  }
+
   void HandleTranslationUnit(ASTContext &context) override {
     if (reporter.failed() || cancelled(job)) return;
     for (const ValueDecl *declaration : named)

@@ -39,6 +39,9 @@ void chooseWarnings(clang::DiagnosticsEngine &engine, const cj_bridge_job &job,
                     const cj_bridge_source &source);
 void offerDiagnosticPragmas(clang::Preprocessor &preprocessor);
 
+// host_abi.cpp
+void followHostAbi(clang::CompilerInstance &compiler, cj_abi abi);
+
 // baked_headers.cpp
 void offerBakedHeaders(clang::CompilerInstance &compiler, const cj_bridge_host &host,
                        const cj_bridge_source &source);

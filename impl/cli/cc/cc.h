@@ -56,6 +56,11 @@ settings read_settings(char **given);
 // Takes one flag in GCC's spelling.
 void take_host_flag(settings *all, const char *flag);
 
+// ---- processor_flags.c, in the architecture's folder
+
+// Adds what the flag means to Clang's words for the host's side. Returns false for an unknown flag.
+bool take_processor_flag(words *side, const char *flag);
+
 // ---- embed-intrinsics.cmake
 
 extern const cudajit_header intrinsics_headers[];

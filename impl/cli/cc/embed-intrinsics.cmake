@@ -1,9 +1,13 @@
-# cmake -DFOLDER=<Clang's headers> -DOUT=<file.c> -P embed-intrinsics.cmake
+# cmake -DFOLDER=<Clang's headers> -DARCHITECTURE=x86_64|aarch64 -DOUT=<file.c> -P embed-intrinsics.cmake
 #
-# Host code may include <immintrin.h> and its relatives, and GCC's copies do not suit Clang. Only the
-# command needs these headers, so they are not in the archive.
-file(GLOB names RELATIVE "${FOLDER}" "${FOLDER}/*intrin.h" "${FOLDER}/__wmmintrin_*.h" "${FOLDER}/mm3dnow.h")
-list(FILTER names EXCLUDE REGEX "^(intrin|(arm|htm|larch|lasx|lsx|s390|vec|vel|gpu|amdgpu|nvptx|xcore).*)\\.h$")
+# Host code may include <immintrin.h>, <arm_neon.h> or their relatives, and GCC's copies do not suit Clang.
+# Only the command needs these headers, so they are not in the archive.
+if(ARCHITECTURE STREQUAL aarch64)
+  set(names arm_acle.h arm_bf16.h arm_fp16.h arm_neon.h arm_vector_types.h)
+else()
+  file(GLOB names RELATIVE "${FOLDER}" "${FOLDER}/*intrin.h" "${FOLDER}/__wmmintrin_*.h" "${FOLDER}/mm3dnow.h")
+  list(FILTER names EXCLUDE REGEX "^(intrin|(arm|htm|larch|lasx|lsx|s390|vec|vel|gpu|amdgpu|nvptx|xcore).*)\\.h$")
+endif()
 set(data "")
 set(table "")
 foreach(name IN LISTS names)

@@ -25,8 +25,8 @@ static const char *const translations[][2] = {
     {"-fopenmp-simd", "-fopenmp-simd"},
     // We always make position-independent code with exceptions and type information. The others
     // affect only the speed, the warnings or the linker.
-    {"-fPIC -fpic -fPIE -fpie -fno-pie -fno-PIE -fexceptions -fno-exceptions -frtti -fno-rtti -m64 "
-     "-g0 -pipe -pedantic -fsigned-char -fpermissive -fstrict-aliasing -funroll-loops "
+    {"-fPIC -fpic -fPIE -fpie -fno-pie -fno-PIE -fexceptions -fno-exceptions -frtti -fno-rtti "
+     "-g0 -pipe -pedantic -fpermissive -fstrict-aliasing -funroll-loops "
      "-ftree-vectorize "
      "-fomit-frame-pointer -finline-functions -fno-stack-protector -ffunction-sections "
      "-fdata-sections "
@@ -39,26 +39,6 @@ static void add_each(words *list, const char *text) {
     length = strcspn(text, " ");
     add(list, "%.*s", (int)length, text);
   }
-}
-
-static bool take_processor_flag(words *side, const char *flag) {
-  if (starts_with(flag, "-mtune=") || starts_with(flag, "-mfpmath=")) return true;
-  if (starts_with(flag, "-march=")) {
-    const char *name = flag + strlen("-march=");
-    if (strcmp(name, "native") == 0)
-      name = __builtin_cpu_supports("avx512vl") ? "x86-64-v4"
-             : __builtin_cpu_supports("avx2")   ? "x86-64-v3"
-                                                : "x86-64";
-    add(side, "-target-cpu");
-    add(side, "%s", name);
-    return true;
-  }
-  if (!starts_with(flag, "-msse") && !starts_with(flag, "-mavx") &&
-      !is_one_of(flag, "-mssse3 -mfma -mf16c -mbmi -mbmi2 -mpopcnt -mlzcnt -maes -mpclmul"))
-    return false;
-  add(side, "-target-feature");
-  add(side, "+%s", strcmp(flag, "-msse4") == 0 ? "sse4.2" : flag + 2);
-  return true;
 }
 
 void take_host_flag(settings *all, const char *flag) {

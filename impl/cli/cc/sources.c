@@ -1,4 +1,5 @@
 // Compiles a CUDA source: once for each device, and once for the host. These run at the same time.
+#include "base/os/platform.h"
 #include "cc/host_side.h"
 #include "cli/cc/cc.h"
 #include "runtime/bundle.h"
@@ -177,7 +178,7 @@ void compile_cuda(const settings *all, const char *path, const char *output) {
   words gpus = {0};
   cudajit_compile_desc desc = describe(all, path, read_file(path), &gpus);
   for (size_t i = 0; i < gpus.count; i++) start(&work, desc, gpus.items[i], &(words){0});
-  if (!all->no_cpu) start(&work, desc, "cpu+v3", &all->cpu_only);
+  if (!all->no_cpu) start(&work, desc, CJ_KERNEL_TARGET, &all->cpu_only);
   cudajit_program *both[] = {compile_for_host(&work, desc, output), work.sides[0].program};
   if (all->wants_depfile && all->goal == COMPILE)
     write_rule(all, path, output,

@@ -2,11 +2,11 @@
 // to order.
 #include "base/error.h"
 #include "base/os/process.h"
+#include "base/os/processor.h"
 #include "run/cpu/cpu.h"
 #include "run/cpu/object.h"
 #include "run/cpu/worker.h"
 
-#include <cpuid.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,39 +14,17 @@
 enum { MOST_SHARED_BYTES = 227 << 10 }; // as much as an H100 has
 
 static cudajit_error *count_devices(size_t *count) {
-  *count = cj_processor_level() >= CJ_KERNEL_LEVEL;
+  *count = cj_cpu_runs_kernels(cj_own_cpu());
   return *count ? NULL
                 : cj_error(CUDAJIT_ERROR_NO_DEVICE,
-                           "the CPU device needs an x86-64 processor with AVX2 and FMA");
-}
-
-// Intel and AMD describe each cache in the same way, but under different leaves.
-static uint64_t largest_cache(void) {
-  static const unsigned leaves[] = {4, 0x8000001d};
-  uint64_t largest = 0;
-  for (size_t i = 0; i < CJ_COUNT(leaves); i++)
-    for (unsigned cache = 0, kind, shape, sets, unused;
-         cache < 8 && __get_cpuid_count(leaves[i], cache, &kind, &shape, &sets, &unused) &&
-         kind % 32;
-         cache++) {
-      uint64_t ways = (shape >> 22) + 1;
-      uint64_t bytes =
-          ways * ((shape >> 12) % 1024 + 1) * (shape % 4096 + 1) * (sets + UINT64_C(1));
-      if (bytes > largest) largest = bytes;
-    }
-  return largest;
+                           "the CPU device needs a processor with AVX2 and FMA");
 }
 
 static cudajit_error *open_device(cudajit_device *device, size_t index) {
   (void)index;
-  unsigned words[13] = {0};
-  for (unsigned *part = words, leaf = 0x80000002; part < words + 12; part += 4)
-    __get_cpuid(leaf++, part, part + 1, part + 2, part + 3);
-  const char *name = (const char *)words + strspn((const char *)words, " ");
-  int length = (int)strlen(name);
-  while (length && name[length - 1] == ' ') length--;
-  snprintf(device->name, sizeof device->name, "%.*s", length ? length : 3, length ? name : "CPU");
-  const cj_target target = {CJ_TARGET_CPU, .level = cj_processor_level()};
+  cj_processor_name(device->name, sizeof device->name);
+  if (!*device->name) snprintf(device->name, sizeof device->name, "CPU");
+  const cj_target target = cj_own_cpu();
   cj_target_name(target, device->target);
   device->info = (cudajit_device_info){.memory_bytes = cj_physical_memory(),
                                        .compute_major = cj_target_cuda_model(target).sm / 10,
@@ -58,7 +36,7 @@ static cudajit_error *open_device(cudajit_device *device, size_t index) {
                                        .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
                                        .max_shared_bytes = MOST_SHARED_BYTES,
                                        .shared_bytes_per_multiprocessor = MOST_SHARED_BYTES,
-                                       .cache_bytes = largest_cache()};
+                                       .cache_bytes = cj_largest_cache_bytes()};
 
   cj_cpu *cpu = calloc(1, sizeof *cpu);
   if (!cpu || !(cpu->pool = cj_pool_create(device->info.multiprocessors))) {

@@ -69,9 +69,7 @@ static float float_of_half(float in_register) {
       F(__fixunssfti), F(__fixunsdfti), F(__floattisf), F(__floattidf), F(__floatuntisf),          \
       F(__floatuntidf), F(__powisf2), F(__powidf2), F(__mulsc3), F(__muldc3), F(__divsc3),         \
       F(__divdc3)
-#define DECLARE(name) libgcc##name(void) __asm__(#name)
-#define ENTRY(name) {#name, libgcc##name}
-void FROM_LIBGCC(DECLARE);
+void FROM_LIBGCC(CJ_DECLARE_FROM_LIBGCC);
 
 uintptr_t cj_import_helper(const char *name) {
   static const cj_import table[] = {{"__truncsfhf2", (void (*)(void))half_of_float},
@@ -80,6 +78,7 @@ uintptr_t cj_import_helper(const char *name) {
                                     {"__truncdfbf2", (void (*)(void))bfloat16_of_double},
                                     {"__truncsfbf2", (void (*)(void))bfloat16_of_float},
                                     CJ_IMPORT(memcpy) CJ_IMPORT(memmove) CJ_IMPORT(memset)
-                                        FROM_LIBGCC(ENTRY)};
-  return cj_import_find(table, CJ_COUNT(table), name);
+                                        FROM_LIBGCC(CJ_FROM_LIBGCC)};
+  uintptr_t address = cj_import_find(table, CJ_COUNT(table), name);
+  return address ? address : cj_import_find(cj_own_helpers, cj_own_helper_count, name);
 }

@@ -9,17 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The <elf.h> of an old C library lacks these two relocation types.
-enum { GOTPCRELX = 41, REX_GOTPCRELX = 42 };
-
 enum { CODE, CONSTANTS, DATA, SEGMENTS };
-
-// Each symbol has a slot in the code segment. It holds the symbol's address, and a jump to it for
-// calls whose 32-bit offset cannot reach.
-typedef struct {
-  uint64_t address;
-  unsigned char jump[8];
-} slot;
 
 struct cj_object {
   cj_buffer file; // a copy, in which the sections get their addresses
@@ -38,15 +28,18 @@ static cudajit_error *malformed(void) {
 }
 
 cudajit_error *cj_object_accepts(const cudajit_program *program) {
-  unsigned level = cj_processor_level();
+  cj_target own = cj_own_cpu();
   if (program->target.kind != CJ_TARGET_CPU)
     return cj_error(CUDAJIT_ERROR_TARGET, "the program is for %s; compile it for the target cpu",
                     program->target_name);
-  if (program->target.level > level)
+  if (program->target.architecture != own.architecture || program->target.level > own.level) {
+    char name[CJ_TARGET_NAME_SIZE];
+    cj_target_name(own, name);
     return cj_error(CUDAJIT_ERROR_TARGET,
                     "the program is for %s, and this processor lacks some of those instructions; "
-                    "compile it for cpu+v%u",
-                    program->target_name, level);
+                    "compile it for %s",
+                    program->target_name, name);
+  }
   if (program->object_size) return NULL;
   return cj_error(CUDAJIT_ERROR_INVALID_ARGUMENT, "the program is relocatable; link it first");
 }
@@ -58,7 +51,7 @@ static bool in_file(const cj_object *object, uint64_t offset, uint64_t size) {
 // A NUL follows the file, so any name that starts inside the file is terminated.
 static bool index_file(cj_object *object) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)object->file.data;
-  if (!in_file(object, 0, sizeof *header) || header->e_machine != EM_X86_64 ||
+  if (!in_file(object, 0, sizeof *header) || header->e_machine != cj_elf_machine ||
       header->e_shoff % 8 ||
       !in_file(object, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)) ||
       header->e_shstrndx >= header->e_shnum)
@@ -97,7 +90,7 @@ static size_t round_up(size_t size, size_t unit) {
 
 static cudajit_error *map_sections(cj_object *object) {
   size_t page = cj_page_size();
-  size_t size = (object->symbol_count + 1) * sizeof(slot);
+  size_t size = (object->symbol_count + 1) * sizeof(cj_slot);
   for (int segment = CODE; segment < SEGMENTS; segment++) {
     for (Elf64_Shdr *each = object->sections; each < object->sections + object->section_count;
          each++) {
@@ -129,13 +122,12 @@ static cudajit_error *map_sections(cj_object *object) {
 }
 
 static cudajit_error *resolve_symbols(cj_object *object, cj_linking linking) {
-  slot *slots = (slot *)object->memory;
+  cj_slot *slots = (cj_slot *)object->memory;
   slots[object->symbol_count].address = (uintptr_t)linking.handle;
   for (size_t i = 1; i < object->symbol_count; i++) {
     const Elf64_Sym *symbol = &object->symbols[i];
     const char *name = object->names + symbol->st_name;
-    // jmp *-14(%rip)
-    slots[i] = (slot){symbol->st_value, {0xff, 0x25, 0xf2, 0xff, 0xff, 0xff}};
+    slots[i] = cj_slot_for(symbol->st_value);
     if (symbol->st_shndx != SHN_UNDEF) {
       if (symbol->st_shndx < object->section_count)
         slots[i].address += object->sections[symbol->st_shndx].sh_addr;
@@ -152,22 +144,14 @@ static cudajit_error *resolve_symbols(cj_object *object, cj_linking linking) {
 
 static bool relocate(const cj_object *object, const Elf64_Shdr *section, const Elf64_Rela *entry) {
   size_t index = ELF64_R_SYM(entry->r_info);
-  uint64_t type = ELF64_R_TYPE(entry->r_info);
-  size_t size = type == R_X86_64_64 || type == R_X86_64_PC64 ? 8 : 4;
-  if (index >= object->symbol_count || entry->r_offset > section->sh_size ||
-      size > section->sh_size - entry->r_offset)
-    return false;
-  const slot *own = (const slot *)object->memory + index;
-  uint64_t value = own->address;
-  if (type == R_X86_64_GOTPCREL || type == GOTPCRELX || type == REX_GOTPCRELX)
-    value = (uintptr_t)&own->address;
-  else if (type == R_X86_64_PLT32 && object->symbols[index].st_shndx == SHN_UNDEF)
-    value = (uintptr_t)own->jump;
-  else if (size == 4 && type != R_X86_64_PLT32 && type != R_X86_64_PC32) return false;
-  uint64_t place = section->sh_addr + entry->r_offset;
-  value += (uint64_t)entry->r_addend - (type == R_X86_64_64 ? 0 : place);
-  memcpy(object->memory + (place - (uintptr_t)object->memory), &value, size);
-  return size == 8 || (int64_t)value == (int32_t)value;
+  if (index >= object->symbol_count || entry->r_offset > section->sh_size) return false;
+  return cj_relocate(&(cj_relocation){
+      .type = (uint32_t)ELF64_R_TYPE(entry->r_info),
+      .place = object->memory + (section->sh_addr + entry->r_offset - (uintptr_t)object->memory),
+      .room = section->sh_size - entry->r_offset,
+      .slot = (const cj_slot *)object->memory + index,
+      .is_import = object->symbols[index].st_shndx == SHN_UNDEF,
+      .addend = entry->r_addend});
 }
 
 static cudajit_error *link_object(cj_object *object, cj_linking linking) {
@@ -216,7 +200,7 @@ void *cj_object_symbol(const cj_object *object, const char *name) {
     const Elf64_Sym *symbol = &object->symbols[i];
     if (symbol->st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol->st_info) != STB_LOCAL &&
         strcmp(object->names + symbol->st_name, name) == 0) {
-      uintptr_t offset = ((const slot *)object->memory)[i].address - (uintptr_t)object->memory;
+      uintptr_t offset = ((const cj_slot *)object->memory)[i].address - (uintptr_t)object->memory;
       return offset <= object->starts[SEGMENTS] ? object->memory + offset : NULL;
     }
   }

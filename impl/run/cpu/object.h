@@ -2,13 +2,10 @@
 #ifndef CJ_OBJECT_H
 #define CJ_OBJECT_H
 
+#include "base/os/machine_code.h"
 #include "program/program.h"
 #include "run/cpu/allocations.h"
 
-typedef struct {
-  const char *name;
-  void (*address)(void);
-} cj_import;
 #define CJ_IMPORT(function) {#function, (void (*)(void))(function)},
 
 // Returns 0 if the table lacks the name.

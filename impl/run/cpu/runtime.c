@@ -1,17 +1,17 @@
 // The run-time functions that a kernel on the CPU can call.
 #include "base/error.h"
 #include "base/os/process.h"
+#include "base/os/processor.h"
 #include "run/cpu/check/check.h"
 #include "run/cpu/cpu.h"
 #include "run/cpu/object.h"
 #include "run/cpu/worker.h"
 
-#include <immintrin.h>
 #include <string.h>
 
 cj_cpu_block *cj_cpu_current(void) { return &cj_this_worker->block; }
 
-unsigned long long cj_cpu_clock(void) { return __builtin_ia32_rdtsc(); }
+unsigned long long cj_cpu_clock(void) { return cj_cycles(); }
 
 unsigned long long cj_cpu_nanoseconds(void) { return (unsigned long long)cj_nanoseconds(); }
 
@@ -45,10 +45,9 @@ void cj_cpu_need_stack(unsigned long long bytes) {
 }
 
 // The operands are volatile, which keeps the operation between the two changes of the rounding
-// mode. We may use FMA instructions here, because every processor that runs kernels has them.
-#define ROUNDED(name, Real, Vector, suffix, first)                                                 \
-  __attribute__((target("fma"))) static uint64_t name(cj_cpu_operation operation,                  \
-                                                      const uint64_t bits[3]) {                    \
+// mode.
+#define ROUNDED(name, Real, fuse, root)                                                            \
+  static uint64_t name(cj_cpu_operation operation, const uint64_t bits[3]) {                       \
     Real given[3];                                                                                 \
     for (int i = 0; i < 3; i++) memcpy(&given[i], &bits[i], sizeof given[i]);                      \
     volatile Real a = given[0], b = given[1], c = given[2], result = 0;                            \
@@ -58,10 +57,8 @@ void cj_cpu_need_stack(unsigned long long bytes) {
     if (operation == CJ_CPU_ADD) result = a + b;                                                   \
     else if (operation == CJ_CPU_MULTIPLY) result = a * b;                                         \
     else if (operation == CJ_CPU_DIVIDE) result = a / b;                                           \
-    else if (operation == CJ_CPU_FUSE)                                                             \
-      result = first(                                                                              \
-          _mm_fmadd_##suffix(_mm_set_##suffix(a), _mm_set_##suffix(b), _mm_set_##suffix(c)));      \
-    else if (operation == CJ_CPU_ROOT) result = first(_mm_sqrt_##Vector(_mm_set_##suffix(a)));     \
+    else if (operation == CJ_CPU_FUSE) result = fuse(a, b, c);                                     \
+    else if (operation == CJ_CPU_ROOT) result = root(a);                                           \
     else if (operation == CJ_CPU_FROM_DOUBLE) result = (Real)(*(volatile double *)&wide);          \
     else if (operation == CJ_CPU_FROM_SIGNED || whole >= 0) result = (Real)whole;                  \
     else result = 2 * (Real)(whole = (int64_t)(bits[0] >> 1 | (bits[0] & 1)));                     \
@@ -70,18 +67,16 @@ void cj_cpu_need_stack(unsigned long long bytes) {
     memcpy(&out, given, sizeof given[0]);                                                          \
     return out;                                                                                    \
   }
-ROUNDED(rounded_float, float, ps, ss, _mm_cvtss_f32)
-ROUNDED(rounded_double, double, pd, sd, _mm_cvtsd_f64)
+ROUNDED(rounded_float, float, cj_fuse_floats, cj_root_of_float)
+ROUNDED(rounded_double, double, cj_fuse_doubles, cj_root_of_double)
 
 unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding,
                                   int in_double, unsigned long long a, unsigned long long b,
                                   unsigned long long c) {
-  enum { ROUNDING_SHIFT = 13 };
   const uint64_t bits[] = {a, b, c};
-  unsigned mode = _mm_getcsr();
-  _mm_setcsr(mode | (unsigned)rounding << ROUNDING_SHIFT);
+  cj_rounding before = cj_swap_rounding((cj_rounding)rounding);
   uint64_t result = (in_double ? rounded_double : rounded_float)(operation, bits);
-  _mm_setcsr(mode);
+  cj_swap_rounding(before);
   return result;
 }
 

@@ -19,6 +19,7 @@ int main() {
   EXPECT(thrust::transform_reduce(in.begin(), in.end(), Square(), 0L, cuda::std::plus<>()) ==
          std::inner_product(values.begin(), values.end(), values.begin(), 0L));
 
+  EXPECT(thrust::distance(in.begin(), in.end()) == long(values.size()));
   thrust::sort(in.begin(), in.end());
   std::sort(values.begin(), values.end());
   EXPECT(values_at(in.data().get(), in.size()) == values);

@@ -456,6 +456,7 @@ extern "C" {
     pub fn cudajit_isolator_create(desc: *const cudajit_isolator_desc, isolator: *mut *mut cudajit_isolator) -> *mut cudajit_error;
     pub fn cudajit_isolator_release(isolator: *mut cudajit_isolator);
     pub fn cudajit_program_target(program: *const cudajit_program) -> *const c_char;
+    pub fn cudajit_program_host_abi(program: *const cudajit_program) -> *const c_char;
     pub fn cudajit_program_ptx(program: *const cudajit_program, size: *mut usize) -> *const c_char;
     pub fn cudajit_program_cubin(program: *const cudajit_program, size: *mut usize) -> *const c_void;
     pub fn cudajit_program_opencl(program: *const cudajit_program, size: *mut usize) -> *const c_char;

@@ -1,6 +1,8 @@
 // The Linux implementation of the path functions of base/os/folder.h.
 #include "base/os/folder.h"
 
+#include "base/os/platform.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
@@ -42,8 +44,8 @@ static void find_newest(const char *folder, const char *pattern, char best[PATH_
 
 // These are where Debian, Red Hat and their relatives keep GCC's library.
 void cj_system_cxx_folders(cj_strings *folders) {
-  static const char *const patterns[] = {"c++/[0-9]*", "x86_64-*/c++/[0-9]*", "c++/[0-9]*/x86_64-*",
-                                         "c++/[0-9]*/backward"};
+  static const char *const patterns[] = {"c++/[0-9]*", CJ_ARCHITECTURE "-*/c++/[0-9]*",
+                                         "c++/[0-9]*/" CJ_ARCHITECTURE "-*", "c++/[0-9]*/backward"};
   for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
     char best[PATH_MAX] = "";
     find_newest("/usr/include", patterns[i], best);
@@ -53,10 +55,10 @@ void cj_system_cxx_folders(cj_strings *folders) {
 
 void cj_system_c_folders(cj_strings *folders) {
   cj_strings_add(folders, "/usr/local/include");
-  cj_strings_add(folders, "/usr/include/x86_64-linux-gnu");
+  cj_strings_add(folders, "/usr/include/" CJ_ARCHITECTURE "-linux-gnu");
   cj_strings_add(folders, "/usr/include");
   // GCC's own folder has omp.h.
   char best[PATH_MAX] = "";
-  find_newest("/usr/lib/gcc", "x86_64-*/[0-9]*/include", best);
+  find_newest("/usr/lib/gcc", CJ_ARCHITECTURE "-*/[0-9]*/include", best);
   if (*best) cj_strings_add(folders, "%s", best);
 }

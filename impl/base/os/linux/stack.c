@@ -1,7 +1,13 @@
-// The implementation of base/os/stack.h for Linux on x86-64. musl has no makecontext.
+// The implementation of base/os/stack.h for Linux. musl has no makecontext.
 #include "base/os/stack.h"
 
 #include "base/os/mapping.h"
+
+#ifdef __aarch64__
+#include "base/os/aarch64/stack_switch.h"
+#else
+#include "base/os/x86_64/stack_switch.h"
+#endif
 
 #include <stddef.h>
 #include <sys/mman.h>
@@ -29,9 +35,9 @@ typedef jmp_buf exit_point;
 #define SET_EXIT setjmp
 #define TAKE_EXIT longjmp
 #else
-typedef void *exit_point[5];
-#define SET_EXIT __builtin_setjmp
-#define TAKE_EXIT __builtin_longjmp
+typedef cj_jump_point exit_point;
+#define SET_EXIT cj_set_jump_point
+#define TAKE_EXIT cj_jump
 #endif
 
 // An overflow in code that has no check ends in the guard, and not in other memory.
@@ -48,17 +54,6 @@ typedef struct {
 // Calls function(argument) with the stack pointer at `top`. A debugger can unwind through it.
 void cj_switch_stack(void *argument, void (*function)(void *), char *top) __asm__("switch_stack")
     __attribute__((visibility("hidden")));
-__asm__(".pushsection .text.switch_stack, \"ax\", @progbits\n"
-        ".type switch_stack, @function\n"
-        "switch_stack: .cfi_startproc\n"
-        "  push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16\n"
-        "  mov %rsp, %rbp; .cfi_def_cfa_register %rbp\n"
-        "  mov %rdx, %rsp\n"
-        "  call *%rsi\n"
-        "  leave; .cfi_def_cfa %rsp, 8\n"
-        "  ret; .cfi_endproc\n"
-        ".size switch_stack, . - switch_stack\n"
-        ".popsection\n");
 
 cj_stack *cj_stack_create(void) {
   char *start = cj_pages_reserve(GUARD_BYTES + CJ_STACK_BYTES);

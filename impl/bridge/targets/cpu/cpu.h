@@ -151,7 +151,7 @@ void emitKernels(const cj_bridge_job &job, llvm::Module &module, const Reporter 
 // machine.cpp
 void emitObject(const cj_bridge_job &job, llvm::Module &module, const Reporter &reporter);
 // The host's side of a program uses these two parts of that.
-std::unique_ptr<llvm::TargetMachine> makeX86Machine(llvm::StringRef processor,
+std::unique_ptr<llvm::TargetMachine> makeCpuMachine(llvm::StringRef processor,
                                                     llvm::StringRef features,
                                                     const llvm::TargetOptions &options,
                                                     llvm::CodeGenOptLevel level);

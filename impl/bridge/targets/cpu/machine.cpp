@@ -20,9 +20,12 @@ std::unique_ptr<TargetMachine> makeMachine(const cj_bridge_job &job, bool forKer
   options.UseInitArray = true;
   options.LoopAlignment = 32; // so that no short loop spans two cache lines
   // Without the gather instruction, each lane of a load would get a branch of its own.
-  return makeX86Machine(
-      cj_cpu_name(job.target), forKernels ? "+fast-gather,-prefer-256-bit" : "", options,
-      job.lowering.unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default);
+  StringRef features = job.target.architecture == CJ_AARCH64 ? "+neon"
+                       : forKernels                          ? "+fast-gather,-prefer-256-bit"
+                                                             : "";
+  return makeCpuMachine(cj_cpu_name(job.target), features, options,
+                        job.lowering.unoptimized ? CodeGenOptLevel::None
+                                                 : CodeGenOptLevel::Default);
 }
 
 // Switches a module that was generated for a GPU to the CPU's target.
@@ -69,15 +72,17 @@ void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, 
 
 } // namespace
 
-std::unique_ptr<TargetMachine> makeX86Machine(StringRef processor, StringRef features,
+std::unique_ptr<TargetMachine> makeCpuMachine(StringRef processor, StringRef features,
                                               const TargetOptions &options, CodeGenOptLevel level) {
   static cj_once once = CJ_ONCE_INITIALIZER;
   cj_call_once(&once, [] {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86AsmParser();
+#define INITIALIZE_(backEnd, part) LLVMInitialize##backEnd##part()
+#define INITIALIZE(backEnd, part) INITIALIZE_(backEnd, part)
+    INITIALIZE(CJ_LLVM_BACK_END, TargetInfo);
+    INITIALIZE(CJ_LLVM_BACK_END, Target);
+    INITIALIZE(CJ_LLVM_BACK_END, TargetMC);
+    INITIALIZE(CJ_LLVM_BACK_END, AsmPrinter);
+    INITIALIZE(CJ_LLVM_BACK_END, AsmParser);
   });
   Triple triple(CJ_CPU_TRIPLE);
   std::string error;

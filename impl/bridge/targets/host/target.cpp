@@ -166,8 +166,9 @@ void emit(const cj_bridge_job &job, HostSide &side) {
   TargetOptions options;
   options.UseInitArray = true;
   // Each function names its own processor and features.
-  std::unique_ptr<TargetMachine> machine = makeX86Machine(
-      "x86-64", "", options, side.optimization ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
+  std::unique_ptr<TargetMachine> machine =
+      makeCpuMachine(CJ_BASELINE_CPU, "", options,
+                     side.optimization ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
   optimize(module, *machine, side.optimization);
   reportDeviceCode(module, side.reporter);
   if (!side.reporter.failed()) writeObject(job, module, *machine, side.reporter);

@@ -3,6 +3,7 @@
 #include "base/os/linux/foreign/internal.h"
 #include "base/os/linux/foreign/machine.h"
 #include "base/os/mapping.h"
+#include "base/os/platform.h"
 #include "base/os/thread.h"
 
 #include <dlfcn.h>
@@ -40,7 +41,7 @@ typedef struct {
 static void enter_loader(void *argument) {
   const start *plan = argument;
   for (uintptr_t file = STDOUT_FILENO; plan->output >= 0 && file <= STDERR_FILENO; file++)
-    cj_system_call(SYS_dup2, (uintptr_t)plan->output, file, 0, 0);
+    cj_system_call(SYS_dup3, (uintptr_t)plan->output, file, 0, 0);
   cj_enter_program(plan->loader.entry, plan->arguments);
 }
 
@@ -112,7 +113,7 @@ static bool rehearse(char *said, size_t size) {
 CJ_PROGRAM_ENTRY static void foreign_main(void) {
   // All foreign threads inherit these. A function that begins a visit is entered with the host's
   // storage and returns with a foreign one, so the two must have the same canary.
-  *cj_stack_canary() = boot.canary;
+  cj_set_stack_canary(boot.canary);
   cj_use_default_float_mode();
   cj_event_set(&boot.started);
   cj_partners_serve();
@@ -124,7 +125,7 @@ static int start_for_good(void) {
   enum { FIRST_RESERVED = 32, RESERVED = 2 };
   cj_signal_action own[RESERVED];
   for (int i = 0; i < RESERVED; i++) cj_exchange_action(FIRST_RESERVED + i, NULL, &own[i]);
-  boot.canary = *cj_stack_canary();
+  boot.canary = cj_stack_canary();
   start plan = {.output = -1};
   long id = start_loader(
       &plan, CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM,
@@ -163,7 +164,8 @@ static const char *start_glibc(void) {
   static char why[CJ_LOADER_PATH_SIZE + 512];
   if (boot.state != NOT_STARTED) return boot.state == BROKEN ? why : NULL;
   if (!cj_loader_find(boot.loader_path))
-    return "a static program loads libraries with glibc's loader, ld-linux-x86-64.so.2, and this "
+    return "a static program loads libraries with glibc's loader, usually " CJ_USUAL_LOADER
+           ", and this "
            "system has none; CUDAJIT_LOADER can name one";
   char said[400] = "";
   int failure = prepare();
@@ -174,7 +176,7 @@ static const char *start_glibc(void) {
   environ = own_environment;
   if (boot.state == STARTED) return NULL;
   snprintf(why, sizeof why, "the system's loader %s does not start: %s", boot.loader_path,
-           failure == ENOEXEC ? "it is not glibc's loader for x86-64"
+           failure == ENOEXEC ? "it is not glibc's loader for " CJ_ARCHITECTURE
            : failure          ? strerror(failure)
            : *said            ? said
                               : "it ended without a message");

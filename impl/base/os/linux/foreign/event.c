@@ -1,6 +1,7 @@
 // Events that threads of both C libraries can share, because they use the kernel's futex directly.
 #include "base/os/linux/foreign/internal.h"
 #include "base/os/linux/foreign/machine.h"
+#include "base/os/processor.h"
 
 #include <errno.h>
 

@@ -1,6 +1,8 @@
 // Finds the system's dynamic loader, and maps it into this process.
 #include "base/os/file.h"
 #include "base/os/linux/foreign/internal.h"
+#include "base/os/linux/foreign/machine.h"
+#include "base/os/machine_code.h"
 #include "base/os/mapping.h"
 #include "base/os/process.h"
 
@@ -28,7 +30,7 @@ static int open_elf(const char *path, elf_file *elf) {
   bool fits =
       read_at(elf->file, &elf->header, sizeof *header, 0) &&
       memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && header->e_ident[EI_CLASS] == ELFCLASS64 &&
-      header->e_machine == EM_X86_64 &&
+      header->e_machine == cj_elf_machine &&
       header->e_phnum * sizeof *elf->segments <= sizeof elf->segments &&
       read_at(elf->file, elf->segments, header->e_phnum * sizeof *elf->segments, header->e_phoff);
   return fits ? 0 : ENOEXEC;
@@ -57,7 +59,7 @@ bool cj_loader_find(char path[CJ_LOADER_PATH_SIZE]) {
   for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
     if (read_interpreter(programs[i], path) && strstr(path, "/ld-linux") && !access(path, F_OK))
       return true;
-  snprintf(path, CJ_LOADER_PATH_SIZE, "/lib64/ld-linux-x86-64.so.2");
+  snprintf(path, CJ_LOADER_PATH_SIZE, CJ_USUAL_LOADER);
   return !access(path, F_OK);
 }
 

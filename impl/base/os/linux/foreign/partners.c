@@ -101,7 +101,7 @@ static int own_partner(unsigned generation, partner **thread) {
 
 int cj_partners_prepare(void) {
   enum { SECOND_CAPABILITIES = 26 }; // AT_HWCAP2, which old headers lack
-  sets_storage_directly = getauxval(SECOND_CAPABILITIES) & CJ_CAN_SET_STORAGE_DIRECTLY;
+  sets_storage_directly = getauxval(SECOND_CAPABILITIES) & CJ_CAN_SET_STORAGE;
   main_thread = (partner){0};
   held_back = 0;
   has_visitors = false;

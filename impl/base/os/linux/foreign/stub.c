@@ -2,6 +2,7 @@
 // and no code, but only the tables that make the loader load glibc and fill in cj_glibc. All its
 // addresses are absolute, so its symbols can be any variables and functions of the host.
 #include "base/os/linux/foreign/internal.h"
+#include "base/os/linux/foreign/machine.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -48,8 +49,8 @@ static Elf64_Sym *add_symbol(const char *name) {
 }
 
 static void import_symbol(const char *name, void *pointer) {
-  stub.relocations[stub.relocation_count++] =
-      (Elf64_Rela){(uintptr_t)pointer, ELF64_R_INFO(stub.hash.symbol_count, R_X86_64_64), 0};
+  stub.relocations[stub.relocation_count++] = (Elf64_Rela){
+      (uintptr_t)pointer, ELF64_R_INFO(stub.hash.symbol_count, CJ_ADDRESS_RELOCATION), 0};
   add_symbol(name);
 }
 

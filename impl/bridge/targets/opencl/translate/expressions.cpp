@@ -378,6 +378,10 @@ Writer::Rewritten Writer::expression(const Expr *value, Use use) {
     all.typeName(value->getType(), at);
     return spanOf(value) ? number(source.spelling(spanOf(value).first), *value) : folded(*value);
   case Stmt::CharacterLiteralClass:
+    // OpenCL's char is always signed.
+    if (!value->getType()->isSignedIntegerType() && cast<CharacterLiteral>(value)->getValue() > 127)
+      return folded(*value);
+    return std::nullopt;
   case Stmt::StringLiteralClass:
   case Stmt::CXXBoolLiteralExprClass:
     return std::nullopt;

@@ -131,9 +131,9 @@ Declared Translator::declare(QualType type, std::string name, const Chain &chain
     longs += word == "long";
     named |= word != "const" && word != "volatile";
   }
-  // What follows must be the declarator, and not more of the type.
-  if (named && longs < 2 && !source.is(words.last + 1, tok::less) &&
-      !source.is(words.last + 1, tok::coloncolon) &&
+  // What follows must be the declarator, and not more of the type. OpenCL's char is always signed.
+  if (named && !type->isSpecificBuiltinType(BuiltinType::Char_U) && longs < 2 &&
+      !source.is(words.last + 1, tok::less) && !source.is(words.last + 1, tok::coloncolon) &&
       source.pastAttribute(words.last + 1) == words.last + 1)
     specifier = source.render(words);
   return {qualifierOf(space) + specifier, StringRef(name).rtrim().str()};
