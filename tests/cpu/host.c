@@ -120,7 +120,8 @@ static void *recurse(void *kernel) {
 }
 
 TEST(cpu_threads_with_small_stacks_can_launch) {
-  OK(finish(start(recurse, kernel_from(recursive, "-DWORDS=256"), 32 << 10)));
+  OK(finish(
+      start(recurse, kernel_from(recursive, "-DWORDS=256"), ON_X86_64 ? 32 << 10 : 128 << 10)));
 }
 
 TEST(cpu_threads_survive_an_overflow_of_the_stack) {

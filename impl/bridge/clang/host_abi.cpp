@@ -78,14 +78,19 @@ private:
     bool isPlain = !hasBases && !record.hasAttr<MaxFieldAlignmentAttr>() &&
                    !record.hasAttr<PackedAttr>() && !(derived && derived->isDynamicClass());
     for (const FieldDecl *field : record.fields()) {
-      // MSVC ignores this attribute.
-      if (differs(field->getType()) ||
-          (field->hasAttr<NoUniqueAddressAttr>() && otherAbi == CJ_ABI_WINDOWS_X64))
-        return true;
+      if (differs(field->getType()) || overlapsOnLinuxOnly(*field)) return true;
       isPlain &= !field->isBitField() && !field->hasAttr<PackedAttr>() && !field->isZeroSize(own) &&
                  !own.getTypeSizeInChars(field->getType()).isZero();
     }
     return !isPlain && isPlacedOtherwise(record);
+  }
+
+  // MSVC ignores [[no_unique_address]], so for Windows we have turned it into [[maybe_unused]].
+  [[nodiscard]] bool overlapsOnLinuxOnly(const FieldDecl &field) const {
+    return field.getType()->isRecordType() &&
+           (ownAbi == CJ_ABI_WINDOWS_X64
+                ? field.hasAttr<UnusedAttr>()
+                : otherAbi == CJ_ABI_WINDOWS_X64 && field.hasAttr<NoUniqueAddressAttr>());
   }
 
   bool isPlacedOtherwise(const RecordDecl &record) {

@@ -19,6 +19,7 @@ void *cj_pages_reserve(size_t size) { return map(size, PROT_NONE, MAP_NORESERVE)
 void cj_pages_free(void *start, size_t size) { munmap(start, size); }
 
 int cj_pages_protect(void *start, size_t size, cj_protection protection) {
+  if (!size) return 0;
   // An Arm processor's instruction cache does not see stores by itself.
   if (protection == CJ_EXECUTABLE) __builtin___clear_cache((char *)start, (char *)start + size);
   return mprotect(start, size, PROT_READ | (protection == CJ_EXECUTABLE ? PROT_EXEC : 0)) ? errno
