@@ -236,19 +236,6 @@ void expandAccesses(Function &function, unsigned kinds, Sites &sites) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(loose);
 }
 
-// A check between a product and its sum would keep the two from being fused, and change the result.
-void moveProductsToSums(Function &function) {
-  SmallVector<Instruction *> products;
-  for (Instruction &product : instructions(function)) {
-    if (product.getOpcode() != Instruction::FMul || !product.hasOneUse()) continue;
-    Instruction *sum = product.user_back();
-    if (sum->getParent() == product.getParent() &&
-        is_contained({Instruction::FAdd, Instruction::FSub}, sum->getOpcode()))
-      products.push_back(&product);
-  }
-  for (Instruction *product : products) product->moveBefore(product->user_back()->getIterator());
-}
-
 // Whether the device must know the place of this call, for the reports of faults in the callee.
 bool needsItsPlace(const CallInst &call) {
   const Function *callee = call.getCalledFunction();

@@ -136,6 +136,9 @@ private:
   void findSaved(llvm::Instruction &value);
 };
 
+// move_products.cpp
+void moveProductsToSums(llvm::Function &function);
+
 // turns.cpp
 bool mustTakeTurns(const Plan &plan, const llvm::LoopInfo &loops);
 void makeTakeTurns(llvm::Function &kernel, const llvm::LoopInfo &loops);

@@ -111,7 +111,10 @@ void emitObject(const cj_bridge_job &job, Module &module, const Reporter &report
   if (cancelled(job)) return;
   if (forKernels) {
     CJ_RUN(job, insertStackChecks, module);
-    for (Function &function : module) CJ_RUN(job, divideLongBlocks, function);
+    for (Function &function : module) {
+      CJ_RUN(job, moveProductsToSums, function);
+      CJ_RUN(job, divideLongBlocks, function);
+    }
   }
   writeObject(job, module, *machine, reporter);
 }

@@ -49,6 +49,14 @@ static bool read_interpreter(const char *program, char path[CJ_LOADER_PATH_SIZE]
   return found;
 }
 
+// Unlike `access`, this also finds a file in an emulator's sysroot.
+static bool exists(const char *path) {
+  cj_handle file;
+  int failure = cj_file_open(path, &file);
+  cj_file_close(file);
+  return failure != ENOENT && failure != ENOTDIR;
+}
+
 // We ask the system's own programs before we try the usual path, because NixOS keeps its loader
 // elsewhere and has only a placeholder there. musl's loader has another name, and cannot load the
 // driver.
@@ -57,10 +65,10 @@ bool cj_loader_find(char path[CJ_LOADER_PATH_SIZE]) {
   if (chosen) return snprintf(path, CJ_LOADER_PATH_SIZE, "%s", chosen) > 0;
   static const char *const programs[] = {"/bin/sh", "/usr/bin/env"};
   for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
-    if (read_interpreter(programs[i], path) && strstr(path, "/ld-linux") && !access(path, F_OK))
+    if (read_interpreter(programs[i], path) && strstr(path, "/ld-linux") && exists(path))
       return true;
   snprintf(path, CJ_LOADER_PATH_SIZE, CJ_USUAL_LOADER);
-  return !access(path, F_OK);
+  return exists(path);
 }
 
 static int map_segment(const elf_file *elf, const Elf64_Phdr *segment, char *start) {
