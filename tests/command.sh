@@ -56,7 +56,7 @@ test_a_crash_of_the_compiler_is_a_status() {
 test_the_cache_is_used_shown_trimmed_and_cleared() {
   exits 0 "0 hits, 1 misses" cudajit compile "$saxpy" --cache-stats
   exits 0 "1 hits, 0 misses" strace -f -o trace cudajit compile "$saxpy" --cache-stats
-  lacks "$(cat trace)" CLONE_THREAD # LLVM runs on a thread of its own
+  [ -n "${EMULATED:-}" ] || lacks "$(cat trace)" CLONE_THREAD # LLVM runs on a thread of its own, and so does QEMU
   CUDAJIT_CACHE=0 exits 0 "0 hits" cudajit compile "$saxpy" --cache-stats
   cudajit compile "$saxpy" -arch=sm_90
   # shellcheck disable=SC2031 # each test runs in the subshell that sets it
@@ -188,6 +188,7 @@ test_run_refuses_what_does_not_fit() {
 }
 
 test_gdb_stops_at_a_kernels_line() {
+  [ -z "${EMULATED:-}" ] || skip "gdb would see only the emulator"
   "${CC:-clang-22}" -I "$PACKAGE/include" "$root/tests/consumers/hosts/debugged.c" "$PACKAGE/lib/libcudajit.a" -fuse-ld=lld -lm -o debugged
   shown=$(gdb -batch -ex 'set breakpoint pending on' -ex 'break kernel.cu:3' -ex run -ex backtrace -ex delete -ex continue ./debugged 2>&1)
   contains "$shown" "Breakpoint 1, "
@@ -197,6 +198,7 @@ test_gdb_stops_at_a_kernels_line() {
 }
 
 test_gdb_shows_a_threads_variables() {
+  [ -z "${EMULATED:-}" ] || skip "gdb would see only the emulator"
   printf '%s\n' '__device__ int twice(int v) {' '  return 2 * v;' '}' '__global__ void k(int *out, int n) {' \
     '  __shared__ int tile[4];' '  int i = threadIdx.x + n;' '  tile[threadIdx.x] = twice(i);' '  __syncthreads();' \
     '  out[threadIdx.x] = i;' '}' >k.cu

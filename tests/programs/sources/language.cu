@@ -11,11 +11,18 @@
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
 #include <fstream>
-#include <immintrin.h>
 #include <map>
 #include <sstream>
 #include <stdexcept>
 #include <thread>
+
+#ifdef __aarch64__
+#include <arm_neon.h>
+#define ROOT_BY_INTRINSIC(x) vget_lane_f32(vsqrt_f32(vdup_n_f32(x)), 0)
+#else
+#include <immintrin.h>
+#define ROOT_BY_INTRINSIC(x) _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x)))
+#endif
 
 #if !defined(__CUDACC__) || !defined(__NVCC__) || !defined(__DRIVER_TYPES_H__) ||                  \
     !defined(__CUDA_RUNTIME_H__)
@@ -194,7 +201,7 @@ static void the_host_has_all_of_cxx() {
   } catch (const std::exception &error) {
     text << ' ' << error.what();
   }
-  EXPECT(!std::ifstream("/no such file") && _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(9))) == 3);
+  EXPECT(!std::ifstream("/no such file") && ROOT_BY_INTRINSIC(9) == 3);
   EXPECT(text.str() == "251 1 own");
 }
 
