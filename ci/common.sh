@@ -48,6 +48,23 @@ need_old_glibc() {
   need_conda "$cache/glibc-2.17" sysroot_linux-64=2.17 libstdcxx-devel_linux-64=14.3.0 libgcc-devel_linux-64=14.3.0
 }
 
+# Unpacks Debian's libraries for arm64 into $cache/debian-arm64, as a sysroot.
+need_debian_arm64() (
+  debian=$cache/debian-arm64
+  [ ! -e "$debian/.complete" ] || exit 0
+  echo "Installing Debian's libraries for arm64"
+  rm -rf "$debian" && mkdir -p "$debian/debs/lists/partial" && cd "$debian/debs"
+  apt=(apt-get -qq -oAPT::Architecture=arm64 -oAPT::Architectures=arm64 "-oDir::State::Lists=$PWD/lists"
+    "-oDir::Cache=$PWD" "-oAPT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update
+  "${apt[@]}" download libc6 libc6-dev linux-libc-dev libgcc-s1 libgcc-12-dev libstdc++6 libstdc++-12-dev musl-dev \
+    llvm-22-dev libclang-22-dev libzstd-dev zlib1g-dev libmpfr-dev libgmp-dev libssl-dev libpython3.11-dev
+  for package in *.deb; do dpkg -x "$package" ..; done
+  cd .. && rm -r debs
+  find . -type l -lname '/*' | while read -r link; do ln -sfnr "$PWD$(readlink "$link")" "$link"; done
+  touch .complete
+)
+
 # The machine's own Debian mirror.
 debian_mirror() {
   # shellcheck disable=SC2016 # apt expands it

@@ -3,8 +3,9 @@
 import os
 import re
 from pathlib import Path
+from typing import Any
 
-from conan import ConanFile
+from conan import ConanFile  # type: ignore[attr-defined]
 from conan.errors import ConanInvalidConfiguration
 from conan.tools.files import copy
 
@@ -15,7 +16,7 @@ class Cudajit(ConanFile):  # type: ignore[misc]
     license = "Apache-2.0 WITH LLVM-exception"
     package_type = "static-library"
     # The archive holds its own C++ runtime, so one package serves every compiler.
-    settings = "os", "arch"
+    settings: Any = "os", "arch"  # Conan replaces this with their values
 
     @staticmethod
     def _prefix() -> Path:
@@ -29,8 +30,8 @@ class Cudajit(ConanFile):  # type: ignore[misc]
         self.version = re.findall(r'#define CUDAJIT_VERSION "(.*)"', header)[0]
 
     def validate(self) -> None:
-        if (self.settings.os, self.settings.arch) != ("Linux", "x86_64"):
-            raise ConanInvalidConfiguration("cudajit is built for x86-64 Linux")
+        if self.settings.os != "Linux" or self.settings.arch not in ("x86_64", "armv8"):
+            raise ConanInvalidConfiguration("cudajit is built for Linux on x86-64 and aarch64")
 
     def package(self) -> None:
         for pattern in "include/*", "lib/*.a", "lib/cmake/*", "bin/*":

@@ -597,7 +597,7 @@ struct launch_options {
   extent grid, block;
   size_t shared_bytes = 0;
   cudajit::stream stream{};
-  std::optional<extent> cluster{};
+  std::optional<extent> cluster = std::nullopt;
   bool cooperative = false, dependent = false;
 };
 
@@ -621,7 +621,8 @@ struct kernel : handle<cudajit_kernel> {
     const cudajit_kernel_info *signature = info();
     if (signature && signature->param_count == sizeof...(Args)) {
       size_t index = 0;
-      if (!((detail::points_to_the_same<Args>(*signature->params[index]) && ++index) && ...))
+      [[maybe_unused]] auto passes = [&](bool fits) { return index += fits, fits; };
+      if (!(passes(detail::points_to_the_same<Args>(*signature->params[index])) && ...))
         return error(CUDAJIT_ERROR_LAUNCH_ARGUMENT, std::string(signature->name) + ": argument " +
                                                         std::to_string(index + 1) +
                                                         " points to another type than " +

@@ -80,11 +80,10 @@ static void run(bridge_function *product, const char *source, cj_strings flags, 
   const cj_bridge_job job = {
       .host = {&output, on_open, on_cancelled, on_diagnostic, .output = on_output},
       .target = {CJ_TARGET_GPU, .sm = 50, .ptx = 70}}; // the library must serve the oldest GPU
+  cj_bridge_source input = {.args = {cj_strings_items(&flags), flags.count}, .path = source};
   // The libraries serve every ABI, and OpenCL too, whose types are those of linux-x86_64.
-  const cj_bridge_source input = {.abi = product == cj_bridge_compile_library ? CJ_ABI_LINUX_X86_64
-                                                                              : CJ_OWN_ABI,
-                                  .args = {cj_strings_items(&flags), flags.count},
-                                  .path = source};
+  input.abi = CJ_ABI_LINUX_X86_64;
+  if (product != cj_bridge_compile_library) input.abi = CJ_OWN_ABI;
   if (cj_strings_failed(&flags) || product(&job, &input) || had_error || !output.size ||
       output.failed)
     errx(1, "cannot compile %s", source);

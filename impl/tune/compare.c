@@ -26,7 +26,7 @@ double cj_tolerance(const cudajit_tune_output *output) {
 }
 
 static double from_half(unsigned bits) {
-  int exponent = bits >> 10 & 31;
+  int exponent = (int)(bits >> 10 & 31);
   unsigned fraction = bits & 1023;
   double size = exponent == 31 ? (fraction ? NAN : INFINITY)
                 : exponent     ? ldexp(1024 + fraction, exponent - 25)

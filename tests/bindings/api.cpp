@@ -7,6 +7,8 @@
 #define CHECK(...)                                                                                 \
   ((__VA_ARGS__) ? void() : (std::printf("line %d: %s\n", __LINE__, #__VA_ARGS__), std::exit(1)))
 
+// The kernel's source has types with the same qualified names.
+// NOLINTBEGIN(misc-use-internal-linkage)
 namespace shapes {
 struct pair {
   int a;
@@ -14,6 +16,7 @@ struct pair {
 };
 enum class side : char { left, right };
 } // namespace shapes
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

@@ -20,6 +20,7 @@ __global__ void convolution(float *__restrict__ out, const float *__restrict__ i
 #pragma unroll
         for (int i = 0; i < TX; i++) {
           int y = threadIdx.y * TY + j + dy, x = i * BX + threadIdx.x + dx;
+          // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the block is BX by BY
           sums[j][i] += weights[9 * dy + dx] * (STAGED ? tile[y][x] : corner[y * (n + 8) + x]);
         }
 #pragma unroll
