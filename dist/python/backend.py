@@ -53,6 +53,8 @@ def find_package() -> Path:
 def build_extension(package: Path, extension: Path) -> None:
     command = [*shlex.split(os.environ.get("CC", "cc")), "-std=c11", "-O2", "-shared", "-fPIC", "-s"]
     command += [f"-I{package}/include", "-isystem", sysconfig.get_path("include")]
+    # Debian's pyconfig.h includes a file from beside Python's folder, which a sysroot in CC lacks.
+    command += ["-idirafter", str(Path(sysconfig.get_path("include")).parent)]
     command += [f"{HERE}/launch.c", f"-L{package}/lib/cudajit-shared/lib", "-lcudajit"]
     subprocess.run([*command, "-Wl,-rpath,$ORIGIN/native/lib", "-o", extension], check=True)
 
