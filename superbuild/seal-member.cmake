@@ -1,6 +1,6 @@
 # cmake -DLINKER= -DNM= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> [-DFLAGS=]
 #       [-DPRUNE=<llvm-pruned.txt> [-DKEEP=<which of its lines to ignore>]] [-DKEEP_NAMES=ON]
-#       [-DRENAME=<regular expression> -DPREFIX=] -P seal-member.cmake
+#       [-DAR=<to keep hooks from calls within a file>] [-DRENAME=<regular expression> -DPREFIX=] -P seal-member.cmake
 #
 # Seals one member of libcudajit.a. It links OURS, and what they need of OTHERS, into one object with
 # `ld -r`, and then hides every symbol except cudajit_*. Our own cj_* symbols are renamed to
@@ -28,6 +28,42 @@ string(REGEX MATCHALL "\n__wrap_[A-Za-z0-9_]+" wrapped "${defined}")
 list(TRANSFORM wrapped REPLACE "\n__wrap_" "")
 list(TRANSFORM wrapped PREPEND --wrap= OUTPUT_VARIABLE wrappers)
 list(APPEND FLAGS ${wrappers})
+
+# A hook must not get the calls from its function's own file. The compiler may or may not have inlined
+# those, and some hooks would recurse without end. lld would redirect them, so we link a copy of each
+# such file, in which they use another name for the function.
+set(hooked ${wrapped})
+list(FILTER hooked INCLUDE REGEX "^_Z")
+set(copies)
+if(AR AND hooked)
+  list(JOIN hooked "|" hooked)
+  foreach(archive IN LISTS OTHERS)
+    if(NOT archive MATCHES "/lib(clang|LLVM)[A-Za-z]*\\.a$")
+      continue()
+    endif()
+    execute_process(COMMAND "${NM}" -A -P --extern-only --defined-only "${archive}" COMMAND grep -E ": (${hooked}) T "
+      OUTPUT_VARIABLE found)
+    string(REGEX REPLACE "[^\n]*\\[([^]]+)\\]: ([^ ]+) T [^\n]*\n" "\\1 \\2;" found "${found}")
+    foreach(definition IN LISTS found)
+      if(NOT definition MATCHES "^(.+) (.+)$")
+        continue()
+      endif()
+      set(member "${CMAKE_MATCH_1}")
+      set(symbol "${CMAKE_MATCH_2}")
+      get_filename_component(library "${archive}" NAME_WE)
+      set(copy "${OUT}.${library}.${member}")
+      if(NOT copy IN_LIST copies)
+        execute_process(COMMAND "${AR}" p "${archive}" "${member}" OUTPUT_FILE "${copy}" COMMAND_ERROR_IS_FATAL ANY)
+        list(APPEND copies "${copy}")
+      endif()
+      run(ignored "${OBJCOPY}" "--redefine-sym=${symbol}=${symbol}.own" "${copy}" "${OUT}.renamed")
+      run(ignored "${LINKER}" -r "--defsym=${symbol}=${symbol}.own" -o "${copy}" "${OUT}.renamed")
+    endforeach()
+  endforeach()
+  if(NOT copies)
+    message(FATAL_ERROR "${NM} does not show which files define the hooked functions.")
+  endif()
+endif()
 
 if(PRUNE)
   file(STRINGS "${PRUNE}" patterns REGEX "^[^#]")
@@ -58,7 +94,8 @@ endif()
 
 list(TRANSFORM roots PREPEND --undefined=)
 run(ignored "${LINKER}" -r --force-group-allocation --gc-sections ${FLAGS} ${roots} -o "${OUT}.linked"
-  ${OURS} --start-group ${OTHERS} --end-group)
+  ${OURS} ${copies} --start-group ${OTHERS} --end-group)
+file(REMOVE ${copies} "${OUT}.renamed")
 
 # The linker drops a wrapper that nothing calls, and its hook would then silently do nothing.
 list(FILTER wrapped INCLUDE REGEX "^_Z")

@@ -48,10 +48,15 @@ function(cudajit_seal member)
   list(TRANSFORM arg_OURS REPLACE "^(.+)$" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/seal-member.cmake")
   get_filename_component(name "${member}" NAME)
+  # Distributions build LLVM with -fno-semantic-interposition, so its calls within a file use no symbol.
+  set(ar "")
+  if(CUDAJIT_LLVM STREQUAL source)
+    set(ar "${CMAKE_AR}")
+  endif()
   add_custom_command(OUTPUT "${member}"
     COMMAND "${CMAKE_COMMAND}" "-DLINKER=${CUDAJIT_LINKER}" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}"
       "-DOUT=${member}" "-DOURS=${objects}" "-DOTHERS=${arg_OTHERS}" "-DFLAGS=${arg_FLAGS}"
-      "-DPRUNE=${arg_PRUNE}" "-DKEEP=${arg_KEEP}" "-DRENAME=${arg_RENAME}" "-DPREFIX=${arg_PREFIX}"
+      "-DAR=${ar}" "-DPRUNE=${arg_PRUNE}" "-DKEEP=${arg_KEEP}" "-DRENAME=${arg_RENAME}" "-DPREFIX=${arg_PREFIX}"
       -P "${script}"
     DEPENDS ${arg_OURS} ${objects} ${arg_OTHERS} ${arg_DEPENDS} ${arg_PRUNE} "${script}"
     COMMENT "Sealing ${name}" VERBATIM)

@@ -41,6 +41,11 @@ uint32_t __wrap_arc4random(void) {
   return bits;
 }
 
+// The headers of glibc before 2.23 make calls of these.
+int __wrap_isnan(double x) { return __builtin_isnan(x); }
+int __wrap___isnan(double x) { return __builtin_isnan(x); }
+int __wrap_isinf(double x) { return __builtin_isinf_sign(x); }
+
 // The C++ runtime skips its locks if one of these says that the program has no threads. LLVM always
 // runs on a thread of its own.
 char __wrap___libc_single_threaded;
