@@ -5,7 +5,11 @@
 #define CUDA_VERSION 13000
 
 typedef unsigned cuuint32_t;
-typedef __UINT64_TYPE__ cuuint64_t;
+#ifdef __LP64__
+typedef unsigned long cuuint64_t;
+#else
+typedef unsigned long long cuuint64_t;
+#endif
 
 typedef unsigned long long CUdeviceptr_v2;
 typedef CUdeviceptr_v2 CUdeviceptr;
