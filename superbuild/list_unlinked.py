@@ -80,6 +80,7 @@ def main() -> None:
             continue  # the back end of the other architecture
         if not used:
             print(f"nothing links {library}", file=sys.stderr)
+            continue  # CMake refuses a library that has no sources
         for line in textwrap.wrap(" ".join(unused), 99 - len(library), break_on_hyphens=False):
             print(library, line)
 
