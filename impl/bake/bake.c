@@ -68,10 +68,6 @@ static void on_output(void *context, const char *bytes, size_t size) {
   cj_buffer_append(context, bytes, size);
 }
 
-static void add_all(cj_strings *flags, const char *const *given, size_t count) {
-  for (size_t i = 0; i < count; i++) cj_strings_add(flags, "%s", given[i]);
-}
-
 typedef int bridge_function(const cj_bridge_job *job, const cj_bridge_source *source);
 
 // Frees the flags. If `path` is NULL, the result is discarded.
@@ -100,9 +96,9 @@ static void run(bridge_function *product, const char *source, cj_strings flags, 
 // Loads, and so embeds, the headers that plain C or C++ of that standard can include.
 static void survey_plain(const char *standard) {
   cj_strings flags = {0};
-  if (strchr(standard, '+')) add_all(&flags, cj_plain_cxx_flags, CJ_COUNT(cj_plain_cxx_flags));
+  if (strchr(standard, '+')) cj_add_flags(cj_plain_cxx_flags, CJ_COUNT(cj_plain_cxx_flags), &flags);
   else cj_strings_add(&flags, "-xc");
-  add_all(&flags, cj_plain_flags, CJ_COUNT(cj_plain_flags));
+  cj_add_flags(cj_plain_flags, CJ_COUNT(cj_plain_flags), &flags);
   cj_strings_add(&flags, "-std=%s", standard);
   run(cj_bridge_precompile_header, CJ_EMBEDDED "plain-headers.h", flags, NULL);
 }

@@ -45,17 +45,19 @@ static const char *const cj_lenient_flags[] = {
     "-Wno-cuda-compat", "-Wno-gnu-folding-constant", "-Wno-pragma-clang-attribute",
     "-Wno-deprecated-attributes", "-Wno-c++26-extensions", "-Wno-user-defined-literals"};
 
+static inline void cj_add_flags(const char *const *given, size_t count, cj_strings *flags) {
+  for (size_t i = 0; i < count; i++) cj_strings_add(flags, "%s", given[i]);
+}
+
 // Adds the flags with which the prelude and the libraries are compiled. `fusing` is a value for
 // -ffp-contract.
 static inline void cj_add_baking_flags(unsigned standard, const char *fusing, cj_strings *flags) {
   // We name the newest GPU, so that Clang declares every builtin.
   static const char *const extra[] = {"-target-cpu", "sm_121",   "-target-feature",    "+ptx90",
                                       "-Werror",     "-isystem", CJ_EMBEDDED "prelude"};
-  for (size_t i = 0; i < CJ_COUNT(cj_dialect_flags); i++)
-    cj_strings_add(flags, "%s", cj_dialect_flags[i]);
-  for (size_t i = 0; i < CJ_COUNT(cj_lenient_flags); i++)
-    cj_strings_add(flags, "%s", cj_lenient_flags[i]);
-  for (size_t i = 0; i < CJ_COUNT(extra); i++) cj_strings_add(flags, "%s", extra[i]);
+  cj_add_flags(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
+  cj_add_flags(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
+  cj_add_flags(extra, CJ_COUNT(extra), flags);
   cj_strings_add(flags, "-std=c++%02u", standard);
   cj_strings_add(flags, "-ffp-contract=%s", fusing);
 }

@@ -78,19 +78,15 @@ static void add_users_flags(const cj_options *options, cj_source_part part, cj_s
   }
 }
 
-static void add_all(const char *const *given, size_t count, cj_strings *flags) {
-  for (size_t i = 0; i < count; i++) cj_strings_add(flags, "%s", given[i]);
-}
-
 static void add_plain_language(const cj_options *options, cj_target target, cj_strings *flags) {
   if (options->language == CJ_C) {
     cj_strings_add(flags, "-xc");
     cj_strings_add(flags, "-std=gnu%u", options->c_standard ? options->c_standard : 17);
   } else {
-    add_all(cj_plain_cxx_flags, CJ_COUNT(cj_plain_cxx_flags), flags);
+    cj_add_flags(cj_plain_cxx_flags, CJ_COUNT(cj_plain_cxx_flags), flags);
     cj_strings_add(flags, "-std=gnu++%02u", options->standard);
   }
-  add_all(cj_plain_flags, CJ_COUNT(cj_plain_flags), flags);
+  cj_add_flags(cj_plain_flags, CJ_COUNT(cj_plain_flags), flags);
   cj_strings_add(flags, "-target-cpu");
   cj_strings_add(flags, "%s", cj_cpu_name(target));
   cj_strings_add(flags, cj_is_unoptimized(options) ? "-O0" : "-O2");
@@ -101,8 +97,8 @@ static void add_plain_language(const cj_options *options, cj_target target, cj_s
 }
 
 static void add_cuda_language(const cj_options *options, cj_strings *flags) {
-  add_all(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
-  add_all(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
+  cj_add_flags(cj_dialect_flags, CJ_COUNT(cj_dialect_flags), flags);
+  cj_add_flags(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
   cj_strings_add(flags, "-std=c++%02u", options->standard);
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
   // See bridge/passes/define_conversions.cpp. The embedded libraries are compiled without this
@@ -150,10 +146,10 @@ void cj_add_system_folders(cj_strings *flags) {
 
 // Both sides of a program must read the source in the same way.
 static void add_program_language(const cj_options *options, cj_strings *flags) {
-  add_all(cj_program_flags, CJ_COUNT(cj_program_flags), flags);
-  add_all(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
+  cj_add_flags(cj_program_flags, CJ_COUNT(cj_program_flags), flags);
+  cj_add_flags(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
   cj_add_system_folders(flags);
-  add_all(cj_last_program_folders, CJ_COUNT(cj_last_program_folders), flags);
+  cj_add_flags(cj_last_program_folders, CJ_COUNT(cj_last_program_folders), flags);
   cj_strings_add(flags, "-std=gnu++%02u", options->standard < 11 ? 11 : options->standard);
   if (cj_chosen(options->relocatable, false)) {
     cj_strings_add(flags, "-fgpu-rdc");
@@ -164,7 +160,7 @@ static void add_program_language(const cj_options *options, cj_strings *flags) {
 
 static void add_device_side(const cj_options *options, cj_target target, cj_strings *flags) {
   add_program_language(options, flags);
-  add_all(cj_device_side_flags, CJ_COUNT(cj_device_side_flags), flags);
+  cj_add_flags(cj_device_side_flags, CJ_COUNT(cj_device_side_flags), flags);
   cj_strings_add(flags, "-ffp-contract=%s", cj_chosen(options->fuse, true) ? "fast" : "off");
   add_kernel_target(options, target, flags);
   add_target_macros(cj_target_cuda_model(target), cj_rules_for(target)->macro, flags);
@@ -181,7 +177,7 @@ static void add_last(const cj_options *options, cj_source_part part, cj_strings 
 
 void cj_host_side_flags(const cj_options *options, const cj_strings *own, cj_strings *flags) {
   add_program_language(options, flags);
-  add_all(cj_strings_items(own), own->count, flags);
+  cj_add_flags(cj_strings_items(own), own->count, flags);
   add_last(options, CJ_FOR_WHOLE, flags);
 }
 

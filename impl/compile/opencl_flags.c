@@ -6,8 +6,7 @@
 
 void cj_opencl_flags(const cj_options *options, cj_strings *flags) {
   const char *standard = options->language == CJ_OPENCL_CXX ? "CLC++2021" : "CL1.2";
-  for (size_t i = 0; i < CJ_COUNT(cj_opencl_dialect); i++)
-    cj_strings_add(flags, "%s", cj_opencl_dialect[i]);
+  cj_add_flags(cj_opencl_dialect, CJ_COUNT(cj_opencl_dialect), flags);
   cj_strings_add(flags, options->language == CJ_OPENCL_CXX ? "-xclcpp" : "-xcl");
   cj_strings_add(flags, "-cl-std=%s",
                  options->opencl_standard ? options->opencl_standard : standard);
@@ -17,10 +16,8 @@ void cj_opencl_flags(const cj_options *options, cj_strings *flags) {
 }
 
 void cj_host_code_flags(const cj_options *options, cj_target target, cj_strings *flags) {
-  for (size_t i = 0; i < CJ_COUNT(cj_host_code_dialect); i++)
-    cj_strings_add(flags, "%s", cj_host_code_dialect[i]);
-  for (size_t i = 0; i < CJ_COUNT(cj_lenient_flags); i++)
-    cj_strings_add(flags, "%s", cj_lenient_flags[i]);
+  cj_add_flags(cj_host_code_dialect, CJ_COUNT(cj_host_code_dialect), flags);
+  cj_add_flags(cj_lenient_flags, CJ_COUNT(cj_lenient_flags), flags);
   // Clang parses the C++ library in half the time as C++14, and accepts C++17's syntax in that mode
   // too. This is a shortcut, so after an error we compile again without it.
   bool quick = options->standard == 17 && !options->parse_all;

@@ -116,12 +116,9 @@ TEST(opencl_is_absent_without_a_platform) {
 }
 
 static cudajit_module *load_fixture(const char *path) {
-  size_t size;
-  const char *bytes = read_file(path, &size);
-  cudajit_program *program;
   cudajit_module *module;
   need_device();
-  OK(cudajit_program_restore(bytes, size, &program));
+  cudajit_program *program = restored(path);
   OK(cudajit_module_load(device, program, &module));
   return module;
 }

@@ -94,20 +94,13 @@ TEST(specialize_works_after_a_link_and_a_strip) {
   CHECK(memmem(bytes, size, "secret", 6));
 }
 
-static cudajit_program *fixture(const char *name) {
-  size_t size;
-  const char *bytes = read_file(format("fixtures/%s", name), &size);
-  cudajit_program *program;
-  OK(cudajit_program_restore(bytes, size, &program));
-  return program;
-}
-
 TEST(specialize_opens_programs_of_format_2) {
   cudajit_specialize_desc desc = {sizeof desc, "offset", BINDINGS({1, cudajit_arg_i32(4321)})};
   cudajit_program *special;
-  OK(cudajit_specialize(fixture("format-2.cjp"), &desc, &special));
+  OK(cudajit_specialize(restored("fixtures/format-2.cjp"), &desc, &special));
   CHECK_CONTAINS(cudajit_program_ptx(special, NULL), "4321");
-  const cudajit_kernel_info *kernel = cudajit_program_kernel(fixture("format-2-bound.cjp"), 0);
+  const cudajit_kernel_info *kernel =
+      cudajit_program_kernel(restored("fixtures/format-2-bound.cjp"), 0);
   CHECK_EQUAL(*(const int *)kernel->params[1]->bound, 7);
   CHECK(!kernel->params[0]->bound && kernel->bound_block[0] == 8 && kernel->bound_block[1] == 4);
 }

@@ -165,8 +165,7 @@ static const char *start_glibc(void) {
   if (boot.state != NOT_STARTED) return boot.state == BROKEN ? why : NULL;
   if (!cj_loader_find(boot.loader_path))
     return "a static program loads libraries with glibc's loader, usually " CJ_USUAL_LOADER
-           ", and this "
-           "system has none; CUDAJIT_LOADER can name one";
+           ", and this system has none; CUDAJIT_LOADER can name one";
   char said[400] = "";
   int failure = prepare();
   // As it starts, the foreign C library points the shared environ at the copy on its stack.

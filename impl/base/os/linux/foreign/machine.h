@@ -15,12 +15,12 @@
 // cj_stack_canary         and cj_set_stack_canary: the thread's value for -fstack-protector
 // cj_clone                starts a thread or process that no C library knows of; `run` must not
 //                         return. It returns the new id, or a negated errno value.
-// cj_enter_program        enters a program as the kernel does, with the stack that has its
-// arguments CJ_PROGRAM_ENTRY        marks a function that is entered in that way CJ_USUAL_LOADER
-// where most systems have glibc's loader CJ_ADDRESS_RELOCATION   the relocation type that stores a
-// symbol's address CJ_GATE, CJ_GATE_SIZE   the instructions of a gate, which calls cj_pass_gate
-// with two more words on
-//                         the stack; see gates.c
+// cj_enter_program        enters a program as the kernel does, with its arguments on the stack
+// CJ_PROGRAM_ENTRY        marks a function that is entered in that way
+// CJ_USUAL_LOADER         where most systems have glibc's loader
+// CJ_ADDRESS_RELOCATION   the relocation type that stores a symbol's address
+// CJ_GATE, CJ_GATE_SIZE   the instructions of a gate, which calls cj_pass_gate with two more words
+//                         on the stack; see gates.c
 // CJ_WORD_REGISTERS(F)    applies F to the number of each register for integer arguments
 #ifdef __aarch64__
 #include "base/os/linux/foreign/aarch64.h"
