@@ -162,6 +162,39 @@ DEVICE_TEST(a_lock_is_taken_in_turns) {
   CHECK_EQUAL(got[1], 70 * 69);
 }
 
+// The next three kernels break CUDA's rules, but programs in use do so and work on GPUs.
+DEVICE_TEST(a_warp_that_takes_a_lock_stays_in_step) {
+  const int *got = results_of(
+      "__global__ void k(int *data) { __shared__ volatile int s[64]; int t = threadIdx.x;"
+      "  for (bool taken = true; taken; taken = __shfl_sync(~0u, taken, 0))"
+      "    if (!t) taken = atomicOr(data + 31, 256) & 256;"
+      "  __threadfence(); s[t] = t; s[t + 32] = 0;"
+      "  for (int by = 16; by; by /= 2) s[t] += s[t + by];"
+      "  data[t] = s[t] << 9 | 256; __threadfence();"
+      "  if (!t) atomicAnd(data + 31, ~256); }",
+      32);
+  CHECK_EQUAL(got[0], (32 * 31 / 2) << 9 | 256);
+  CHECK_EQUAL(got[31], 31 << 9);
+}
+
+DEVICE_TEST(threads_outside_a_mask_take_part) {
+  const int *got = results_of(
+      "__global__ void k(int *data) { int t = threadIdx.x; while (*(volatile int *)(data + 99)) {}"
+      "  __syncwarp(); data[t] = __shfl_up_sync(0xffff, t * t, 16); }",
+      32);
+  for (int t = 0; t < 32; t++) CHECK_EQUAL(got[t], t % 16 * (t % 16));
+}
+
+DEVICE_TEST(a_thread_sees_its_warps_stores_without_a_barrier) {
+  const int *got =
+      results_of("__global__ void k(int *data) { __shared__ int s[32]; int t = threadIdx.x;"
+                 "  s[t] = -1; __syncthreads(); s[t] = t + data[99];"
+                 "  if (!t) { int sum = 0; for (int i = 0; i < blockDim.x; i++) sum += s[i];"
+                 "            data[blockIdx.x] = sum; } }",
+                 32);
+  CHECK_EQUAL(got[0], 32 * 31 / 2);
+}
+
 DEVICE_TEST(a_warp_waits_for_a_later_one) {
   const int *got = results_of(
       "__global__ void k(int *data) { __shared__ volatile int flag; int t = threadIdx.x;"

@@ -93,6 +93,12 @@ TEST(translation_lets_a_device_refuse_what_needs_cudas_threads) {
       {"__shared__ int a[64]; int *row = &a[t], *column = &a[t ^ 1]; row[0] = 2; x = column[0];",
        "", "in step"},
       {"__shared__ int a[640]; int *own = &a[10 * t]; own[n] = 1; x = own[p[t]];", "", ""},
+      {"__shared__ int a[64]; __syncthreads(); a[t] = n;"
+       "if (!t) for (int i = 1; i < n; i++) x += a[i];",
+       "", "in step"},
+      {"__shared__ int a[64]; a[t] = n; __syncthreads();"
+       "if (!t) for (int i = 1; i < n; i++) a[i] += x, x += a[i];",
+       "", ""},
       {"s[t] = 2; s[t + 32] = 1; x = s[t + 32];", "__syncwarp", ""}};
   for (size_t i = 0; i < COUNT(cases); i++) {
     cudajit_program *program = compile(

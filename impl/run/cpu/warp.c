@@ -12,9 +12,7 @@ void cj_cpu_offer(unsigned members, unsigned value, unsigned source) {
   cj_worker *worker = cj_this_worker;
   if (!worker->offers && !(worker->offers = calloc(CJ_CPU_MAX_THREADS, sizeof *worker->offers)))
     cj_cpu_fail(false, "there is no memory for a warp's instruction");
-  unsigned thread = worker->block.thread;
-  worker->offers[thread] =
-      (struct cj_offer){members ? members | 1U << thread % CJ_CPU_WARP : 0, value, source, -1};
+  worker->offers[worker->block.thread] = (struct cj_offer){members, value, source, -1};
 }
 
 long long cj_cpu_take(void) { return cj_this_worker->offers[cj_this_worker->block.thread].answer; }
@@ -24,6 +22,7 @@ long long cj_cpu_take(void) { return cj_this_worker->offers[cj_this_worker->bloc
        left_ &= left_ - 1)
 
 // Threads that have returned or wait at a barrier are not in `running`, and nobody waits for them.
+// A thread whose mask leaves it out takes part if it has arrived by then, as it does on a GPU.
 static void exchange_in_warp(struct cj_offer *offers, unsigned running) {
   unsigned waiting = 0;
   FOR_LANES(lane, running) waiting |= (unsigned)(offers[lane].answer < 0) << lane;

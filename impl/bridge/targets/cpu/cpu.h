@@ -100,6 +100,12 @@ void divideLongBlocks(llvm::Function &function);
 // stack_checks.cpp
 void insertStackChecks(llvm::Module &module);
 
+// lockstep.cpp
+// Gives a kernel this attribute if one of its threads may read shared memory that another has
+// written since the last barrier.
+constexpr llvm::StringLiteral mayNeedLockstep = "cudajit-lockstep";
+void markLockstep(llvm::Function &kernel);
+
 // plan.cpp
 // How a kernel's threads run side by side as the lanes of vectors. The basic blocks run in one
 // fixed order, each for the lanes that have reached it.

@@ -141,6 +141,7 @@ void emitKernels(const cj_bridge_job &job, Module &module, const Reporter &repor
     CJ_RUN(job, prepare, function);
     if (function.getCallingConv() == CallingConv::PTX_Kernel) kernels.push_back(&function);
   }
+  for (Function *kernel : kernels) CJ_RUN(job, markLockstep, *kernel);
   CJ_RUN(job, insertChecks, module);
   DenseMap<Function *, uint64_t> sharedBytes = placeSharedMemory(module);
   for (Function &function : module)

@@ -57,11 +57,12 @@ Plan::Plan(Function &kernel, FunctionAnalysisManager &analyses) {
   run(kernel, analyses, ScalarizerPass(scalars), LowerSwitchPass(), FixIrreduciblePass(),
       LoopSimplifyPass());
 
-  // A group is a whole warp if the kernel has warp operations, or has volatile accesses, which are
-  // how code shows that it relies on a warp running in lockstep.
-  byRows = none_of(instructions(kernel), [](Instruction &each) {
-    return primitiveOf(&each) >= Primitive::active || each.isVolatile();
-  });
+  // A group is a whole warp if the kernel has warp operations, or may rely on a warp running in
+  // lockstep. Volatile accesses are the usual sign of that.
+  byRows = !kernel.hasFnAttribute(mayNeedLockstep) &&
+           none_of(instructions(kernel), [](Instruction &each) {
+             return primitiveOf(&each) >= Primitive::active || each.isVolatile();
+           });
   width = byRows ? usualWidth : unsigned{CJ_CPU_WARP};
   arrange(kernel, analyses);
   const LoopInfo &loops = analyses.getResult<LoopAnalysis>(kernel);

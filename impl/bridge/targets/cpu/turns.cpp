@@ -118,6 +118,13 @@ void makeTakeTurns(Function &kernel, const LoopInfo &loops) {
     IRBuilder<> builder(loop->getLoopLatch()->getTerminator());
     yield(builder);
   }
+  // A warp's threads that run together on a GPU have all made their earlier accesses when one of
+  // them passes a fence or makes a volatile access. Old code relies on that, so they yield there.
+  for (Instruction &instruction : instructions(kernel))
+    if (isa<FenceInst>(instruction) || instruction.isVolatile()) {
+      IRBuilder<> builder(&instruction);
+      yield(builder);
+    }
   SmallVector<Instruction *> calls;
   for (Instruction &instruction : instructions(kernel))
     if (primitiveOf(&instruction) >= Primitive::active) calls.push_back(&instruction);

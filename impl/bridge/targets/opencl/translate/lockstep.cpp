@@ -113,9 +113,27 @@ private:
     });
   }
 
+  // Whether each thread stores to an element of its own, and the load then picks one of them by a
+  // variable that starts the same in all threads, such as a loop's counter.
+  bool readsAnyElement(const Expr *stored, const Expr *read) const {
+    const auto *own = dyn_cast<ArraySubscriptExpr>(stored->IgnoreParenImpCasts());
+    const auto *any = dyn_cast<ArraySubscriptExpr>(read->IgnoreParenImpCasts());
+    const VarDecl *array = own ? variableOf(own->getBase()->IgnoreParenImpCasts()) : nullptr;
+    if (!array || !any || array != variableOf(any->getBase()->IgnoreParenImpCasts()) ||
+        divergence.isVarying(*array))
+      return false;
+    const Expr *index = own->getIdx()->IgnoreParenImpCasts();
+    if (const VarDecl *variable = variableOf(index)) index = variable->getInit();
+    else if (isa<BinaryOperator>(index)) return false;
+    const VarDecl *counter = variableOf(any->getIdx()->IgnoreParenImpCasts());
+    return index && divergence.varies(index) && counter && !counter->getType().isConstQualified() &&
+           counter->hasInit() && isa<IntegerLiteral>(counter->getInit()->IgnoreParenImpCasts());
+  }
+
   // Whether one thread may read the place that another has written.
   bool mayCross(const Expr *stored, const Expr *read) const {
     if (arrayOf(stored) && arrayOf(read) && arrayOf(stored) != arrayOf(read)) return false;
+    if (readsAnyElement(stored, read)) return true;
     // A kernel with no barrier may keep each thread's own data in shared memory. We suspect it only
     // if it reaches one array through two pointers that both depend on the thread.
     if (!read->getType().isVolatileQualified())
@@ -143,15 +161,11 @@ private:
 
 llvm::SetVector<const Expr *> findLockstep(Spaces &spaces, const Divergence &divergence,
                                            ArrayRef<const FunctionDecl *> kernels) {
-  auto isVolatile = [](const Stmt *part) {
-    return isa<Expr>(part) && cast<Expr>(part)->getType().isVolatileQualified();
-  };
   Search search(spaces, divergence);
   for (const FunctionDecl *kernel : kernels) {
     search.hasNoBarrier = !meets(spaces, kernel->getBody());
     Search::Stores stores;
-    if (search.hasNoBarrier || anyReached(spaces, kernel->getBody(), isVolatile))
-      search.visit(spaces.ofKernel(*kernel), kernel->getBody(), stores, false);
+    search.visit(spaces.ofKernel(*kernel), kernel->getBody(), stores, false);
   }
   return search.found;
 }
