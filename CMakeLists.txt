@@ -15,7 +15,7 @@ option(CUDAJIT_SHARED "Build the shared library that the Python wheel holds; nee
 option(CUDAJIT_INSTALL "Install the package" ${PROJECT_IS_TOP_LEVEL})
 option(CUDAJIT_WERROR "Treat warnings as errors" OFF)
 
-if(NOT CUDAJIT_CPU)
+if(NOT CUDAJIT_CPU OR WIN32)
   set(CUDAJIT_CC OFF)
 endif()
 if(NOT CUDAJIT_CC OR NOT CUDAJIT_NVRTC)
@@ -24,9 +24,16 @@ endif()
 
 include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ stdlib.h CUDAJIT_HAVE_GLIBC)
-set(cudajit_architecture "${CMAKE_SYSTEM_PROCESSOR}")
-if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8 OR NOT cudajit_architecture MATCHES "^(x86_64|aarch64)$")
-  message(FATAL_ERROR "cudajit needs 64-bit Linux on x86_64 or aarch64, and this is ${CMAKE_SYSTEM_NAME} on ${cudajit_architecture}.")
+string(REPLACE AMD64 x86_64 cudajit_architecture "${CMAKE_SYSTEM_PROCESSOR}")
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" cudajit_system)
+if(NOT "${cudajit_system}-${cudajit_architecture}" MATCHES "^(linux-x86_64|linux-aarch64|windows-x86_64)$" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "cudajit needs 64-bit Linux on x86_64 or aarch64, or Windows x64, and this is "
+    "${CMAKE_SYSTEM_NAME} on ${cudajit_architecture}.")
+elseif(WIN32)
+  if(NOT MINGW OR NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    message(FATAL_ERROR "cudajit for Windows is built with Clang and MinGW-w64; see superbuild/windows-toolchain.cmake. "
+      "Programs that use it may be built with any compiler.")
+  endif()
 elseif(NOT CUDAJIT_HAVE_GLIBC)
   message(WARNING "cudajit is built and tested with glibc, and that archive also links with musl. Building "
     "with other C libraries is untested.")
@@ -48,6 +55,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 
 set(cudajit_notices cudajit llvm llvm-third-party zstd gcc-runtime)
+if(WIN32)
+  list(APPEND cudajit_notices mingw-w64)
+endif()
 include(superbuild/provider.cmake)
 include(superbuild/cccl.cmake)
 include(superbuild/seal.cmake)

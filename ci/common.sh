@@ -48,6 +48,14 @@ need_old_glibc() {
   need_conda "$cache/glibc-2.17" sysroot_linux-64=2.17 libstdcxx-devel_linux-64=14.3.0 libgcc-devel_linux-64=14.3.0
 }
 
+# Installs MinGW-w64 for the Universal C Runtime, and GCC's libraries for it, in $cache/mingw.
+need_mingw() {
+  need_conda "$cache/mingw" m2w64-sysroot_win-64=12 libstdcxx-devel_win-64=15.2.0 libgcc-devel_win-64=15.2.0
+  # Clang looks there.
+  mkdir -p "$cache/mingw/x86_64-w64-mingw32/sys-root"
+  ln -sfn ../sysroot/usr "$cache/mingw/x86_64-w64-mingw32/sys-root/mingw"
+}
+
 # Unpacks Debian's libraries for arm64 into $cache/debian-arm64, as a sysroot.
 need_debian_arm64() (
   debian=$cache/debian-arm64

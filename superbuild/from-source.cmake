@@ -119,6 +119,7 @@ ExternalProject_Add(cudajit_zstd
   LOG_CONFIGURE ON LOG_OUTPUT_ON_FAILURE ON)
 
 set(cudajit_provider_targets cudajit_llvm cudajit_zstd)
+set(cudajit_targets_for_c cudajit_llvm-configure cudajit_zstd)
 set(cudajit_llvm_includes "${llvm_source}/llvm/include" "${llvm_source}/clang/include"
   "${home}/llvm/include" "${home}/llvm/tools/clang/include")
 set(cudajit_clang_headers "${llvm_source}/clang/lib/Headers")

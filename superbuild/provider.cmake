@@ -4,6 +4,7 @@
 #   cudajit_{llvm,zstd}_{version,origin}   for the SBOM
 #   cudajit_rtti, cudajit_exceptions   how the bridge has to be compiled
 #   cudajit_provider_targets           what must be built before any of these files is read
+#   cudajit_targets_for_c              the part of that which the C code needs
 include("${CMAKE_CURRENT_LIST_DIR}/pins.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/llvm-libraries.cmake")

@@ -4,6 +4,12 @@
 #ifndef CJ_CPU_ABI_H
 #define CJ_CPU_ABI_H
 
+// Kernels follow Linux's calling convention. A build for another system defines this as the
+// attribute that says so.
+#ifndef CJ_CPU_CALL
+#define CJ_CPU_CALL
+#endif
+
 enum { CJ_CPU_MAX_THREADS = 1024, CJ_CPU_WARP = 32, CJ_CPU_ALIGNMENT = 256 };
 
 // Offsets into cj_cpu_block.sizes. Each starts three numbers, for x, y and z.
@@ -26,10 +32,11 @@ typedef struct {
 // The object file has a cj_cpu_kernel for each kernel, under the kernel's symbol plus this suffix.
 #define CJ_CPU_KERNEL_SUFFIX ".cpu"
 typedef struct {
-  void (*run)(cj_cpu_block *block, unsigned count); // runs `count` blocks, from `block` along x
-  unsigned long long shared_bytes;                  // static; dynamic shared memory follows it
-  unsigned long long frame_bytes;                   // for each group of threads
-  unsigned long long width;                         // the number of threads in a group
+  CJ_CPU_CALL void (*run)(cj_cpu_block *block,
+                          unsigned count); // runs `count` blocks, from `block` along x
+  unsigned long long shared_bytes;         // static; dynamic shared memory follows it
+  unsigned long long frame_bytes;          // for each group of threads
+  unsigned long long width;                // the number of threads in a group
   unsigned long long max_threads;
 } cj_cpu_kernel;
 
@@ -124,65 +131,68 @@ enum {
 extern "C" {
 #endif
 // The device provides these to kernels.
-cj_cpu_block *cj_cpu_current(void);
-__attribute__((noreturn)) void cj_cpu_trap(void);
-__attribute__((noreturn)) void cj_cpu_barriers_differ(void);
-unsigned long long cj_cpu_clock(void);
-unsigned long long cj_cpu_nanoseconds(void);
+CJ_CPU_CALL cj_cpu_block *cj_cpu_current(void);
+CJ_CPU_CALL __attribute__((noreturn)) void cj_cpu_trap(void);
+CJ_CPU_CALL __attribute__((noreturn)) void cj_cpu_barriers_differ(void);
+CJ_CPU_CALL unsigned long long cj_cpu_clock(void);
+CJ_CPU_CALL unsigned long long cj_cpu_nanoseconds(void);
 // Floats are passed and returned as their bits.
-unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding,
-                                  int in_double, unsigned long long a, unsigned long long b,
-                                  unsigned long long c);
+CJ_CPU_CALL unsigned long long cj_cpu_rounded(cj_cpu_operation operation, cj_cpu_rounding rounding,
+                                              int in_double, unsigned long long a,
+                                              unsigned long long b, unsigned long long c);
 // `place` has the layer, if there is one, before the coordinates.
-void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned place[4],
-                    unsigned texel[4]);
-void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3], void *texel,
-                    unsigned bytes);
+CJ_CPU_CALL void cj_cpu_texture(unsigned long long texture, unsigned how, const unsigned place[4],
+                                unsigned texel[4]);
+CJ_CPU_CALL void cj_cpu_surface(unsigned long long surface, unsigned how, const unsigned place[3],
+                                void *texel, unsigned bytes);
 // Ends the launch unless the stack has room for that many more bytes.
-void cj_cpu_need_stack(unsigned long long bytes);
+CJ_CPU_CALL void cj_cpu_need_stack(unsigned long long bytes);
 
 // The functions from here to cj_cpu_warp_met are for --check. A site is a call stack, innermost
 // call first, with one line of the form "file:line<tab>function" for each call.
-cj_cpu_bounds cj_cpu_bounds_of(const char *pointer);
-cj_cpu_bounds cj_cpu_dynamic_bounds(const char *dynamic_shared);
-void cj_cpu_access(const char *address, unsigned long long bytes, unsigned flags, const char *start,
-                   long long size, const char *site, unsigned long long value);
+CJ_CPU_CALL cj_cpu_bounds cj_cpu_bounds_of(const char *pointer);
+CJ_CPU_CALL cj_cpu_bounds cj_cpu_dynamic_bounds(const char *dynamic_shared);
+CJ_CPU_CALL void cj_cpu_access(const char *address, unsigned long long bytes, unsigned flags,
+                               const char *start, long long size, const char *site,
+                               unsigned long long value);
 // Does the same for each thread `first` + i for which `mask` has bit i. `values` may be NULL.
-void cj_cpu_access_lanes(const char *const *addresses, unsigned long long bytes, unsigned flags,
-                         const char *start, long long size, const char *site,
-                         const unsigned long long *values, unsigned first, unsigned mask);
-void cj_cpu_check_callee(const void *function, const char *site);
+CJ_CPU_CALL void cj_cpu_access_lanes(const char *const *addresses, unsigned long long bytes,
+                                     unsigned flags, const char *start, long long size,
+                                     const char *site, const unsigned long long *values,
+                                     unsigned first, unsigned mask);
+CJ_CPU_CALL void cj_cpu_check_callee(const void *function, const char *site);
 // These two surround each call that was not inlined.
-void cj_cpu_enter(const char *site);
-void cj_cpu_leave(void);
+CJ_CPU_CALL void cj_cpu_enter(const char *site);
+CJ_CPU_CALL void cj_cpu_leave(void);
 // Each thread keeps a stack of those of its local variables that pointers may reach.
-void cj_cpu_add_local(const char *start, unsigned long long size);
-void cj_cpu_drop_locals(unsigned count);
+CJ_CPU_CALL void cj_cpu_add_local(const char *start, unsigned long long size);
+CJ_CPU_CALL void cj_cpu_drop_locals(unsigned count);
 // A thread calls the first before a fence, and the second after an atomic or volatile read.
-void cj_cpu_release(int whole_device);
-void cj_cpu_acquire(void);
+CJ_CPU_CALL void cj_cpu_release(int whole_device);
+CJ_CPU_CALL void cj_cpu_acquire(void);
 // These two surround __syncwarp.
-void cj_cpu_warp_arrives(unsigned members);
-void cj_cpu_warp_leaves(void);
+CJ_CPU_CALL void cj_cpu_warp_arrives(unsigned members);
+CJ_CPU_CALL void cj_cpu_warp_leaves(void);
 // Each barrier and warp operation of a kernel has a bit. cj_cpu_goes_on says that the thread writes
 // to memory in code that follows those with the given bits.
-void cj_cpu_at_barrier(void);
-void cj_cpu_after_barrier(unsigned long long bit, const char *site);
-void cj_cpu_at_warp_operation(unsigned members, unsigned long long bit, const char *site);
-void cj_cpu_goes_on(unsigned long long bits, const char *site);
+CJ_CPU_CALL void cj_cpu_at_barrier(void);
+CJ_CPU_CALL void cj_cpu_after_barrier(unsigned long long bit, const char *site);
+CJ_CPU_CALL void cj_cpu_at_warp_operation(unsigned members, unsigned long long bit,
+                                          const char *site);
+CJ_CPU_CALL void cj_cpu_goes_on(unsigned long long bits, const char *site);
 // Only programs without a cj_cpu_checks call these two. The address derives from `base`, an object
 // of `extent` bytes (0 if unknown).
-void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags, const char *base,
-                  unsigned long long extent, const char *site);
-void cj_cpu_warp_met(void);
+CJ_CPU_CALL void cj_cpu_check(const char *address, unsigned long long bytes, unsigned flags,
+                              const char *base, unsigned long long extent, const char *site);
+CJ_CPU_CALL void cj_cpu_warp_met(void);
 
 // Warp instructions for threads that run one at a time. Each thread calls cj_cpu_offer, and
 // cj_cpu_take returns -1 until all `members` have done so. It then returns the value that the lane
 // `source` offered or, if `source` is CJ_CPU_WARP, a mask of the lanes that offered a nonzero
 // value. If `members` is 0, the mask has the lanes that offered the same value in the same turn.
-void cj_cpu_offer(unsigned members, unsigned value, unsigned source);
-long long cj_cpu_take(void);
-void cj_cpu_exchange(void); // the scheduler calls this after each thread has had a turn
+CJ_CPU_CALL void cj_cpu_offer(unsigned members, unsigned value, unsigned source);
+CJ_CPU_CALL long long cj_cpu_take(void);
+CJ_CPU_CALL void cj_cpu_exchange(void); // the scheduler calls this after each thread has had a turn
 #ifdef __cplusplus
 }
 #endif

@@ -89,19 +89,16 @@ void cj_pack_write(const char *name, cj_pack_entry *entries, size_t count, size_
   cj_buffer source = {.failed = pack.files.failed || pack.blocks.failed};
   cj_buffer_printf(
       &source,
-      "#include \"compile/embedded.h\"\n\n"
+      "#include \"base/os/platform.h\"\n#include \"compile/embedded.h\"\n\n"
       "static const cj_embedded_file files[] = {\n%s    {0}};\n"
       "static const cj_embedded_block blocks[] = {\n%s    {0}};\n"
       "static bool unpacked[%zu + 1];\n"
       "static _Alignas(%d) char space[%zu + 1];\n"
-      "extern const char cj_bytes_of_%s[];\n"
-      "__asm__(\".section .rodata.cj_embedded, \\\"a\\\"\\n\"\n"
-      "        \".globl cj_bytes_of_%s\\n.hidden cj_bytes_of_%s\\n.balign %d\\n\"\n"
-      "        \"cj_bytes_of_%s: .incbin \\\"\" CJ_PACKS_FOLDER \"/%s.bin\\\"\\n.previous\");\n"
-      "const cj_embedded_pack cj_pack_of_%s = {files, %zu, blocks, cj_bytes_of_%s, space, "
+      "CJ_INCLUDE_FILE(bytes_of_%s, CJ_PACKS_FOLDER \"/%s.bin\");\n"
+      "const cj_embedded_pack cj_pack_of_%s = {files, %zu, blocks, bytes_of_%s, space, "
       "unpacked};\n",
       cj_buffer_text(&pack.files), cj_buffer_text(&pack.blocks), pack.block_count, ALIGNMENT,
-      pack.space, name, name, name, ALIGNMENT, name, name, name, count, name);
+      pack.space, name, name, name, count, name);
   cj_buffer_free(&pack.files);
   cj_buffer_free(&pack.blocks);
   save(name, ".bin", &pack.bytes);

@@ -1,12 +1,8 @@
 // Embeds the licence notices that cudajit_licenses returns.
+#include "base/os/platform.h"
 #include "cudajit.h"
 
 // The build gathers the notices into the file that CJ_NOTICES_FILE names.
-__asm__(".section .rodata.cj_notices, \"a\"\n"
-        "cj_notices:\n"
-        ".incbin \"" CJ_NOTICES_FILE "\"\n"
-        ".byte 0\n"
-        ".previous");
-extern const char cj_notices[] __attribute__((visibility("hidden")));
+CJ_INCLUDE_FILE(cj_notices, CJ_NOTICES_FILE);
 
 const char *cudajit_licenses(void) { return cj_notices; }

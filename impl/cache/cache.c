@@ -1,6 +1,7 @@
 #include "cache/cache.h"
 
 #include "base/error.h"
+#include "base/os/platform.h"
 #include "base/os/process.h"
 #include "cache/claim.h"
 #include "cache/entry.h"
@@ -40,13 +41,9 @@ struct cudajit_cache {
 // Leaves the path empty if there is no folder to use. The path is absolute, because the host may
 // change its working folder.
 static void choose_folder(const char *given, cj_buffer *path) {
-  const char *ending = "";
   if (!given || !*given) given = cj_environment("CUDAJIT_CACHE_DIR");
-  if (!given && (given = cj_environment("XDG_CACHE_HOME"))) ending = "/cudajit";
-  if (!given && (given = cj_environment("HOME"))) ending = "/.cache/cudajit";
-  if (!given) return;
-  cj_path_append_absolute(path, given);
-  cj_buffer_printf(path, "%s", ending);
+  if (given) cj_path_append_absolute(path, given);
+  else cj_path_append_cache_folder(path);
 }
 
 static cudajit_error *folder_error(const cj_cache_folder *folder, int failure) {
@@ -54,11 +51,11 @@ static cudajit_error *folder_error(const cj_cache_folder *folder, int failure) {
   if (failure != EPERM)
     return cj_error(CUDAJIT_ERROR_CACHE, "cannot trim the cache %s: %s", folder->path,
                     strerror(failure));
-  return cj_error(CUDAJIT_ERROR_CACHE,
-                  "other users can write to the cache %s, and so choose the code that you run; "
-                  "make it yours with "
-                  "chmod 700, or allow a shared one",
-                  folder->path);
+  return cj_error(
+      CUDAJIT_ERROR_CACHE,
+      "other users can write to the cache %s, and so choose the code that you run; " CJ_MAKE_PRIVATE
+      ", or allow a shared one",
+      folder->path);
 }
 
 cudajit_error *cudajit_cache_open(const cudajit_cache_desc *desc, cudajit_cache **cache) {

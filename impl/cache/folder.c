@@ -11,7 +11,7 @@ static int keep_if_trusted(const cj_cache_folder *folder, bool is_folder, cj_han
   cj_file_status status;
   int failure = cj_file_describe(*file, &status);
   if (!failure && status.kind != (is_folder ? CJ_FOLDER : CJ_REGULAR_FILE)) failure = EINVAL;
-  if (!failure && !folder->shared && !status.only_ours) failure = EPERM;
+  if (!failure && !folder->shared && !cj_file_is_only_ours(*file)) failure = EPERM;
   if (!failure) return 0;
   cj_file_close(*file);
   *file = CJ_NO_FILE;

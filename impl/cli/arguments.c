@@ -1,8 +1,9 @@
 // Parses the arguments that the commands have in common.
 #include "cli.h"
 
+#include "base/os/command.h"
+
 #include <string.h>
-#include <sys/stat.h>
 
 bool take_flag(char ***words, const char *name) {
   if (strcmp(**words, name) != 0) return false;
@@ -70,11 +71,8 @@ contents read_source(const request *request) {
   if (!request->path) fail(EXIT_USAGE, "give a file, or - for standard input; see cudajit --help");
   if (request->wants_depfile && !request->output) fail(EXIT_USAGE, "-MD and -MF need -o");
   const char *outputs[] = {request->output, request->depfile};
-  struct stat in;
-  struct stat out;
   for (size_t i = 0; i < 2; i++)
-    if (outputs[i] && !stat(request->path, &in) && !stat(outputs[i], &out) && S_ISREG(in.st_mode) &&
-        in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+    if (outputs[i] && cj_command_is_same_file(request->path, outputs[i]))
       fail(EXIT_USAGE, "%s is the source file; choose another output", outputs[i]);
   return read_file(request->path);
 }

@@ -1,6 +1,8 @@
 // Implements `cudajit cache`, and sets up the cache and the isolator for the commands that compile.
 #include "cli.h"
 
+#include "base/os/platform.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +83,8 @@ void run_cache(char **words) {
   const char *folder = cudajit_cache_folder(cache);
   printf("folder   %s\nentries  %" PRIu64 "\nbytes    %" PRIu64 "\nlimit    %" PRIu64 "\n",
          *folder ? folder
-                 : "none: CUDAJIT_CACHE is 0, or neither CUDAJIT_CACHE_DIR nor HOME is set",
+                 : "none: CUDAJIT_CACHE is 0, or neither CUDAJIT_CACHE_DIR nor " CJ_HOME_VARIABLE
+                   " is set",
          entries, bytes, limit);
   cudajit_cache_release(cache);
 }

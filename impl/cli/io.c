@@ -1,6 +1,8 @@
 // Reads and writes the command's files, and reports its failures.
 #include "cli.h"
 
+#include "base/os/command.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -86,8 +88,7 @@ void write_file(const char *path, const void *bytes, size_t size) {
     return;
   }
   // If the path is a device, a pipe or a symbolic link, we write to it instead of replacing it.
-  struct stat status;
-  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+  if (cj_command_is_special_file(path)) {
     if (write_all(fopen(path, "wb"), bytes, size)) return;
     fail(EXIT_FAULT, "cannot write %s: %s", path, strerror(errno));
   }

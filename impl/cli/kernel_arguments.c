@@ -10,7 +10,7 @@ void parse_counts(const char *option, const char *text, uint32_t *counts, size_t
   const char *next = text;
   for (size_t i = 0; i < most && isdigit((unsigned char)*next); i++) {
     char *end;
-    unsigned long count = strtoul(next, &end, 10);
+    unsigned long long count = strtoull(next, &end, 10);
     counts[i] = (uint32_t)count;
     if (count <= UINT32_MAX && !*end) return;
     if (count > UINT32_MAX || *end != ',') break;

@@ -1,13 +1,12 @@
 // The entry point of the cudajit command: prints the help, and dispatches to the subcommands.
 #include "cli.h"
 
+#include "base/os/command.h"
+#include "base/os/path_text.h"
+
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static const char usage[] =
     "usage: cudajit compile FILE [-o OUT] [--emit=FORM] [-MD] [-MF PATH] [-e NAME]... [options]\n"
@@ -42,7 +41,7 @@ static const char manual[] =
     "  inspect   the kernels and globals of a source file, saved program, .ptx or .cubin; with\n"
     "            --device also each kernel's registers and memory, and the assembler's log\n"
     "  embed     a C file with the source or with programs for sm_75,sm_90,... and NAME_load()\n"
-    "  cache     the folder in which compiles are kept: $CUDAJIT_CACHE_DIR, or ~/.cache/cudajit\n"
+    "  cache     the folder in which compiles are kept, which CUDAJIT_CACHE_DIR can choose\n"
     "  devices   this machine's GPUs, its CPU and its OpenCL devices; fails where there is no GPU\n"
     "  arch      the first GPU's architecture, or for nvcc and cmake those of all the GPUs\n"
     "  options   the compile options as a Markdown table\n"
@@ -91,23 +90,11 @@ static void print_option_table(void) {
   }
 }
 
-// Returns in a child process. The parent turns a crash of the compiler into an exit status.
-static void continue_in_child(bool launches) {
-  signal(SIGCHLD, SIG_DFL);
-  pid_t child = fork();
-  if (child < 0) fail(EXIT_FAULT, "cannot start the compiler: %s", strerror(errno));
-  if (!child) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    return;
-  }
-  int status;
-  if (waitpid(child, &status, 0) < 0) fail(EXIT_FAULT, "lost the compiler: %s", strerror(errno));
-  if (WIFEXITED(status)) exit(WEXITSTATUS(status));
-  int number = WTERMSIG(status);
-  if (number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP)
-    fail(EXIT_FAULT, "the compiler's process was ended from outside (%s)", strsignal(number));
-  fail(EXIT_FAULT, "the compiler crashed (%s); this is a bug in cudajit or in Clang%s",
-       strsignal(number),
+static bool launches;
+
+static void explain_ending(bool crashed, const char *how) {
+  if (!crashed) fail(EXIT_FAULT, "the compiler's process was ended from outside (%s)", how);
+  fail(EXIT_FAULT, "the compiler crashed (%s); this is a bug in cudajit or in Clang%s", how,
        launches ? ". Or a kernel on the CPU used a bad pointer, which --check finds" : "");
 }
 
@@ -132,20 +119,21 @@ static void run(const char *name, char **words) {
   };
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) != 0) continue;
-    if (commands[i].compiles)
-      continue_in_child(commands[i].run == run_kernel || commands[i].run == run_tune);
+    launches = commands[i].run == run_kernel || commands[i].run == run_tune;
+    int failure = commands[i].compiles ? cj_command_watch(explain_ending) : 0;
+    if (failure) fail(EXIT_FAULT, "cannot start the compiler: %s", strerror(failure));
     commands[i].run(words);
     return;
   }
+  if (strcmp(name, "cc") == 0)
+    fail(EXIT_FAULT, "this cudajit was built without cc, which exists only for Linux");
   fail(EXIT_USAGE, "unknown command '%s'; see cudajit --help", name);
 }
 
 int main(int argc, char **argv) {
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  if (!(argv = cj_command_start(argv))) fail(EXIT_FAULT, "out of memory");
   // A link named nvcc serves the build scripts that cannot take a command of two words.
-  const char *slash = argc ? strrchr(argv[0], '/') : NULL;
-  if (argc && strcmp(slash ? slash + 1 : argv[0], "nvcc") == 0) {
+  if (argc && strcmp(argv[0] + cj_folder_length(argv[0]), "nvcc") == 0) {
     run("cc", argv + 1);
     return 0;
   }

@@ -20,7 +20,7 @@ static const char *parse_shape(const char *text, char closing, npy_array *array)
   for (array->axes = 0; *(text += strspn(text, " ")) != closing; array->axes++) {
     if (!isdigit((unsigned char)*text) || array->axes == NPY_MOST_AXES) return NULL;
     char *end;
-    size_t length = array->shape[array->axes] = strtoul(text, &end, 10);
+    size_t length = array->shape[array->axes] = strtoull(text, &end, 10);
     if (length > PTRDIFF_MAX || __builtin_mul_overflow(array->size, length, &array->size))
       return NULL;
     text = end + strspn(end, " ");

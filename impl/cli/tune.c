@@ -82,7 +82,7 @@ static cudajit_format format_of(const npy_type *type) {
       {CUDAJIT_FORMAT_I8, CUDAJIT_FORMAT_I16, CUDAJIT_FORMAT_I32, CUDAJIT_FORMAT_I64},
       {CUDAJIT_FORMAT_U8, CUDAJIT_FORMAT_F16, CUDAJIT_FORMAT_F32, CUDAJIT_FORMAT_F64}};
   size_t size = type->size / (type->kind == 'c' ? 2 : 1);
-  return formats[strchr("fc", type->kind) ? 2 : type->kind == 'i'][__builtin_ctzl(size)];
+  return formats[strchr("fc", type->kind) ? 2 : type->kind == 'i'][__builtin_ctzll(size)];
 }
 
 static cudajit_tune_output describe_output(const settings *given, const argument *made) {

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/hash.h"
 #include "base/os/folder.h"
+#include "base/os/path_text.h"
 #include "compile/dialect.h"
 #include "compile/embedded.h"
 
@@ -31,12 +32,12 @@ static const uint64_t source_id = UINT64_C(1) << 32;
 // Drops "." and resolves "..", without looking at the disk. The path must be shorter than
 // CJ_PATH_SIZE.
 static void normalize(const char *path, char plain[CJ_PATH_SIZE]) {
-  size_t root = *path == '/';
+  size_t root = cj_is_separator(*path);
   size_t kept = root; // ".." cannot climb above this
   size_t size = root;
   plain[0] = '/';
-  for (size_t length; *(path += strspn(path, "/")); path += length) {
-    length = strcspn(path, "/");
+  for (size_t length; *(path += strspn(path, CJ_SEPARATORS)); path += length) {
+    length = strcspn(path, CJ_SEPARATORS);
     bool up = length == 2 && path[0] == '.' && path[1] == '.';
     if (length == 1 && *path == '.') continue;
     if (up && size > kept) {
@@ -196,7 +197,7 @@ static bool lies_within(const cj_strings *folders, const char *real_path) {
     const char *rest = !cj_path_resolve(cj_strings_items(folders)[i], folder)
                            ? after(real_path, folder, strlen(folder))
                            : NULL;
-    if (rest && (*rest == '/' || !folder[1])) return true;
+    if (rest && (cj_is_separator(*rest) || cj_is_separator(rest[-1]))) return true;
   }
   return false;
 }
@@ -266,11 +267,10 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file);
 
 // Asks for the path that Clang would have asked for, had it known the source's name.
 static int open_beside(cj_files *files, const char *name, cj_bridge_file *file) {
-  const char *slash = strrchr(files->source_name, '/');
+  size_t folder = cj_folder_length(files->source_name);
   char path[CJ_PATH_SIZE];
-  int size =
-      snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - files->source_name) : 2,
-               slash ? files->source_name : "./", name);
+  int size = snprintf(path, sizeof path, "%.*s/%s", folder ? (int)folder - 1 : 1,
+                      folder ? files->source_name : ".", name);
   if (size >= CJ_PATH_SIZE) return ENAMETOOLONG;
   return after(path, CJ_BESIDE, strlen(CJ_BESIDE)) ? ENOENT : find(files, path, file);
 }
@@ -305,9 +305,9 @@ static int find(cj_files *files, const char *path, cj_bridge_file *file) {
 
   // A supplied header takes priority over a file on disk. Its name may be relative to the source's
   // folder, or be the whole path.
-  const char *slash = strrchr(files->source_name, '/');
-  const char *beside =
-      slash ? after(path, files->source_name, (size_t)(slash + 1 - files->source_name)) : NULL;
+  size_t folder = cj_folder_length(files->source_name);
+  const char *beside = folder ? after(path, files->source_name, folder - 1) : NULL;
+  beside = beside && cj_is_separator(*beside) ? beside + 1 : NULL;
   int failure = beside ? open_supplied(files, beside, file) : ENOENT;
   if (failure == ENOENT) failure = open_supplied(files, path, file);
   return failure == ENOENT && files->use_disk ? open_on_disk(files, path, file) : failure;

@@ -45,13 +45,17 @@ static cudajit_error *check_options(const cudajit_compile_desc *desc, cj_target 
   if (has_host_code && options->language != CJ_CUDA) return refuse("--host-code is for CUDA");
   if (has_host_code && !rules->makes_source && (options->nvrtc || options->default_device))
     return refuse("--host-code cannot go with --nvrtc or -default-device");
+  if (!CJ_TAKES_HOST_CODE && (plain || has_host_code))
+    return cj_error(CUDAJIT_ERROR_UNSUPPORTED,
+                    "host code and plain C and C++ can be compiled only on Linux");
   if (options->abi != CJ_OWN_ABI && (plain || has_host_code))
     return cj_error(
         CUDAJIT_ERROR_OPTION,
         "host code and plain C and C++ are always compiled for this host, so --host-abi must be %s",
         cj_abi_name(CJ_OWN_ABI));
   if (options->abi == CJ_ABI_WINDOWS_X64 && rules->makes_source && options->language == CJ_CUDA)
-    return refuse("the translator to OpenCL cannot follow the ABI windows-x64");
+    return refuse("the translator to OpenCL cannot follow the ABI windows-x64; give "
+                  "--host-abi=linux-x86_64, which makes `long` 64 bits wide");
   return rules->refuse(target, options);
 }
 

@@ -195,7 +195,7 @@ static cudajit_error *apply(const cj_option *entry, const char *value, cj_option
   case REGISTERS: {
     enum { MOST_REGISTERS = 255 };
     valid = !value[strspn(value, "0123456789")];
-    unsigned long count = strtoul(value, NULL, 10);
+    unsigned long long count = strtoull(value, NULL, 10);
     options->max_registers = count > MOST_REGISTERS ? MOST_REGISTERS : (unsigned)count;
     break;
   }

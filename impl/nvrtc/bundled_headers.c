@@ -2,14 +2,16 @@
 //
 // Our headers are found without a path, so the folders stay empty, and we never delete a file. If
 // the fallback has these functions it does the work, because its compiles need the files.
+#include "../base/os/platform.h"
 #include "dropin.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { PATH_SIZE = 4096 };
 
 static nvrtcResult refuse(const char **log, const char *message) {
   if (log) *log = message;
@@ -33,15 +35,15 @@ nvrtcResult nvrtcGetBundledHeadersInfo(nvrtcBundledHeadersInfo *info, const char
 }
 
 // Hosts name both the folder and this one inside it.
-static bool name_cccl_folder(const char *folder, char path[PATH_MAX]) {
-  bool fits = snprintf(path, PATH_MAX, "%s/cccl/", folder) < PATH_MAX;
+static bool name_cccl_folder(const char *folder, char path[PATH_SIZE]) {
+  bool fits = snprintf(path, PATH_SIZE, "%s/cccl/", folder) < PATH_SIZE;
   if (!fits) errno = ENAMETOOLONG;
   return fits;
 }
 
 // Makes each folder of the path that a slash follows.
 static bool make_folders(char *path) {
-  for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+  for (char *slash = path; (slash = strpbrk(slash + 1, CJ_SEPARATORS));) {
     *slash = 0;
     bool present = !mkdir(path, 0777) || errno == EEXIST;
     *slash = '/';
@@ -57,7 +59,7 @@ nvrtcResult nvrtcInstallBundledHeaders(const char *folder, unsigned flags, const
   if (!folder || !*folder) return refuse(log, no_folder);
   if (flags & ~(unsigned)(NVRTC_INSTALL_HEADERS_FORCE_OVERWRITE | NVRTC_INSTALL_HEADERS_NO_WAIT))
     return refuse(log, "nvrtc: error: unknown flags; use the NVRTC_INSTALL_HEADERS_ values");
-  char path[PATH_MAX];
+  char path[PATH_SIZE];
   if (!name_cccl_folder(folder, path) || !make_folders(path))
     return report_errno(log, "make", folder);
   return NVRTC_SUCCESS;
@@ -70,7 +72,7 @@ static bool remove_if_empty(const char *folder) {
 nvrtcResult nvrtcRemoveBundledHeaders(const char *folder, const char **log) {
   HAND_ON(nvrtcRemoveBundledHeaders, folder, log);
   if (!folder || !*folder) return refuse(log, no_folder);
-  char path[PATH_MAX];
+  char path[PATH_SIZE];
   if (!name_cccl_folder(folder, path) || !remove_if_empty(path) || !remove_if_empty(folder))
     return report_errno(log, "remove", folder);
   return NVRTC_SUCCESS;

@@ -130,7 +130,7 @@ static nvrtcResult compile(dropin_program *program) {
   return kept ? result : NVRTC_ERROR_OUT_OF_MEMORY;
 }
 
-static long microseconds(void) {
+static long long microseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1000000 + now.tv_nsec / 1000;
@@ -155,7 +155,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count,
                : NVRTC_ERROR_OUT_OF_MEMORY;
   for (int i = 0; i < option_count; i++)
     if (!dropin_add_string(&own->options, options[i])) return NVRTC_ERROR_OUT_OF_MEMORY;
-  long start = microseconds();
+  long long start = microseconds();
   nvrtcResult result = compile(own);
   return result ? result : dropin_report_time(own, microseconds() - start);
 }

@@ -92,7 +92,7 @@ nvrtcResult dropin_make_cubin(dropin_program *program);
 // ---- timing.c
 
 // Writes the reports that the options ask for, about a compile that took this long.
-nvrtcResult dropin_report_time(dropin_program *program, long microseconds);
+nvrtcResult dropin_report_time(dropin_program *program, long long microseconds);
 
 // ---- fallback.c
 

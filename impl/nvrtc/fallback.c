@@ -22,9 +22,9 @@ bool dropin_refused_private_entry(void) { return false; }
 #else
 
 #include "../base/os/forwarding.h"
+#include "../base/os/path_text.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -60,10 +60,9 @@ static void load_builtins(const char *path) {
   int major = 0;
   int minor = 0;
   ((nvrtcResult (*)(int *, int *))function_in(library, "nvrtcVersion"))(&major, &minor);
-  const char *slash = strrchr(path, '/');
-  char builtins[PATH_MAX];
-  snprintf(builtins, sizeof builtins, "%.*slibnvrtc-builtins.so.%d.%d",
-           slash ? (int)(slash + 1 - path) : 0, path, major, minor);
+  char builtins[4096];
+  snprintf(builtins, sizeof builtins, "%.*s" CJ_NVRTC_BUILTINS, (int)cj_folder_length(path), path,
+           major, minor);
   if (!dlopen(builtins, RTLD_LAZY | RTLD_LOCAL)) dlerror();
 }
 

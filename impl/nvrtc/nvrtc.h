@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-/* The archive defines only cudajit_ names, so it can share a process with the real NVRTC. */
-#ifdef CUDAJIT_NVRTC_SHARED
+/* The archive defines only cudajit_ names, so it can share a process with the real NVRTC. Windows
+ * has no archive. */
+#if defined(CUDAJIT_NVRTC_SHARED) || defined(_WIN32)
 #define CUDAJIT_NVRTC(name, parameters) name parameters
 #else
 #define CUDAJIT_NVRTC(name, parameters) name parameters __asm__("cudajit_" #name)

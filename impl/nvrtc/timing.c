@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define TABLE_HEADING "File name, phase name, metric, unit\n"
-#define TABLE_ROW "%s, Compile, %ld, ms\n"
+#define TABLE_ROW "%s, Compile, %lld, ms\n"
 
 static bool close_report(FILE *file) {
   bool whole = !ferror(file);
@@ -15,7 +15,7 @@ static bool close_report(FILE *file) {
 }
 
 // A table grows by a row with each compile. The name "-" stands for the log.
-static bool write_table(dropin_program *program, const char *path, long milliseconds) {
+static bool write_table(dropin_program *program, const char *path, long long milliseconds) {
   if (strcmp(path, "-") == 0) {
     char *log;
     if (asprintf(&log, "%s\n" TABLE_HEADING TABLE_ROW, program->log, program->name, milliseconds) <
@@ -33,7 +33,7 @@ static bool write_table(dropin_program *program, const char *path, long millisec
 }
 
 // The file's name gets the extension .json. The name "-" stands for the program's.
-static bool write_trace(const dropin_program *program, const char *stem, long microseconds) {
+static bool write_trace(const dropin_program *program, const char *stem, long long microseconds) {
   char *path;
   if (asprintf(&path, "%s.json", strcmp(stem, "-") == 0 ? program->name : stem) < 0) return false;
   FILE *file = *stem ? fopen(path, "we") : NULL;
@@ -43,12 +43,12 @@ static bool write_trace(const dropin_program *program, const char *stem, long mi
   if (!file) return false;
   fprintf(file,
           "{\"traceEvents\": [{\"name\": \"Compile\", \"ph\": \"X\", \"pid\": 0, \"tid\": 0, "
-          "\"ts\": 0, \"dur\": %ld}]}\n",
+          "\"ts\": 0, \"dur\": %lld}]}\n",
           microseconds);
   return close_report(file);
 }
 
-nvrtcResult dropin_report_time(dropin_program *program, long microseconds) {
+nvrtcResult dropin_report_time(dropin_program *program, long long microseconds) {
   const char *table = program->request.time_file;
   const char *trace = program->request.trace_file;
   if (table && !write_table(program, table, microseconds / 1000)) {

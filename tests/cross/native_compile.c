@@ -1,17 +1,14 @@
 // Stands in for cudajit_compile in a program that has no compiler. It runs the command of the
 // machine that emulates us, which NATIVE_COMMAND names. The source must compile.
-#include "test.h"
-
-#include <sys/wait.h>
-#include <unistd.h>
+#include "runner.h"
 
 cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program **program) {
   *program = NULL;
   const char *words[32] = {getenv("NATIVE_COMMAND"),
                            "compile",
-                           write_scratch("source.cu", desc->source),
+                           native_path(write_scratch("source.cu", desc->source)),
                            "-o",
-                           scratch("made.cjp"),
+                           native_path(scratch("made.cjp")),
                            "--no-cache",
                            "--host-abi=" OWN_ABI};
   size_t count = list_length(words);
@@ -26,10 +23,7 @@ cudajit_error *cudajit_compile(const cudajit_compile_desc *desc, cudajit_program
     words[count - 1] = format("-arch=%s", cudajit_device_describe(gpu)->target);
     cudajit_device_release(gpu);
   }
-  pid_t child = fork();
-  if (!child) execv(words[0], (char *const *)words), _exit(1);
-  int status;
-  CHECK(waitpid(child, &status, 0) == child && status == 0);
+  run_natively(words);
   *program = restored(scratch("made.cjp"));
   return NULL;
 }

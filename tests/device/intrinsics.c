@@ -157,7 +157,7 @@ DEVICE_TEST(intrinsics_match_the_cpu) {
     for (size_t k = 0; k < WIDTH; k++) {
       if (wrong[k] || got[row][k] == expected[k]) continue;
       wrong[k] = true;
-      printf("%s for %#lx %#lx %#lx is %#lx, expected %#lx\n", expressions[k], in[row][0],
+      printf("%s for %#jx %#jx %#jx is %#jx, expected %#jx\n", expressions[k], in[row][0],
              in[row][1], in[row][2], got[row][k], expected[k]);
     }
   }

@@ -110,7 +110,7 @@ static inline void check_cases(size_t (*list)(u64, u64, u64, ptx_case *)) {
     list(in[i][0], in[i][1], in[i][2], cases);
     for (size_t j = 0; j < count; j++)
       if (!agrees(got[j * INPUTS + i], cases[j]) && !strstr(faults, cases[j].text))
-        faults = format("%s\n%s: %lx, not %lx, from %lx %lx %lx", faults, cases[j].text,
+        faults = format("%s\n%s: %jx, not %jx, from %jx %jx %jx", faults, cases[j].text,
                         got[j * INPUTS + i], cases[j].expected, in[i][0], in[i][1], in[i][2]);
   }
   if (*faults) FAIL("%s", faults);

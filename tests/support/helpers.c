@@ -1,7 +1,6 @@
 #include "test.h"
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -52,26 +51,6 @@ size_t list_length(const char *const *list) {
   size_t length = 0;
   while (list && list[length]) length++;
   return length;
-}
-
-size_t memory_in_use(void) {
-  char text[128] = "";
-  int file = open("/proc/self/statm", O_RDONLY);
-  CHECK(file >= 0 && read(file, text, sizeof text - 1) > 0);
-  close(file);
-  size_t mapped = strtoul(text, NULL, 10) * (size_t)getpagesize();
-#ifdef __GLIBC__
-  mapped -= mallinfo2().fordblks;
-#endif
-  return mapped;
-}
-
-size_t resident_bytes(void) {
-  char text[100] = "";
-  FILE *file = fopen("/proc/self/statm", "r");
-  CHECK(file && fgets(text, sizeof text, file) && strchr(text, ' '));
-  fclose(file);
-  return strtoul(strchr(text, ' '), NULL, 10) * (size_t)getpagesize();
 }
 
 // The seed is fixed, so that a failure repeats; CUDAJIT_TEST_SEED changes it.

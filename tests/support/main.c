@@ -1,20 +1,11 @@
 // usage: cudajit-tests [PREFIX | -PREFIX]...   runs the tests whose names start with a PREFIX
-#include "test.h"
+#include "runner.h"
 
-#include <ftw.h>
 #include <stdarg.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { SKIPPED = 77, AT_ONCE = 2, TIME_LIMIT_SECONDS = 900 };
+enum { AT_ONCE = 2 };
 
-static struct test {
-  const char *name;
-  void (*run)(void);
-  pid_t process;
-  FILE *output;
-  char folder[32];
-} tests[1024];
+static struct test tests[1024];
 static size_t test_count;
 static int passed, failed, skipped;
 
@@ -57,53 +48,22 @@ void check_error_at(const char *file, int line, cudajit_error *error, cudajit_co
   cudajit_error_free(error);
 }
 
-static void start(struct test *test) {
-  snprintf(test->folder, sizeof test->folder, "/tmp/cudajit-test-XXXXXX");
-  test->output = tmpfile();
-  CHECK(test->output && mkdtemp(test->folder));
-  fflush(stdout);
-  test->process = fork();
-  CHECK(test->process >= 0);
-  if (test->process) return;
-  dup2(fileno(test->output), STDOUT_FILENO);
-  dup2(fileno(test->output), STDERR_FILENO);
-  setenv("SCRATCH", test->folder, 1);
-  alarm(TIME_LIMIT_SECONDS);
-  test->run();
-  exit(0);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  return remove(path);
-}
-
-// A tool such as compute-sanitizer starts children of its own in this process, which we pass over.
-static struct test *wait_for_test(int *status) {
-  for (;;) {
-    pid_t process = wait(status);
-    CHECK(process > 0);
-    for (struct test *test = tests; test < tests + test_count; test++)
-      if (test->process == process) return test;
-  }
-}
-
 static void finish_one(void) {
-  int status;
-  struct test *test = wait_for_test(&status);
+  outcome end;
+  struct test *test = wait_for_test(tests, test_count, &end);
   test->process = 0; // a later test may get the same id
-  bool was_skipped = WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED;
-  ++*(was_skipped ? &skipped : status ? &failed : &passed);
+  bool was_skipped = end.status == SKIPPED;
+  ++*(was_skipped ? &skipped : end.status ? &failed : &passed);
   printf("%s %s%s",
-         was_skipped ? "SKIPPED"
-         : status    ? "FAILED "
-                     : "ok     ",
+         was_skipped  ? "SKIPPED"
+         : end.status ? "FAILED "
+                      : "ok     ",
          test->name, was_skipped ? ": " : "\n");
-  if (WIFSIGNALED(status)) printf("died: %s\n", strsignal(WTERMSIG(status)));
+  if (end.death) printf("died: %s\n", end.death);
   CHECK(fseek(test->output, 0, SEEK_SET) == 0);
   for (int c; (c = fgetc(test->output)) != EOF;) putchar(c);
   fclose(test->output);
-  nftw(test->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  remove_folder(test->folder);
 }
 
 static bool is_chosen(const char *name, char **prefixes) {
@@ -134,13 +94,14 @@ static void warm_up(void) {
 
 int main(int argc, char **argv) {
   (void)argc;
+  resume_if_child(tests, test_count);
   if (getenv("CUDAJIT_TEST_WARM_UP")) warm_up();
   int running = 0;
   for (struct test *test = tests; test < tests + test_count; test++) {
     if (!is_chosen(test->name, argv + 1)) continue;
     bool alone = strstr(test->name, "_by_itself");
     for (; running >= (alone ? 1 : AT_ONCE); running--) finish_one();
-    start(test);
+    start_test(test);
     if (alone) finish_one();
     else running++;
   }

@@ -103,7 +103,7 @@ static void ignore_signal(int number) { (void)number; }
 
 int cuInit(void) {
   int number = (int)strtol(setting("MOCK_CATCH", "0"), NULL, 10);
-  if (number) sigaction(number, &(struct sigaction){.sa_handler = ignore_signal}, NULL);
+  if (number) signal(number, ignore_signal);
   return outcome(__func__);
 }
 
@@ -261,7 +261,8 @@ int clGetPlatformIDs(unsigned room, const void **platforms) {
   return (void)room, *platforms = __func__, 0;
 }
 
-int clGetDeviceIDs(void *platform, unsigned long kind, unsigned room, void **ids, unsigned *count) {
+int clGetDeviceIDs(void *platform, unsigned long long kind, unsigned room, void **ids,
+                   unsigned *count) {
   return (void)room, *ids = platform, *count = kind == 4, 0;
 }
 

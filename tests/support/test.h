@@ -3,7 +3,7 @@
 #define TEST_H
 
 #include "cudajit.h"
-#include "processor.h"
+#include "platform.h"
 
 #include <stdbool.h>
 #include <stdio.h>

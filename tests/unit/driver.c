@@ -17,7 +17,7 @@ TEST(driver_that_is_missing_or_unfit) {
   setenv("CUDAJIT_DRIVER", scratch("libcuda.so.1"), 1);
   FAILS(cudajit_device_open(NULL, &device), NO_DRIVER, "no NVIDIA driver");
   FAILS(refusal("", LIST("-arch=native")), NO_DRIVER, "no NVIDIA driver");
-  setenv("CUDAJIT_DRIVER", "libm.so.6", 1);
+  setenv("CUDAJIT_DRIVER", SYSTEM_LIBRARY, 1);
   FAILS(cudajit_device_open("cuda", &device), NO_DRIVER, "is not the NVIDIA driver");
   use_mock("90", "10020");
   FAILS(cudajit_device_open(NULL, &device), DRIVER_TOO_OLD, "CUDA 10.2");

@@ -15,12 +15,13 @@ typedef struct {
   uint64_t size;
   uint64_t device, number; // together they tell whether two paths name one file
   double modified;         // in seconds
-  bool only_ours;          // we own it, and no other user may write to it
 } cj_file_status;
 
 // Opens a file for reading. It never waits, even for a pipe that has no writer.
 int cj_file_open(const char *path, cj_handle *file);
 int cj_file_describe(cj_handle file, cj_file_status *status);
+// Whether we own it, and no other user may write to it.
+bool cj_file_is_only_ours(cj_handle file);
 // Returns EIO if the file ends first.
 int cj_file_read(cj_handle file, void *bytes, size_t size);
 // Returns EFBIG, and raises no signal, if `size` exceeds the process's limit on file sizes.

@@ -10,6 +10,8 @@ enum { CJ_PATH_SIZE = 4096 };
 
 // Appends the path, prefixed with the working folder if it is relative.
 void cj_path_append_absolute(cj_buffer *to, const char *path);
+// Appends the absolute path of the cache's usual folder, or nothing if the user has no home.
+void cj_path_append_cache_folder(cj_buffer *to);
 // Follows all links. The file must exist.
 int cj_path_resolve(const char *path, char resolved[CJ_PATH_SIZE]);
 // Appends the folders that hold the headers of the system's C++ library, and then those of its C

@@ -32,6 +32,27 @@
   "  .cfi_endproc\n" \
   ".size " name ", . - " name "\n" \
   ".popsection\n"
+#elif defined _WIN32
+#define CJ_FORWARDING_FUNCTION(name, finder) \
+  ".pushsection .drectve, \"yn\"\n" \
+  ".ascii \" -export:" name "\"\n" \
+  ".popsection\n" \
+  ".pushsection .text\n" \
+  ".globl " name "\n" \
+  ".seh_proc " name "\n" \
+  name ":\n" \
+  "  sub $136, %rsp\n" \
+  "  .seh_stackalloc 136\n" \
+  "  .seh_endprologue\n" \
+  "  mov %rcx, 32(%rsp); mov %rdx, 40(%rsp); mov %r8, 48(%rsp); mov %r9, 56(%rsp)\n" \
+  "  .irp each, 0, 1, 2, 3; movups %xmm\\each, 64 + 16 * \\each(%rsp); .endr\n" \
+  "  call " finder "\n" \
+  "  mov 32(%rsp), %rcx; mov 40(%rsp), %rdx; mov 48(%rsp), %r8; mov 56(%rsp), %r9\n" \
+  "  .irp each, 0, 1, 2, 3; movups 64 + 16 * \\each(%rsp), %xmm\\each; .endr\n" \
+  "  add $136, %rsp\n" \
+  "  rex64 jmp *%rax\n" \
+  ".seh_endproc\n" \
+  ".popsection\n"
 #else
 #define CJ_FORWARDING_FUNCTION(name, finder) \
   ".pushsection .text\n" \

@@ -33,10 +33,14 @@ typedef struct {
   void (*address)(void);
 } cj_import;
 
+#define CJ_IMPORT(function) {#function, (void (*)(void))(function)},
 // Defines an import of a function from libgcc, whatever its type.
 #define CJ_DECLARE_FROM_LIBGCC(name) libgcc##name(void) __asm__(#name)
 #define CJ_FROM_LIBGCC(name) {#name, libgcc##name}
 
+// The functions of the C library and libgcc that code calls on every architecture.
+extern const cj_import cj_system_helpers[];
+extern const size_t cj_system_helper_count;
 // The functions of libgcc that only this architecture's code calls, as for `long double`.
 extern const cj_import cj_own_helpers[];
 extern const size_t cj_own_helper_count;

@@ -1,4 +1,4 @@
-// Whole pages of memory.
+// Whole pages of memory, and memory with a large alignment.
 #ifndef CJ_OS_MAPPING_H
 #define CJ_OS_MAPPING_H
 
@@ -14,5 +14,9 @@ void cj_pages_free(void *start, size_t size);
 
 typedef enum { CJ_READ_ONLY, CJ_EXECUTABLE } cj_protection;
 int cj_pages_protect(void *start, size_t size, cj_protection protection);
+
+// The alignment is a power of two, and at least that of a pointer. Returns NULL on failure.
+void *cj_aligned_allocate(size_t size, size_t alignment);
+void cj_aligned_free(void *memory);
 
 #endif

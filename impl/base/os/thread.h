@@ -2,7 +2,11 @@
 #ifndef CJ_OS_THREAD_H
 #define CJ_OS_THREAD_H
 
+#ifdef _WIN32
+#include "base/os/windows/types.h"
+#else
 #include "base/os/linux/types.h"
+#endif
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 // Worker processes that run our own code apart from the host.
 //
-// The host forks one helper, early. The helper forks each worker, so a worker inherits none of the
-// locks and little of the memory that the host has by then. Each worker also has a keeper process,
-// which kills it when the host asks or dies, and reports how it ended.
+// On Linux the host forks one helper, early. The helper forks each worker, so a worker inherits
+// none of the locks and little of the memory that the host has by then. Each worker also has a
+// keeper process, which kills it when the host asks or dies, and reports how it ended.
 #ifndef CJ_OS_WORKER_H
 #define CJ_OS_WORKER_H
 
@@ -17,9 +17,14 @@ typedef struct {
   uint64_t memory_bytes; // how far a worker's address space may grow
 } cj_worker_program;
 
+// The user of this header defines this function. A system that cannot fork calls it in each new
+// worker.
+cj_worker_program cj_own_worker(uint64_t memory_bytes);
+
 typedef struct {
   cj_handle control; // the helper ends when this is closed
   int process;       // 0 if we must not wait for it
+  uint64_t memory_bytes;
 } cj_helper;
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Keeps LLVM from harming the host. Its static constructors run at the first compile, it runs on a
-// stack of its own, and its fatal errors end only the compile. libc.cpp and superbuild/llvm.ld.in
+// stack of its own, and its fatal errors end only the compile. The seal and this system's folder
 // do the rest.
 #include "base/os/float_mode.h"
 #include "base/os/thread.h"
@@ -22,12 +22,6 @@ extern "C" {
 #include <new>
 
 using namespace llvm;
-
-extern "C" {
-using Constructor = void (*)();
-__attribute__((visibility("hidden"))) extern const Constructor cj_constructors[];
-__attribute__((visibility("hidden"))) extern const Constructor cj_constructors_end[];
-}
 
 // NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
 namespace cj {
@@ -62,7 +56,7 @@ void startLlvm() {
   install_bad_alloc_error_handler([](void *, const char *, bool) { abandon(nullptr); });
   std::set_new_handler([] { abandon(nullptr); });
   std::set_terminate([] { abandon("an exception was thrown"); });
-  for (const Constructor *next = cj_constructors; next != cj_constructors_end; next++) (*next)();
+  runConstructors();
 }
 
 void *run(void *argument) {

@@ -6,7 +6,10 @@
 
 namespace cj {
 
-// ---- fork.cpp
+// ---- life.cpp, in this system's folder
+
+// Runs the static constructors that the loader was kept from running.
+void runConstructors();
 
 enum class Damage : uint8_t {
   none,
@@ -15,7 +18,7 @@ enum class Damage : uint8_t {
   // An initialiser will never end. Compiles fail until the reset.
   certain
 };
-// The variables are reset when the next compile finds that no other is running.
+// On Linux, the variables are reset when the next compile finds that no other is running.
 void noteDamage(Damage damage);
 Damage knownDamage();
 

@@ -47,7 +47,7 @@ private:
   const Reporter &reporter;
 };
 
-// ---- fork.cpp
+// ---- life.cpp, in this system's folder
 
 // Counts the compiles that are running, and resets LLVM if this is the child of a fork that
 // interrupted one. Returns false if there is no memory.

@@ -5,7 +5,6 @@
 #include "base/os/process.h"
 #include "base/os/thread.h"
 #include "compile/isolate/channel.h"
-#include "compile/isolate/worker.h"
 #include "program/program.h"
 
 #include <errno.h>
@@ -37,7 +36,7 @@ static cudajit_error *cannot_start(int failure) {
 }
 
 static int start_helper(cudajit_isolator *isolator) {
-  const cj_worker_program program = cj_compile_worker(isolator->limits.memory_bytes);
+  const cj_worker_program program = cj_own_worker(isolator->limits.memory_bytes);
   return cj_helper_start(&program, &isolator->helper);
 }
 

@@ -1,5 +1,4 @@
-#include "compile/isolate/worker.h"
-
+// The worker's side of a compile in another process.
 #include "compile/attempt.h"
 #include "compile/isolate/channel.h"
 #include "compile/shelf.h"
@@ -78,6 +77,6 @@ static void reset(void) {
   cj_shelf_forget_all();
 }
 
-cj_worker_program cj_compile_worker(uint64_t memory_bytes) {
+cj_worker_program cj_own_worker(uint64_t memory_bytes) {
   return (cj_worker_program){reset, serve, memory_bytes};
 }

@@ -2,6 +2,8 @@
 // after each single store, so the child of a fork can use it whatever another thread was doing.
 #include "run/cpu/allocations.h"
 
+#include "base/os/mapping.h"
+
 #include <stdlib.h>
 
 // How much freed memory waits before it is reused. Each allocation also counts for its record.
@@ -67,15 +69,13 @@ static bool insert(cj_allocations *all, const char *memory, cj_request request) 
 }
 
 void *cj_allocations_add(cj_allocations *all, cj_request request) {
-  void *memory;
   // Some allocators leave no gap between blocks. A pointer just before one array would then seem to
   // belong to another.
   enum { GAP = 32 };
-  if (request.size > SIZE_MAX - GAP ||
-      posix_memalign(&memory, request.alignment, request.size + GAP))
-    return NULL;
-  if (insert(all, memory, request)) return memory;
-  free(memory);
+  if (request.size > SIZE_MAX - GAP) return NULL;
+  void *memory = cj_aligned_allocate(request.size + GAP, request.alignment);
+  if (!memory || insert(all, memory, request)) return memory;
+  cj_aligned_free(memory);
   return NULL;
 }
 
@@ -105,7 +105,7 @@ static void unlink_allocation(cj_allocations *all, allocation *old) {
 }
 
 static void destroy(allocation *old) {
-  if (is_ours(old)) free((void *)old->region.range.start);
+  if (is_ours(old)) cj_aligned_free((void *)old->region.range.start);
   free((void *)old->region.written);
   free(old);
 }

@@ -2,6 +2,7 @@
 #ifndef CJ_CPU_H
 #define CJ_CPU_H
 
+#include "embedded_headers/cpu/abi.h"
 #include "run/backend.h"
 
 // ---- launch.c
@@ -17,9 +18,9 @@ cudajit_error *cj_cpu_global_find(cudajit_module *module, const char *symbol, vo
 
 // ---- heap.c: a kernel's malloc and free
 
-void *cj_cpu_malloc(size_t size);
-void *cj_cpu_aligned_malloc(size_t size, size_t alignment);
-void cj_cpu_free(void *memory);
+CJ_CPU_CALL void *cj_cpu_malloc(size_t size);
+CJ_CPU_CALL void *cj_cpu_aligned_malloc(size_t size, size_t alignment);
+CJ_CPU_CALL void cj_cpu_free(void *memory);
 
 // ---- runtime.c
 
@@ -28,7 +29,7 @@ uintptr_t cj_cpu_resolve(const char *name);
 
 // ---- print.c
 
-int cj_cpu_print(const char *format, const char *arguments);
+CJ_CPU_CALL int cj_cpu_print(const char *format, const char *arguments);
 
 // ---- image.c
 

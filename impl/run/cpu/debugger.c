@@ -1,13 +1,10 @@
 #include "run/cpu/debugger.h"
 
 #include "base/os/library.h"
+#include "base/os/platform.h"
 #include "base/os/thread.h"
 
-__asm__(".pushsection .rodata\n"
-        "debugger_hook: .incbin \"" CJ_DEBUGGER_HOOK_FILE "\"\n"
-        "debugger_hook_end:\n"
-        ".popsection\n");
-__attribute__((visibility("hidden"))) extern const char debugger_hook[], debugger_hook_end[];
+CJ_INCLUDE_FILE(debugger_hook, CJ_DEBUGGER_HOOK_FILE);
 
 enum { ADDED = 1, REMOVED = 2 };
 

@@ -1,5 +1,6 @@
 // The functions that generated code calls for operations that the processor has no instruction for.
 #include "base/error.h"
+#include "embedded_headers/cpu/abi.h"
 #include "run/cpu/object.h"
 
 #include <string.h>
@@ -33,13 +34,13 @@ static float narrow(double x, int fraction_bits) {
   return in_register;
 }
 
-static float half_of_double(double x) { return narrow(x, 10); }
-static float half_of_float(float x) { return narrow(x, 10); }
-static float bfloat16_of_double(double x) { return narrow(x, 7); }
+CJ_CPU_CALL static float half_of_double(double x) { return narrow(x, 10); }
+CJ_CPU_CALL static float half_of_float(float x) { return narrow(x, 10); }
+CJ_CPU_CALL static float bfloat16_of_double(double x) { return narrow(x, 7); }
 
 // Generated code widens and narrows a bfloat16 even when it only moves the value. A NaN must keep
 // its bits through that, or the compare-and-swap loop of an atomic addition would never end.
-static float bfloat16_of_float(float x) {
+CJ_CPU_CALL static float bfloat16_of_float(float x) {
   uint32_t bits;
   memcpy(&bits, &x, sizeof bits);
   if (bits & 0xffff) return narrow(x, 7);
@@ -57,28 +58,19 @@ float cj_float_of_half(uint16_t half) {
   return size * (half >> 15 ? -0x1p112F : 0x1p112F);
 }
 
-static float float_of_half(float in_register) {
+CJ_CPU_CALL static float float_of_half(float in_register) {
   uint16_t half;
   memcpy(&half, &in_register, sizeof half);
   return cj_float_of_half(half);
 }
-
-// These functions come from libgcc.
-#define FROM_LIBGCC(F)                                                                             \
-  F(__divti3), F(__udivti3), F(__modti3), F(__umodti3), F(__fixsfti), F(__fixdfti),                \
-      F(__fixunssfti), F(__fixunsdfti), F(__floattisf), F(__floattidf), F(__floatuntisf),          \
-      F(__floatuntidf), F(__powisf2), F(__powidf2), F(__mulsc3), F(__muldc3), F(__divsc3),         \
-      F(__divdc3)
-void FROM_LIBGCC(CJ_DECLARE_FROM_LIBGCC);
 
 uintptr_t cj_import_helper(const char *name) {
   static const cj_import table[] = {{"__truncsfhf2", (void (*)(void))half_of_float},
                                     {"__extendhfsf2", (void (*)(void))float_of_half},
                                     {"__truncdfhf2", (void (*)(void))half_of_double},
                                     {"__truncdfbf2", (void (*)(void))bfloat16_of_double},
-                                    {"__truncsfbf2", (void (*)(void))bfloat16_of_float},
-                                    CJ_IMPORT(memcpy) CJ_IMPORT(memmove) CJ_IMPORT(memset)
-                                        FROM_LIBGCC(CJ_FROM_LIBGCC)};
+                                    {"__truncsfbf2", (void (*)(void))bfloat16_of_float}};
   uintptr_t address = cj_import_find(table, CJ_COUNT(table), name);
+  if (!address) address = cj_import_find(cj_system_helpers, cj_system_helper_count, name);
   return address ? address : cj_import_find(cj_own_helpers, cj_own_helper_count, name);
 }

@@ -1,6 +1,7 @@
 // Spreads a grid's blocks over the cores, and returns when all have run.
 #include "base/error.h"
 #include "base/os/float_mode.h"
+#include "base/os/mapping.h"
 #include "run/cpu/check/check.h"
 #include "run/cpu/cpu.h"
 
@@ -51,7 +52,7 @@ static void work(void *context) {
   size_t groups =
       all->threads / all->desc->block[0] * ((all->desc->block[0] + code->width - 1) / code->width);
   size_t frame_bytes = groups * code->frame_bytes;
-  char *memory = aligned_alloc(CJ_CPU_ALIGNMENT, aligned(shared_bytes) + frame_bytes);
+  char *memory = cj_aligned_allocate(aligned(shared_bytes) + frame_bytes, CJ_CPU_ALIGNMENT);
   cj_stack *stack = memory ? cj_stacks_take(&all->cpu->stacks) : NULL;
   if (stack) {
     cj_worker worker = {.block = {.shared = memory,
@@ -71,7 +72,7 @@ static void work(void *context) {
   } else {
     cj_launch_fail(all, cj_out_of_memory());
   }
-  free(memory);
+  cj_aligned_free(memory);
 }
 
 // The launch is too large for the stack of a small thread. It is followed by copies of the
@@ -82,7 +83,7 @@ static cj_launch *new_launch(const cudajit_kernel *kernel, const cudajit_launch_
   size_t first = aligned(sizeof(cj_launch) + info->param_count * sizeof(void *));
   size_t size = first;
   for (size_t i = 0; i < info->param_count; i++) size += aligned(info->params[i]->size);
-  char *bytes = aligned_alloc(CJ_CPU_ALIGNMENT, size);
+  char *bytes = cj_aligned_allocate(size, CJ_CPU_ALIGNMENT);
   if (!bytes) return NULL;
   cj_launch *all = memset(bytes, 0, sizeof *all);
   all->kernel = kernel;
@@ -138,6 +139,6 @@ cudajit_error *cj_cpu_launch(cudajit_kernel *kernel, const cudajit_launch_desc *
   if (!all) return cj_out_of_memory();
   all->blocks = blocks;
   cudajit_error *error = run_launch(all, cores);
-  free(all);
+  cj_aligned_free(all);
   return error;
 }

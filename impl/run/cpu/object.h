@@ -6,8 +6,6 @@
 #include "program/program.h"
 #include "run/cpu/allocations.h"
 
-#define CJ_IMPORT(function) {#function, (void (*)(void))(function)},
-
 // Returns 0 if the table lacks the name.
 uintptr_t cj_import_find(const cj_import *table, size_t count, const char *name);
 // Finds a helper function that the code generator calls implicitly, or returns 0.

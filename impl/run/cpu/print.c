@@ -48,10 +48,13 @@ static const char *convert(const char *at, arguments *from, cj_buffer *text) {
   size_t longs = strspn(at, "lzjtL");
   char kind = at[longs];
   bool integer = kind && strchr("diouxX", kind);
-  cj_buffer_printf(&rebuilt, "%s%c", longs && integer ? "ll" : "", kind);
+  const bool long_is_short =
+      cj_this_worker->launch->kernel->module->program->abi == CJ_ABI_WINDOWS_X64;
+  bool is_wide = integer && longs && !(long_is_short && longs == 1 && *at == 'l');
+  cj_buffer_printf(&rebuilt, "%s%c", is_wide ? "ll" : "", kind);
   const char *conversion = cj_buffer_text(&rebuilt);
   if (rebuilt.failed) text->failed = true;
-  else if (integer && longs) APPEND(long long, text, conversion, from);
+  else if (is_wide) APPEND(long long, text, conversion, from);
   else if (integer || kind == 'c') APPEND(int, text, conversion, from);
   else if (kind && strchr("aAeEfFgG", kind)) APPEND(double, text, conversion, from);
   else if (kind == 's') append_string(conversion, from, text);

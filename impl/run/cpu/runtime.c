@@ -20,7 +20,7 @@ void cj_cpu_trap(void) {
   cj_cpu_fail(true, "it trapped");
 }
 
-static void cj_cpu_refuse(const char *reason) { cj_cpu_fail(false, "%s", reason); }
+CJ_CPU_CALL static void cj_cpu_refuse(const char *reason) { cj_cpu_fail(false, "%s", reason); }
 
 void cj_cpu_barriers_differ(void) {
   cj_cpu_fail(
@@ -28,7 +28,7 @@ void cj_cpu_barriers_differ(void) {
       "its threads wait at different barriers; all that have not returned must reach the same one");
 }
 
-static void assertion_failed(const char *text, const char *file, unsigned line) {
+CJ_CPU_CALL static void assertion_failed(const char *text, const char *file, unsigned line) {
   if (!cj_cpu_is_string(text, SIZE_MAX) || !cj_cpu_is_string(file, SIZE_MAX)) cj_cpu_trap();
   cj_cpu_fail(true, "assertion '%s' failed at %s:%u", text, file, line);
 }

@@ -1,6 +1,7 @@
 #include "run/cuda/driver.h"
 
 #include "base/error.h"
+#include "base/os/platform.h"
 #include "base/os/process.h"
 #include "base/os/thread.h"
 #include "target/target.h"
@@ -46,7 +47,7 @@ static const char *bind_functions(void) {
 
 const char *cj_driver_path(void) {
   const char *path = cj_environment("CUDAJIT_DRIVER");
-  return path ? path : "libcuda.so.1";
+  return path ? path : CJ_DRIVER_LIBRARY;
 }
 
 cudajit_error *cj_driver_lacks(const char *function) {

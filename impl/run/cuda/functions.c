@@ -1,5 +1,6 @@
 // Gives the host any function of the driver, as a pointer that it can call.
 #include "base/error.h"
+#include "base/os/path_text.h"
 #include "base/os/thread.h"
 #include "run/cuda/cuda.h"
 
@@ -55,10 +56,8 @@ static cudajit_error *open_assembler(const cj_library **library) {
   static cj_lock lock;
   static cj_library assembler;
   const char *driver = cj_driver_path();
-  const char *slash = strrchr(driver, '/');
   cj_buffer path = {0};
-  if (slash) cj_buffer_append(&path, driver, (size_t)(slash + 1 - driver));
-  cj_buffer_printf(&path, "libnvidia-ptxjitcompiler.so.1");
+  cj_buffer_printf(&path, "%.*s" CJ_ASSEMBLER_LIBRARY, (int)cj_folder_length(driver), driver);
   cudajit_error *error = path.failed ? cj_out_of_memory() : NULL;
   const char *why = "";
   cj_lock_take(&lock);

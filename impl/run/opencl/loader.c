@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/os/library.h"
+#include "base/os/platform.h"
 #include "base/os/process.h"
 #include "base/os/thread.h"
 
@@ -28,7 +29,7 @@ static cudajit_error *load(void) {
   // We never close the library, because its platforms start threads.
   const char *why = "";
   cj_library library;
-  if (!cj_library_open(path ? path : "libOpenCL.so.1", &library, &why))
+  if (!cj_library_open(path ? path : CJ_OPENCL_LIBRARY, &library, &why))
     return cj_error(CUDAJIT_ERROR_NO_DRIVER,
                     "no OpenCL loader was found (%s); install one, or name it in CUDAJIT_OPENCL",
                     why);

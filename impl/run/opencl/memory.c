@@ -50,7 +50,7 @@ cudajit_error *cj_opencl_alloc(cudajit_device *device, cj_memory_kind kind, size
                     "%s has no fine-grained shared virtual memory, which managed memory needs",
                     device->name);
   if (is_plain_host_memory(cl, pinned))
-    return posix_memalign(memory, ALIGNMENT, size) ? cj_out_of_memory() : NULL;
+    return (*memory = cj_aligned_allocate(size, ALIGNMENT)) ? NULL : cj_out_of_memory();
   cj_opencl_memory made = {.size = size};
   int result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   if (cl->svm) {
@@ -84,7 +84,7 @@ cudajit_error *cj_opencl_alloc(cudajit_device *device, cj_memory_kind kind, size
 cudajit_error *cj_opencl_free(cudajit_device *device, bool pinned, void *memory) {
   cj_opencl *cl = device->state;
   CJ_TRY(cj_opencl_usable());
-  if (is_plain_host_memory(cl, pinned)) return free(memory), NULL;
+  if (is_plain_host_memory(cl, pinned)) return cj_aligned_free(memory), NULL;
   cj_mutex_lock(&cl->lock);
   const cj_opencl_memory *found = cj_opencl_find(cl, memory, 0);
   cj_opencl_memory taken = found && found->start == memory ? *found : (cj_opencl_memory){0};

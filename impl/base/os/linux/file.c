@@ -20,6 +20,12 @@ int cj_file_describe(cj_handle file, cj_file_status *status) {
   return 0;
 }
 
+bool cj_file_is_only_ours(cj_handle file) {
+  struct stat found;
+  return !fstat(file, &found) && found.st_uid == geteuid() &&
+         !(found.st_mode & (S_IWGRP | S_IWOTH));
+}
+
 int cj_file_read(cj_handle file, void *bytes, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t count = read(file, (char *)bytes + done, size - done);

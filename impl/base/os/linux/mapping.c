@@ -2,6 +2,7 @@
 #include "base/os/mapping.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -25,3 +26,10 @@ int cj_pages_protect(void *start, size_t size, cj_protection protection) {
   return mprotect(start, size, PROT_READ | (protection == CJ_EXECUTABLE ? PROT_EXEC : 0)) ? errno
                                                                                           : 0;
 }
+
+void *cj_aligned_allocate(size_t size, size_t alignment) {
+  void *memory;
+  return posix_memalign(&memory, alignment, size) ? NULL : memory;
+}
+
+void cj_aligned_free(void *memory) { free(memory); }

@@ -2,6 +2,7 @@
 #include "base/os/folder.h"
 
 #include "base/os/platform.h"
+#include "base/os/process.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,6 +19,14 @@ void cj_path_append_absolute(cj_buffer *to, const char *path) {
   char current[PATH_MAX];
   if (*path != '/' && getcwd(current, sizeof current)) cj_buffer_printf(to, "%s/", current);
   cj_buffer_printf(to, "%s", path);
+}
+
+void cj_path_append_cache_folder(cj_buffer *to) {
+  const char *caches = cj_environment("XDG_CACHE_HOME");
+  const char *start = caches ? caches : cj_environment("HOME");
+  if (!start) return;
+  cj_path_append_absolute(to, start);
+  cj_buffer_printf(to, "%s/cudajit", caches ? "" : "/.cache");
 }
 
 int cj_path_resolve(const char *path, char resolved[CJ_PATH_SIZE]) {

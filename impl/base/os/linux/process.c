@@ -1,24 +1,12 @@
 // The Linux implementation of base/os/process.h.
 #include "base/os/process.h"
 
-#include "cudajit.h"
-
 #include <sched.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-static atomic_bool ignores_environment;
-
-void cudajit_ignore_environment(void) { atomic_store(&ignores_environment, true); }
-
-const char *cj_environment(const char *name) {
-  const char *value = atomic_load(&ignores_environment) ? NULL : secure_getenv(name);
-  return value && *value ? value : NULL;
-}
 
 int cj_process_id(void) { return getpid(); }
 

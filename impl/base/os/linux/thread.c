@@ -1,8 +1,6 @@
 // The Linux implementation of base/os/thread.h.
 #include "base/os/thread.h"
 
-#include "base/os/process.h"
-
 #include <signal.h>
 
 int cj_thread_start(cj_thread *thread, size_t stack_size, void *(*run)(void *), void *argument) {
@@ -56,17 +54,3 @@ void cj_condition_wait(cj_condition *condition, cj_mutex *mutex) {
 }
 
 void cj_condition_wake_all(cj_condition *condition) { pthread_cond_broadcast(condition); }
-
-bool cj_lock_try(cj_lock *lock) {
-  int self = cj_process_id();
-  return __atomic_exchange_n(&lock->holder, self, __ATOMIC_SEQ_CST) != self;
-}
-
-bool cj_lock_take(cj_lock *lock) {
-  for (int self = cj_process_id();; cj_sleep(20)) {
-    int last = __atomic_exchange_n(&lock->holder, self, __ATOMIC_SEQ_CST);
-    if (last != self) return last;
-  }
-}
-
-void cj_lock_give(cj_lock *lock) { __atomic_store_n(&lock->holder, 0, __ATOMIC_SEQ_CST); }

@@ -161,7 +161,7 @@ int cj_helper_start(const cj_worker_program *program, cj_helper *helper) {
   }
   pthread_sigmask(SIG_SETMASK, &saved, NULL);
   if (result < 0) close(pair[0]);
-  else *helper = (cj_helper){pair[0], result};
+  else *helper = (cj_helper){pair[0], result, program->memory_bytes};
   return result < 0 ? -result : 0;
 }
 
@@ -170,7 +170,7 @@ void cj_helper_end(cj_helper *helper) {
   if (helper->process) shutdown(helper->control, SHUT_RDWR);
   cj_file_close(helper->control);
   if (helper->process) waitpid(helper->process, NULL, 0);
-  *helper = (cj_helper){CJ_NO_FILE, 0};
+  *helper = (cj_helper){CJ_NO_FILE, 0, 0};
 }
 
 int cj_worker_start(const cj_helper *helper, cj_worker_process *worker) {

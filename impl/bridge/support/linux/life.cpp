@@ -2,9 +2,9 @@
 // child then resets all of LLVM's variables to the values that they had before the first compile.
 // The same reset repairs what a compile leaves behind when memory runs out.
 // superbuild/llvm.ld.in collects those variables between the symbols below.
+#include "bridge/support/life.h"
 #include "base/os/process.h"
 #include "base/os/thread.h"
-#include "bridge/support/life.h"
 #include "bridge/support/support.h"
 
 #include <atomic>
@@ -14,6 +14,9 @@
 extern "C" {
 __attribute__((visibility("hidden"))) extern char cj_data[], cj_data_end[], cj_zeros[],
     cj_zeros_end[];
+using Constructor = void (*)();
+__attribute__((visibility("hidden"))) extern const Constructor cj_constructors[],
+    cj_constructors_end[];
 }
 
 namespace {
@@ -41,6 +44,10 @@ void reset() {
 }
 
 } // namespace
+
+void cj::runConstructors() {
+  for (const Constructor *next = cj_constructors; next != cj_constructors_end; next++) (*next)();
+}
 
 void cj::noteDamage(Damage damage) {
   for (Damage known = life.damage; known < damage;)

@@ -1,8 +1,18 @@
-// What the tests must know about the processor that they run on.
-#ifndef PROCESSOR_H
-#define PROCESSOR_H
+// What the tests must know about the system and the processor that they run on.
+#ifndef PLATFORM_H
+#define PLATFORM_H
 
 #include <stdint.h>
+
+#ifdef _WIN32
+#define ON_LINUX 0
+#define OWN_ABI "windows-x64"
+#define SYSTEM_LIBRARY "kernel32.dll"
+#else
+#define ON_LINUX 1
+#define OWN_ABI OWN_LINUX_ABI
+#define SYSTEM_LIBRARY "libm.so.6"
+#endif
 
 // set_hostile_float_mode rounds upwards, flushes denormals, and traps where the processor can.
 // float_mode returns all those settings.
@@ -11,7 +21,7 @@
 #define CPU_TARGET "cpu+aarch64"
 #define OLDEST_CPU_TARGET CPU_TARGET
 #define OTHER_CPU_TARGET "cpu+v3"
-#define OWN_ABI "linux-aarch64"
+#define OWN_LINUX_ABI "linux-aarch64"
 #define OTHER_LINUX_ABI "linux-x86_64"
 
 static inline uint64_t float_mode(void) {
@@ -31,7 +41,7 @@ static inline void set_hostile_float_mode(void) {
 #define CPU_TARGET "cpu+v3"
 #define OLDEST_CPU_TARGET "cpu+v1"
 #define OTHER_CPU_TARGET "cpu+aarch64"
-#define OWN_ABI "linux-x86_64"
+#define OWN_LINUX_ABI "linux-x86_64"
 #define OTHER_LINUX_ABI "linux-aarch64"
 
 static inline uint64_t float_mode(void) { return _mm_getcsr() & ~0x3fU; }

@@ -1,0 +1,63 @@
+// The seal sends some calls that LLVM and its C++ runtime make here instead. LLVM then cannot end
+// the process, print, read environment variables, open files or handle the host's exceptions. The
+// seal does so for the whole DLL, so our own C code must call none of these.
+#include "bridge/clang/hooks/wrap.h"
+#include "bridge/support/support.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <mutex>
+#include <optional>
+
+using namespace llvm;
+
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,misc-use-internal-linkage)
+extern "C" {
+
+void __wrap_abort() { cj::abandon("it aborted"); }
+void __wrap_exit(int) { cj::abandon("it gave up"); }
+void __wrap__exit(int) { cj::abandon("it gave up"); }
+void __wrap___cxa_pure_virtual() { cj::abandon("it called a pure virtual function"); }
+// The seal points the functions that it prunes at the first of these. It points those that no
+// library defines at the second, and then checks that nothing calls it.
+void cj_pruned() { cj::abandon("it aborted"); }
+void cj_never_linked() { cj::abandon("it called a function that is not linked"); }
+
+// LLVM opens no file, so it can only mean a standard stream.
+int __wrap_write(int, const void *, unsigned size) { return static_cast<int>(size); }
+int __wrap_WriteConsoleW(void *, const void *, unsigned size, unsigned *written, void *) {
+  return *written = size, 1;
+}
+char *__wrap_getenv(const char *) { return nullptr; }
+
+// No static destructor runs, so the host may exit while another thread compiles.
+int __wrap_atexit(void (*)()) { return 0; }
+int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
+
+// MinGW's pthreads would add one when the DLL is loaded, to name threads for a debugger.
+void *__wrap_AddVectoredExceptionHandler(unsigned, void *) { return nullptr; }
+}
+
+// GCC's own definitions of these use another kind of thread-local storage than Clang's code does.
+__thread void *std::__once_callable;
+__thread void (*std::__once_call)();
+extern "C" void __once_proxy() { std::__once_call(); }
+
+WRAP(std::optional<std::string>, readVariable, "_ZN4llvm3sys7Process6GetEnvB5cxx11ENS_9StringRefE",
+     StringRef) {
+  return std::nullopt;
+}
+
+WRAP(Expected<sys::fs::file_t>, openForReading,
+     "_ZN4llvm3sys2fs21openNativeFileForReadERKNS_5TwineENS1_9OpenFlagsEPNS_15SmallVectorImplIcEE",
+     const Twine &, sys::fs::OpenFlags, SmallVectorImpl<char> *) {
+  return errorCodeToError(std::make_error_code(std::errc::permission_denied));
+}
+
+// The paths of the embedded headers have no drive.
+WRAP(bool, isAbsolute, "_ZN4llvm3sys4path11is_absoluteERKNS_5TwineENS1_5StyleE", const Twine &path,
+     sys::path::Style style) {
+  return sys::path::is_absolute_gnu(path, style);
+}
+// NOLINTEND(clang-diagnostic-reserved-identifier,misc-use-internal-linkage)

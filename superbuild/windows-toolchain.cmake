@@ -1,0 +1,22 @@
+# Clang 22 aimed at Windows x64, with MinGW-w64 and the Universal C Runtime. Wine runs what the build
+# makes. CUDAJIT_SYSROOT names the folder that holds MinGW-w64 and GCC's static run-time libraries.
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CUDAJIT_SYSROOT)
+if(NOT IS_DIRECTORY "${CUDAJIT_SYSROOT}")
+  message(FATAL_ERROR "Set CUDAJIT_SYSROOT to a folder with MinGW-w64, as ci/cross does.")
+endif()
+
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_SYSROOT "${CUDAJIT_SYSROOT}")
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_CXX_COMPILER clang++-22)
+set(CMAKE_RC_COMPILER llvm-windres-22)
+foreach(language C CXX ASM)
+  set(CMAKE_${language}_COMPILER_TARGET x86_64-w64-mingw32)
+endforeach()
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-fuse-ld=lld -static")
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
