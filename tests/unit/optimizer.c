@@ -121,6 +121,16 @@ static size_t count_in(const char *text, const char *part) {
   return count;
 }
 
+TEST(optimizer_divides_a_loops_counter_in_32_bits) {
+  for (const char *const *term = LIST("p[i % 5]", "i % 3", "p[i - i / 6]"); *term; term++) {
+    const char *ptx = ptx_of(format("__global__ void k(long long *p, int n) { long long sum = 0;"
+                                    "  for (int i = 0; i < n; i++) sum += %s; *p = sum; }",
+                                    *term),
+                             NULL);
+    CHECK(strstr(ptx, "mul.hi.u32") && !strstr(ptx, "mul.hi.u64"));
+  }
+}
+
 TEST(optimizer_unrolls_only_what_gains) {
   CHECK(count_in(ptx_of(read_file("bench/kernels/ewald.cu", NULL), LIST("--use_fast_math")),
                  "sin.approx") <= 4);

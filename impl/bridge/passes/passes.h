@@ -80,6 +80,7 @@ struct UnrollFully : llvm::PassInfoMixin<UnrollFully> {
 // ---- Passes that run just before PTX is generated.
 
 void avoidNameClashes(llvm::Module &module, const Reporter &reporter);
+void keepDivisionsNarrow(llvm::Function &function);
 void keepJoinedConditions(llvm::Function &function);
 void useReciprocals(llvm::Function &function);
 void convertPairs(llvm::Function &function, unsigned sm);

@@ -22,8 +22,8 @@ void start_test(struct test *test) {
   static unsigned count;
   char temporary[MAX_PATH];
   CHECK(GetTempPathA(sizeof temporary, temporary));
-  snprintf(test->folder, sizeof test->folder, "%.200scudajit-test-%d-%u", temporary, getpid(),
-           count++);
+  snprintf(test->folder, sizeof test->folder, "%.200scudajit-test-%d-%llu-%u", temporary, getpid(),
+           GetTickCount64(), count++);
   for (char *slash; (slash = strchr(test->folder, '\\'));) *slash = '/';
   CHECK(!mkdir(test->folder, 0) &&
         (test->output = fopen(format("%s/.output", test->folder), "w+")));
@@ -81,7 +81,7 @@ int glob(const char *pattern, int flags, void *on_error, glob_t *found) {
   const char *set = strchr(slash, '[');
   WIN32_FIND_DATAW entry;
   HANDLE listing = FindFirstFileW(
-      cj_widen(set ? format("%.*s*", (int)(set - pattern), pattern) : pattern), &entry);
+      cj_widen_path(set ? format("%.*s*", (int)(set - pattern), pattern) : pattern), &entry);
   if (listing == INVALID_HANDLE_VALUE) return 1;
   do {
     const char *name = cj_narrow(entry.cFileName);
