@@ -214,13 +214,13 @@ test_gdb_shows_a_threads_variables() {
 
 # shellcheck disable=SC2317 # exits calls it
 tune() {
-  cudajit tune "a <b>.cu" --device cpu --size 1000 --block WIDTH --tile 'WIDTH * EACH' --try WIDTH=32,64 --try EACH=1,2,4,8 "$@"
+  cudajit tune "a & b.cu" --device cpu --size 1000 --block WIDTH --tile 'WIDTH * EACH' --try WIDTH=32,64 --try EACH=1,2,4,8 "$@"
 }
 
 write_tunable() {
-  printf '\xef\xbb\xbf%s\r\n' '__constant__ float shift; __global__ void k(int n, float a, const float *x, float *y) {' >"a <b>.cu"
+  printf '\xef\xbb\xbf%s\r\n' '__constant__ float shift; __global__ void k(int n, float a, const float *x, float *y) {' >"a & b.cu"
   printf '%s\r\n' 'static_assert(EACH != 8, "too many");' 'for (int j = 0, i = (blockIdx.x * WIDTH + threadIdx.x) * EACH; j < EACH; j++)' \
-    'if (i + j < n && j < 3) y[i + j] += a * x[i + j] + shift; }' >>"a <b>.cu"
+    'if (i + j < n && j < 3) y[i + j] += a * x[i + j] + shift; }' >>"a & b.cu"
   numpy 'save("x.npy", arange(1000, dtype=float32)); save("y.npy", ones(1000, float32)); save("shift.npy", float32(10))'
   numpy 'save("right.npy", 11 + 2 * arange(1000, dtype=float32)); save("wide.npy", ones(1000)); save("ints.npy", ones(1000, int32))'
 }
@@ -243,14 +243,14 @@ test_tune_reports_skips_and_remembers() {
 
 test_tune_refuses_what_does_not_fit() {
   write_tunable
-  exits 2 "needs --size and --block" cudajit tune "a <b>.cu" -- 1
+  exits 2 "needs --size and --block" cudajit tune "a & b.cu" -- 1
   exits 2 "needs a result" tune -- 1000 2 x.npy y.npy
   exits 2 "a name that is no parameter at column 1" tune --where 'WIDHT > 1' -- 1000 2 x.npy out.npy=y.npy
   exits 1 "takes 4 arguments" tune --trials 1 -- 1000 x.npy out.npy=y.npy
   exits 1 "holds float64" tune --trials 1 -- 1000 2 wide.npy out.npy=y.npy
   exits 1 "holds int32, and out.npy is float32" tune --expect ints.npy -- 1000 2 x.npy out.npy=y.npy
   exits 2 "none of the 2 candidates" tune --trials 2 --expect right.npy -- 1000 2 x.npy out.npy=y.npy
-  exits 2 "is the source file" tune --chart "a <b>.cu" -- 1000 2 x.npy out.npy=y.npy
+  exits 2 "is the source file" tune --chart "a & b.cu" -- 1000 2 x.npy out.npy=y.npy
 }
 
 test_run_reports_a_leak() {

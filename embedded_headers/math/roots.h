@@ -9,8 +9,26 @@ EXPORT double __nv_rsqrt(double x) {
   }
   return value;
 }
-// Rounding this correctly takes twice the bits of a float, so we compute in double.
-EXPORT float __nv_frsqrt_rn(float x) { return float(__nv_rsqrt(double(x))); }
+
+// Newton's step brings the estimate within one ulp. From each such estimate, the last step rounds
+// correctly for all 2^24 fractions.
+INLINE float rounded_rsqrt_of_normal(float x) {
+  float fraction = with_top(x, (top(x) & 0xffffff) | top(0.5F));
+  float y = approximate_rsqrt(fraction);
+  y = fused(fused(-fraction, y * y, 1), 0.5F * y, y);
+  float square = y * y;
+  float error = fused(-fraction, fused(y, y, -square), fused(-fraction, square, 1));
+  y = fused(fused(0.375F, error, 0.5F), y * error, y);
+  return with_top(y, top(y) - unsigned(int(top(x) - top(fraction)) >> 1));
+}
+EXPORT float __nv_frsqrt_rn(float x) {
+  float value = rounded_rsqrt_of_normal(x);
+  if (RARELY(!is_normal_and_positive(x))) {
+    x *= 0x1p24F;
+    value = is_normal_and_positive(x) ? rounded_rsqrt_of_normal(x) * 0x1p12F : approximate_rsqrt(x);
+  }
+  return value;
+}
 
 EXPORT float __nv_cbrtf(float x) {
   float inverse_square = approximate_exp2(full_range_log2(magnitude(x)) * (-2.0F / 3));

@@ -163,3 +163,27 @@ DEVICE_TEST(intrinsics_match_the_cpu) {
   }
   CHECK(!memchr(wrong, true, sizeof wrong));
 }
+
+// The function scales its argument into two binades, so these are all of its cases.
+DEVICE_TEST(frsqrt_rn_rounds_every_fraction_correctly) {
+  enum { FRACTIONS = 1 << 24, FIRST = 0x0b800000 };
+  cudajit_module *module = load_source(
+      "__global__ void k(float *p, unsigned first) { unsigned i = blockIdx.x * 256 + threadIdx.x;"
+      "  p[i] = __frsqrt_rn(__uint_as_float(first + i)); }",
+      NULL, NULL);
+  CHECK(!strstr(ptx_of("__global__ void k(float *p) { *p = __frsqrt_rn(*p); }", NULL), "f64"));
+  void *out = poisoned(FRACTIONS * sizeof(float));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(FRACTIONS / 256, 256),
+                    ARGS(POINTER(out), cudajit_arg_u32(FIRST))));
+  const float *got = from_device(out, FRACTIONS * sizeof(float));
+  for (uint32_t bits = FIRST; bits < FIRST + FRACTIONS; bits++) {
+    float x;
+    memcpy(&x, &bits, sizeof x);
+    // Squares of the two midpoints beside the result have 50 bits, and so are exact.
+    float y = got[bits - FIRST];
+    double below = ((double)y + nextafterf(y, 0)) / 2;
+    double above = ((double)y + nextafterf(y, INFINITY)) / 2;
+    if (!(fma(below * below, x, -1) < 0 && fma(above * above, x, -1) > 0))
+      FAIL("%a gives %a", x, y);
+  }
+}

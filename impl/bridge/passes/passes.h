@@ -80,6 +80,7 @@ struct UnrollFully : llvm::PassInfoMixin<UnrollFully> {
 // ---- Passes that run just before PTX is generated.
 
 void avoidNameClashes(llvm::Module &module, const Reporter &reporter);
+void avoidJumpTables(llvm::Function &function);
 void keepDivisionsNarrow(llvm::Function &function);
 void keepJoinedConditions(llvm::Function &function);
 void useReciprocals(llvm::Function &function);

@@ -29,6 +29,7 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
       CJ_RUN(job, useClampingShifts, function);
       CJ_RUN(job, useReciprocals, function);
       CJ_RUN(job, convertPairs, function, job.target.sm);
+      CJ_RUN(job, avoidJumpTables, function);
       CJ_RUN(job, keepDivisionsNarrow, function);
       CJ_RUN(job, keepJoinedConditions, function);
       CJ_RUN(job, hoistAboveWgmmaFence, function);
