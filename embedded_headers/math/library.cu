@@ -22,6 +22,7 @@
 #include "bessel.h"
 #include "error_function.h"
 #include "gamma.h"
+#include "lanes.h"
 
 #if defined(__NVPTX__) && !defined(CJ_PORTABLE_MATH)
 #include "fast.h"

@@ -2,7 +2,8 @@
 // library.
 #pragma once
 
-#define CUDA_VERSION 13000
+// For this version, Clang leaves the SIMD intrinsics to the math library.
+#define CUDA_VERSION 9010
 #define cuuint32_t unsigned
 #define INT_MAX __INT_MAX__
 #define INT_MIN (-__INT_MAX__ - 1)
@@ -19,6 +20,9 @@
 #include <__clang_cuda_libdevice_declares.h>
 
 #include <__clang_cuda_device_functions.h>
+
+#undef CUDA_VERSION
+#define CUDA_VERSION 13000
 
 #ifdef __CUDAJIT_PROGRAM__
 #include <cudajit/program_math.h>

@@ -131,6 +131,23 @@ TEST(optimizer_divides_a_loops_counter_in_32_bits) {
   }
 }
 
+TEST(optimizer_computes_a_repeated_term_once) {
+  const char *start =
+      "__device__ double term(double t) { return pow(t, 0.3) * exp(-7 / t) + sin(t); }"
+      "__global__ void k(double *p, double t) { p[0] = term(t);";
+  CHECK_EQUAL(count_in(ptx_of(format("%s if (p[1] > 0) p[2] = term(t); }", start), NULL), "fma"),
+              count_in(ptx_of(format("%s }", start), NULL), "fma"));
+}
+
+TEST(optimizer_does_not_unroll_for_an_array_that_no_registers_hold) {
+  CHECK(count_in(
+            ptx_of(
+                "__global__ void k(int *p) { int a[400]; for (int i = 0; i < 400; i++) a[i] = p[i];"
+                "a[*p]++; for (int i = 0; i < 400; i++) p[i] = a[i]; }",
+                NULL),
+            "st.global") <= 16);
+}
+
 TEST(optimizer_unrolls_only_what_gains) {
   CHECK(count_in(ptx_of(read_file("bench/kernels/ewald.cu", NULL), LIST("--use_fast_math")),
                  "sin.approx") <= 4);

@@ -49,7 +49,9 @@ public:
   unsigned meta_group_size() const { return __meta_size; }
 
   template <class _Type> _Type shfl(_Type __value, unsigned __rank) const {
-    unsigned __lane = __mask == ~0U ? __rank : __fns(__mask, 0, __rank + 1);
+    unsigned __lane = __mask == ~0U ? __rank
+                      : !__rank     ? __ffs(__mask) - 1
+                                    : __fns(__mask, 0, __rank + 1);
     return __detail::__by_words(
         __value, [&](unsigned __word) { return __shfl_sync(__mask, __word, __lane); });
   }

@@ -111,6 +111,11 @@ private:
       CallBase *call = calls.pop_back_val();
       Function &callee = *call->getCalledFunction();
       Facts known = facts.lookup(&callee);
+      if (!onlyForced && isInlinedLate(callee) && !isInlinedLate(caller)) {
+        // Clang marks every call so, and LLVM merges no such calls across blocks.
+        call->removeFnAttr(Attribute::Convergent);
+        continue;
+      }
       if (leaves && known.depth >= sectionDepth && isUsedOnce(callee)) continue;
       bool pays = known.size <= tinySize || isUsedOnce(callee) ||
                   (known.size <= largestCopied && size + known.size <= largestCaller);

@@ -50,6 +50,10 @@ void freeAssembly(llvm::Function &function);
 void placeScopedAtomics(llvm::Function &function);
 // The first two run on a function whose calls were just inlined, before and after SROA. The last
 // runs when the optimiser is done.
+// inlineCalls leaves the calls of such functions to inlineMathCalls, which returns whether it found
+// any.
+bool isInlinedLate(const llvm::Function &function);
+bool inlineMathCalls(llvm::Function &function);
 void forgetInlinedRestrictMarks(llvm::Function &function);
 void showRestrictToBarriers(llvm::Function &function);
 void dropMarkedRestrict(llvm::Function &function);

@@ -24,10 +24,16 @@ constexpr size_t largestNest = 300;
 constexpr size_t largestArrayLoop = 6000;
 constexpr size_t largestRequested = 20000;
 
-bool indexesLocalArray(const Loop &loop, ScalarEvolution &evolution) {
+// A thread has 255 registers.
+constexpr uint64_t bytesOfRegisters = 1024;
+
+bool indexesLocalArray(const Loop &loop, ScalarEvolution &evolution, uint64_t mostBytes) {
   return anyInstruction(loop, [&](Instruction &instruction) {
     Value *address = getLoadStorePointerOperand(&instruction);
-    return address && isa<AllocaInst>(getUnderlyingObject(address)) &&
+    const auto *array = address ? dyn_cast<AllocaInst>(getUnderlyingObject(address)) : nullptr;
+    std::optional<TypeSize> size =
+        array ? array->getAllocationSize(array->getDataLayout()) : std::nullopt;
+    return size && *size <= mostBytes &&
            !evolution.isLoopInvariant(evolution.getSCEV(address), &loop);
   });
 }
@@ -59,12 +65,12 @@ PreservedAnalyses UnrollFully::run(Loop &loop, LoopAnalysisManager &manager,
   size_t trips = analyses.SE.getSmallConstantTripCount(&loop);
   size_t size = trips * sizeOf(loop);
   if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") &&
-      (trips ? size > largestRequested && !indexesLocalArray(loop, analyses.SE)
+      (trips ? size > largestRequested && !indexesLocalArray(loop, analyses.SE, UINT64_MAX)
              : hasUnknownStride(loop, analyses.SE))) {
     dropHints(loop);
   }
   if (trips && hasUnrollTransformation(&loop) == TM_Unspecified) {
-    if (size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE))
+    if (size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
       addHint(loop, "llvm.loop.unroll.full");
     else if (!loop.isInnermost() && size > largestNest) return PreservedAnalyses::all();
   }

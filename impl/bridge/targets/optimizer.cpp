@@ -92,9 +92,13 @@ public:
       if (isRecursive(function)) run(function, TailCallElimPass());
       if (callsIndirectly(function))
         run(function, InstCombinePass(), EarlyCSEPass(/*UseMemorySSA=*/true));
-      if (shared && function.getInstructionCount() >= worthSimplifyingOnce) simplify(function);
+      if (shared && function.getInstructionCount() >= worthSimplifyingOnce) {
+        inlineMath(function);
+        simplify(function);
+      }
       functions.clear(function, "");
     });
+    onEach(module, [this](Function &function) { inlineMath(function); });
     run(module, GlobalDCEPass(), GlobalOptPass());
     targetPasses.run(module, modules);
     if (any_of(module, [](Function &f) { return !f.isDeclaration() && f.hasLocalLinkage(); }))
@@ -176,6 +180,14 @@ private:
       for (Argument &argument : function.args())
         if (argument.hasByValAttr()) argument.addAttr(Attribute::NoAlias);
     run(module, createModuleToPostOrderCGSCCPassAdaptor(PostOrderFunctionAttrsPass()));
+  }
+
+  // This comes before any unrolling, which must see what a loop's body costs.
+  void inlineMath(Function &function) {
+    if (!inlineMathCalls(function)) return;
+    verify(job, function, "inlineMathCalls");
+    functions.invalidate(function, PreservedAnalyses::none());
+    run(function, EarlyCSEPass(), SimplifyCFGPass());
   }
 
   // Moves variables into registers and folds constants, unrolling loops where that helps.
