@@ -4,6 +4,9 @@
 // - A loop is unrolled if that lets an array live in registers.
 // - Otherwise a loop around other loops stays rolled unless it is tiny or has a pragma. Each copy
 //   of the inner loops could be unrolled in turn, and no limit would bound the whole nest.
+// - So does a loop with many divisions or square roots. LLVM counts each as one instruction, but
+// the
+//   assembler makes dozens of it, and they far outweigh the loop's own branch.
 // - `#pragma unroll` is dropped if it would give a huge loop body for no such gain, or if only a
 //   guess at an unknown stride bounds the trip count.
 #include "bridge/passes/loops.h"
@@ -11,6 +14,8 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -21,6 +26,7 @@ namespace {
 
 // The limits count instructions after unrolling.
 constexpr size_t largestNest = 300;
+constexpr size_t mostDividing = 400;
 constexpr size_t largestArrayLoop = 6000;
 constexpr size_t largestRequested = 20000;
 
@@ -36,6 +42,27 @@ bool indexesLocalArray(const Loop &loop, ScalarEvolution &evolution, uint64_t mo
     return size && *size <= mostBytes &&
            !evolution.isLoopInvariant(evolution.getSCEV(address), &loop);
   });
+}
+
+// Returns about how many instructions the assembler makes of the loop's divisions and square roots.
+// An integer division does not count if unrolling may make its divisor a constant.
+size_t sizeOfDivisions(const Loop &loop) {
+  constexpr size_t bitsPerInstruction = 3;
+  size_t size = 0;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &each : *block) {
+      const auto *call = dyn_cast<IntrinsicInst>(&each);
+      bool isReal =
+          each.getOpcode() == Instruction::FDiv ||
+          (call && is_contained<Intrinsic::ID>(
+                       {Intrinsic::sqrt, Intrinsic::nvvm_sqrt_rn_f, Intrinsic::nvvm_sqrt_rn_d},
+                       call->getIntrinsicID()));
+      if (isReal ? !each.hasApproxFunc()
+                 : each.isIntDivRem() && !isa<Constant>(each.getOperand(1)) &&
+                       loop.isLoopInvariant(each.getOperand(1)))
+        size += each.getType()->getScalarSizeInBits() / bitsPerInstruction;
+    }
+  return size;
 }
 
 bool hasUnknownStride(const Loop &loop, ScalarEvolution &evolution) {
@@ -72,7 +99,9 @@ PreservedAnalyses UnrollFully::run(Loop &loop, LoopAnalysisManager &manager,
   if (trips && hasUnrollTransformation(&loop) == TM_Unspecified) {
     if (size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
       addHint(loop, "llvm.loop.unroll.full");
-    else if (!loop.isInnermost() && size > largestNest) return PreservedAnalyses::all();
+    else if ((!loop.isInnermost() && size > largestNest) ||
+             trips * sizeOfDivisions(loop) > mostDividing)
+      return PreservedAnalyses::all();
   }
   return LoopFullUnrollPass(3).run(loop, manager, analyses, updater);
 }
