@@ -1,4 +1,4 @@
-# cmake -DNM= -DAR= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> -DPRUNE= -DKEEP= -P seal-dll.cmake
+# cmake -DCC= -DNM= -DAR= -DOBJCOPY= -DOUT= -DOURS=<objects> -DOTHERS=<archives> -DPRUNE= -DKEEP= -P seal-dll.cmake
 # cmake -DOUT= -DMAP=<the linker's map> -P seal-dll.cmake
 #
 # The first form writes to OUT the arguments with which lld links the bridge and LLVM for Windows. The
@@ -7,11 +7,13 @@ cmake_minimum_required(VERSION 3.21)
 include("${CMAKE_CURRENT_LIST_DIR}/seal-steps.cmake")
 
 if(MAP)
-  file(STRINGS "${MAP}" linked REGEX "cj_never_linked|\\.sealed\\.obj$")
-  if(linked MATCHES cj_never_linked)
-    message(FATAL_ERROR "The DLL calls a function that no library defines. To see which, link it without the "
-      "lines of ${OUT} that name cj_never_linked. Then take its file off superbuild/llvm-unlinked.txt.")
+  file(STRINGS "${MAP}" missing REGEX " _Z.*\\.rsp\\.obj$")
+  if(missing)
+    list(TRANSFORM missing REPLACE ".* (_Z[^ ]+) .*" "\n  \\1")
+    message(FATAL_ERROR "No library defines these. Take their files off superbuild/llvm-unlinked.txt, "
+      "or add their library to superbuild/llvm-libraries.cmake:" ${missing})
   endif()
+  file(STRINGS "${MAP}" linked REGEX "\\.sealed\\.obj$")
   file(STRINGS "${OUT}.hooks" hooks)
   list(TRANSFORM hooks REPLACE ".* " "")
   foreach(hook IN LISTS hooks)
@@ -49,21 +51,33 @@ endforeach()
 list(TRANSFORM OURS APPEND .sealed.obj)
 
 find_pruned(pruned)
+set(assembly ".text\n")
 foreach(symbol IN LISTS pruned)
-  list(APPEND arguments "--wrap=${symbol}" "-Xlink=/alternatename:__wrap_${symbol}=cj_pruned")
+  list(APPEND arguments "--wrap=${symbol}")
+  string(APPEND assembly ".globl __wrap_${symbol}\n__wrap_${symbol}:\n")
 endforeach()
+string(APPEND assembly "jmp __wrap_abort\n")
 
-# For COFF, lld wants a definition even for the symbols that only discarded code refers to.
-run(wanted "${NM}" -P --undefined-only ${OTHERS})
-string(REGEX MATCHALL "\n(_ZN?K?|_ZT[VI]N)[0-9]+(llvm|clang)[A-Za-z0-9_]+" wanted "${wanted}")
-list(TRANSFORM wanted STRIP)
-list(REMOVE_DUPLICATES wanted)
-list(REMOVE_ITEM wanted ${hooked})
-list(TRANSFORM wanted REPLACE "^(.+)$" "-Xlink=/alternatename:\\1=cj_never_linked")
+# For COFF, lld wants a definition even for the symbols that only discarded code refers to. Each gets
+# a section of its own, so that the map shows those that are not discarded.
+function(list_symbols out)
+  run(names "${NM}" -P --extern-only ${ARGN})
+  string(REGEX MATCHALL "\n(_ZN?K?|_ZT[VI]N)[0-9]+(llvm|clang)[A-Za-z0-9_]+" names "${names}")
+  list(TRANSFORM names STRIP)
+  list(REMOVE_DUPLICATES names)
+  set(${out} "${names}" PARENT_SCOPE)
+endfunction()
+list_symbols(wanted --undefined-only ${OURS} ${OTHERS})
+list_symbols(present --defined-only ${OURS} ${OTHERS})
+list(REMOVE_ITEM wanted ${present})
+foreach(symbol IN LISTS wanted)
+  string(APPEND assembly ".section .text,\"xr\",one_only,${symbol}\n.globl ${symbol}\n${symbol}: jmp __wrap_abort\n")
+endforeach()
+file(WRITE "${OUT}.s" "${assembly}")
+run(ignored ${CC} -c "${OUT}.s" -o "${OUT}.obj")
 
-set(files ${OURS} ${copies} ${OTHERS})
+set(files ${OURS} "${OUT}.obj" ${copies} ${OTHERS})
 list(TRANSFORM files REPLACE "^(.+)$" "\"\\1\"")
 list(JOIN arguments "\n" arguments)
-list(JOIN wanted "\n" wanted)
 list(JOIN files "\n" files)
-file(WRITE "${OUT}" "${files}\n${arguments}\n${wanted}\n")
+file(WRITE "${OUT}" "${files}\n${arguments}\n")

@@ -6,7 +6,8 @@ function(cudajit_seal_llvm arguments cpu_objects)
   list(TRANSFORM ours REPLACE "^(.+)$" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
   set(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   add_custom_command(OUTPUT "${arguments}"
-    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DAR=${CMAKE_AR}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}" "-DOUT=${arguments}"
+    COMMAND "${CMAKE_COMMAND}" "-DCC=${CMAKE_C_COMPILER}$<SEMICOLON>--target=x86_64-w64-mingw32"
+      "-DNM=${CMAKE_NM}" "-DAR=${CMAKE_AR}" "-DOBJCOPY=${CUDAJIT_OBJCOPY}" "-DOUT=${arguments}"
       "-DOURS=${objects}" "-DOTHERS=${cudajit_llvm_archives}" "-DPRUNE=${folder}/llvm-pruned.txt" -DKEEP=X86_64
       -P "${folder}/seal-dll.cmake"
     DEPENDS ${ours} ${objects} ${cudajit_llvm_archives} "${folder}/llvm-pruned.txt" "${folder}/seal-dll.cmake"

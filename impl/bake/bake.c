@@ -193,5 +193,5 @@ int main(int argc, char **argv) {
   static const char *const plain_standards[] = {"gnu17", "gnu23", "gnu++03", "gnu++20"};
   for (size_t i = 0; i < CJ_COUNT(plain_standards); i++) survey_plain(plain_standards[i]);
   write_results();
-  return 0;
+  _Exit(0); // see base/os/windows/libc/err.h
 }

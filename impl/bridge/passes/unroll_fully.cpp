@@ -96,11 +96,14 @@ PreservedAnalyses UnrollFully::run(Loop &loop, LoopAnalysisManager &manager,
              : hasUnknownStride(loop, analyses.SE))) {
     dropHints(loop);
   }
-  if (trips && hasUnrollTransformation(&loop) == TM_Unspecified) {
-    if (size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
+  if (hasUnrollTransformation(&loop) == TM_Unspecified) {
+    if (trips && size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
       addHint(loop, "llvm.loop.unroll.full");
-    else if ((!loop.isInnermost() && size > largestNest) ||
-             trips * sizeOfDivisions(loop) > mostDividing)
+    else if (!loop.isInnermost() && size > largestNest) return PreservedAnalyses::all();
+    // LLVM also unrolls a loop that may end early.
+    else if (size_t each = sizeOfDivisions(loop);
+             each && each * analyses.SE.getSmallConstantMaxTripCount(&loop) > mostDividing &&
+             !indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
       return PreservedAnalyses::all();
   }
   return LoopFullUnrollPass(3).run(loop, manager, analyses, updater);

@@ -50,13 +50,15 @@ struct Guard {
 thread_local Guard *guard;
 
 void startLlvm() {
-  // These are the handlers of our private copies of LLVM and of the C++ runtime. They need no
-  // constructor, and a constructor may run out of memory.
-  install_fatal_error_handler([](void *, const char *reason, bool) { abandon(reason); });
-  install_bad_alloc_error_handler([](void *, const char *, bool) { abandon(nullptr); });
+  // These are the handlers of our private copies of the C++ runtime and of LLVM. LLVM's need its
+  // constructors on Windows. Without a host, a failure before then counts as a lack of memory.
   std::set_new_handler([] { abandon(nullptr); });
   std::set_terminate([] { abandon("an exception was thrown"); });
+  const cj_bridge_host *host = std::exchange(guard->host, nullptr);
   runConstructors();
+  guard->host = host;
+  install_fatal_error_handler([](void *, const char *reason, bool) { abandon(reason); });
+  install_bad_alloc_error_handler([](void *, const char *, bool) { abandon(nullptr); });
 }
 
 void *run(void *argument) {

@@ -38,13 +38,8 @@ extern "C" {
 int __wrap___cxa_guard_acquire(OnceFlag *flag) { return begin(flag); }
 void __wrap___cxa_guard_release(OnceFlag *flag) { end(flag); }
 
-int __wrap_pthread_once(OnceFlag *flag, void (*initialize)()) {
-  if (begin(flag)) initialize(), end(flag);
-  return 0;
-}
-
 void __wrap_cj_call_once(OnceFlag *flag, void (*initialize)()) {
-  __wrap_pthread_once(flag, initialize);
+  if (begin(flag)) initialize(), end(flag);
 }
 }
 // NOLINTEND(clang-diagnostic-reserved-identifier)

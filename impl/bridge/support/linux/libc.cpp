@@ -49,6 +49,12 @@ struct WideHeapFigures {
 HeapFigures __wrap_mallinfo() { return {}; }
 WideHeapFigures __wrap_mallinfo2() { return {}; }
 
+// std::call_once calls this. See once.cpp.
+void __wrap_cj_call_once(void *flag, void (*initialize)());
+int __wrap_pthread_once(void *flag, void (*initialize)()) {
+  return __wrap_cj_call_once(flag, initialize), 0;
+}
+
 // No static destructor runs, so the host may exit while another thread compiles.
 int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
 }

@@ -19,10 +19,6 @@ void __wrap_abort() { cj::abandon("it aborted"); }
 void __wrap_exit(int) { cj::abandon("it gave up"); }
 void __wrap__exit(int) { cj::abandon("it gave up"); }
 void __wrap___cxa_pure_virtual() { cj::abandon("it called a pure virtual function"); }
-// The seal points the functions that it prunes at the first of these. It points those that no
-// library defines at the second, and then checks that nothing calls it.
-void cj_pruned() { cj::abandon("it aborted"); }
-void cj_never_linked() { cj::abandon("it called a function that is not linked"); }
 
 // LLVM opens no file, so it can only mean a standard stream.
 int __wrap_write(int, const void *, unsigned size) { return static_cast<int>(size); }
@@ -39,7 +35,8 @@ int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
 void *__wrap_AddVectoredExceptionHandler(unsigned, void *) { return nullptr; }
 }
 
-// GCC's own definitions of these use another kind of thread-local storage than Clang's code does.
+// std::call_once needs these. GCC's own definitions use another kind of thread-local storage than
+// Clang's code does.
 __thread void *std::__once_callable;
 __thread void (*std::__once_call)();
 extern "C" void __once_proxy() { std::__once_call(); }
