@@ -3,7 +3,8 @@
 
 # Our C code is written against POSIX, and libc/ has what Windows lacks of that.
 file(GLOB posix_sources CONFIGURE_DEPENDS ${os}/libc/*.c)
-cudajit_objects(cudajit_posix ${posix_sources} ${os}/system.c)
+cudajit_objects(cudajit_posix ${posix_sources} ${os}/crash.c ${os}/system.c)
+target_link_libraries(cudajit_posix INTERFACE ntdll)
 function(cudajit_use_posix)
   foreach(target IN LISTS ARGN)
     target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}/${os}/libc")
@@ -25,7 +26,7 @@ set(sealed "${here}/cudajit_llvm.rsp")
 cudajit_seal_llvm("${sealed}" ${bridge_for_cpu})
 function(cudajit_link_llvm target)
   target_link_options(${target} PRIVATE "-Wl,@${sealed}" LINKER:--gc-sections)
-  target_link_libraries(${target} PRIVATE cudajit_instructions "${cudajit_zstd_archive}" stdc++ ntdll ole32 uuid ws2_32)
+  target_link_libraries(${target} PRIVATE cudajit_instructions "${cudajit_zstd_archive}" stdc++ ntdll uuid ws2_32)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C LINK_DEPENDS "${sealed}")
   add_dependencies(${target} cudajit_sealed_llvm)
 endfunction()

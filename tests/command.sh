@@ -30,7 +30,7 @@ test_exit_status_tells_input_from_usage() {
   exits 1 "Is a directory" cudajit compile .
   exits 1 "limit of 256 MiB" cudajit compile /dev/zero
   exits 1 "cannot write" cudajit compile "$saxpy" -o absent/out.ptx
-  exits 1 "No space left" cudajit compile "$saxpy" -o /dev/full
+  [ "${EMULATED:-}" = wine ] || exits 1 "No space left" cudajit compile "$saxpy" -o /dev/full
   exits 1 "sse2.pause" cudajit compile "$root/tests/cases/must-be-errors/intrinsic_for_another_processor.cu"
   exits 2 "unknown option '--fast'" cudajit compile "$saxpy" --fast
   exits 2 "unknown target 'sm_9'" cudajit compile "$saxpy" -arch=sm_9
@@ -60,7 +60,7 @@ test_the_cache_is_used_shown_trimmed_and_cleared() {
   CUDAJIT_CACHE=0 exits 0 "0 hits" cudajit compile "$saxpy" --cache-stats
   cudajit compile "$saxpy" -arch=sm_90
   # shellcheck disable=SC2031 # each test runs in the subshell that sets it
-  contains "$(cudajit cache)" "folder   $CUDAJIT_CACHE_DIR"$'\nentries  2\n'
+  contains "$(cudajit cache | tr "\\\\" /)" "$CUDAJIT_CACHE_DIR"$'\nentries  2\n'
   contains "$(cudajit cache trim --cache-mib 0.002)" "entries  1"
   exits 0 "1 hits" cudajit compile "$saxpy" -arch=sm_90 --cache-stats
   # shellcheck disable=SC2031
@@ -163,7 +163,7 @@ test_run_takes_and_gives_arrays() {
   numpy 'save("pair.npy", array([3, 4], int32)); save("offset.npy", array(0.5))'
   cudajit run - --grid 1 --block 3,2 --kernel 'k<double>' --global offset=offset.npy -- pair.npy 0xffffffffff true 'out.npy=float64[2,4]' <<<'
     __constant__ double offset; __global__ void other() {}
-    template <class T> __global__ void k(int2 step, long big, bool on, T *out) {
+    template <class T> __global__ void k(int2 step, long long big, bool on, T *out) {
       out[4 * threadIdx.y + threadIdx.x] = step.x * threadIdx.x + step.y * threadIdx.y + (big >> 36) + on + offset; }'
   numpy 'assert array_equal(load("out.npy"), [[16.5, 19.5, 22.5, 0], [20.5, 23.5, 26.5, 0]])'
 }
@@ -267,7 +267,7 @@ test_the_readme_shows_the_hello_example() {
   # shellcheck disable=SC2016 # a code fence
   same "$(sed -n '/^```c$/,/^```$/{/^```/d;p}' "$root/README.md")" "$(cat "$root/examples/hello.c")"
   [ "$(wc -l <"$root/examples/hello.c")" -le 30 ]
-  same "$(CUDAJIT_DRIVER=$PWD/none "$BUILD/examples/hello")" "7 * 7 = 49"
+  same "$(CUDAJIT_DRIVER=$PWD/none "$BUILD/examples/hello" | tr -d '\r')" "7 * 7 = 49"
 }
 
 run_tests "$@"

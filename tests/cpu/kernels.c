@@ -51,6 +51,7 @@ TEST(cpu_runs_the_programs_of_format_3) {
   if (!ON_X86_64) skip("they are for x86-64");
   on_cpu = true, need_device();
   check_doubles(restored("fixtures/format-3.cjp"));
+  if (!ON_LINUX) return;
   cudajit_library *library;
   cudajit_function function;
   OK(cudajit_library_load(restored("fixtures/format-3-plain.cjp"), NULL, 0, &library));

@@ -59,6 +59,13 @@ ANY_DEVICE_TEST(char_is_unsigned_for_aarch64) {
         0);
 }
 
+// An ABI in which `long` has another size than here.
+#if ON_LINUX
+#define FAR_ABI "windows-x64"
+#else
+#define FAR_ABI "linux-x86_64"
+#endif
+
 static cudajit_error *try_load(cudajit_program *program) {
   setenv("CUDAJIT_DRIVER", MOCK_DRIVER, 1);
   setenv("MOCK_GPUS", "90", 1);
@@ -80,19 +87,21 @@ TEST(abi_of_another_host_loads_unless_a_layout_differs) {
   const char *alike = "struct List { List *next; size_t n; int64_t v[2]; }; __device__ Packed p;\n"
                       "__global__ void k(List *a, LikeBits b, char c, long long *d, float4 e, "
                       "Padded f, struct Opaque *g) { long own = 0; }";
-  OK(try_load(with_layouts("windows-x64", alike, NULL)));
+  OK(try_load(with_layouts(FAR_ABI, alike, NULL)));
   OK(try_load(with_layouts(OTHER_LINUX_ABI, alike, NULL)));
-  OK(try_load(with_layouts(
-      OTHER_LINUX_ABI,
-      "__global__ void k(long a, wchar_t *b, MixedBits c, InPadding d, Overlapping e) {}", NULL)));
+  if (ON_LINUX)
+    OK(try_load(with_layouts(
+        OTHER_LINUX_ABI,
+        "__global__ void k(long a, wchar_t *b, MixedBits c, InPadding d, Overlapping e) {}",
+        NULL)));
   for (const char *const *type = LIST("long", "const ulong2 *", "wchar_t *", "WithLong",
                                       "MixedBits", "TwoEmptyBases *", "InPadding", "Overlapping");
        *type; type++)
-    FAILS(try_load(with_layouts("windows-x64", format("__global__ void k(int, %s) {}", *type),
-                                "--strip")),
-          TARGET,
-          "ABI windows-x64, in which parameter 2 of k has another layout than on this host; "
-          "compile it with --host-abi=" OWN_ABI);
+    FAILS(
+        try_load(with_layouts(FAR_ABI, format("__global__ void k(int, %s) {}", *type), "--strip")),
+        TARGET,
+        "ABI " FAR_ABI ", in which parameter 2 of k has another layout than on this host; "
+        "compile it with --host-abi=" OWN_ABI);
   FAILS(try_load(with_layouts(OTHER_LINUX_ABI, "__device__ ZeroWidth z[2];", NULL)), TARGET,
         "the global z");
 }
@@ -100,7 +109,7 @@ TEST(abi_of_another_host_loads_unless_a_layout_differs) {
 TEST(abi_stays_through_linking_and_specialising) {
   const char *source = "__global__ void wide(int n, long *p) { *p = n; } __global__ void plain(int "
                        "n, int *p) { *p = n; }";
-  cudajit_program *parts[] = {compile(source, LIST("--host-abi=windows-x64", "-dc", "--keep-ir")),
+  cudajit_program *parts[] = {compile(source, LIST("--host-abi=" FAR_ABI, "-dc", "--keep-ir")),
                               compile("", LIST("-dc"))};
   cudajit_program *linked;
   FAILS(cudajit_link(parts, 2, &linked), TARGET, "one --host-abi");
@@ -110,7 +119,7 @@ TEST(abi_stays_through_linking_and_specialising) {
   OK(cudajit_specialize(
       linked, &(cudajit_specialize_desc){sizeof(cudajit_specialize_desc), .kernel = "plain"},
       &special));
-  CHECK_TEXT(cudajit_program_host_abi(special), "windows-x64");
+  CHECK_TEXT(cudajit_program_host_abi(special), FAR_ABI);
   OK(try_load(special));
   OK(cudajit_specialize(
       linked, &(cudajit_specialize_desc){sizeof(cudajit_specialize_desc), .kernel = "wide"},
@@ -131,6 +140,7 @@ TEST(abi_refuses_what_it_cannot_follow) {
   FAILS(refusal("struct A { int a; };\nstruct B : virtual A {};", LIST("--host-abi=windows-x64")),
         COMPILE, "source.cu:2:8: error: a virtual base");
   FAILS(refusal("", LIST("--host-abi=windows-x64", "-arch=opencl")), OPTION, "translator");
+  if (!ON_LINUX) return;
   FAILS(refusal("", LIST("--host-abi=" OTHER_LINUX_ABI, "-arch=cpu", "-x", "c")), OPTION,
         "must be " OWN_ABI);
   FAILS(refusal("", LIST("--host-abi=" OTHER_LINUX_ABI, "--host-code=true")), OPTION,
@@ -159,6 +169,7 @@ TEST(saved_programs_of_format_6_open) {
   cudajit_program *program = restored("fixtures/format-6.cjp");
   CHECK_TEXT(cudajit_program_host_abi(program), "windows-x64");
   CHECK_EQUAL(cudajit_program_kernel(program, 0)->params[1]->size, 4);
-  FAILS(try_load(program), TARGET, "parameter 2 of fill");
+  if (ON_LINUX) FAILS(try_load(program), TARGET, "parameter 2 of fill");
+  else OK(try_load(program));
   CHECK_TEXT(cudajit_program_host_abi(restored("fixtures/format-1.cjp")), "linux-x86_64");
 }

@@ -47,15 +47,21 @@ static float input(int i) {
   return x;
 }
 
+static const char *prologue(const small_format *f) {
+  return format("#include <cuda_fp4.h>\nusing One = __nv_%s_%s; using Two = __nv_%sx2_%s; using "
+                "Four = __nv_%sx4_%s;",
+                f->family, f->name, f->family, f->name, f->family, f->name);
+}
+
 static void check_encoding(const small_format *f) {
   const char *source =
-      format("#include <cuda_fp4.h>\n"
+      format("%s"
              "__global__ void k(unsigned short (*out)[5]) { int i = blockIdx.x * 256 + threadIdx.x;"
              "  float x = __uint_as_float((i / 3u << 16) + i %% 3 - 1);"
-             "  out[i][0] = __nv_%1$s_%2$s(x).__x, out[i][1] = __nv_%1$s_%2$s((double)x).__x;"
-             "  out[i][2] = __nv_%1$sx2_%2$s(make_float2(0, x)).__x;"
+             "  out[i][0] = One(x).__x, out[i][1] = One((double)x).__x;"
+             "  out[i][2] = Two(make_float2(0, x)).__x;"
              "  out[i][3] = ENCODE(cudaRoundZero), out[i][4] = ENCODE(cudaRoundPosInf); }",
-             f->family, f->name);
+             prologue(f));
   const char *encode =
       f->how ? format("-DENCODE(mode)=__nv_cvt_float_to_%s(x, %s, mode)", f->target, f->how)
              : "-DENCODE(mode)=0";
@@ -78,14 +84,14 @@ static void check_encoding(const small_format *f) {
 
 static void check_decoding(const small_format *f) {
   const char *source =
-      format("#include <cuda_fp4.h>\n"
+      format("%s"
              "__global__ void k(float (*out)[7]) { int i = threadIdx.x;"
-             "  __nv_%1$s_%2$s one; __nv_%1$sx2_%2$s two; __nv_%1$sx4_%2$s four;"
+             "  One one; Two two; Four four;"
              "  one.__x = i, two.__x = i << 4 * sizeof two, four.__x = i << 6 * sizeof four;"
              "  out[i][0] = float(one), out[i][1] = __nv_bfloat16(one), out[i][2] = float2(two).y;"
              "  out[i][3] = __nv_bfloat162(two).y, out[i][4] = float4(four).w;"
              "  out[i][5] = __half2(two).y, out[i][6] = int(one); }",
-             f->family, f->name);
+             prologue(f));
   cudajit_kernel *kernel = kernel_of(load_source(source, NULL, NULL), "k");
   const size_t size = sizeof(float[256][7]);
   void *out = poisoned(size);

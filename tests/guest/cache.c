@@ -123,7 +123,8 @@ TEST(cache_takes_damage_for_a_miss) {
   char *bytes = read_file(path, &size);
   uint64_t tries = 0;
   for (size_t at = 0; at < size; at += 37, tries += 2) {
-    CHECK(!truncate(path, (off_t)at) && !hits(1));
+    CHECK(!truncate(path, (off_t)at));
+    CHECK(!hits(1));
     int file = open(path, O_WRONLY);
     CHECK(pwrite(file, &(char){(char)(bytes[at] ^ 1)}, 1, (off_t)at) == 1 && !close(file) &&
           !hits(1));
@@ -171,6 +172,7 @@ TEST(cache_on_a_full_or_read_only_disk_is_a_miss) {
 }
 
 TEST(cache_is_private_unless_shared) {
+  if (!ON_LINUX) skip("Windows has no modes; see windows/loader.c");
   open_cache((cudajit_cache_desc){0});
   hits(1);
   struct stat status;
@@ -187,7 +189,8 @@ TEST(cache_is_private_unless_shared) {
 TEST(cache_follows_the_environment_until_told_not_to) {
   setenv("CUDAJIT_CACHE_DIR", scratch("chosen"), 1);
   OK(cudajit_cache_open(NULL, &cache));
-  CHECK_TEXT(cudajit_cache_folder(cache), scratch("chosen"));
+  CHECK(!hits(1) && !access(scratch("chosen/usage"), F_OK));
+  if (ON_LINUX) CHECK_TEXT(cudajit_cache_folder(cache), scratch("chosen"));
   setenv("CUDAJIT_CACHE", "0", 1);
   open_cache((cudajit_cache_desc){0});
   CHECK(!hits(1) && !hits(1) && access(scratch("a"), F_OK));

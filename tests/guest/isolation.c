@@ -158,6 +158,7 @@ static int note_standard_files(void *any_open, const char *name, const char **te
 
 // The include callback runs while the compile holds its sockets and its claim in the cache.
 TEST(isolation_and_the_cache_leave_closed_standard_streams_closed) {
+  if (!ON_LINUX) skip("Windows does not number its handles so");
   int output = dup(STDOUT_FILENO);
   CHECK(output >= 0);
   for (int file = 0; file <= STDERR_FILENO; file++) close(file);

@@ -137,7 +137,7 @@ __device__ void check_values(int *failed) {
   }
   float exp = expf(0), min = fminf(exp, 2);
   EXPECT(counts[3] && (exp ? min : 0) == 1 && abs(-3) - 4 < 0 && max(-1, 2u) > 2);
-  EXPECT(threadIdx.x - 1 == 0xffffffff && threadIdx.x - 1 + 1l > 0 && dim3(blockDim).y == 1);
+  EXPECT(threadIdx.x - 1 == 0xffffffff && threadIdx.x - 1 + 1ll > 0 && dim3(blockDim).y == 1);
   EXPECT(reinterpret_cast<int &>(exp) == 0x3f800000 && static_cast<char>(257) == 1);
 }
 

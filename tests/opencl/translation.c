@@ -2,7 +2,9 @@
 #include "device.h"
 
 static cudajit_error *try_translate(const char *source, cudajit_program **program) {
-  return cudajit_translate(&(cudajit_compile_desc){sizeof(cudajit_compile_desc), .source = source},
+  return cudajit_translate(&(cudajit_compile_desc){sizeof(cudajit_compile_desc), .source = source,
+                                                   .options = LIST("--host-abi=" OWN_LINUX_ABI),
+                                                   .option_count = 1},
                            program);
 }
 

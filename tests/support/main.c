@@ -42,6 +42,9 @@ void check_text_at(const char *file, int line, const char *got, const char *expe
 
 void check_error_at(const char *file, int line, cudajit_error *error, cudajit_code code,
                     const char *part) {
+  if (!ON_LINUX && code != CUDAJIT_ERROR_UNSUPPORTED &&
+      strstr(cudajit_error_message(error), "only on Linux"))
+    skip(cudajit_error_message(error));
   if (cudajit_error_code(error) != code || !strstr(cudajit_error_message(error), part))
     fail_at(file, line, "expected code %d with '%s', got %d: %s\n%s", code, part,
             cudajit_error_code(error), cudajit_error_message(error), cudajit_error_log(error));

@@ -21,7 +21,7 @@ TEST(driver_that_is_missing_or_unfit) {
   FAILS(cudajit_device_open("cuda", &device), NO_DRIVER, "is not the NVIDIA driver");
   use_mock("90", "10020");
   FAILS(cudajit_device_open(NULL, &device), DRIVER_TOO_OLD, "CUDA 10.2");
-  use_mock("", "13000");
+  use_mock(" ", "13000");
   setenv("MOCK_FAIL", "* 34", 1);
   FAILS(cudajit_device_open(NULL, &device), STUB_DRIVER, "stub");
   setenv("MOCK_FAIL", "cuInit 100", 1);

@@ -7,7 +7,7 @@ static const char source[] =
     "template <class T, int N> __global__ void reduce(const T *in, T *out) { *out = *in * N; }\n"
     "template <class T> __device__ T zero = T();\n"
     "}\n"
-    "static __device__ long unused;\n"
+    "static __device__ long long unused;\n"
     "__device__ int helper() { return 1; }\n"
     "__global__ void all(bool flag, short, Mode mode, double scale, const float *__restrict__ "
     "data,\n"

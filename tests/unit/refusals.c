@@ -89,8 +89,9 @@ TEST(refusals_of_names_that_ptx_reserves) {
 }
 
 TEST(refusals_of_parameters_that_ptx_lacks) {
-  FAILS(refusal("struct Z { int a[0]; };\n__global__ void k(Z z) {}", NULL), COMPILE,
-        "source.cu:2:17: error: PTX cannot pass");
+  FAILS(refusal("struct Z { int a[0]; };\n__global__ void k(Z z) {}",
+                LIST("--host-abi=" OWN_LINUX_ABI)),
+        COMPILE, "source.cu:2:17: error: PTX cannot pass");
   FAILS(refusal("__global__ void k(_BitInt(4) z) {}", NULL), COMPILE, "PTX cannot pass");
 }
 

@@ -33,6 +33,14 @@ TEST(windows_paths_have_drives_and_either_slash) {
   }
 }
 
+TEST(windows_paths_may_be_longer_than_260_characters) {
+  const char *folder = scratch(format("%0200d", 1));
+  CHECK(!mkdir(folder, 0));
+  const char *path = write_scratch(format("%0200d/%0200d.h", 1, 2), "const int a = 4321;");
+  CHECK_CONTAINS(
+      ptx_of(format("#include \"%s\"\n__global__ void k(int *p) { *p = a; }", path), NULL), "4321");
+}
+
 TEST(windows_limits_headers_to_the_allowed_folders) {
   CHECK(!mkdir(scratch("in"), 0) && !mkdir(scratch("inner"), 0));
   write_scratch("in/a.h", ""), write_scratch("inner/a.h", "");
@@ -40,6 +48,21 @@ TEST(windows_limits_headers_to_the_allowed_folders) {
   compile(format("#include \"%s\"", scratch("in/a.h")), options);
   for (const char *const *path = LIST("inner/a.h", "in\\..\\inner\\a.h"); *path; path++)
     FAILS(refusal(format("#include \"%s\"", scratch(*path)), options), COMPILE, "not found");
+}
+
+static LONG hosts_filter(EXCEPTION_POINTERS *crash) {
+  return (void)crash, EXCEPTION_CONTINUE_SEARCH;
+}
+
+TEST(windows_compiles_leave_the_hosts_handlers_and_print_nothing) {
+  SetUnhandledExceptionFilter(hosts_filter);
+  const UINT mode = GetErrorMode();
+  start_capture(stderr);
+  compile("__global__ void k() {}", NULL);
+  FAILS(refusal(read_file("cases/must-be-errors/intrinsic_for_another_processor.cu", NULL), NULL),
+        COMPILE, "sse2.pause");
+  CHECK_TEXT(end_capture(stderr), "");
+  CHECK(SetUnhandledExceptionFilter(NULL) == hosts_filter && GetErrorMode() == mode);
 }
 
 TEST(windows_refuses_what_needs_the_systems_compiler) {

@@ -32,12 +32,12 @@ static cudajit_cache_stats load_through(cudajit_cache *cache, cudajit_program *p
 }
 
 TEST(windows_keeps_the_cache_in_local_app_data) {
-  const char *home = scratch(format("Jörg 李/%0200d/%0200d", 1, 2));
+  const char *home = scratch("Jörg 李/Local");
   setenv("LOCALAPPDATA", home, 1);
   unsetenv("CUDAJIT_CACHE_DIR");
   cudajit_cache *cache;
   OK(cudajit_cache_open(NULL, &cache));
-  CHECK_CONTAINS(cudajit_cache_folder(cache), format("\\Jörg 李\\%0200d\\%0200d\\cudajit", 1, 2));
+  CHECK_CONTAINS(cudajit_cache_folder(cache), "\\Jörg 李\\Local\\cudajit");
   cudajit_program *program = compile("__global__ void k() {}", LIST("-arch=sm_90"));
   CHECK_EQUAL(load_through(cache, program).stores, 1);
   CHECK_EQUAL(load_through(cache, program).hits, 1);

@@ -4,12 +4,14 @@
 #ifndef LINUX_CALLS_H
 #define LINUX_CALLS_H
 
+#include <fcntl.h>
 #include <signal.h>
 
 // ---- system.c has these
 
 // Starts this program again to run that test. Returns the process's handle.
 void *start_self(const char *test, FILE *output);
+int shorten_file(const char *path, long size);
 unsigned alarm(unsigned seconds);
 void srand48(long seed);
 long mrand48(void);
@@ -24,6 +26,10 @@ int glob(const char *pattern, int flags, void *on_error, glob_t *found);
 #define unsetenv(name) _putenv_s(name, "")
 #define stpcpy(to, from) ((char *)mempcpy(to, from, strlen(from) + 1) - 1)
 #define pwrite(file, bytes, size, at) (lseek(file, at, SEEK_SET), write(file, bytes, size))
+#define truncate(path, size) shorten_file(path, size)
+wchar_t *cj_widen_path(const char *path); // NOLINT(readability-redundant-declaration)
+#define open(path, ...) _wopen(cj_widen_path(path), __VA_ARGS__)
+#define unlink(path) remove(path)
 #define ffs __builtin_ffs
 #define ffsll __builtin_ffsll
 

@@ -1,5 +1,5 @@
 // The parts of the test runner and of its helpers that are particular to Windows.
-#include "base/os/windows/system.h"
+#include "base/os/windows/crash.h"
 #include "runner.h"
 
 #include <fcntl.h>
@@ -42,9 +42,12 @@ unsigned alarm(unsigned seconds) { // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return 0;
 }
 
-static LONG end_at_once(EXCEPTION_POINTERS *crash) {
-  return TerminateProcess(GetCurrentProcess(), crash->ExceptionRecord->ExceptionCode);
+int shorten_file(const char *path, long size) {
+  int file = open(path, O_WRONLY);
+  return _chsize(file, size) || close(file);
 }
+
+static void end_at_once(DWORD code) { TerminateProcess(GetCurrentProcess(), code); }
 
 void resume_if_child(const struct test *tests, size_t count) {
   _set_fmode(_O_BINARY);
@@ -52,7 +55,7 @@ void resume_if_child(const struct test *tests, size_t count) {
   const char *name = getenv("CUDAJIT_TEST_CHILD");
   for (const struct test *test = tests; name && test < tests + count; test++) {
     if (strcmp(test->name, name) != 0) continue;
-    SetUnhandledExceptionFilter(end_at_once);
+    cj_catch_crashes(end_at_once);
     alarm(TIME_LIMIT_SECONDS);
     test->run();
     exit(0);

@@ -1,7 +1,7 @@
 // The Windows implementation of base/os/command.h.
 #include "base/os/command.h"
 
-#include "base/os/windows/system.h"
+#include "base/os/windows/crash.h"
 
 #include <fcntl.h>
 #include <io.h>
@@ -39,16 +39,15 @@ static DWORD report_crash(void *name) {
 }
 
 // The thread that crashed may have no stack left.
-static LONG on_crash(EXCEPTION_POINTERS *crash) {
-  const char *name = cj_crash_name(crash->ExceptionRecord->ExceptionCode);
+static void on_crash(DWORD code) {
+  const char *name = cj_crash_name(code);
   HANDLE thread = CreateThread(NULL, 0, report_crash, (void *)(name ? name : "Exception"), 0, NULL);
   if (thread) WaitForSingleObject(thread, INFINITE);
-  return EXCEPTION_EXECUTE_HANDLER;
 }
 
 int cj_command_watch(cj_ending *ending) {
   report = ending;
-  SetUnhandledExceptionFilter(on_crash);
+  cj_catch_crashes(on_crash);
   return 0;
 }
 

@@ -64,13 +64,6 @@ const char *cj_last_message(void) {
   return size ? message : "an unknown error";
 }
 
-const char *cj_crash_name(DWORD code) {
-  return code == EXCEPTION_ACCESS_VIOLATION ? "Access violation"
-         : code == EXCEPTION_STACK_OVERFLOW ? "Stack overflow"
-         : code >= EXCEPTION_GUARD_PAGE     ? "Processor exception"
-                                            : NULL;
-}
-
 static void *allocate(size_t count, size_t size) {
   void *memory = count ? calloc(count, size) : NULL;
   if (count && !memory) SetLastError(ERROR_NOT_ENOUGH_MEMORY);

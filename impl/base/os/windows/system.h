@@ -18,9 +18,6 @@ int cj_last_errno(void);
 // Returns the system's message for GetLastError. It lasts until this thread's next call.
 const char *cj_last_message(void);
 
-// Describes the exception that has this code. Returns NULL if the code is no exception's.
-const char *cj_crash_name(DWORD code);
-
 // These return text from malloc. On failure they return NULL, and GetLastError says why.
 wchar_t *cj_widen(const char *text);
 char *cj_narrow(const wchar_t *text);

@@ -14,6 +14,8 @@ typedef struct {
 static unsigned begin(void *given) {
   task own = *(task *)given;
   free(given);
+  // The host's handlers need some stack even when it has overflowed.
+  SetThreadStackGuarantee(&(ULONG){32 << 10});
   own.run(own.argument);
   return 0;
 }

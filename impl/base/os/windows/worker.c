@@ -5,7 +5,8 @@
 
 #include "base/cancel.h"
 #include "base/os/process.h"
-#include "base/os/windows/system.h"
+#include "base/os/thread.h"
+#include "base/os/windows/crash.h"
 
 #include <psapi.h>
 #include <stdatomic.h>
@@ -16,26 +17,22 @@
 enum {
   PATIENCE_MS = 20000,
   KILLED = 0x4b494c4c, // the exit code that we give
-  CANCEL_SEEN_WITHIN_MS = 10
+  SEEN_WITHIN_MS = 10
 };
 
 const char *cj_workers_lack(void) { return NULL; }
 
-static HANDLE make_job(JOBOBJECT_EXTENDED_LIMIT_INFORMATION *limits) {
-  HANDLE job = CreateJobObjectW(NULL, NULL);
-  if (!job ||
-      SetInformationJobObject(job, JobObjectExtendedLimitInformation, limits, sizeof *limits))
-    return job;
-  CloseHandle(job);
-  return NULL;
-}
-
 int cj_helper_start(const cj_worker_program *program, cj_helper *helper) {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
                                                      JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
-  HANDLE job = make_job(&limits);
+  HANDLE job = CreateJobObjectW(NULL, NULL);
   *helper = (cj_helper){job ? cj_portable(job) : CJ_NO_FILE, 0, program->memory_bytes};
-  return job ? 0 : cj_last_errno();
+  if (job &&
+      SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
+    return 0;
+  int failure = cj_last_errno();
+  cj_helper_end(helper);
+  return failure;
 }
 
 void cj_helper_end(cj_helper *helper) {
@@ -129,12 +126,17 @@ cj_worker_end cj_worker_stop(cj_worker_process worker) {
   return (cj_worker_end){CJ_WORKER_KILLED, NULL};
 }
 
+// An event that only a worker has.
+static HANDLE is_working;
+
 static int await(HANDLE pipe, OVERLAPPED *call, double deadline, const cudajit_cancel *cancel) {
-  while (WaitForSingleObject(call->hEvent, deadline > 0 ? CANCEL_SEEN_WITHIN_MS : INFINITE)) {
-    int failure = cj_is_cancelled(cancel) ? ECANCELED : cj_seconds() > deadline ? ETIMEDOUT : 0;
-    if (failure) return call_off(pipe, call), failure;
-  }
-  return 0;
+  if (is_working) ResetEvent(is_working);
+  int failure = 0;
+  while (!failure && WaitForSingleObject(call->hEvent, deadline > 0 ? SEEN_WITHIN_MS : INFINITE))
+    failure = cj_is_cancelled(cancel) ? ECANCELED : cj_seconds() > deadline ? ETIMEDOUT : 0;
+  if (failure) call_off(pipe, call);
+  if (is_working) SetEvent(is_working);
+  return failure;
 }
 
 int cj_worker_transfer(cj_handle channel, bool sends, void *bytes, size_t size, double deadline,
@@ -172,31 +174,30 @@ void cj_worker_exit(int status) {
   for (;;) TerminateProcess(GetCurrentProcess(), (UINT)status);
 }
 
-// This keeps Windows from showing a dialog.
-static LONG end_at_once(EXCEPTION_POINTERS *crash) {
-  cj_worker_exit((int)crash->ExceptionRecord->ExceptionCode);
-}
+static void end_at_once(DWORD code) { cj_worker_exit((int)code); }
 
-// The worker makes a job of its own for this, because only it knows how much it starts with.
-static int limit_memory(uint64_t growth) {
-  if (growth > SIZE_MAX / 2) return 0;
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
-                                                     JOB_OBJECT_LIMIT_PROCESS_MEMORY,
-                                                 .ProcessMemoryLimit = bytes_at_start + growth};
-  HANDLE job = make_job(&limits);
-  return job && AssignProcessToJobObject(job, GetCurrentProcess()) ? 0 : cj_last_errno();
+// A job's limit would make an allocation fail inside LLVM. We end the worker from a thread of its
+// own instead, which sleeps while the worker waits for the host.
+static void *watch_memory(void *most) {
+  while (cj_worker_growth() <= *(const uint64_t *)most) {
+    WaitForSingleObject(is_working, INFINITE);
+    Sleep(SEEN_WITHIN_MS);
+  }
+  cj_worker_exit(ENOMEM);
 }
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): rundll32 calls this
 __declspec(dllexport) void cudajit_private_workerW(HWND window, HINSTANCE instance,
                                                    const wchar_t *words, int show) {
   (void)window, (void)instance, (void)show;
-  SetUnhandledExceptionFilter(end_at_once);
+  cj_catch_crashes(end_at_once);
   wchar_t *pipe;
   const cj_worker_program program = cj_own_worker(_wcstoui64(words, &pipe, 10));
   bytes_at_start = cj_worker_growth();
-  int failure = limit_memory(program.memory_bytes);
-  if (failure) cj_worker_exit(failure);
+  is_working = CreateEventW(NULL, TRUE, TRUE, NULL);
+  cj_thread watcher;
+  if (!is_working || cj_thread_start(&watcher, 0, watch_memory, (void *)&program.memory_bytes))
+    cj_worker_exit(ENOMEM);
   HANDLE channel = CreateFileW(pipe + wcsspn(pipe, L" "), GENERIC_READ | GENERIC_WRITE, 0, NULL,
                                OPEN_EXISTING, FILE_FLAG_OVERLAPPED, NULL);
   cj_worker_exit(program.serve(cj_portable(channel), program.memory_bytes));

@@ -31,6 +31,15 @@ char *__wrap_getenv(const char *) { return nullptr; }
 int __wrap_atexit(void (*)()) { return 0; }
 int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
 
+// Code of LLVM's that is discarded refers to these. The linker would still import them, and so load
+// the shell and the window system into the host.
+using Import = void (*)();
+extern const Import __imp_CoCreateInstance = __wrap_abort, __imp_CoInitializeEx = __wrap_abort,
+                    __imp_CoTaskMemFree = __wrap_abort, __imp_CoUninitialize = __wrap_abort,
+                    __imp_ILCreateFromPathW = __wrap_abort, __imp_ILFree = __wrap_abort,
+                    __imp_SHCreateItemFromIDList = __wrap_abort;
+void SHGetKnownFolderPath() { __wrap_abort(); }
+
 // MinGW's pthreads would add one when the DLL is loaded, to name threads for a debugger.
 void *__wrap_AddVectoredExceptionHandler(unsigned, void *) { return nullptr; }
 }
