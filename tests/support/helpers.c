@@ -73,8 +73,8 @@ float *random_floats(size_t count, double low, double high) {
 }
 
 static bool names_an_abi(const char *const *options) {
-  for (size_t i = 0; i < list_length(options); i++)
-    if (strstr(options[i], "--host-abi")) return true;
+  for (; options && *options; options++)
+    if (strstr(*options, "--host-abi")) return true;
   return false;
 }
 
@@ -88,10 +88,11 @@ cudajit_error *try_compile(cudajit_compile_desc desc, const char *const *options
   // On Windows the translator to OpenCL must be asked to follow Linux's ABI.
   if (strstr(cudajit_error_message(error), "the translator to OpenCL cannot follow") &&
       !names_an_abi(options)) {
-    const char **more = (const char **)allocate(desc.option_count + 2, sizeof *more);
+    const char **more = (const char **)allocate(desc.option_count + 1, sizeof *more);
     for (size_t i = 0; i < desc.option_count; i++) more[i] = options[i];
-    more[desc.option_count] = "--host-abi=" OWN_LINUX_ABI;
-    return try_compile(desc, more, program);
+    more[desc.option_count++] = "--host-abi=" OWN_LINUX_ABI;
+    desc.options = more;
+    error = cudajit_compile(&desc, program);
   }
   const char *folder = getenv("CUDAJIT_TEST_PTX");
   if (!error && folder && *cudajit_program_ptx(*program, NULL)) {

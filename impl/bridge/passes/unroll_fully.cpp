@@ -65,6 +65,13 @@ size_t sizeOfDivisions(const Loop &loop) {
   return size;
 }
 
+// LLVM also unrolls a loop that may end early, so this goes by the most trips that it can make.
+bool dividesMuch(const Loop &loop, ScalarEvolution &evolution) {
+  size_t each = sizeOfDivisions(loop);
+  return each && each * evolution.getSmallConstantMaxTripCount(&loop) > mostDividing &&
+         !indexesLocalArray(loop, evolution, bytesOfRegisters);
+}
+
 bool hasUnknownStride(const Loop &loop, ScalarEvolution &evolution) {
   const SCEV *most = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
   return !isa<SCEVCouldNotCompute>(most) && !isa<SCEVMinMaxExpr, SCEVSequentialMinMaxExpr>(most) &&
@@ -99,11 +106,7 @@ PreservedAnalyses UnrollFully::run(Loop &loop, LoopAnalysisManager &manager,
   if (hasUnrollTransformation(&loop) == TM_Unspecified) {
     if (trips && size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
       addHint(loop, "llvm.loop.unroll.full");
-    else if (!loop.isInnermost() && size > largestNest) return PreservedAnalyses::all();
-    // LLVM also unrolls a loop that may end early.
-    else if (size_t each = sizeOfDivisions(loop);
-             each && each * analyses.SE.getSmallConstantMaxTripCount(&loop) > mostDividing &&
-             !indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
+    else if ((!loop.isInnermost() && size > largestNest) || dividesMuch(loop, analyses.SE))
       return PreservedAnalyses::all();
   }
   return LoopFullUnrollPass(3).run(loop, manager, analyses, updater);

@@ -7,11 +7,13 @@
 __extension__ typedef __int128 i128;
 __extension__ typedef unsigned __int128 u128;
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define COMPLEX(F, letter, Real)                                                                   \
   F(__mul##letter##c3, Real _Complex, (Real a, Real b, Real c, Real d),                            \
     __builtin_complex(a, b) * __builtin_complex(c, d))                                             \
   F(__div##letter##c3, Real _Complex, (Real a, Real b, Real c, Real d),                            \
     __builtin_complex(a, b) / __builtin_complex(c, d))
+// NOLINTEND(bugprone-macro-parentheses)
 #define CONVERSIONS(F, letter, Real)                                                               \
   F(__fix##letter##fti, i128, (Real a), (i128)a)                                                   \
   F(__fixuns##letter##fti, u128, (Real a), (u128)a)                                                \

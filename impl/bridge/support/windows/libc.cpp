@@ -4,7 +4,7 @@
 #include "bridge/clang/hooks/wrap.h"
 #include "bridge/support/support.h"
 
-#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Error.h>
 #include <llvm/Support/Path.h>
 
 #include <mutex>
@@ -46,8 +46,10 @@ void *__wrap_AddVectoredExceptionHandler(unsigned, void *) { return nullptr; }
 
 // std::call_once needs these. GCC's own definitions use another kind of thread-local storage than
 // Clang's code does.
+// NOLINTBEGIN(bugprone-std-namespace-modification)
 __thread void *std::__once_callable;
 __thread void (*std::__once_call)();
+// NOLINTEND(bugprone-std-namespace-modification)
 extern "C" void __once_proxy() { std::__once_call(); }
 
 WRAP(std::optional<std::string>, readVariable, "_ZN4llvm3sys7Process6GetEnvB5cxx11ENS_9StringRefE",
@@ -55,9 +57,9 @@ WRAP(std::optional<std::string>, readVariable, "_ZN4llvm3sys7Process6GetEnvB5cxx
   return std::nullopt;
 }
 
-WRAP(Expected<sys::fs::file_t>, openForReading,
+WRAP(Expected<void *>, openForReading,
      "_ZN4llvm3sys2fs21openNativeFileForReadERKNS_5TwineENS1_9OpenFlagsEPNS_15SmallVectorImplIcEE",
-     const Twine &, sys::fs::OpenFlags, SmallVectorImpl<char> *) {
+     const Twine &, unsigned, SmallVectorImpl<char> *) {
   return errorCodeToError(std::make_error_code(std::errc::permission_denied));
 }
 

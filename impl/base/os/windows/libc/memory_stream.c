@@ -4,6 +4,12 @@
 
 #include <stdint.h>
 
+#undef fwrite
+#undef fflush
+#undef ferror
+#undef fclose
+
+// NOLINTBEGIN(clang-analyzer-unix.Stream): it cannot follow the odd addresses
 typedef struct {
   cj_buffer text;
   char **bytes;
@@ -24,7 +30,7 @@ FILE *open_memstream(char **bytes, size_t *size) {
 }
 
 size_t cj_fwrite(const void *bytes, size_t size, size_t count, FILE *stream) {
-  if (!own(stream)) return (fwrite)(bytes, size, count, stream);
+  if (!own(stream)) return fwrite(bytes, size, count, stream);
   cj_buffer_append(&own(stream)->text, bytes, size * count);
   return cj_ferror(stream) ? 0 : count;
 }
@@ -56,19 +62,20 @@ int cj_fputc(int character, FILE *stream) {
   return cj_fwrite(&byte, 1, 1, stream) ? byte : EOF;
 }
 
-int cj_ferror(FILE *stream) { return own(stream) ? own(stream)->text.failed : (ferror)(stream); }
+int cj_ferror(FILE *stream) { return own(stream) ? own(stream)->text.failed : ferror(stream); }
 
 int cj_fflush(FILE *stream) {
   memory_stream *memory = own(stream);
-  if (!memory) return (fflush)(stream);
+  if (!memory) return fflush(stream);
   *memory->bytes = memory->text.data;
   *memory->size = memory->text.size;
   return memory->text.failed ? EOF : 0;
 }
 
 int cj_fclose(FILE *stream) {
-  if (!own(stream)) return (fclose)(stream);
+  if (!own(stream)) return fclose(stream);
   int result = cj_fflush(stream);
   free(own(stream));
   return result;
 }
+// NOLINTEND(clang-analyzer-unix.Stream)
