@@ -89,7 +89,7 @@ cudajit_error *try_compile(cudajit_compile_desc desc, const char *const *options
   if (strstr(cudajit_error_message(error), "the translator to OpenCL cannot follow") &&
       !names_an_abi(options)) {
     const char **more = (const char **)allocate(desc.option_count + 1, sizeof *more);
-    for (size_t i = 0; i < desc.option_count; i++) more[i] = options[i];
+    if (options) memcpy((void *)more, (const void *)options, desc.option_count * sizeof *more);
     more[desc.option_count++] = "--host-abi=" OWN_LINUX_ABI;
     desc.options = more;
     error = cudajit_compile(&desc, program);
