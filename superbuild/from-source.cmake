@@ -100,10 +100,16 @@ if(CUDAJIT_NINJA)
 endif()
 
 list(TRANSFORM cudajit_llvm_names REPLACE "^(.+)$" "${home}/llvm/lib/lib\\1.a" OUTPUT_VARIABLE cudajit_llvm_archives)
+# Clang generates its headers of intrinsics for Arm.
+set(header_targets)
+if(CUDAJIT_CC AND cudajit_architecture STREQUAL aarch64)
+  set(header_targets arm-common-resource-headers aarch64-resource-headers)
+  set(cudajit_generated_headers "${home}/llvm/lib/clang/${CUDAJIT_LLVM_MAJOR}/include")
+endif()
 ExternalProject_Add(cudajit_llvm
   PREFIX "${PROJECT_BINARY_DIR}/llvm" SOURCE_DIR "${llvm_source}" SOURCE_SUBDIR llvm BINARY_DIR "${home}/llvm"
   DOWNLOAD_COMMAND ${llvm_fetch} LIST_SEPARATOR "|" CMAKE_GENERATOR "${generator}" CMAKE_ARGS ${settings}
-  BUILD_COMMAND "${CMAKE_COMMAND}" --build . -j ${CUDAJIT_JOBS} --target ${cudajit_llvm_names}
+  BUILD_COMMAND "${CMAKE_COMMAND}" --build . -j ${CUDAJIT_JOBS} --target ${cudajit_llvm_names} ${header_targets}
   BUILD_ALWAYS ON BUILD_BYPRODUCTS ${cudajit_llvm_archives} INSTALL_COMMAND ""
   STEP_TARGETS configure LOG_CONFIGURE ON LOG_OUTPUT_ON_FAILURE ON
   USES_TERMINAL_DOWNLOAD ON USES_TERMINAL_BUILD ON)

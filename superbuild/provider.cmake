@@ -1,5 +1,6 @@
 # Gets LLVM, Clang and zstd. Both from-source.cmake and from-system.cmake set these variables:
 #   cudajit_llvm_archives, cudajit_llvm_includes, cudajit_clang_headers, cudajit_libcxx_headers
+#   cudajit_generated_headers          Clang's headers of intrinsics, if they are not with its others
 #   cudajit_zstd_archive, cudajit_zstd_include
 #   cudajit_{llvm,zstd}_{version,origin}   for the SBOM
 #   cudajit_rtti, cudajit_exceptions   how the bridge has to be compiled
