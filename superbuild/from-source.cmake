@@ -103,7 +103,7 @@ list(TRANSFORM cudajit_llvm_names REPLACE "^(.+)$" "${home}/llvm/lib/lib\\1.a" O
 # Clang generates its headers of intrinsics for Arm.
 set(header_targets)
 if(CUDAJIT_CC AND cudajit_architecture STREQUAL aarch64)
-  set(header_targets arm-common-resource-headers aarch64-resource-headers)
+  set(header_targets clang-resource-headers)
   set(cudajit_generated_headers "${home}/llvm/lib/clang/${CUDAJIT_LLVM_MAJOR}/include")
 endif()
 ExternalProject_Add(cudajit_llvm
