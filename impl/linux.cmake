@@ -85,7 +85,8 @@ endif()
 
 if(CUDAJIT_CC)
   # The command links this member in place of the archive's. It can also compile the host's side of a program.
-  cudajit_bridge_objects(cudajit_bridge_host bridge/targets/host/target.cpp)
+  file(GLOB host_sources CONFIGURE_DEPENDS bridge/targets/host/*.cpp)
+  cudajit_bridge_objects(cudajit_bridge_host ${host_sources})
   target_precompile_headers(cudajit_bridge_host REUSE_FROM cudajit_bridge)
   cudajit_objects(cudajit_host_side cc/host_side.c)
   cudajit_seal_llvm("${here}/cudajit_llvm_with_host.o" "cudajit_bridge_cpu;cudajit_bridge_host;cudajit_host_side" KEEP "OpenMP|OMP")

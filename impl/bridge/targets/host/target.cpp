@@ -1,5 +1,6 @@
 // Turns the host's side of a whole program into an ELF object that calls libcudajit-runtime.a.
 #include "bridge/targets/cpu/cpu.h"
+#include "bridge/targets/host/host.h"
 #include "bridge/targets/targets.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -145,6 +146,8 @@ void optimize(Module &module, TargetMachine &machine, unsigned level) {
   PipelineTuningOptions tuning;
   tuning.SLPVectorization = tuning.LoopVectorization = tuning.LoopUnrolling = level > 1;
   PassBuilder builder(&machine, tuning);
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(FoldLongLogarithms()); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);
@@ -161,6 +164,7 @@ void emit(const cj_bridge_job &job, HostSide &side) {
   ignoreUnrollHints(module);
   for (GlobalVariable *variable : side.managed) redirectToManaged(*variable, side.reporter);
   linkMath(job, module, side.reporter);
+  for (Function &function : module) expandHalfConversions(function);
   verify(job, module, "the host's lowering");
 
   TargetOptions options;
