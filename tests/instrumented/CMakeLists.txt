@@ -18,7 +18,7 @@ include_directories("${root}" "${root}/impl" ../support SYSTEM "${llvm_includes}
 link_libraries("${llvm_libraries}/libLLVMSupport.a" libzstd.a m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/impl/*.c)
-list(FILTER sources EXCLUDE REGEX "/(bake|cc|cli|nvrtc|runtime|foreign|aarch64)/|licenses|debugger_hook|any_libc")
+list(FILTER sources EXCLUDE REGEX "/(bake|cc|cli|nvrtc|runtime|foreign|aarch64|windows)/|licenses|debugger_hook|any_libc|library_absent")
 add_library(library STATIC ${sources} "${built}/baked.c" "${built}/cccl.c" "${built}/build_id.c")
 target_link_libraries(library INTERFACE "${built}/cudajit_llvm.o")
 # The seal has renamed the functions that the bridge shares with the C sources.
@@ -31,7 +31,7 @@ target_compile_options(library PRIVATE -include "${CMAKE_CURRENT_SOURCE_DIR}/fau
 
 add_library(mock_driver MODULE ../support/mock_driver.c)
 file(GLOB tests CONFIGURE_DEPENDS ../unit/*.c ../guest/*.c ../cpu/*.c ../opencl/*.c ../device/images.c ../device/runtime.c ../device/tune.c)
-add_executable(cudajit-tests ../support/main.c ../support/helpers.c ../support/device.c faults.c ${tests})
+add_executable(cudajit-tests ../support/main.c ../support/helpers.c ../support/device.c ../support/linux/system.c faults.c ${tests})
 target_link_libraries(cudajit-tests library)
 
 if(SANITIZE MATCHES address)

@@ -103,7 +103,11 @@ static void ignore_signal(int number) { (void)number; }
 
 int cuInit(void) {
   int number = (int)strtol(setting("MOCK_CATCH", "0"), NULL, 10);
+#ifdef _WIN32
   if (number) signal(number, ignore_signal);
+#else
+  if (number) sigaction(number, &(struct sigaction){.sa_handler = ignore_signal}, NULL);
+#endif
   return outcome(__func__);
 }
 
