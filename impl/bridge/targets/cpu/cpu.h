@@ -142,6 +142,9 @@ private:
   void findSaved(llvm::Instruction &value);
 };
 
+// keep_products_apart.cpp
+void keepProductsApart(llvm::Function &function);
+
 // move_products.cpp
 void moveProductsToSums(llvm::Function &function);
 

@@ -113,6 +113,7 @@ void emitObject(const cj_bridge_job &job, Module &module, const Reporter &report
     CJ_RUN(job, insertStackChecks, module);
     for (Function &function : module) {
       CJ_RUN(job, moveProductsToSums, function);
+      if (job.target.architecture == CJ_AARCH64) CJ_RUN(job, keepProductsApart, function);
       CJ_RUN(job, divideLongBlocks, function);
     }
   }
