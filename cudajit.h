@@ -240,7 +240,7 @@ enum {
 typedef struct cudajit_cache_desc {
   size_t struct_size;
   /* The default is $CUDAJIT_CACHE_DIR, or else $XDG_CACHE_HOME/cudajit, or else
-   * ~/.cache/cudajit. */
+   * ~/.cache/cudajit. On Windows it is $CUDAJIT_CACHE_DIR, or else in %LOCALAPPDATA%. */
   const char *folder;
   uint64_t max_bytes; /* above this size, the least recently used entries are removed */
   uint64_t flags;     /* CUDAJIT_CACHE_ values */
