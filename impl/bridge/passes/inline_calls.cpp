@@ -21,7 +21,6 @@ namespace {
 constexpr size_t tinySize = 30;
 constexpr size_t largestCopied = 20000;
 constexpr size_t largestUnfolded = 3000;
-constexpr size_t largestCaller = 100000;
 // A long chain of calls would be copied once for each link. So we inline it from the bottom only in
 // sections of this depth, and then inline the sections from the top.
 constexpr unsigned sectionDepth = 24;

@@ -9,12 +9,6 @@
 using namespace llvm;
 
 namespace cj {
-namespace {
-
-// This is inlineCalls's limit, in instructions.
-constexpr size_t largestCaller = 100000;
-
-} // namespace
 
 bool isInlinedLate(const Function &function) {
   return function.getName().starts_with("__nv_") && function.hasLocalLinkage() &&

@@ -48,12 +48,14 @@ void speculateApproximations(llvm::Module &module);
 void skipEmptyBlocks(llvm::Function &function);
 void freeAssembly(llvm::Function &function);
 void placeScopedAtomics(llvm::Function &function);
-// The first two run on a function whose calls were just inlined, before and after SROA. The last
-// runs when the optimiser is done.
 // inlineCalls leaves the calls of such functions to inlineMathCalls, which returns whether it found
 // any.
 bool isInlinedLate(const llvm::Function &function);
 bool inlineMathCalls(llvm::Function &function);
+// Both stop inlining into a function at this many instructions.
+constexpr size_t largestCaller = 100000;
+// The first two run on a function whose calls were just inlined, before and after SROA. The last
+// runs when the optimiser is done.
 void forgetInlinedRestrictMarks(llvm::Function &function);
 void showRestrictToBarriers(llvm::Function &function);
 void dropMarkedRestrict(llvm::Function &function);

@@ -4,9 +4,8 @@
 // - A loop is unrolled if that lets an array live in registers.
 // - Otherwise a loop around other loops stays rolled unless it is tiny or has a pragma. Each copy
 //   of the inner loops could be unrolled in turn, and no limit would bound the whole nest.
-// - So does a loop with many divisions or square roots. LLVM counts each as one instruction, but
-// the
-//   assembler makes dozens of it, and they far outweigh the loop's own branch.
+// - So does a loop with many divisions or square roots. LLVM counts each as one instruction,
+//   but the assembler makes dozens of it, and they far outweigh the loop's own branch.
 // - `#pragma unroll` is dropped if it would give a huge loop body for no such gain, or if only a
 //   guess at an unknown stride bounds the trip count.
 #include "bridge/passes/loops.h"
