@@ -106,6 +106,22 @@ TEST(abi_of_another_host_loads_unless_a_layout_differs) {
         "the global z");
 }
 
+// A release from before --host-abi saved these programs.
+TEST(abi_of_an_old_program_is_judged_by_its_types) {
+  const char *const cases[][2] = {{"pointer", "const unsigned long *"},
+                                  {"global", "long2[2]"},
+                                  {"alike", NULL},
+                                  {"opencl", NULL}};
+  for (size_t i = 0; i < COUNT(cases); i++) {
+    size_t size;
+    const char *bytes = read_file(format("fixtures/before-abi-%s.cjp", cases[i][0]), &size);
+    cudajit_program *program;
+    OK(cudajit_program_restore(bytes, size, &program));
+    if (ON_LINUX || !cases[i][1]) OK(try_load(program));
+    else FAILS(try_load(program), TARGET, format("in which %s has another layout", cases[i][1]));
+  }
+}
+
 TEST(abi_stays_through_linking_and_specialising) {
   const char *source = "__global__ void wide(int n, long *p) { *p = n; } __global__ void plain(int "
                        "n, int *p) { *p = n; }";

@@ -26,6 +26,8 @@ Damage knownDamage();
 
 // Whether this thread is inside an initialiser that runs only once.
 bool isInitializing();
+// Takes the place of pthread_once. `flag` begins as zeros.
+void initializeOnce(void *flag, void (*initialize)());
 
 } // namespace cj
 

@@ -32,14 +32,17 @@ void end(OnceFlag *flag) {
 
 bool cj::isInitializing() { return depth; }
 
+void cj::initializeOnce(void *flag, void (*initialize)()) {
+  auto *own = static_cast<OnceFlag *>(flag);
+  if (begin(own)) initialize(), end(own);
+}
+
 // NOLINTBEGIN(clang-diagnostic-reserved-identifier)
 extern "C" {
 
 int __wrap___cxa_guard_acquire(OnceFlag *flag) { return begin(flag); }
 void __wrap___cxa_guard_release(OnceFlag *flag) { end(flag); }
 
-void __wrap_cj_call_once(OnceFlag *flag, void (*initialize)()) {
-  if (begin(flag)) initialize(), end(flag);
-}
+void __wrap_cj_call_once(void *flag, void (*initialize)()) { cj::initializeOnce(flag, initialize); }
 }
 // NOLINTEND(clang-diagnostic-reserved-identifier)

@@ -1,6 +1,6 @@
 // The seal sends some calls that LLVM and its C++ runtime make to the C library here instead. LLVM
-// then cannot end the process, print, read environment variables or open files.
-#include "bridge/support/support.h"
+// then cannot print, read environment variables or open files.
+#include "bridge/support/life.h"
 
 #include <cerrno>
 #include <unistd.h>
@@ -9,12 +9,6 @@
 extern "C" {
 
 ssize_t __real_write(int file, const void *bytes, size_t size);
-
-void __wrap_abort() { cj::abandon("it aborted"); }
-void __wrap_exit(int) { cj::abandon("it gave up"); }
-void __wrap__exit(int) { cj::abandon("it gave up"); }
-// GCC refers to this only weakly, so the seal would leave it undefined.
-void __wrap___cxa_pure_virtual() { cj::abandon("it called a pure virtual function"); }
 
 ssize_t __wrap_write(int file, const void *bytes, size_t size) {
   bool printing = file == STDOUT_FILENO || file == STDERR_FILENO;
@@ -49,13 +43,9 @@ struct WideHeapFigures {
 HeapFigures __wrap_mallinfo() { return {}; }
 WideHeapFigures __wrap_mallinfo2() { return {}; }
 
-// std::call_once calls this. See once.cpp.
-void __wrap_cj_call_once(void *flag, void (*initialize)());
+// std::call_once calls this.
 int __wrap_pthread_once(void *flag, void (*initialize)()) {
-  return __wrap_cj_call_once(flag, initialize), 0;
+  return cj::initializeOnce(flag, initialize), 0;
 }
-
-// No static destructor runs, so the host may exit while another thread compiles.
-int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
 }
 // NOLINTEND(clang-diagnostic-reserved-identifier)

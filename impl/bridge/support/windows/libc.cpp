@@ -1,8 +1,7 @@
-// The seal sends some calls that LLVM and its C++ runtime make here instead. LLVM then cannot end
-// the process, print, read environment variables, open files or handle the host's exceptions. The
+// The seal sends some calls that LLVM and its C++ runtime make here instead. LLVM then cannot
+// print, read environment variables, open files or handle the host's exceptions. The
 // seal does so for the whole DLL, so our own C code must call none of these.
 #include "bridge/clang/hooks/wrap.h"
-#include "bridge/support/support.h"
 
 #include <llvm/Support/Error.h>
 #include <llvm/Support/Path.h>
@@ -15,10 +14,7 @@ using namespace llvm;
 // NOLINTBEGIN(clang-diagnostic-reserved-identifier,misc-use-internal-linkage)
 extern "C" {
 
-void __wrap_abort() { cj::abandon("it aborted"); }
-void __wrap_exit(int) { cj::abandon("it gave up"); }
-void __wrap__exit(int) { cj::abandon("it gave up"); }
-void __wrap___cxa_pure_virtual() { cj::abandon("it called a pure virtual function"); }
+void __wrap_abort();
 
 // LLVM opens no file, so it can only mean a standard stream.
 int __wrap_write(int, const void *, unsigned size) { return static_cast<int>(size); }
@@ -27,9 +23,8 @@ int __wrap_WriteConsoleW(void *, const void *, unsigned size, unsigned *written,
 }
 char *__wrap_getenv(const char *) { return nullptr; }
 
-// No static destructor runs, so the host may exit while another thread compiles.
+// MinGW's code registers static destructors with this, and none of them may run.
 int __wrap_atexit(void (*)()) { return 0; }
-int __wrap___cxa_atexit(void (*)(void *), void *, void *) { return 0; }
 
 // Code of LLVM's that is discarded refers to these. The linker would still import them, and so load
 // the shell and the window system into the host.
