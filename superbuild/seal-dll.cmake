@@ -50,13 +50,17 @@ foreach(object IN LISTS OURS)
 endforeach()
 list(TRANSFORM OURS APPEND .sealed.obj)
 
-find_pruned(pruned)
+find_pruned(pruned skipped)
 set(assembly ".text\n")
-foreach(symbol IN LISTS pruned)
-  list(APPEND arguments "--wrap=${symbol}")
-  string(APPEND assembly ".globl __wrap_${symbol}\n__wrap_${symbol}:\n")
+set(lists pruned skipped)
+set(replacements __wrap_abort __skipped_function)
+foreach(symbols replacement IN ZIP_LISTS lists replacements)
+  foreach(symbol IN LISTS ${symbols})
+    list(APPEND arguments "--wrap=${symbol}")
+    string(APPEND assembly ".globl __wrap_${symbol}\n__wrap_${symbol}:\n")
+  endforeach()
+  string(APPEND assembly "jmp ${replacement}\n")
 endforeach()
-string(APPEND assembly "jmp __wrap_abort\n")
 
 # For COFF, lld wants a definition even for the symbols that only discarded code refers to. Each gets
 # a section of its own, so that the map shows those that are not discarded.

@@ -153,18 +153,29 @@ static bool stays_unpacked(const char *path) {
   return strcmp(path, prelude) == 0;
 }
 
-// Each file is compressed by itself, so that a compile unpacks only what it reads.
+// A header that was precompiled for another standard is much like the one for the default standard.
+static void choose_base(cj_pack_entry *file) {
+  const char *folder = strstr(file->path, "/baked/c++");
+  if (!folder) return;
+  snprintf(file->base, sizeof file->base, CJ_BAKED_FOLDER_FORMAT "%s", CJ_DEFAULT_STANDARD,
+           strrchr(folder, '/') + 1);
+  if (strcmp(file->base, file->path) == 0) *file->base = '\0';
+}
+
+// The blocks are small, so that a compile unpacks little more than it reads.
 static void write_results(void) {
-  enum { LEVEL = 12 };
+  enum { BLOCK_SIZE = 128 << 10 };
   size_t count = 0;
   for (cj_pack_entry *file = entries; file < entries + entry_count; file++) {
     if (strstr(file->path, CJ_EMBEDDED "math/") || strstr(file->path, CJ_EMBEDDED "cpu/") ||
         strstr(file->path, CJ_EMBEDDED "opencl/") || strstr(file->path, "-headers.h"))
       continue;
+    file->is_alone = strstr(file->path, CJ_EMBEDDED "baked/");
+    choose_base(file);
     file->stays_unpacked = stays_unpacked(file->path);
     entries[count++] = *file;
   }
-  cj_pack_write("baked", entries, count, 0, LEVEL);
+  cj_pack_write("baked", entries, count, BLOCK_SIZE);
 }
 
 int main(int argc, char **argv) {

@@ -7,10 +7,10 @@
 #include <zstd.h>
 
 // Clang reads a precompiled header in place, and needs it to be aligned.
-enum { ALIGNMENT = 16 };
+enum { ALIGNMENT = 16, LEVEL = 19 };
 
 typedef struct {
-  int level;
+  const cj_pack_entry *entries;
   cj_buffer bytes;
   cj_buffer files, blocks; // the rows of the two tables, as C
   size_t block_count, space;
@@ -33,17 +33,21 @@ static void append_with_padding(cj_buffer *to, const char *bytes, size_t size) {
   cj_buffer_append(to, zeros, ALIGNMENT - size % ALIGNMENT);
 }
 
-static void end_block(packer *pack, bool compress) {
+static void end_block(packer *pack, bool compress, const cj_pack_entry *base) {
   const cj_buffer *block = &pack->block;
   if (!block->size) return;
   size_t capacity = ZSTD_compressBound(block->size);
   char *packed = malloc(capacity);
-  if (!packed || block->failed) errx(1, "out of memory");
-  size_t size =
-      compress ? ZSTD_compress(packed, capacity, block->data, block->size, pack->level) : 0;
+  ZSTD_CCtx *context = ZSTD_createCCtx();
+  if (!packed || !context || block->failed) errx(1, "out of memory");
+  size_t size = compress ? ZSTD_compress_usingDict(context, packed, capacity, block->data,
+                                                   block->size, base ? base->text.data : NULL,
+                                                   base ? base->text.size : 0, LEVEL)
+                         : 0;
+  ZSTD_freeCCtx(context);
   if (ZSTD_isError(size)) errx(1, "%s", ZSTD_getErrorName(size));
-  cj_buffer_printf(&pack->blocks, "    {%zu, %zu, %zu, %zu},\n", pack->bytes.size, size,
-                   pack->space, block->size);
+  cj_buffer_printf(&pack->blocks, "    {%zu, %zu, %zu, %zu, %td},\n", pack->bytes.size, size,
+                   pack->space, block->size, base ? base - pack->entries + 1 : 0);
   append_with_padding(&pack->bytes, compress ? packed : block->data, compress ? size : block->size);
   if (compress) pack->space += block->size;
   pack->block_count++;
@@ -65,25 +69,34 @@ static int by_path(const void *a, const void *b) {
   return strcmp(((const cj_pack_entry *)a)->path, ((const cj_pack_entry *)b)->path);
 }
 
-void cj_pack_write(const char *name, cj_pack_entry *entries, size_t count, size_t block_size,
-                   int level) {
+static const cj_pack_entry *base_of(const cj_pack_entry *file, const cj_pack_entry *entries,
+                                    size_t count) {
+  if (!*file->base) return NULL;
+  cj_pack_entry wanted;
+  memcpy(wanted.path, file->base, sizeof wanted.path);
+  const cj_pack_entry *base = bsearch(&wanted, entries, count, sizeof *entries, by_path);
+  if (!base) errx(1, "there is no file %s", file->base);
+  return base;
+}
+
+void cj_pack_write(const char *name, cj_pack_entry *entries, size_t count, size_t block_size) {
   qsort(entries, count, sizeof *entries, by_path);
-  packer pack = {.level = level};
+  packer pack = {.entries = entries};
   for (size_t i = 0; i < count; i++)
     cj_buffer_append(&pack.bytes, entries[i].path, strlen(entries[i].path) + 1);
   do cj_buffer_append(&pack.bytes, "", 1);
   while (pack.bytes.size % ALIGNMENT && !pack.bytes.failed);
   size_t path_at = 0;
   for (const cj_pack_entry *file = entries; file < entries + count; file++) {
-    if (file->stays_unpacked) end_block(&pack, true);
+    if (file->is_alone) end_block(&pack, true, NULL);
     cj_buffer_printf(&pack.files, "    {%zu, %zu, %zu, %zu},\n", path_at, pack.block_count,
                      pack.block.size, file->text.size);
     path_at += strlen(file->path) + 1;
     append_with_padding(&pack.block, cj_buffer_text(&file->text), file->text.size);
-    if (file->stays_unpacked || pack.block.size >= block_size)
-      end_block(&pack, !file->stays_unpacked);
+    if (file->is_alone) end_block(&pack, !file->stays_unpacked, base_of(file, entries, count));
+    else if (pack.block.size >= block_size) end_block(&pack, true, NULL);
   }
-  end_block(&pack, true);
+  end_block(&pack, true, NULL);
 
   // Each array has one element too many, because C has no empty arrays.
   cj_buffer source = {.failed = pack.files.failed || pack.blocks.failed};

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 1 << 20, LEVEL = 19 };
+enum { BLOCK_SIZE = 3 << 20 };
 
 static cj_pack_entry entries[8192];
 
@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
     if ((size_t)length >= sizeof entry->path) errx(1, "the name %s is too long", name);
     if (!path || !cj_pack_read(path, &entry->text)) err(1, "%s", name);
   }
-  cj_pack_write("cccl", entries, count, BLOCK_SIZE, LEVEL);
+  cj_pack_write("cccl", entries, count, BLOCK_SIZE);
   cj_buffer_free(&list);
   return 0;
 }

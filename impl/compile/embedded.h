@@ -10,6 +10,8 @@ typedef struct {
   // stored uncompressed.
   uint32_t packed_at, packed_size;
   uint32_t at, size; // its place in the pack's space
+  // One more than the index of a file that serves the frame as its dictionary, or 0.
+  uint32_t base;
 } cj_embedded_block;
 
 typedef struct {

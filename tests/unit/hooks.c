@@ -349,3 +349,14 @@ TEST(hook_parsed_name) {
     chain = format("%s if (int x = %d; zero == x) *out = y; else", chain, i);
   CHECK_EQUAL(result_of("", format("%s { enum { y = 4000 }; *out = x + y; }", chain)), 4049);
 }
+
+// The seal removes the code behind these.
+TEST(pragmas_cannot_reach_what_the_seal_removed) {
+  compile("#pragma clang diagnostic warning \"-Weverything\"\n"
+          "#pragma clang diagnostic warning \"-Wthread-safety\"\n"
+          "#pragma clang diagnostic warning \"-Wunsafe-buffer-usage\"\n"
+          "template <int N> __device__ int f(int *p) { return p[N]; }\n"
+          "__global__ void k(int *p) { int n = *p; while (n--) p[n] = f<1>(p); }\n"
+          "#pragma clang __debug dump k\n",
+          LIST("-G"));
+}

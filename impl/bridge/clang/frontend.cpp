@@ -118,8 +118,11 @@ void runClang(const cj_bridge_job &job, const cj_bridge_source &source, const Re
   DiagnosticOptions argumentOptions;
   DiagnosticsEngine argumentEngine(DiagnosticIDs::create(), argumentOptions,
                                    makeDiagnosticConsumer(job.host, argumentOptions).release());
-  if (!CompilerInvocation::CreateFromArgs(compiler.getInvocation(),
-                                          {source.args.items, source.args.count}, argumentEngine))
+  // A Clang with assertions would also write the arguments out again, with code that the seal
+  // removes.
+  std::vector<const char *> arguments{"-no-round-trip-args"};
+  arguments.insert(arguments.end(), source.args.items, source.args.items + source.args.count);
+  if (!CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, argumentEngine))
     return;
   // The input is not among the arguments, where a name that starts with a dash would be a flag.
   auto &inputs = compiler.getFrontendOpts().Inputs;

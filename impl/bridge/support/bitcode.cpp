@@ -22,8 +22,10 @@ void hideLibrary(Module &module, const StringSet<> &symbols) {
 
 SmallString<0> bitcodeOf(const Module &module) {
   SmallString<0> bitcode;
-  raw_svector_ostream stream(bitcode);
-  WriteBitcodeToFile(module, stream);
+  // This leaves out the table of symbols, which only a system's linker reads.
+  BitcodeWriter writer(bitcode);
+  writer.writeModule(module);
+  writer.writeStrtab();
   return bitcode;
 }
 

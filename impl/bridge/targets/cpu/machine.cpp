@@ -47,8 +47,10 @@ void retarget(Module &module, const TargetMachine &machine) {
 
 void optimize(const cj_bridge_job &job, Module &module, TargetMachine &machine, bool forKernels) {
   PassInstrumentationCallbacks callbacks;
-  callbacks.registerShouldRunOptionalPassCallback(
-      [&job](StringRef, const Any &) { return !cancelled(job); });
+  // The seal removes the passes for OpenMP.
+  callbacks.registerShouldRunOptionalPassCallback([&job](StringRef pass, const Any &) {
+    return !cancelled(job) && !pass.contains("OpenMPOpt");
+  });
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraph;
