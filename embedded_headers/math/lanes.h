@@ -124,3 +124,20 @@ EXPORT_OF_ONE(neg)
 EXPORT_OF_ONE(negss)
 EXPORT_OF_ONE(abs)
 EXPORT_OF_ONE(absss)
+
+// These take the place of the functions above on GPUs that have an instruction for them.
+#ifdef __NVPTX__
+using signed_pair = short __attribute__((ext_vector_type(2)));
+using unsigned_pair = unsigned short __attribute__((ext_vector_type(2)));
+#define EXPORT_NATIVE(name, Pair, value)                                                           \
+  EXPORT unsigned __nv_native_v##name##2(unsigned first, unsigned second) {                        \
+    auto a = __builtin_bit_cast(Pair, first);                                                      \
+    auto b = __builtin_bit_cast(Pair, second);                                                     \
+    return __builtin_bit_cast(unsigned, value);                                                    \
+  }
+EXPORT_NATIVE(add, unsigned_pair, a + b)
+EXPORT_NATIVE(maxs, signed_pair, __builtin_elementwise_max(a, b))
+EXPORT_NATIVE(mins, signed_pair, __builtin_elementwise_min(a, b))
+EXPORT_NATIVE(maxu, unsigned_pair, __builtin_elementwise_max(a, b))
+EXPORT_NATIVE(minu, unsigned_pair, __builtin_elementwise_min(a, b))
+#endif

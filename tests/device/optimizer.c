@@ -212,3 +212,72 @@ DEVICE_TEST(optimizer_keeps_long_chains_right) {
     CHECK_EQUAL(got[t], expected + (t < 120 ? 3 * t + 3 : 0));
   }
 }
+
+DEVICE_TEST(optimizer_keeps_narrow_divisions_right) {
+  cudajit_module *module =
+      load_source("__global__ void k(int *out, int far) { int d = (int)threadIdx.x - 150;"
+                  "  out[threadIdx.x] = d / 2 + d % 7 * 1000 + (short)(d * far) / 3 * 10000 + "
+                  "(signed char)d / 5; }",
+                  NULL, NULL);
+  void *out = poisoned(300 * sizeof(int));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 300),
+                    ARGS(POINTER(out), cudajit_arg_i32(1001))));
+  const int *got = from_device(out, 300 * sizeof(int));
+  for (int d = -150; d < 150; d++)
+    CHECK_EQUAL(got[d + 150],
+                d / 2 + d % 7 * 1000 + (short)(d * 1001) / 3 * 10000 + (signed char)d / 5);
+}
+
+DEVICE_TEST(optimizer_keeps_both_versions_of_a_loop_right) {
+  cudajit_module *module = load_source(
+      "__global__ void k(int *out, const int *in, const int *optional, int n) { int sum = 0, i;"
+      "  for (i = 0; i < n; i++) { for (int j = 0; j <= i; j++) { sum += in[j];"
+      "    if (optional) sum ^= optional[i]; } if (sum > 40 * threadIdx.x) break; }"
+      "  out[threadIdx.x] = sum * 100 + i; }",
+      NULL, NULL);
+  const int in[] = {3, 1, 4, 1, 5, 9, 2, 6};
+  void *values = to_device(in, sizeof in);
+  for (int given = 0; given < 2; given++) {
+    void *out = poisoned(6 * sizeof(int));
+    OK(cudajit_launch(
+        kernel_of(module, "k"), LINE(1, 6),
+        ARGS(POINTER(out), POINTER(values), POINTER(given ? values : NULL), cudajit_arg_i32(8))));
+    const int *got = from_device(out, 6 * sizeof(int));
+    for (int t = 0; t < 6; t++) {
+      int sum = 0, i = 0;
+      for (; i < 8; i++) {
+        for (int j = 0; j <= i; j++) sum = (sum + in[j]) ^ (given ? in[i] : 0);
+        if (sum > 40 * t) break;
+      }
+      CHECK_EQUAL(got[t], sum * 100 + i);
+    }
+  }
+}
+
+// The assembler has been seen to get such a test of a minimum wrong for single 16-bit integers.
+DEVICE_TEST(optimizer_keeps_pairs_of_integers_right) {
+  cudajit_module *module = load_source(
+      "__global__ void k(unsigned *out) { unsigned t = threadIdx.x, a = t * 0x03ff0401u; bool "
+      "high, low;"
+      "  unsigned least = __vibmin_s16x2(0x1ff82008u, a, &high, &low);"
+      "  out[3 * t] = __vadd2(least, __vmaxu2(a, 0x80007fffu)); out[3 * t + 1] = 2 * high + low;"
+      "  out[3 * t + 2] = __vmaxs2(a, 0x1ff82008u) == 0x1ff82008u; }",
+      NULL, NULL);
+  void *out = poisoned(192 * sizeof(unsigned));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 64), ARGS(POINTER(out))));
+  const unsigned *got = from_device(out, 192 * sizeof(unsigned));
+  for (unsigned t = 0; t < 64; t++, got += 3) {
+    unsigned sum = 0, firsts = 0, none_larger = 1;
+    for (int half = 0; half < 2; half++) {
+      uint16_t a = (uint16_t)(t * 0x03ff0401U >> 16 * half), floor = half ? 0x8000 : 0x7fff;
+      int limit = half ? 0x1ff8 : 0x2008;
+      bool first = limit <= (int16_t)a;
+      sum |= (unsigned)(uint16_t)((first ? limit : a) + (a > floor ? a : floor)) << 16 * half;
+      firsts |= (unsigned)first << half;
+      none_larger &= (int16_t)a <= limit;
+    }
+    CHECK_EQUAL(got[0], sum);
+    CHECK_EQUAL(got[1], firsts);
+    CHECK_EQUAL(got[2], none_larger);
+  }
+}

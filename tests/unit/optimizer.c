@@ -212,3 +212,42 @@ TEST(optimizer_inlines_a_long_chain_and_a_decided_recursion) {
              "__global__ void k(float *p) { p[0] = g(9, p[0]); p[1] = g(3, p[1]); }",
              "call"));
 }
+
+TEST(optimizer_divides_a_small_difference_in_32_bits) {
+  CHECK(!has("__global__ void k(int *p) { int low = p[0] & 255, high = p[1] & 255;"
+             "*p = low + (high - low) / 4 + (high - low) % 7; }",
+             "s16"));
+}
+
+TEST(optimizer_works_out_a_loop_that_counts_in_reals) {
+  const char *ptx = ptx_of("__global__ void k(double *p) { double z = 1, n = 0, u = 9;"
+                           "while (u >= 3) { n -= 1; u = 9 + n; z *= u; } *p = z; }",
+                           NULL);
+  CHECK(!strstr(ptx, "bra"));
+  CHECK_CONTAINS(ptx, "4675774352187195392"); // 8!, as a double
+}
+
+TEST(optimizer_needs_no_logarithm_for_an_exponent_that_becomes_0_or_2) {
+  CHECK(!has("double f(double x, int m, int n) { return pow(x, m - n); }"
+             "__global__ void k(double *p) { p[0] = f(p[0], 5, 5); p[1] = f(p[1], 5, 3); }",
+             "rcp"));
+}
+
+TEST(optimizer_tests_a_parameter_once_for_a_loop) {
+  const char *source =
+      "__global__ void k(float *p, const float *q, int n, int given) { float s = 0;\n"
+      "#pragma unroll 1\n"
+      "for (int i = 0; i < n; i++) { s += p[i]; if (%s) s *= q[i]; } *p = s; }";
+  CHECK_EQUAL(count_in(ptx_of(format(source, "given"), NULL), "nounroll"), 2);
+  CHECK_EQUAL(count_in(ptx_of(format(source, "threadIdx.x < given"), NULL), "nounroll"), 1);
+}
+
+TEST(optimizer_has_one_instruction_for_pairs_from_sm_90_on) {
+  const char *source = "__global__ void k(unsigned *p) {"
+                       "*p = __vadd2(__vmaxs2(p[0], p[1]), __vimin3_u16x2(p[2], p[3], p[4])); }";
+  const char *ptx = ptx_of(source, LIST("-arch=sm_90"));
+  CHECK_CONTAINS(ptx, ".version 8.0");
+  CHECK_EQUAL(count_in(ptx, "16x2"), 4);
+  CHECK(!strstr(ptx_of(source, LIST("-arch=sm_90+ptx78")), "16x2"));
+  CHECK(!strstr(ptx_of(source, LIST("-arch=sm_89")), "16x2"));
+}

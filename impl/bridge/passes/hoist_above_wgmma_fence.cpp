@@ -3,10 +3,10 @@
 // where it is used. This pass moves such arithmetic back above the fence. That is sound because it
 // moves only instructions that have no effect and cannot trap, and whose operands exist there.
 #include "bridge/passes/passes.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -15,12 +15,6 @@ namespace cj {
 namespace {
 
 constexpr unsigned deepest = 6;
-
-bool isAssemblyWith(const Instruction &instruction, StringRef word) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
-  return assembly && assembly->getAsmString().contains(word);
-}
 
 // Returns whether the value is now there before the fence.
 bool hoist(Value *value, Instruction &fence, const DominatorTree &tree, unsigned depth) {

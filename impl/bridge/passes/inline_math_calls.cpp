@@ -1,14 +1,35 @@
 // Formulas often repeat a term such as exp(-a / t). Two calls with the same arguments are easily
 // seen to be one value, but two inlined copies are not if they have branches. So inlineCalls leaves
 // such math functions alone, and this pass inlines them once the repeated calls have been merged.
+// By then an exponent may have become a constant that needs no logarithm.
 #include "bridge/passes/passes.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
 namespace cj {
+namespace {
+
+// Returns the result of a call of pow if one product gives it exactly, and otherwise null.
+Value *simplePower(CallBase &call) {
+  using namespace PatternMatch;
+  if (!is_contained({"__nv_pow", "__nv_powf", "__nv_powi", "__nv_powif"},
+                    call.getCalledFunction()->getName()))
+    return nullptr;
+  Value *base = call.getArgOperand(0);
+  Value *exponent = call.getArgOperand(1);
+  if (match(exponent, m_CombineOr(m_AnyZeroFP(), m_ZeroInt())))
+    return ConstantFP::get(call.getType(), 1);
+  if (match(exponent, m_CombineOr(m_SpecificFP(2), m_SpecificInt(2))))
+    return IRBuilder<>(&call).CreateFMul(base, base);
+  return nullptr;
+}
+
+} // namespace
 
 bool isInlinedLate(const Function &function) {
   return function.getName().starts_with("__nv_") && function.hasLocalLinkage() &&
@@ -16,17 +37,22 @@ bool isInlinedLate(const Function &function) {
          !function.hasFnAttribute(Attribute::NoInline) && function.doesNotRecurse();
 }
 
-bool inlineMathCalls(Function &function) {
+bool inlineMathCalls(Function &function, const LoopInfo *loops) {
   SmallVector<CallBase *> calls;
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallBase>(&instruction))
       if (const Function *callee = call->getCalledFunction();
           callee && isInlinedLate(*callee) && !call->isNoInline() &&
+          (!loops || loops->getLoopFor(call->getParent())) &&
           callee->getDenormalModeF32Raw() == function.getDenormalModeF32Raw())
         calls.push_back(call);
   size_t size = calls.empty() ? 0 : function.getInstructionCount();
   // We go backwards, because each inlining splits a block and moves everything after the call.
   for (CallBase *call : reverse(calls)) {
+    if (Value *result = simplePower(*call)) {
+      replace(*call, result);
+      continue;
+    }
     size += call->getCalledFunction()->getInstructionCount();
     InlineFunctionInfo info;
     if (size <= largestCaller) InlineFunction(*call, info);

@@ -25,6 +25,7 @@ void mergeDynamicShared(llvm::Module &module, bool wholeProgram);
 
 // ---- Passes that apply the options of a compile, a link or a specialisation.
 
+constexpr unsigned firstWithIntegerPairs = 90;
 void useMathLibrary(llvm::Module &module, bool fastFunctions, unsigned sm);
 // Whether the module calls a function of that library.
 bool needsMathLibrary(const llvm::Module &module);
@@ -49,9 +50,9 @@ void skipEmptyBlocks(llvm::Function &function);
 void freeAssembly(llvm::Function &function);
 void placeScopedAtomics(llvm::Function &function);
 // inlineCalls leaves the calls of such functions to inlineMathCalls, which returns whether it found
-// any.
+// any. With `loops`, it inlines only the calls inside them.
 bool isInlinedLate(const llvm::Function &function);
-bool inlineMathCalls(llvm::Function &function);
+bool inlineMathCalls(llvm::Function &function, const llvm::LoopInfo *loops);
 // Both stop inlining into a function at this many instructions.
 constexpr size_t largestCaller = 100000;
 // The first two run on a function whose calls were just inlined, before and after SROA. The last
@@ -69,12 +70,15 @@ void alignForAccesses(llvm::Module &module);
     static llvm::PreservedAnalyses run(llvm::Function &function,                                   \
                                        llvm::FunctionAnalysisManager &analyses);                   \
   }
+CJ_FUNCTION_PASS(CountRealLoops);
 CJ_FUNCTION_PASS(FoldMaskedPhis);
 CJ_FUNCTION_PASS(MarkReadOnlyLoads);
 CJ_FUNCTION_PASS(PlaceAccesses);
 CJ_FUNCTION_PASS(PlaceMatrixAccesses);
+CJ_FUNCTION_PASS(PropagateRanges);
 CJ_FUNCTION_PASS(SelectFromSmallArrays);
 CJ_FUNCTION_PASS(UnrollInnerLoops);
+CJ_FUNCTION_PASS(UnswitchOnParameters);
 CJ_FUNCTION_PASS(WidenCopies);
 
 struct UnrollFully : llvm::PassInfoMixin<UnrollFully> {
@@ -92,6 +96,7 @@ void keepJoinedConditions(llvm::Function &function);
 void useReciprocals(llvm::Function &function);
 void convertPairs(llvm::Function &function, unsigned sm);
 void hoistAboveWgmmaFence(llvm::Function &function);
+void freeWgmmaRegisters(llvm::Function &kernel);
 void useClampingShifts(llvm::Function &function);
 void keepBfloat16Denormals(llvm::Function &function, unsigned sm);
 

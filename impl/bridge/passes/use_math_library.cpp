@@ -134,6 +134,12 @@ void useFastFunctions(Module &module, unsigned sm) {
     redirect(module, libraryPrefix + name, libraryPrefix + "fast_" + name);
 }
 
+// From sm_90 on, one instruction adds or compares two pairs of 16-bit integers.
+void usePairInstructions(Module &module) {
+  for (StringRef name : {"vadd2", "vmaxs2", "vmaxu2", "vmins2", "vminu2"})
+    redirect(module, libraryPrefix + name, libraryPrefix + "native_" + name);
+}
+
 bool isOperatorNewOrDelete(StringRef symbol) {
   return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, symbol.take_front(4));
 }
@@ -145,6 +151,7 @@ void useMathLibrary(Module &module, bool fastFunctions, unsigned sm) {
   for (Function &function : module) useLibraryForIntrinsics(function);
   if (fastFunctions) useFastFunctions(module, sm);
   usePreciseFunctions(module);
+  if (sm >= firstWithIntegerPairs) usePairInstructions(module);
   for (Function &function : module) useLibraryForRemainders(function);
 }
 

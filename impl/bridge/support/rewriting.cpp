@@ -21,6 +21,12 @@ char constraintFor(Type *type) {
 
 } // namespace
 
+bool isAssemblyWith(const Instruction &instruction, StringRef word) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+  return assembly && assembly->getAsmString().contains(word);
+}
+
 Value *emitPtx(IRBuilder<> &builder, const Twine &text, Type *result, ArrayRef<Value *> operands) {
   std::string constraints{'=', constraintFor(result)};
   SmallVector<Type *, 3> types;

@@ -46,6 +46,9 @@ inline void replace(llvm::Instruction &old, llvm::Value *with) {
   old.eraseFromParent();
 }
 
+// Whether this is inline assembly whose text contains the word.
+bool isAssemblyWith(const llvm::Instruction &instruction, llvm::StringRef word);
+
 // Emits one PTX instruction that has no side effect. Its result is $0, and its operands follow.
 llvm::Value *emitPtx(llvm::IRBuilder<> &builder, const llvm::Twine &text, llvm::Type *result,
                      llvm::ArrayRef<llvm::Value *> operands);

@@ -19,7 +19,6 @@
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/AlignmentFromAssumptions.h>
-#include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/DivRemPairs.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
@@ -93,12 +92,12 @@ public:
       if (callsIndirectly(function))
         run(function, InstCombinePass(), EarlyCSEPass(/*UseMemorySSA=*/true));
       if (shared && function.getInstructionCount() >= worthSimplifyingOnce) {
-        inlineMath(function);
+        inlineMath(function, &functions.getResult<LoopAnalysis>(function));
         simplify(function);
       }
       functions.clear(function, "");
     });
-    onEach(module, [this](Function &function) { inlineMath(function); });
+    onEach(module, [this](Function &function) { inlineMath(function, nullptr); });
     run(module, GlobalDCEPass(), GlobalOptPass());
     targetPasses.run(module, modules);
     if (any_of(module, [](Function &f) { return !f.isDeclaration() && f.hasLocalLinkage(); }))
@@ -183,8 +182,8 @@ private:
   }
 
   // This comes before any unrolling, which must see what a loop's body costs.
-  void inlineMath(Function &function) {
-    if (!inlineMathCalls(function)) return;
+  void inlineMath(Function &function, const LoopInfo *onlyIn) {
+    if (!inlineMathCalls(function, onlyIn)) return;
     verify(job, function, "inlineMathCalls");
     functions.invalidate(function, PreservedAnalyses::none());
     run(function, EarlyCSEPass(), SimplifyCFGPass());
@@ -196,8 +195,10 @@ private:
     for (int round = 0; round < mostUnrollRounds && loopCount(function); round++) {
       run(function, onLoops(true, hoisting(false), LoopRotatePass(), hoisting(true),
                             SimpleLoopUnswitchPass()));
+      if (goal == Goal::gpuKernels && !round) run(function, UnswitchOnParameters());
       size_t before = loopCount(function);
-      run(function, onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollFully()));
+      run(function, CountRealLoops(),
+          onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollFully()));
       verify(job, function, "cj::UnrollFully");
       if (loopCount(function) == before) break;
       run(function, SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(), SimplifyCFGPass(),
@@ -215,9 +216,9 @@ private:
       run(function, PlaceMatrixAccesses(), PlaceAccesses());
     }
     run(function, ReassociatePass());
-    run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass(), GVNPass(),
-        CorrelatedValuePropagationPass(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
-        AggressiveInstCombinePass(), SROAPass(SROAOptions::ModifyCFG));
+    run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass(), GVNPass(), PropagateRanges(),
+        MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(), AggressiveInstCombinePass(),
+        SROAPass(SROAOptions::ModifyCFG));
     if (loopCount(function)) run(function, onLoops(true, hoisting(true)));
     run(function, SimplifyCFGPass(SimplifyCFGOptions()
                                       .convertSwitchRangeToICmp(true)

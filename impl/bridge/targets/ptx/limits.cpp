@@ -1,6 +1,7 @@
 // Checks what a module needs from its GPU and its PTX version. The driver would reject a module
 // that needs too much only when it is loaded, and could not say at which line.
 // tests/peer/ptx_versions.py checks the numbers here against NVIDIA's assembler.
+#include "bridge/passes/passes.h"
 #include "bridge/support/rewriting.h"
 #include "bridge/targets/ptx/ptx.h"
 #include "target/instructions.h"
@@ -10,6 +11,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -103,6 +105,13 @@ unsigned versionFor(const cj_target &target, Argument &parameter) {
   return inPlace && !allUsesOfAddress(parameter, onlyReadsThrough) ? 77 : 0;
 }
 
+// With an older PTX version, the code generator would take the pairs apart.
+bool worksOnIntegerPairs(const Instruction &instruction) {
+  const auto *type = dyn_cast<FixedVectorType>(instruction.getType());
+  return type && type->getNumElements() == 2 && type->getElementType()->isIntegerTy(16) &&
+         (isa<MinMaxIntrinsic>(instruction) || instruction.getOpcode() == Instruction::Add);
+}
+
 } // namespace
 
 unsigned neededPtxVersion(const cj_target &target, Module &module) {
@@ -120,6 +129,7 @@ unsigned neededPtxVersion(const cj_target &target, Module &module) {
     for (const Instruction &instruction : instructions(function)) {
       const auto *local = dyn_cast<AllocaInst>(&instruction);
       if (local && !local->isStaticAlloca()) need(firstPtxWithAlloca);
+      if (target.sm >= firstWithIntegerPairs && worksOnIntegerPairs(instruction)) need(80);
       const auto *call = dyn_cast<CallInst>(&instruction);
       const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
       if (assembly && seen.insert(assembly).second) need(versionFor(target, *assembly));

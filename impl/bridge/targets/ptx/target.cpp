@@ -33,6 +33,7 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
       CJ_RUN(job, keepDivisionsNarrow, function);
       CJ_RUN(job, keepJoinedConditions, function);
       CJ_RUN(job, hoistAboveWgmmaFence, function);
+      CJ_RUN(job, freeWgmmaRegisters, function);
     }
     CJ_RUN(job, weakenShifts, function);
     CJ_RUN(job, flipCopiedSigns, function);
