@@ -126,6 +126,14 @@ inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t g
                                         cudaGraphNode_t *, char *, size_t) {
   return cudaGraphInstantiate(instance, graph, 0);
 }
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t instance, cudaGraph_t graph,
+                                       cudaGraphNode_t *node, cudaGraphExecUpdateResult *result) {
+  cudaGraphExecUpdateResultInfo outcome = {cudaGraphExecUpdateError, 0, 0};
+  cudaError_t error = cudaGraphExecUpdate(instance, graph, &outcome);
+  if (node) *node = outcome.errorNode;
+  if (result) *result = outcome.result;
+  return error;
+}
 
 // ---- Kernels
 

@@ -116,6 +116,11 @@ bool cj_rt_is_capturing(cudaStream_t stream);
 cudaError_t cj_rt_call_later(cudaStream_t stream, void (*function)(void *), const void *bytes,
                              size_t size);
 
+// ---- graphs.c
+
+// Takes over the capture, even if it fails.
+cudaError_t cj_rt_graph_of_capture(cudajit_graph *capture, cudaGraph_t *graph);
+
 // ---- modules.c
 
 typedef struct {
@@ -150,6 +155,8 @@ cudaError_t cj_rt_load_translation(const cudajit_translation *translation, cj_rt
 // Gives a variable its memory, which lasts until the device is reset.
 cudaError_t cj_rt_place_variable(const cudajit_translated_entry *variable, cj_rt_device *device,
                                  void **memory);
+// Returns how many of the kernel's parameters its CUDA source has. A translation adds others.
+size_t cj_rt_own_parameters(const cj_rt_kernel *kernel);
 cudaError_t cj_rt_launch_translated(cj_rt_device *device, const cj_rt_kernel *kernel,
                                     cudajit_launch_desc desc, cudaStream_t stream, void **args);
 

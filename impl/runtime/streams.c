@@ -1,4 +1,4 @@
-// Streams, events and graphs.
+// Streams, events and captures.
 #include "runtime.h"
 
 #include <stdlib.h>
@@ -15,12 +15,6 @@ struct CUevent_st {
   cj_rt_device *device;
   cudajit_event *event;
   unsigned flags;
-};
-
-// A graph and its instances are one object, because a captured graph never changes.
-struct CUgraph_st {
-  cudajit_graph *graph;
-  atomic_size_t references;
 };
 
 static atomic_int captures; // how many are going on
@@ -204,7 +198,7 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
   return cudaSuccess;
 }
 
-// ---- Graphs
+// ---- Captures
 
 // cudajit.h refuses to query a stream exactly when it takes part in a capture.
 bool cj_rt_is_capturing(cudaStream_t stream) {
@@ -243,38 +237,5 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   cudajit_graph *captured;
   CJ_RT_TRY(cj_rt_check(device, cudajit_capture_end(own, &captured)));
   captures--;
-  if (!(*graph = malloc(sizeof **graph))) return cudajit_graph_release(captured), CJ_RT_NO_MEMORY;
-  **graph = (struct CUgraph_st){captured, 1};
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph,
-                                 unsigned long long flags) {
-  CJ_RT_REQUIRE(instance && graph && !(flags & cudaGraphInstantiateFlagDeviceLaunch));
-  graph->references++;
-  *instance = (cudaGraphExec_t)graph;
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *instance, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(instance, graph, flags);
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream) {
-  CJ_RT_REQUIRE(instance);
-  OPEN(stream);
-  return cj_rt_check(device, cudajit_graph_launch(((cudaGraph_t)instance)->graph, own));
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  CJ_RT_REQUIRE(graph);
-  if (--graph->references) return cudaSuccess;
-  cudajit_graph_release(graph->graph);
-  free(graph);
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance) {
-  return cudaGraphDestroy((cudaGraph_t)instance);
+  return cj_rt_graph_of_capture(captured, graph);
 }

@@ -52,15 +52,23 @@ static cudaError_t check_assertions(cj_rt_device *device, const void *flag,
   return cudaSuccess;
 }
 
+size_t cj_rt_own_parameters(const cj_rt_kernel *kernel) {
+  size_t count = cudajit_kernel_describe(kernel->kernel)->param_count;
+  if (!kernel->entry) return count;
+  for (const cudajit_translated_entry *added = kernel->entry + 1;
+       added->kind > CUDAJIT_TRANSLATED_KERNEL; added++)
+    count--;
+  return count;
+}
+
 cudaError_t cj_rt_launch_translated(cj_rt_device *device, const cj_rt_kernel *kernel,
                                     cudajit_launch_desc desc, cudaStream_t stream, void **args) {
   const cudajit_translated_entry *added = kernel->entry + 1;
-  size_t added_count = 0;
-  while (added[added_count].kind > CUDAJIT_TRANSLATED_KERNEL) added_count++;
   size_t count = cudajit_kernel_describe(kernel->kernel)->param_count;
+  size_t own_count = cj_rt_own_parameters(kernel);
+  size_t added_count = count - own_count;
   void **all = (void **)calloc(count + added_count + 1, sizeof *all);
   if (!all) return CJ_RT_NO_MEMORY;
-  size_t own_count = count - added_count;
   if (own_count) memcpy((void *)all, (const void *)args, own_count * sizeof *all);
   size_t shared_bytes = desc.shared_bytes;
   desc.shared_bytes = 0;

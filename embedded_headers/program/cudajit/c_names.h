@@ -38,6 +38,9 @@ typedef struct cudaExternalSemaphoreSignalNodeParamsV2 cudaExternalSemaphoreSign
 typedef struct cudaExternalSemaphoreWaitNodeParamsV2 cudaExternalSemaphoreWaitNodeParamsV2;
 typedef struct cudaConditionalNodeParams cudaConditionalNodeParams;
 typedef struct cudaChildGraphNodeParams cudaChildGraphNodeParams;
+typedef struct cudaHostNodeParams cudaHostNodeParams;
+typedef struct cudaKernelNodeParams cudaKernelNodeParams;
+typedef struct cudaMemsetParams cudaMemsetParams;
 typedef struct cudaEventRecordNodeParams cudaEventRecordNodeParams;
 typedef struct cudaEventWaitNodeParams cudaEventWaitNodeParams;
 typedef struct cudaChannelFormatDesc cudaChannelFormatDesc;

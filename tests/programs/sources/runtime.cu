@@ -168,6 +168,55 @@ static void streams_and_graphs_keep_their_order() {
   OK(cudaStreamDestroy(first));
 }
 
+static void graphs_are_built_node_by_node() {
+  int *cells = zeros<int>(4 * 8), *host, digit = 1;
+  OK(cudaMallocHost(&host, 4 * 8 * sizeof *host));
+  void *args[] = {&cells, &digit};
+  cudaKernelNodeParams kernel = {(void *)append, 1, 1, 0, args, nullptr};
+  cudaMemsetParams fill = {cells, 8 * sizeof(int), 258, sizeof(int), 7, 3};
+  cudaHostNodeParams call = {append_nine, host};
+  cudaGraph_t graph, copy;
+  cudaGraphNode_t nodes[5];
+  OK(cudaGraphCreate(&graph, 0));
+  OK(cudaGraphAddMemsetNode(nodes, graph, nullptr, 0, &fill));
+  OK(cudaGraphAddKernelNode(nodes + 1, graph, nodes, 1, &kernel));
+  OK(cudaGraphAddEmptyNode(nodes + 2, graph, nodes, 2));
+  OK(cudaGraphAddMemcpyNode1D(nodes + 3, graph, nodes + 2, 1, host, cells, 4 * 8 * sizeof(int),
+                              cudaMemcpyDeviceToHost));
+  OK(cudaGraphAddHostNode(nodes + 4, graph, nodes + 3, 1, &call));
+  OK(cudaGraphClone(&copy, graph));
+  size_t count = 0;
+  OK(cudaGraphGetNodes(copy, nullptr, &count));
+  EXPECT(count == 5);
+
+  cudaGraphExec_t instance;
+  OK(cudaGraphInstantiate(&instance, graph));
+  auto run = [&] {
+    OK(cudaGraphLaunch(instance, 0));
+    OK(cudaDeviceSynchronize());
+    return *host;
+  };
+  digit = 2;
+  EXPECT(run() == 25819);
+  for (int i = 1; i < 4 * 8; i++) EXPECT(host[i] == (i % 8 < 7 && i / 8 < 3 ? 258 : 0));
+  OK(cudaGraphKernelNodeSetParams(nodes[1], &kernel));
+  EXPECT(run() == 25819);
+  digit = 3;
+  OK(cudaGraphExecKernelNodeSetParams(instance, nodes[1], &kernel));
+  EXPECT(run() == 25839);
+  cudaGraphExecUpdateResultInfo outcome;
+  OK(cudaGraphExecUpdate(instance, graph, &outcome));
+  OK(cudaGraphDestroy(graph));
+  EXPECT(run() == 25829 && outcome.result == cudaGraphExecUpdateSuccess);
+  OK(cudaGraphExecUpdate(instance, copy, &outcome));
+  EXPECT(run() == 25819);
+  OK(cudaGraphAddEmptyNode(nodes, copy, nullptr, 0));
+  EXPECT(cudaGraphExecUpdate(instance, copy, &outcome) == cudaErrorGraphExecUpdateFailure &&
+         cudaGetLastError() && outcome.result == cudaGraphExecUpdateErrorTopologyChanged);
+  OK(cudaGraphDestroy(copy));
+  OK(cudaGraphExecDestroy(instance));
+}
+
 __global__ void count_twice(unsigned *counts) {
   extern __shared__ unsigned large[];
   large[15000] = 1;
@@ -216,6 +265,7 @@ int main() {
   boxes_are_copied();
   textures_and_surfaces_work();
   streams_and_graphs_keep_their_order();
+  graphs_are_built_node_by_node();
   whole_grids_synchronise();
   a_reset_starts_again();
   std::puts("passed");
