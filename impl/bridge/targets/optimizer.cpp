@@ -47,6 +47,7 @@ namespace {
 constexpr unsigned worthSimplifyingOnce = 100;
 // Unrolling a loop can give those inside or after it a constant trip count.
 constexpr int mostUnrollRounds = 4;
+constexpr size_t deepestForGvn = 2000;
 
 class Optimizer {
 public:
@@ -171,6 +172,16 @@ private:
     return functions.getResult<LoopAnalysis>(function).getLoopsInPreorder().size();
   }
 
+  // GVN's time grows with the square of the number of branches that lie inside each other.
+  bool isLongChain(Function &function) {
+    if (function.size() <= deepestForGvn) return false;
+    const auto &tree = functions.getResult<DominatorTreeAnalysis>(function);
+    return any_of(function, [&](const BasicBlock &block) {
+      const DomTreeNode *node = tree.getNode(&block);
+      return node && node->getLevel() > deepestForGvn;
+    });
+  }
+
   // With these attributes, a struct that a kernel only reads is read in place, even through copies
   // of it. NoAlias is sound, because a parameter that is passed by value is the function's own
   // copy.
@@ -216,9 +227,11 @@ private:
       run(function, PlaceMatrixAccesses(), PlaceAccesses());
     }
     run(function, ReassociatePass());
-    run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass(), GVNPass(), PropagateRanges(),
-        MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(), AggressiveInstCombinePass(),
-        SROAPass(SROAOptions::ModifyCFG));
+    run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass());
+    if (isLongChain(function)) run(function, EarlyCSEPass(/*UseMemorySSA=*/true));
+    else run(function, GVNPass());
+    run(function, PropagateRanges(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
+        AggressiveInstCombinePass(), SROAPass(SROAOptions::ModifyCFG));
     if (loopCount(function)) run(function, onLoops(true, hoisting(true)));
     run(function, SimplifyCFGPass(SimplifyCFGOptions()
                                       .convertSwitchRangeToICmp(true)

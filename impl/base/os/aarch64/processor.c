@@ -3,13 +3,30 @@
 
 #include "base/os/float_mode.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 unsigned cj_processor_level(void) { return 1; }
 
 // Only the kernel can read the registers that give the model and the caches' sizes.
 void cj_processor_name(char *name, size_t size) { snprintf(name, size, "aarch64 CPU"); }
-uint64_t cj_largest_cache_bytes(void) { return 0; }
+
+// Linux gives each size in KiB. glibc's sysconf does not know them on this architecture.
+uint64_t cj_largest_cache_bytes(void) {
+  uint64_t largest = 0;
+  for (int index = 0;; index++) {
+    char path[64];
+    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/size", index);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return largest;
+    char text[24] = "";
+    uint64_t bytes = read(file, text, sizeof text - 1) > 0 ? strtoull(text, NULL, 10) << 10 : 0;
+    close(file);
+    if (bytes > largest) largest = bytes;
+  }
+}
 
 // The timer runs at anything from 19 MHz to 1 GHz. Kernels that wait for a number of cycles expect
 // a processor's clock, so we scale it to about 2 GHz.
