@@ -51,7 +51,7 @@ function(find_pruned out_pruned out_skipped)
   # CMake is slow on long lists, so grep makes the first choice.
   list(TRANSFORM lines REPLACE "^skip | +#.*" "" OUTPUT_VARIABLE patterns)
   list(JOIN patterns "|" any)
-  run(symbols "${NM}" -P --extern-only --defined-only ${archives} COMMAND grep -E "${any}")
+  run(symbols "${NM}" -P --quiet --extern-only --defined-only ${archives} COMMAND grep -E "${any}")
   string(REGEX MATCHALL "\n[A-Za-z0-9_]+" symbols "${symbols}")
   list(TRANSFORM symbols STRIP)
   list(REMOVE_DUPLICATES symbols)
