@@ -61,8 +61,8 @@ test_the_ending_cl_asks_for_the_kernels_alone() {
 }
 
 test_a_call_that_has_no_translation_is_an_error_at_its_line() {
-  printf 'int main() {\n  cudaGraphAddKernelNode(0);\n}\n' >graph.cu
-  exits 1 "graph.cu:2:3: error: use of undeclared identifier 'cudaGraphAddKernelNode'" cudajit translate graph.cu
+  printf 'int main() {\n  cudaGraphAddMemAllocNode(0);\n}\n' >graph.cu
+  exits 1 "graph.cu:2:3: error: use of undeclared identifier 'cudaGraphAddMemAllocNode'" cudajit translate graph.cu
 }
 
 test_a_whole_program_is_cxx_17() {
