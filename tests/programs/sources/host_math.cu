@@ -19,6 +19,14 @@ static bool rounds(float x, unsigned expected) {
 }
 
 int main() {
+  for (unsigned half = 0; half < 0x10000; half++) {
+    unsigned size = half % 0x8000;
+    float got = __half2float(__half_raw{(unsigned short)half});
+    if (std::signbit(got) != (half >= 0x8000) ||
+        (size > 0x7c00 ? !std::isnan(got)
+                       : std::fabs(got) != (size < 0x7c00 ? value_of(size) : INFINITY)))
+      return std::printf("the half %x gives %a\n", half, got);
+  }
   // Every half, and the floats around the midpoint above it.
   for (unsigned half = 0; half < 0x7c00; half++) {
     float middle = (value_of(half) + value_of(half + 1)) / 2;

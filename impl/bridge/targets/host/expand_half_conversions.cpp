@@ -1,5 +1,7 @@
-// Without F16C, x86-64 rounds a float to a half by a call to libgcc. That function raises the
-// floating-point exceptions one by one, and takes twenty times as long as the arithmetic below.
+// Without F16C, x86-64 converts between a float and a half by calls to libgcc. Those functions
+// raise the floating-point exceptions one by one, and take many times as long as the arithmetic
+// below.
+#include "bridge/support/rewriting.h"
 #include "bridge/targets/host/host.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -36,20 +38,46 @@ Value *roundToHalf(IRBuilder<> &builder, Value *x) {
                                builder.getHalfTy());
 }
 
+// This is exact. A NaN becomes quiet.
+Value *widenHalf(IRBuilder<> &builder, Value *x) {
+  constexpr uint32_t leastNormal = 0x400, infinity = 0x7c00, bias = 0x38000000, quiet = 0x400000;
+  auto number = [&](uint32_t value) { return builder.getInt32(value); };
+  Type *real = builder.getFloatTy();
+  Value *bits =
+      builder.CreateZExt(builder.CreateBitCast(x, builder.getInt16Ty()), builder.getInt32Ty());
+  Value *size = builder.CreateAnd(bits, 0x7fff);
+  Value *wide =
+      builder.CreateAdd(builder.CreateShl(size, 13),
+                        builder.CreateSelect(builder.CreateICmpULT(size, number(infinity)),
+                                             number(bias), number(2 * bias)));
+  wide = builder.CreateSelect(builder.CreateICmpUGT(size, number(infinity)),
+                              builder.CreateOr(wide, quiet), wide);
+  Value *denormal =
+      builder.CreateFMul(builder.CreateSIToFP(size, real), ConstantFP::get(real, 0x1p-24));
+  wide = builder.CreateSelect(builder.CreateICmpULT(size, number(leastNormal)),
+                              builder.CreateBitCast(denormal, bits->getType()), wide);
+  return builder.CreateBitCast(
+      builder.CreateOr(wide, builder.CreateShl(builder.CreateAnd(bits, 0x8000), 16)), real);
+}
+
+// Returns null for any other instruction.
+Value *expand(Instruction &instruction) {
+  if (!isa<FPTruncInst, FPExtInst>(instruction)) return nullptr;
+  IRBuilder<> builder(&instruction);
+  Value *from = instruction.getOperand(0);
+  Type *to = instruction.getType();
+  if (from->getType()->isFloatTy() && to->isHalfTy()) return roundToHalf(builder, from);
+  return from->getType()->isHalfTy() ? builder.CreateFPExt(widenHalf(builder, from), to) : nullptr;
+}
+
 } // namespace
 
 void expandHalfConversions(Function &function) {
   if (!function.getParent()->getTargetTriple().isX86() ||
       function.getFnAttribute("target-features").getValueAsString().contains("+f16c"))
     return;
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    if (!isa<FPTruncInst>(instruction) || !instruction.getType()->isHalfTy() ||
-        !instruction.getOperand(0)->getType()->isFloatTy())
-      continue;
-    IRBuilder<> builder(&instruction);
-    instruction.replaceAllUsesWith(roundToHalf(builder, instruction.getOperand(0)));
-    instruction.eraseFromParent();
-  }
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (Value *result = expand(instruction)) replace(instruction, result);
 }
 
 } // namespace cj
