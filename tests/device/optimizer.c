@@ -281,3 +281,21 @@ DEVICE_TEST(optimizer_keeps_pairs_of_integers_right) {
     CHECK_EQUAL(got[2], none_larger);
   }
 }
+
+DEVICE_TEST(optimizer_keeps_loops_over_bits_right) {
+  cudajit_module *module = load_source(
+      "__global__ void k(int *out) { unsigned long long x = threadIdx.x * 0x0100000000010001ull;"
+      "  unsigned y = threadIdx.x; int n = 0, m = 1;"
+      "  for (; x; n++) x &= x - 1;"
+      "  do m *= 3; while (y &= y - 1);"
+      "  out[threadIdx.x] = m * 100 + n; }",
+      NULL, NULL);
+  void *out = poisoned(256 * sizeof(int));
+  OK(cudajit_launch(kernel_of(module, "k"), LINE(1, 256), ARGS(POINTER(out))));
+  const int *got = from_device(out, 256 * sizeof(int));
+  for (unsigned t = 0; t < 256; t++) {
+    int ones = __builtin_popcount(t), power = 3;
+    for (int i = 1; i < ones; i++) power *= 3;
+    CHECK_EQUAL(got[t], power * 100 + 3 * ones);
+  }
+}

@@ -251,3 +251,10 @@ TEST(optimizer_has_one_instruction_for_pairs_from_sm_90_on) {
   CHECK(!strstr(ptx_of(source, LIST("-arch=sm_90+ptx78")), "16x2"));
   CHECK(!strstr(ptx_of(source, LIST("-arch=sm_89")), "16x2"));
 }
+
+TEST(optimizer_counts_bits_without_a_loop) {
+  const char *ptx = ptx_of("__global__ void k(char *p, unsigned long long x) {"
+                           "char n; for (n = 0; x; n++) x &= x - 1; *p = n; }",
+                           NULL);
+  CHECK(strstr(ptx, "popc.b64") && !strstr(ptx, "and.b64"));
+}

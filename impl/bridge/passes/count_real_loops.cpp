@@ -35,10 +35,14 @@ void makeSumsExact(Value &value, int depth) {
 } // namespace
 
 PreservedAnalyses CountRealLoops::run(Function &function, FunctionAnalysisManager &analyses) {
+  bool changed = false;
   for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
     for (PHINode &phi : loop->getHeader()->phis())
-      if (phi.getType()->isFloatingPointTy() && isCounter(phi)) makeSumsExact(phi, 1);
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
+      if (phi.getType()->isFloatingPointTy() && isCounter(phi)) {
+        makeSumsExact(phi, 1);
+        changed = true;
+      }
+  return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }
 
 } // namespace cj

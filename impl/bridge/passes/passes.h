@@ -70,6 +70,7 @@ void alignForAccesses(llvm::Module &module);
     static llvm::PreservedAnalyses run(llvm::Function &function,                                   \
                                        llvm::FunctionAnalysisManager &analyses);                   \
   }
+CJ_FUNCTION_PASS(CountBitLoops);
 CJ_FUNCTION_PASS(CountRealLoops);
 CJ_FUNCTION_PASS(FoldMaskedPhis);
 CJ_FUNCTION_PASS(MarkReadOnlyLoads);

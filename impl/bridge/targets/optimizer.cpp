@@ -208,7 +208,7 @@ private:
                             SimpleLoopUnswitchPass()));
       if (goal == Goal::gpuKernels && !round) run(function, UnswitchOnParameters());
       size_t before = loopCount(function);
-      run(function, CountRealLoops(),
+      run(function, CountBitLoops(), CountRealLoops(),
           onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollFully()));
       verify(job, function, "cj::UnrollFully");
       if (loopCount(function) == before) break;
