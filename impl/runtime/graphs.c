@@ -116,8 +116,7 @@ cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
 cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *node, cudaGraph_t graph,
                                      const cudaGraphNode_t *after, size_t count, void *to,
                                      const void *from, size_t size, cudaMemcpyKind kind) {
-  const cudaMemcpy3DParms copy = {.srcPtr =
-                                      make_cudaPitchedPtr((void *)(uintptr_t)from, size, size, 1),
+  const cudaMemcpy3DParms copy = {.srcPtr = make_cudaPitchedPtr((void *)from, size, size, 1),
                                   .dstPtr = make_cudaPitchedPtr(to, size, size, 1),
                                   .extent = make_cudaExtent(size, 1, 1),
                                   .kind = kind};
