@@ -105,7 +105,7 @@ endif()
 set_property(TARGET cudajit_command PROPERTY CUDAJIT_ARCH_SOURCES cli/arch_alone.c cli/arguments.c
   cli/devices.c cli/io.c base/buffer.c base/error.c base/version.c base/os/environment.c base/os/lock.c
   ${os}/command.c ${os}/library.c ${os}/process.c
-  ${os}/thread.c ${processor}/processor.c target/abi.c target/target.c program/format.c program/program.c program/reflect.c program/spelled_layouts.c
+  ${os}/thread.c ${processor}/processor.c target/abi.c target/target.c program/format.c program/program.c program/reflect.c
   run/device.c run/cuda/backend.c run/cuda/code.c run/cuda/context.c run/cuda/driver.c run/cuda/image.c
   run/cuda/memory.c)
 

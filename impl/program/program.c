@@ -1,7 +1,6 @@
 #include "program/program.h"
 
 #include "base/error.h"
-#include "program/spelled_layouts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -132,8 +131,6 @@ static bool index_record(cudajit_program *program, const cj_record *record, size
 static void migrate(cudajit_program *program) {
   if (cj_format_version(program->bytes.data) < 5 && program->opencl)
     program->uses_sub_groups = strstr(program->opencl, "#define " CJ_WARPS_MACRO " ");
-  if (program->abi == CJ_ABI_LINUX_X86_64 && !program->other_layouts[CJ_ABI_WINDOWS_X64])
-    program->other_layouts[CJ_ABI_WINDOWS_X64] = cj_type_that_differs_on_windows(program);
 }
 
 static cudajit_error *index_records(cudajit_program *program) {

@@ -1,6 +1,7 @@
 // Loads programs as modules, and finds their kernels and globals.
 #include "base/error.h"
 #include "base/os/float_mode.h"
+#include "program/spelled_layouts.h"
 #include "run/backend.h"
 
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 static cudajit_error *refuse_to_load(const cudajit_device *device, const cudajit_program *program) {
   CJ_TRY(device->backend->accepts(device, program));
   const char *what = program->other_layouts[CJ_OWN_ABI];
+  if (!what && CJ_OWN_ABI == CJ_ABI_WINDOWS_X64 && program->abi == CJ_ABI_LINUX_X86_64)
+    what = cj_type_that_differs_on_windows(program);
   if (!what) return NULL;
   return cj_error(CUDAJIT_ERROR_TARGET,
                   "the program follows the ABI %s, in which %s has another layout than on this "

@@ -72,7 +72,7 @@ static cudaError_t copy_graph(cudaGraph_t *copy, cudaGraph_t graph, bool keep_id
     graph->nodes[i]->work->references++;
     cudaError_t error = append(*copy, graph->nodes[i]->work, &node);
     if (error) return cudaGraphDestroy(*copy), *copy = NULL, error;
-    if (keep_ids) (*copy)->nodes[i]->id = graph->nodes[i]->id;
+    if (keep_ids) node->id = graph->nodes[i]->id;
   }
   return cudaSuccess;
 }

@@ -1,9 +1,9 @@
 // Gives the loop `do x &= x - 1; while (x)` a counter in the place of x, so that LLVM can work out
 // what the loop computes. It does that by itself only for CPUs. This is sound because each trip
 // clears one bit, and a loop that starts at 0 makes one trip.
-#include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 

@@ -2,6 +2,7 @@
 // in long double. GCC folds them and LLVM does not, which makes such code four times as slow. Host
 // code is for this machine, so our own long double is the program's. A positive argument sets no
 // errno.
+#include "bridge/support/rewriting.h"
 #include "bridge/targets/host/host.h"
 
 #include <llvm/IR/Constants.h>
@@ -48,9 +49,8 @@ PreservedAnalyses FoldLongLogarithms::run(Function &function,
     StoreIntToMemory(bits, reinterpret_cast<uint8_t *>(&value), bytes);
     value = std::log(value);
     LoadIntFromMemory(bits, reinterpret_cast<const uint8_t *>(&value), bytes);
-    instruction.replaceAllUsesWith(
-        ConstantFP::get(function.getContext(), APFloat(argument->getValue().getSemantics(), bits)));
-    instruction.eraseFromParent();
+    replace(instruction, ConstantFP::get(function.getContext(),
+                                         APFloat(argument->getValue().getSemantics(), bits)));
     changed = true;
   }
   return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
