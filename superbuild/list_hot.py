@@ -52,15 +52,15 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def seal_command(build: Path) -> list[str]:
-    line = output("ninja", "-C", build, "-t", "commands", "-s", "impl/cudajit_llvm.o")
+def seal_command(build: Path, member: str = "llvm") -> list[str]:
+    line = output("ninja", "-C", build, "-t", "commands", "-s", f"impl/cudajit_{member}.o")
     return shlex.split(line.split("&&")[1])
 
 
-def link_with_names(build: Path, program: Path, sources: list[Path]) -> None:
+def link_with_names(build: Path, program: Path, sources: list[Path], name: str = "llvm") -> None:
     """Seals LLVM again, keeping the names of its static functions."""
     member = program.with_suffix(".o")
-    *seal, run, script = seal_command(build)
+    *seal, run, script = seal_command(build, name)
     output(*seal, f"-DOUT={member}", "-DKEEP_NAMES=ON", run, script)
     inputs = [*sources, member, build / "libcudajit.a"]
     output("cc", "-D_GNU_SOURCE", "-I", ROOT, *inputs, "-ldl", "-lpthread", "-lm", "-o", program)

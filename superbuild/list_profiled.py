@@ -59,8 +59,8 @@ def main() -> None:
     others = next(word for word in seal_command(build) if word.startswith("-DOTHERS="))
     with tempfile.TemporaryDirectory() as folder:
         command = Path(folder) / "cudajit"
-        sources = [path for path in ROOT.glob("impl/cli/*.c") if path.name != "arch_alone.c"]
-        link_with_names(build, command, sources)
+        objects = list(build.glob("impl/CMakeFiles/cudajit_command_objects.dir/**/*.o"))
+        link_with_names(build, command, objects, "llvm_with_host")
         write(choose(samples(command, corpus), owners(others.split("=")[1].split(";"))))
 
 

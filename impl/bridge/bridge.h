@@ -62,7 +62,7 @@ typedef struct {
   void (*shortcut)(void *context);
   // Reports something that may let a failed compile succeed: see clang/hooks/hints.cpp.
   void (*hint)(void *context, uint64_t hint);
-  // Reports an identifier that a precompiled top may depend on.
+  // Reports an identifier that a precompiled top may depend on, or CJ_PLACE_WORD.
   void (*word)(void *context, const char *word, size_t size);
   // Reports that the source used __TIME__ or __DATE__.
   void (*time)(void *context);
@@ -119,6 +119,8 @@ typedef struct {
   bool may_be_last;                 // a cut after it is allowed
   bool knows_its_place;             // its meaning may depend on the source's name or on its line
 } cj_bridge_piece;
+// This word says that the top did ask for the name of a file or the number of a line.
+#define CJ_PLACE_WORD "(place)"
 
 // Says on which line of the source the text at an offset in the precompiled top is.
 typedef struct {

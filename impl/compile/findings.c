@@ -14,7 +14,8 @@ enum { LOG_MEBIBYTES = 1, LONG_LOG_MEBIBYTES = 64, MAX_ENTRY_SIZE = 64 << 10 };
 static int on_open(void *context, const char *path, cj_bridge_file *file) {
   cj_findings *findings = context;
   int failure = cj_files_open(&findings->files, path, file);
-  if (!failure && cj_files_is_header(file)) findings->header_bytes += file->size;
+  if (!failure && cj_files_is_new_header(&findings->files, file))
+    findings->header_bytes += file->size;
   return failure;
 }
 

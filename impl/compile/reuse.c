@@ -8,8 +8,10 @@
 #include <string.h>
 
 enum {
-  // A preamble must save the parsing of this much text.
+  // A preamble must save the parsing of this much text in headers, or of this much in the source
+  // itself, which has fewer comments and no parts that are skipped.
   LEAST_GAIN = 24 << 10,
+  LEAST_GAIN_IN_SOURCE = 12 << 10,
   // A compile that meets this much text in headers starts again, to precompile it for the disk.
   LARGE_HEADERS = 128 << 10,
   // We remember a cut in code only this far from the one before it.
@@ -27,7 +29,7 @@ static bool may_reuse(const cj_attempt *attempt) {
   const cj_options *options = &attempt->options;
   return options->language == CJ_CUDA && !cj_rules_for(attempt->target)->makes_source &&
          !options->no_reuse &&
-         (attempt->source.size >= LEAST_GAIN || has_pre_include(options) ||
+         (attempt->source.size >= LEAST_GAIN_IN_SOURCE || has_pre_include(options) ||
           strstr(cj_buffer_text(&attempt->source), "include"));
 }
 
@@ -255,7 +257,7 @@ void cj_reuse_remember(cj_reuse *reuse, uint64_t header_bytes) {
     included |= cut && top->pieces[cut - 1].kind == CJ_PIECE_INCLUDE;
     const bool has_large_header = included && header_bytes >= LEAST_GAIN;
     if (!may_cut(reuse, cut) ||
-        !(has_large_header || (end - start >= LEAST_GAIN && end - last >= CUT_DISTANCE)))
+        !(has_large_header || (end - start >= LEAST_GAIN_IN_SOURCE && end - last >= CUT_DISTANCE)))
       continue;
     cj_note_add(&reuse->note, &reuse->keys[cut]);
     included &= cut && top->pieces[cut - 1].conditionals;

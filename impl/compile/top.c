@@ -62,12 +62,13 @@ static bool stays_with_rest(const cj_top *top, const cj_bridge_piece *piece, cj_
 }
 
 // We hash whole lines, because a diagnostic quotes them.
-static void add_piece(const cj_top *top, const cj_bridge_piece *piece, cj_hasher *hasher) {
+static void add_piece(const cj_top *top, const cj_bridge_piece *piece, bool placed,
+                      cj_hasher *hasher) {
   size_t start = piece->start;
   while (start && top->text[start - 1] != '\n' && top->text[start - 1] != '\r') start--;
   size_t end = piece->end + strcspn(top->text + piece->end, "\r\n");
   cj_hasher_add(hasher, top->text + start, end - start);
-  if (!piece->knows_its_place) return;
+  if (!placed || !piece->knows_its_place) return;
   cj_hasher_add_text(hasher, top->name);
   cj_hasher_add(hasher, &piece->line, sizeof piece->line);
 }
@@ -85,10 +86,11 @@ void cj_top_keys(const cj_top *top, const cj_digest *settings, cj_words words, s
     cj_hasher_add_text(&hasher, value);
   }
   cj_hasher_add_text(&hasher, "");
+  const bool placed = !is_spare(CJ_PLACE_WORD, strlen(CJ_PLACE_WORD), words);
   keys[0] = cj_hasher_finish(&hasher);
   for (size_t i = 0; i < last; i++) {
     const cj_bridge_piece *piece = &top->pieces[i];
-    if (!stays_with_rest(top, piece, words)) add_piece(top, piece, &hasher);
+    if (!stays_with_rest(top, piece, words)) add_piece(top, piece, placed, &hasher);
     if (piece->may_be_last) keys[i + 1] = cj_hasher_finish(&hasher);
   }
 }

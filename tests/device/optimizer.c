@@ -299,3 +299,30 @@ DEVICE_TEST(optimizer_keeps_loops_over_bits_right) {
     CHECK_EQUAL(got[t], power * 100 + 3 * ones);
   }
 }
+
+// Returns a kernel that applies a formula of 200 cases to each of 16 elements.
+static const char *with_large_formula(const char *argument) {
+  const char *cases = "";
+  for (int i = 0; i < 200; i++)
+    cases = format("%s case %d: return (x ^ %d) * x + (x >> %d);", cases, i, 7 * i + 1, i % 5);
+  return format("__device__ int f(int x) { switch (x %% 211) { %s } return -x; }"
+                "__global__ void k(int *data, int *same) { int a[16], t = threadIdx.x;\n"
+                "#pragma unroll\n for (int i = 0; i < 16; i++) a[i] = f(%s);"
+                "  int sum = 0; for (int each : a) sum = sum / 2 + each; data[t] = sum; }",
+                cases, argument);
+}
+
+DEVICE_TEST(optimizer_calls_a_large_formula_instead_of_copying_it) {
+  CHECK_EQUAL(count_in(ptx_of(with_large_formula("i"), NULL), "call"), 0);
+  const char *source = with_large_formula("t + 13 * i");
+  CHECK_EQUAL(count_in(ptx_of(source, NULL), "call.uni"), 16);
+  const int *got = after(source);
+  for (int t = 0; t < 32; t++) {
+    int sum = 0;
+    for (int i = 0; i < 16; i++) {
+      int x = t + 13 * i, chosen = x % 211;
+      sum = sum / 2 + (chosen < 200 ? (x ^ (7 * chosen + 1)) * x + (x >> chosen % 5) : -x);
+    }
+    CHECK_EQUAL(got[t], sum);
+  }
+}

@@ -11,6 +11,12 @@ void *allocate(size_t count, size_t size) {
   return memory;
 }
 
+size_t count_in(const char *text, const char *part) {
+  size_t count = 0;
+  while ((text = strstr(text, part))) count++, text++;
+  return count;
+}
+
 char *format(const char *format, ...) {
   char *text;
   va_list args;

@@ -51,6 +51,8 @@ void check_error_at(const char *file, int line, cudajit_error *error, cudajit_co
 
 void *allocate(size_t count, size_t size);
 __attribute__((format(printf, 1, 2))) char *format(const char *format, ...);
+// Returns how often `part` occurs in `text`.
+size_t count_in(const char *text, const char *part);
 char *read_file(const char *path, size_t *size);
 // Returns the path of `name` in the test's private folder.
 char *scratch(const char *name);

@@ -343,6 +343,25 @@ TEST(hook_overloaded_operator) {
 
 TEST(hook_visible_conversions) { CHECK_EQUAL(result_of(convertible, "*out = H() * H();"), 1); }
 
+// A copy of G takes its constructor from int only if the value is volatile, and so does one of M if
+// the value is const.
+static const char copied[] =
+    "struct G { int v; G(int from) : v(from + 10) {}"
+    "  operator int() const volatile { return v; } explicit operator float() const; };\n"
+    "struct M { int v; M(int from) : v(from + 100) {} M(M &from) : v(from.v) {}"
+    "  operator int() const { return v; } explicit operator float() const; };\n"
+    "int take(G g) { return g.v; } int other(long n) { return n; } G same(G g) { return g; }";
+
+TEST(hook_initialization) {
+  CHECK_EQUAL(result_of(copied, "G a(1), b(a); volatile G c(2); G d(c); const M e(3); M f(e);"
+                                "*out = b.v + d.v + f.v + same(a).v;"),
+              11 + 22 + 203 + 11);
+}
+
+TEST(hook_copy_initialization) {
+  CHECK_EQUAL(result_of(copied, "G a(1); *out = take(a) + other(a) + take(2);"), 34);
+}
+
 TEST(hook_parsed_name) {
   const char *chain = "int x = 1, y = 2;";
   for (int i = 1; i < 50; i++)

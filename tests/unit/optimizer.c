@@ -115,12 +115,6 @@ TEST(optimizer_uses_the_tanh_instruction_for_fast_math) {
   CHECK(!has(source, "tanh.approx"));
 }
 
-static size_t count_in(const char *text, const char *part) {
-  size_t count = 0;
-  while ((text = strstr(text, part))) count++, text++;
-  return count;
-}
-
 TEST(optimizer_divides_a_loops_counter_in_32_bits) {
   for (const char *const *term = LIST("p[i % 5]", "i % 3", "p[i - i / 6]"); *term; term++) {
     const char *ptx = ptx_of(format("__global__ void k(long long *p, int n) { long long sum = 0;"
@@ -257,4 +251,54 @@ TEST(optimizer_counts_bits_without_a_loop) {
                            "char n; for (n = 0; x; n++) x &= x - 1; *p = n; }",
                            NULL);
   CHECK(strstr(ptx, "popc.b64") && !strstr(ptx, "and.b64"));
+}
+
+TEST(optimizer_unrolls_a_strided_loop_without_dividing) {
+  const char *ptx = ptx_of("__global__ void k(float *p, int n, int step) { float sum = 0;"
+                           "for (int i = threadIdx.x; i < n; i += step) sum += p[i]; *p = sum; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 5);
+  CHECK(!strstr(ptx, "div."));
+}
+
+TEST(optimizer_shares_an_address_between_branches) {
+  const char *ptx = ptx_of(
+      "__constant__ float on[8]; extern __shared__ float tile[];"
+      "__global__ void k(float *p, int row, int column, int width) { float most = 0; int x = "
+      "threadIdx.x;"
+      "  int above = row * width, left = column * x;\n#pragma unroll\n"
+      "  for (int i = 0; i < 8; i++) if (on[i]) most = fmaxf(most, tile[above + left + x + i]);"
+      "  *p = most; }",
+      NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.shared"), 8);
+  CHECK(count_in(ptx, "add.s") <= 8);
+}
+
+TEST(optimizer_loads_a_member_of_a_parameter_once) {
+  const char *ptx = ptx_of("struct View { int *data; int stride; };"
+                           "__global__ void k(View v, int *p) { if (p[0]) p[1] = v.stride;"
+                           "  __syncthreads(); if (p[2]) p[3] = v.stride; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "_param_0+8]"), 1);
+}
+
+// The code generator is kept from one compile to the next, and it numbers the calls.
+TEST(ptx_does_not_depend_on_earlier_compiles) {
+  const char *sources[] = {"__global__ void k(int *p) { *p = 1; }",
+                           "__global__ void k(int n) { printf(\"%d\", n); }"};
+  const char *first[] = {ptx_of(sources[0], LIST("-arch=sm_80")),
+                         ptx_of(sources[1], LIST("-arch=sm_80"))};
+  for (int i = 0; i < 4; i++) {
+    CHECK_TEXT(ptx_of(sources[i / 2], LIST("-arch=sm_80")), first[i / 2]);
+    if (!i) CHECK_CONTAINS(ptx_of(sources[0], LIST("-arch=sm_90")), ".target sm_90");
+  }
+}
+
+TEST(optimizer_unrolls_only_the_inner_loop_of_an_unknown_nest) {
+  const char *ptx = ptx_of("__global__ void k(float *p, int n) { float sum = 0;\n"
+                           "#pragma unroll\n for (int y = 0; y < n; y++)\n"
+                           "#pragma unroll\n for (int x = 0; x < n; x++) sum += p[y * 64 + x];"
+                           "*p = sum; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 5);
 }

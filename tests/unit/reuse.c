@@ -128,6 +128,46 @@ TEST(reuse_keeps_the_places_in_warnings_and_line_information) {
   reuses(format("\n%s", asserts), NULL);
 }
 
+// Returns a source whose top has much code, and ends with lib.h.
+static const char *after_code(const char *before, const char *function, const char *kernel) {
+  return format(
+      "%s#define KERNEL extern \"C\" __global__\n%s //%30000s\nint one() { return 1; }\n" LIB
+      "KERNEL void %s(int *p) { *p = f(*p) + value(); }\n",
+      before, function, "", kernel);
+}
+
+TEST(reuse_lets_code_move_to_other_lines) {
+  set_library("int value() { return 4321; }");
+  const char *function = "__noinline__ int f(int x) {\n  return x / 7;\n}";
+  learn(after_code("", function, "a"), LIST("-lineinfo"));
+  name = "other.cu";
+  CHECK(reuses(after_code("#define SPARE 1\n\n", function, "b"), LIST("-lineinfo")));
+}
+
+TEST(reuse_notices_code_that_asks_for_its_place) {
+  static const char *const places[] = {"__LINE__",
+                                       "__builtin_LINE()",
+                                       "sizeof __FILE__",
+                                       "sizeof __FILE_NAME__",
+                                       "__builtin_FILE()[0]",
+                                       "length([] {})"};
+  set_library("int value() { return 0; }");
+  for (size_t i = 0; i < COUNT(places); i++) {
+    const char *length =
+        "template <class T> constexpr int length(T) { return sizeof __PRETTY_FUNCTION__; }\n";
+    const char *function = format("%sint f(int x) { constexpr int n = %s; return x * n; }",
+                                  i + 1 == COUNT(places) ? length : "", places[i]);
+    const char *const *options = LIST("--pch", format("-DROUND(x)=%zu", i));
+    name = "a.cu";
+    reuses(after_code("", function, "k"), options);
+    CHECK(reuses(after_code("", function, "k"), options));
+    const char *first = cudajit_program_ptx(last, NULL);
+    name = "longer.cu";
+    reuses(after_code("\n\n\n\n\n\n\n\n\n\n", function, "k"), options);
+    CHECK(strcmp(cudajit_program_ptx(last, NULL), first) != 0);
+  }
+}
+
 TEST(reuse_looks_beside_each_source) {
   set_library("");
   CHECK(!mkdir(scratch("a"), 0700) && !mkdir(scratch("b"), 0700) && !mkdir(scratch("far"), 0700));

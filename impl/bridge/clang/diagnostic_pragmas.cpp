@@ -69,18 +69,23 @@ void setSeverity(DiagnosticsEngine &engine, StringRef name, diag::Severity sever
     engine.setSeverity(id, severity, from);
 }
 
-// Hosts show any log to their users, or treat it as a failure.
-void keepOnlyNvrtcsWarnings(DiagnosticsEngine &engine) {
-  engine.setSeverity(diag::warn_unused_variable, diag::Severity::Warning, {});
-  const DiagnosticIDs &ids = *engine.getDiagnosticIDs();
+std::vector<diag::kind> warningsThatNvrtcLacks(const DiagnosticIDs &ids) {
   SmallVector<diag::kind> kept = warningsFor(ids, "");
   std::vector<diag::kind> all;
   DiagnosticIDs::getAllDiagnostics(diag::Flavor::WarningOrError, all);
-  for (diag::kind id : all)
-    if (ids.isWarningOrExtension(id) &&
-        ids.getDefaultMapping(id).getSeverity() == diag::Severity::Warning &&
-        !llvm::is_contained(kept, id))
-      engine.setSeverity(id, diag::Severity::Ignored, {});
+  llvm::erase_if(all, [&](diag::kind id) {
+    return !ids.isWarningOrExtension(id) ||
+           ids.getDefaultMapping(id).getSeverity() != diag::Severity::Warning ||
+           llvm::is_contained(kept, id);
+  });
+  return all;
+}
+
+// Hosts show any log to their users, or treat it as a failure.
+void keepOnlyNvrtcsWarnings(DiagnosticsEngine &engine) {
+  static const std::vector<diag::kind> others = warningsThatNvrtcLacks(*engine.getDiagnosticIDs());
+  engine.setSeverity(diag::warn_unused_variable, diag::Severity::Warning, {});
+  for (diag::kind id : others) engine.setSeverity(id, diag::Severity::Ignored, {});
 }
 
 class SetSeverity : public PragmaHandler {

@@ -40,24 +40,40 @@ protected:
   CompilerInstance &compiler;
 };
 
-class SourceNameWatcher : public PPCallbacks {
+// What the top has learnt about the source that it stands in.
+struct Learnt {
+  bool sourceName = false;
+  bool place = false; // a line's number or file, perhaps as part of the name of a lambda
+
+  void note(const Token &token) {
+    place |=
+        token.isOneOf(tok::kw___builtin_LINE, tok::kw___builtin_FILE, tok::kw___builtin_FILE_NAME,
+                      tok::kw___builtin_source_location, tok::kw___builtin_FUNCTION,
+                      tok::kw___PRETTY_FUNCTION__, tok::kw___FUNCTION__);
+  }
+};
+
+class MacroWatcher : public PPCallbacks {
 public:
-  explicit SourceNameWatcher(bool &used) : used(used) {}
-  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
+  explicit MacroWatcher(Learnt &learnt) : learnt(learnt) {}
+  void MacroExpands(const Token &token, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
-    used |= name.getIdentifierInfo()->isStr("__BASE_FILE__");
+    StringRef name = token.getIdentifierInfo()->getName();
+    learnt.sourceName |= name == "__BASE_FILE__";
+    learnt.place |= name == "__LINE__" || name == "__FILE__" || name == "__FILE_NAME__";
   }
 
 private:
-  bool &used;
+  Learnt &learnt;
 };
 
 class TopWriter : public HeaderWriter {
 public:
   TopWriter(const cj_bridge_job &job, CompilerInstance &compiler, std::shared_ptr<PCHBuffer> buffer,
-            cj_bridge_strings macros)
-      : HeaderWriter(job, compiler, std::move(buffer)), macros(macros.items, macros.count) {
-    compiler.getPreprocessor().addPPCallbacks(std::make_unique<SourceNameWatcher>(usesSourceName));
+            cj_bridge_strings macros, Learnt *learnt)
+      : HeaderWriter(job, compiler, std::move(buffer)), macros(macros.items, macros.count),
+        learnt(*learnt) {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<MacroWatcher>(*learnt));
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -90,30 +106,32 @@ private:
     for (const auto &entry : preprocessor.getIdentifierTable())
       if (!spare.contains(entry.second))
         job.host.word(job.host.context, entry.getKeyData(), entry.getKeyLength());
+    if (learnt.place) job.host.word(job.host.context, CJ_PLACE_WORD, strlen(CJ_PLACE_WORD));
   }
 
   // A precompiled header would lose the stacks of these pragmas. The compile of the rest would not
   // learn of an extern variable that it does not use.
   [[nodiscard]] bool canBeStored() const {
     const Preprocessor &preprocessor = compiler.getPreprocessor();
-    return !usesSourceName && !preprocessor.SawDateOrTime() &&
+    return !learnt.sourceName && !preprocessor.SawDateOrTime() &&
            preprocessor.PragmaPushMacroInfo.empty() &&
            compiler.getSema().AlignPackStack.Stack.empty() &&
            llvm::none_of(externs, [](const VarDecl *each) { return isUndefinedExtern(*each); });
   }
 
   ArrayRef<const char *> macros;
+  const Learnt &learnt;
   std::vector<const VarDecl *> externs;
-  bool usesSourceName = false;
 };
 
 template <class Writer, class... More>
-void precompile(const cj_bridge_job &job, const cj_bridge_source &source, More... more) {
+void precompile(const cj_bridge_job &job, const cj_bridge_source &source,
+                llvm::function_ref<void(const Token &)> onToken, More... more) {
   auto header = std::make_shared<PCHBuffer>();
   auto makeWriter = [&](CompilerInstance &compiler) {
     return std::make_unique<Writer>(job, compiler, header, more...);
   };
-  runClang(job, source, {makeWriter, {}, true});
+  runClang(job, source, {makeWriter, onToken, true});
   if (header->IsComplete)
     job.host.output(job.host.context, header->Data.data(), header->Data.size());
 }
@@ -121,11 +139,13 @@ void precompile(const cj_bridge_job &job, const cj_bridge_source &source, More..
 } // namespace
 
 void precompileHeader(const cj_bridge_job &job, const cj_bridge_source &source) {
-  precompile<HeaderWriter>(job, source);
+  precompile<HeaderWriter>(job, source, {});
 }
 
 void precompileTop(const cj_bridge_job &job, const cj_bridge_source &source) {
-  precompile<TopWriter>(job, source, source.top.macros);
+  Learnt learnt;
+  precompile<TopWriter>(
+      job, source, [&](const Token &token) { learnt.note(token); }, source.top.macros, &learnt);
 }
 
 } // namespace cj

@@ -82,6 +82,10 @@ private:
   [[nodiscard]] uint32_t start() const { return end() - token.getLength(); }
   [[nodiscard]] uint32_t end() const { return static_cast<uint32_t>(offset()); }
 
+  [[nodiscard]] bool beginsKernel(StringRef name) const {
+    return !name.empty() && llvm::is_contained(kernelWords, name);
+  }
+
   // The piece ends with its last token, so we can end the top there only if no comment is open.
   [[nodiscard]] bool endsItsLine(const cj_bridge_piece &piece) const {
     StringRef after = text.drop_front(piece.end);
@@ -98,6 +102,8 @@ private:
       if (first.size() < 3) first.push_back(token);
       if (first.size() == 2 && !piece.macro_size && !word().empty())
         piece.macro_start = start(), piece.macro_size = token.getLength();
+      if (beginsKernel(word()) && first.size() == 3 && first[0].getRawIdentifier() == "define")
+        kernelWords.push_back(text.substr(piece.macro_start, piece.macro_size));
       piece.knows_its_place |= word().starts_with("__LINE") || word().starts_with("__FILE");
       if (first.size() <= 2 && token.needsCleaning()) return false;
     }
@@ -147,7 +153,7 @@ private:
   // Takes code up to a directive, or up to the end of a line that ends a declaration.
   bool takeCode(cj_bridge_piece &piece) {
     do {
-      if (word() == "__global__") return false;
+      if (beginsKernel(word())) return false;
       brackets += token.isOneOf(tok::l_brace, tok::l_paren, tok::l_square);
       brackets -= token.isOneOf(tok::r_brace, tok::r_paren, tok::r_square);
       complete = token.isOneOf(tok::semi, tok::r_brace);
@@ -160,7 +166,8 @@ private:
   }
 
   StringRef text;
-  SmallVector<bool> inFirstBranch; // for each open conditional
+  SmallVector<bool> inFirstBranch;                  // for each open conditional
+  SmallVector<StringRef> kernelWords{"__global__"}; // and the macros that stand for it
   int brackets = 0;
   bool complete = true; // whether the last token of code can end a declaration
   uint32_t line = 1;

@@ -57,8 +57,9 @@ bool cannotBeCopied(const Function &function) {
 
 class Inliner {
 public:
-  Inliner(bool onlyForced, function_ref<void(Function &, bool)> simplify)
-      : onlyForced(onlyForced), simplify(simplify) {}
+  Inliner(bool onlyForced, function_ref<void(Function &)> prepare,
+          function_ref<void(Function &, bool)> simplify)
+      : onlyForced(onlyForced), prepare(prepare), simplify(simplify) {}
 
   void visit(Function &function) {
     if (!facts.try_emplace(&function).second) return;
@@ -69,6 +70,7 @@ public:
           if (Function *callee = call->getCalledFunction(); callee && !callee->isDeclaration())
             calls.push_back(call);
       for (CallBase *call : calls) visit(*call->getCalledFunction());
+      if (prepare && !round && !calls.empty()) prepare(function);
       if (!inlineInto(function, calls) && round) break;
       simplify(function, function.hasNUsesOrMore(2));
     }
@@ -146,14 +148,16 @@ private:
   }
 
   bool onlyForced;
+  function_ref<void(Function &)> prepare;
   function_ref<void(Function &, bool)> simplify;
   DenseMap<Function *, Facts> facts;
 };
 
 } // namespace
 
-void inlineCalls(Module &module, bool onlyForced, function_ref<void(Function &, bool)> simplify) {
-  Inliner inliner(onlyForced, simplify);
+void inlineCalls(Module &module, bool onlyForced, function_ref<void(Function &)> prepare,
+                 function_ref<void(Function &, bool)> simplify) {
+  Inliner inliner(onlyForced, prepare, simplify);
   for (Function &function : module)
     if (!function.isDeclaration()) inliner.visit(function);
 }

@@ -41,9 +41,10 @@ void hideApproximatedConstants(llvm::Module &module);
 
 // ---- The optimiser's passes.
 
-// `simplify` is given each function once its calls are inlined, and is told whether the function is
-// about to be copied into several callers.
+// `prepare` is given each function just before its calls are inlined. `simplify` is given it just
+// after, and is told whether the function is about to be copied into several callers.
 void inlineCalls(llvm::Module &module, bool onlyForced,
+                 llvm::function_ref<void(llvm::Function &)> prepare,
                  llvm::function_ref<void(llvm::Function &, bool shared)> simplify);
 void speculateApproximations(llvm::Module &module);
 void skipEmptyBlocks(llvm::Function &function);
@@ -53,7 +54,12 @@ void placeScopedAtomics(llvm::Function &function);
 // any. With `loops`, it inlines only the calls inside them.
 bool isInlinedLate(const llvm::Function &function);
 bool inlineMathCalls(llvm::Function &function, const llvm::LoopInfo *loops);
-// Both stop inlining into a function at this many instructions.
+// The first keeps some calls from being inlined, and has their callees simplified to learn their
+// size. The second runs once loops are unrolled, and returns whether it inlined any of those calls.
+void shareUnrolledCalls(llvm::Function &caller,
+                        llvm::function_ref<void(llvm::Function &)> simplify);
+bool settleSharedCalls(llvm::Function &caller);
+// These passes stop inlining into a function at this many instructions.
 constexpr size_t largestCaller = 100000;
 // The first two run on a function whose calls were just inlined, before and after SROA. The last
 // runs when the optimiser is done.
@@ -73,12 +79,14 @@ void alignForAccesses(llvm::Module &module);
 CJ_FUNCTION_PASS(CountBitLoops);
 CJ_FUNCTION_PASS(CountRealLoops);
 CJ_FUNCTION_PASS(FoldMaskedPhis);
+CJ_FUNCTION_PASS(LoadParametersOnce);
 CJ_FUNCTION_PASS(MarkReadOnlyLoads);
 CJ_FUNCTION_PASS(PlaceAccesses);
 CJ_FUNCTION_PASS(PlaceMatrixAccesses);
 CJ_FUNCTION_PASS(PropagateRanges);
 CJ_FUNCTION_PASS(SelectFromSmallArrays);
 CJ_FUNCTION_PASS(UnrollInnerLoops);
+CJ_FUNCTION_PASS(UnrollStridedLoops);
 CJ_FUNCTION_PASS(UnswitchOnParameters);
 CJ_FUNCTION_PASS(WidenCopies);
 

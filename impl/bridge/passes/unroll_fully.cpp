@@ -74,21 +74,13 @@ bool dividesMuch(const Loop &loop, ScalarEvolution &evolution) {
 bool hasUnknownStride(const Loop &loop, ScalarEvolution &evolution) {
   const SCEV *most = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
   return !isa<SCEVCouldNotCompute>(most) && !isa<SCEVMinMaxExpr, SCEVSequentialMinMaxExpr>(most) &&
-         SCEVExprContains(most, [](const SCEV *part) {
-           const auto *quotient = dyn_cast<SCEVUDivExpr>(part);
-           return quotient && !isa<SCEVConstant>(quotient->getRHS());
-         });
+         dividesByVariable(most);
 }
 
 void addHint(Loop &loop, StringRef name) {
   LLVMContext &context = loop.getHeader()->getContext();
   loop.setLoopID(makePostTransformationMetadata(
       context, loop.getLoopID(), {}, {MDNode::get(context, MDString::get(context, name))}));
-}
-
-void dropHints(Loop &loop) {
-  loop.setLoopID(makePostTransformationMetadata(loop.getHeader()->getContext(), loop.getLoopID(),
-                                                {"llvm.loop.unroll."}, {}));
 }
 
 } // namespace

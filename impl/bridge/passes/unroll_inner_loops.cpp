@@ -1,12 +1,10 @@
 // Partly unrolls the loops that have a pragma for it, and those that gain from having several loads
 // in flight. The pass only chooses the factor; LLVM's unroller does the work, and decides whether
-// it is legal.
+// it is legal. Loops whose trip count needs a division are left to unroll_strided_loops.cpp.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -15,20 +13,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-// The limit counts instructions after unrolling.
-constexpr size_t largestInnerLoop = 200;
-constexpr unsigned mostCopies = 4;
 constexpr unsigned mostCopiesOfKnownTrips = 16;
-
-bool loadsFromFar(const Instruction &instruction) {
-  const auto *load = dyn_cast<LoadInst>(&instruction);
-  return load && load->getPointerAddressSpace() <= NVPTXAS::ADDRESS_SPACE_GLOBAL;
-}
-
-bool mustNotBeCopied(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  return call && (call->isConvergent() || (call->mayWriteToMemory() && !isa<IntrinsicInst>(call)));
-}
 
 // Prefers a factor that divides the trip count, so that no copy needs an exit of its own.
 unsigned copiesForKnownTrips(const Loop &loop, unsigned trips) {
@@ -39,24 +24,25 @@ unsigned copiesForKnownTrips(const Loop &loop, unsigned trips) {
   return std::max(1U, bit_floor(most));
 }
 
-// NVIDIA's assembler unrolls a loop that counts in steps of one itself, and does that best if we
-// leave the loop alone. We unroll the loops whose count it cannot see: those with a larger stride,
-// and those with a known trip count, whose counter LLVM's code generator replaces with an offset.
+// Whether the loop has `#pragma unroll` without a number, but no known trip count.
+bool asksInVain(const Loop &loop, ScalarEvolution &evolution) {
+  return getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") &&
+         !evolution.getSmallConstantTripCount(&loop);
+}
+
+// The assembler cannot see a known trip count, because LLVM's code generator replaces the counter
+// with an offset.
 unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
-  if (!loop.isInnermost() || hasUnrollTransformation(&loop) != TM_Unspecified ||
-      !loop.getExitingBlock() || anyInstruction(loop, mustNotBeCopied))
-    return 1;
-  if (unsigned known = evolution.getSmallConstantTripCount(&loop);
-      known && anyInstruction(loop, [](const Instruction &each) { return isa<LoadInst>(each); }))
+  if (!loop.isInnermost()) return 1;
+  unsigned known = evolution.getSmallConstantTripCount(&loop);
+  // LLVM would make eight copies, and many such loops have fewer trips than that.
+  if (asksInVain(loop, evolution) && mostCopies * sizeOf(loop) <= largestInnerLoop &&
+      !anyInstruction(loop, mustNotBeCopied))
+    return mostCopies;
+  if (known && mayUnrollPartly(loop) && anyInstruction(loop, IsaPred<LoadInst>))
     return copiesForKnownTrips(loop, known);
-  const SCEV *trips = evolution.getBackedgeTakenCount(&loop);
-  unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
-  if (!anyInstruction(loop, loadsFromFar) || isa<SCEVCouldNotCompute>(trips) ||
-      !SCEVExprContains(trips, IsaPred<SCEVUDivExpr>) || (most && most < mostCopies))
-    return 1;
-  unsigned copies = mostCopies;
-  while (copies > 1 && copies * sizeOf(loop) > largestInnerLoop) copies /= 2;
-  return copies;
+  unsigned copies = copiesForStride(loop, evolution);
+  return copies > 1 && dividesByVariable(evolution.getBackedgeTakenCount(&loop)) ? 1 : copies;
 }
 
 } // namespace
@@ -65,6 +51,7 @@ PreservedAnalyses UnrollInnerLoops::run(Function &function, FunctionAnalysisMana
   auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   SmallVector<WeakVH> headers;
   for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+    if (!loop->isInnermost() && asksInVain(*loop, evolution)) dropHints(*loop);
     unsigned copies = copiesFor(*loop, evolution);
     if (copies == 1) continue;
     addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);

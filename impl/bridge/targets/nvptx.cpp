@@ -2,10 +2,14 @@
 #include "base/os/thread.h"
 #include "bridge/targets/targets.h"
 
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+
+#include <atomic>
 
 using namespace llvm;
 
@@ -26,9 +30,37 @@ void initialize() {
       "-memdep-block-number-limit=24",
       // A load that moved into a branch would start only after the loads before it end.
       "-instcombine-code-sinking=false",
+      // Branches that follow each other can then share the address that each of them computes.
+      "-spec-exec-max-speculation-cost=16",
       // PTX has no library for conversions of wider integers.
       "-expand-fp-convert-bits=64"};
   cl::ParseCommandLineOptions(std::size(settings), settings);
+}
+
+// Making a machine takes a tenth of a small compile, so the last one waits here for the next.
+struct Spare {
+  cj_target gpu;
+  bool unoptimized;
+  std::unique_ptr<TargetMachine> machine;
+  unsigned uses = 0;
+
+  [[nodiscard]] bool fits(cj_target other, bool otherUnoptimized) const {
+    return gpu.sm == other.sm && gpu.variant == other.variant && gpu.ptx == other.ptx &&
+           unoptimized == otherUnoptimized;
+  }
+};
+std::atomic<Spare *> spare;
+// A machine keeps the name of every parameter that it has seen.
+constexpr unsigned mostUses = 64;
+
+// A machine numbers the calls that it generates, and those numbers are in the PTX.
+bool hasCalls(const Module &module) {
+  return any_of(module, [](const Function &function) {
+    return any_of(instructions(function), [](const Instruction &each) {
+      const auto *call = dyn_cast<CallBase>(&each);
+      return call && !call->isInlineAsm() && !isa<IntrinsicInst>(call);
+    });
+  });
 }
 
 } // namespace
@@ -51,6 +83,15 @@ std::unique_ptr<TargetMachine> makeNvptxMachine(cj_target gpu, bool unoptimized)
           ->createTargetMachine(triple, name, "+ptx" + std::to_string(gpu.ptx), options,
                                 std::nullopt, std::nullopt,
                                 unoptimized ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
+}
+
+void withNvptxMachine(cj_target gpu, bool unoptimized, const Module &module,
+                      function_ref<void(TargetMachine &)> work) {
+  std::unique_ptr<Spare> own(spare.exchange(nullptr));
+  if (!own || !own->fits(gpu, unoptimized))
+    own = std::make_unique<Spare>(Spare{gpu, unoptimized, makeNvptxMachine(gpu, unoptimized)});
+  work(*own->machine);
+  if (++own->uses < mostUses && !hasCalls(module)) own.reset(spare.exchange(own.release()));
 }
 
 } // namespace cj

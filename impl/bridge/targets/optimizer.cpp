@@ -62,7 +62,7 @@ public:
   }
 
   void inlineForcedOnly(Module &module) {
-    inlineCalls(module, true, [this](Function &function, bool) {
+    inlineCalls(module, true, {}, [this](Function &function, bool) {
       verify(job, function, "inlineCalls");
       forgetInlinedRestrictMarks(function);
       CJ_RUN(job, showRestrictToBarriers, function);
@@ -77,7 +77,8 @@ public:
   void optimize(Module &module, function_ref<void()> midway) {
     run(module, GlobalDCEPass());
     if (goal == Goal::gpuKernels) CJ_RUN(job, speculateApproximations, module);
-    inlineCalls(module, false, [this](Function &function, bool shared) {
+    auto prepare = [this](Function &function) { shareCalls(function); };
+    inlineCalls(module, false, prepare, [this](Function &function, bool shared) {
       verify(job, function, "inlineCalls");
       functions.invalidate(function, PreservedAnalyses::none());
       keepSignBitMasks(function, goal == Goal::gpuKernels);
@@ -92,10 +93,8 @@ public:
       if (isRecursive(function)) run(function, TailCallElimPass());
       if (callsIndirectly(function))
         run(function, InstCombinePass(), EarlyCSEPass(/*UseMemorySSA=*/true));
-      if (shared && function.getInstructionCount() >= worthSimplifyingOnce) {
-        inlineMath(function, &functions.getResult<LoopAnalysis>(function));
-        simplify(function);
-      }
+      if (shared && function.getInstructionCount() >= worthSimplifyingOnce)
+        simplifyCallee(function);
       functions.clear(function, "");
     });
     onEach(module, [this](Function &function) { inlineMath(function, nullptr); });
@@ -106,6 +105,12 @@ public:
     inferAttributes(module);
     onEach(module, [this](Function &function) {
       simplify(function);
+      while (settleSharedCalls(function)) {
+        verify(job, function, "settleSharedCalls");
+        functions.invalidate(function, PreservedAnalyses::none());
+        run(function, SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass());
+        simplify(function);
+      }
       improve(function);
     });
     midway();
@@ -166,7 +171,7 @@ private:
     return createFunctionToLoopPassAdaptor(std::move(manager), useMemorySsa);
   }
 
-  static LICMPass hoisting(bool speculate) { return {100, 250, speculate}; }
+  static LICMPass hoisting() { return {100, 250, /*AllowSpeculation=*/true}; }
 
   size_t loopCount(Function &function) {
     return functions.getResult<LoopAnalysis>(function).getLoopsInPreorder().size();
@@ -200,18 +205,32 @@ private:
     run(function, EarlyCSEPass(), SimplifyCFGPass());
   }
 
+  void simplifyCallee(Function &function) {
+    inlineMath(function, &functions.getResult<LoopAnalysis>(function));
+    simplify(function);
+    functions.clear(function, "");
+  }
+
+  void shareCalls(Function &caller) {
+    if (goal != Goal::gpuKernels) return;
+    shareUnrolledCalls(caller, [this](Function &callee) {
+      if (simplified.insert(&callee).second) simplifyCallee(callee);
+    });
+  }
+
   // Moves variables into registers and folds constants, unrolling loops where that helps.
   void simplify(Function &function) {
+    if (goal == Goal::gpuKernels) run(function, LoadParametersOnce());
     run(function, InstCombinePass(), SimplifyCFGPass());
     for (int round = 0; round < mostUnrollRounds && loopCount(function); round++) {
-      run(function, onLoops(true, hoisting(false), LoopRotatePass(), hoisting(true),
-                            SimpleLoopUnswitchPass()));
+      run(function, onLoops(true, LoopRotatePass(), hoisting(), SimpleLoopUnswitchPass()));
       if (goal == Goal::gpuKernels && !round) run(function, UnswitchOnParameters());
       size_t before = loopCount(function);
       run(function, CountBitLoops(), CountRealLoops(),
           onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollFully()));
       verify(job, function, "cj::UnrollFully");
       if (loopCount(function) == before) break;
+      if (goal == Goal::gpuKernels) run(function, LoadParametersOnce());
       run(function, SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(), SimplifyCFGPass(),
           InstCombinePass());
     }
@@ -232,7 +251,7 @@ private:
     else run(function, GVNPass());
     run(function, PropagateRanges(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
         AggressiveInstCombinePass(), SROAPass(SROAOptions::ModifyCFG));
-    if (loopCount(function)) run(function, onLoops(true, hoisting(true)));
+    if (loopCount(function)) run(function, onLoops(true, hoisting()));
     run(function, SimplifyCFGPass(SimplifyCFGOptions()
                                       .convertSwitchRangeToICmp(true)
                                       .hoistCommonInsts(true)
@@ -245,13 +264,15 @@ private:
       run(function, SROAPass(SROAOptions::ModifyCFG));
     }
     run(function, WidenCopies());
-    if (goal != Goal::library && loopCount(function)) run(function, UnrollInnerLoops());
+    if (goal != Goal::library && loopCount(function))
+      run(function, UnrollInnerLoops(), UnrollStridedLoops());
     run(function, InstCombinePass(), AlignmentFromAssumptionsPass(), InferAlignmentPass(),
         DivRemPairsPass(), SimplifyCFGPass());
   }
 
   const cj_bridge_job &job;
   Goal goal;
+  SmallPtrSet<Function *, 8> simplified;
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraph;

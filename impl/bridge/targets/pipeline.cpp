@@ -73,6 +73,27 @@ void reportRunTimeAddresses(const Module &module, const Reporter &reporter) {
                          "' cannot start with the address of a __shared__ or built-in variable");
 }
 
+void optimizeAndEmit(const cj_bridge_job &job, const Target &target, Module &module,
+                     TargetMachine &machine, const Reporter &reporter, bool specialized) {
+  const cj_bridge_lowering &lowering = job.lowering;
+  optimize(job, target.goal, module, machine, [&] {
+    if (lowering.keep_ir) keepIr(job, module);
+  });
+  if (cancelled(job)) return;
+  if (specialized || (lowering.keep_ir && !lowering.relocatable))
+    CJ_RUN(job, hideApproximatedConstants, module);
+  if (!lowering.relocatable) reportUndefined(module, lowering, reporter);
+  reportRunTimeAddresses(module, reporter);
+  if (target.check) target.check(job, module, reporter);
+  if (reporter.failed()) return;
+  if (lowering.strip) stripPrivateNames(module);
+  if (lowering.relocatable) {
+    SmallString<0> bitcode = bitcodeOf(module);
+    record(job, {CJ_RECORD_BITCODE, {lowering.strip}, {bitcode.data()}, {bitcode.size()}});
+  }
+  target.emit(job, module, machine, reporter);
+}
+
 } // namespace
 
 void compileKernels(const cj_bridge_job &job, const Target &target, Unit &unit) {
@@ -99,26 +120,11 @@ void compileKernels(const cj_bridge_job &job, const Target &target, Unit &unit) 
 
 void finishKernels(const cj_bridge_job &job, const Target &target, Module &module,
                    const Reporter &reporter, bool specialized) {
-  const cj_bridge_lowering &lowering = job.lowering;
   FatalErrorPlacer placer(module, reporter);
-  std::unique_ptr<TargetMachine> machine =
-      makeNvptxMachine(cj_target_cuda_model(job.target), lowering.unoptimized);
-  optimize(job, target.goal, module, *machine, [&] {
-    if (lowering.keep_ir) keepIr(job, module);
-  });
-  if (cancelled(job)) return;
-  if (specialized || (lowering.keep_ir && !lowering.relocatable))
-    CJ_RUN(job, hideApproximatedConstants, module);
-  if (!lowering.relocatable) reportUndefined(module, lowering, reporter);
-  reportRunTimeAddresses(module, reporter);
-  if (target.check) target.check(job, module, reporter);
-  if (reporter.failed()) return;
-  if (lowering.strip) stripPrivateNames(module);
-  if (lowering.relocatable) {
-    SmallString<0> bitcode = bitcodeOf(module);
-    record(job, {CJ_RECORD_BITCODE, {lowering.strip}, {bitcode.data()}, {bitcode.size()}});
-  }
-  target.emit(job, module, *machine, reporter);
+  withNvptxMachine(cj_target_cuda_model(job.target), job.lowering.unoptimized, module,
+                   [&](TargetMachine &machine) {
+                     optimizeAndEmit(job, target, module, machine, reporter, specialized);
+                   });
 }
 
 } // namespace cj

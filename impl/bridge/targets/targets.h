@@ -60,6 +60,9 @@ void optimize(const cj_bridge_job &job, Goal goal, llvm::Module &module,
 void initializeTargets();
 // Kernels for every kind of target start as IR for an NVIDIA GPU, and are optimised as such.
 std::unique_ptr<llvm::TargetMachine> makeNvptxMachine(cj_target gpu, bool unoptimized);
+// Lends a machine for work on this module. The machine may have served an earlier compile.
+void withNvptxMachine(cj_target gpu, bool unoptimized, const llvm::Module &module,
+                      llvm::function_ref<void(llvm::TargetMachine &)> work);
 
 } // namespace cj
 

@@ -54,7 +54,7 @@ void forgetPromisesOf(Instruction &instruction) {
 void inlineAndPromote(Module &module) {
   FunctionAnalysisManager analyses;
   PassBuilder().registerFunctionAnalyses(analyses);
-  inlineCalls(module, false, [&](Function &function, bool) {
+  inlineCalls(module, false, {}, [&](Function &function, bool) {
     detachFromLocals(function);
     do {
       SROAPass(SROAOptions::ModifyCFG).run(function, analyses);

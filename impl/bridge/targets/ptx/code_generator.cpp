@@ -4,6 +4,7 @@
 #include "bridge/passes/workarounds/workarounds.h"
 #include "bridge/targets/ptx/ptx.h"
 
+#include <llvm/Analysis/LoopPass.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -50,7 +51,9 @@ constexpr StringLiteral needless[] = {"slsr",
 constexpr StringLiteral expandsAtomics = "atomic-expand";
 constexpr StringLiteral makesVectors = "load-store-vectorizer";
 constexpr StringLiteral reducesStrength = "loop-reduce";
-constexpr StringLiteral hooked[] = {expandsAtomics, reducesStrength, makesVectors};
+// This runs three times. The first two clean up after passes that we leave out.
+constexpr StringLiteral mergesValues = "early-cse";
+constexpr StringLiteral hooked[] = {mergesValues, expandsAtomics, reducesStrength, makesVectors};
 
 bool isBarrier(const Instruction &instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
@@ -76,8 +79,8 @@ bool copiesTiles(Function &function) {
   });
 }
 
-// Lets us leave a pass out for one function. After a cancel, code generation skips every pass that
-// it can do without.
+// Lets us leave a pass out for one function or loop. After a cancel, code generation skips every
+// pass that it can do without.
 class Gate : public OptPassGate {
 public:
   Gate(const cj_bridge_job &job, LLVMContext &context)
@@ -111,6 +114,27 @@ private:
   std::function<void(Function &)> work;
 };
 
+// Runs just before another pass on each loop. It asks for the same analyses, because otherwise LLVM
+// would run it on all loops first.
+class BeforeEachLoop : public LoopPass {
+public:
+  BeforeEachLoop(const Pass &other, std::function<void(Loop &)> work)
+      : LoopPass(id), other(other), work(std::move(work)) {}
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    other.getAnalysisUsage(usage);
+    usage.setPreservesAll();
+  }
+  bool runOnLoop(Loop *loop, LPPassManager &) override {
+    work(*loop);
+    return false;
+  }
+
+private:
+  static inline char id;
+  const Pass &other;
+  std::function<void(Loop &)> work;
+};
+
 // LLVM has no switch to leave out a pass that the code generator asks for, or to add one.
 class CodePasses : public legacy::PassManager {
 public:
@@ -124,11 +148,17 @@ public:
   void add(Pass *pass) override {
     const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
     StringRef name = requested.emplace_back(info ? info->getPassArgument() : "");
-    if (name == reducesStrength)
-      addOwn([this](Function &function) { gateClosed = copiesTiles(function); });
+    if (name == reducesStrength) {
+      addOwn([this](Function &function) { inTiledKernel = copiesTiles(function); });
+      // A loop with an unknown stride often makes too few trips to repay setting up new counters.
+      legacy::PassManager::add(new BeforeEachLoop(*pass, [this](Loop &loop) {
+        gateClosed = inTiledKernel || getBooleanLoopAttribute(&loop, splitLoop);
+      }));
+    }
     if (name == makesVectors)
       addOwn([this](Function &function) { CJ_RUN(job, separateViews, function); });
-    if (is_contained(needless, name)) delete pass;
+    bool comesTooEarly = name == mergesValues && !is_contained(requested, reducesStrength);
+    if (comesTooEarly || is_contained(needless, name)) delete pass;
     else legacy::PassManager::add(pass);
     if (name == reducesStrength) addOwn([this](Function &) { gateClosed = false; });
     // The expansion of atomics makes new arithmetic.
@@ -147,6 +177,7 @@ private:
 
   const cj_bridge_job &job;
   bool &gateClosed;
+  bool inTiledKernel = false;
 };
 
 } // namespace

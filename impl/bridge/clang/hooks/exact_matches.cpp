@@ -1,12 +1,14 @@
 // For an operator on a class with conversion functions, Clang weighs every built-in operator
-// through every conversion. That takes milliseconds for a class like `half`.
+// through every conversion. For a copy, it does so with every constructor. That takes milliseconds
+// for a class like `half`.
 //
-// A candidate that needs a conversion function cannot beat one that takes both operands exactly as
-// they are. So if there is such an operator, we hide the conversion functions of the operands while
+// A candidate that needs a conversion function cannot beat one that takes its operands exactly as
+// they are. So if there is such a candidate, we hide the conversion functions of the operands while
 // Clang chooses. An ambiguity that this could hide is an error in any case.
 #include "bridge/clang/hooks/wrap.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Sema/Initialization.h>
 #include <clang/Sema/Overload.h>
 #include <clang/Sema/Sema.h>
 
@@ -21,7 +23,7 @@ using Conversions = llvm::iterator_range<CXXRecordDecl::conversion_iterator>;
 constexpr ptrdiff_t manyConversions = 2;
 
 // A template that is instantiated or deduced meanwhile must see all conversions, so they are hidden
-// only at the depth of instantiation at which the operator is.
+// only at the depth of instantiation at which the choice is made.
 class Hiding {
 public:
   explicit Hiding(const Sema &sema)
@@ -67,6 +69,17 @@ bool hasExactOperator(Sema &sema, SourceLocation at, OverloadedOperatorKind kind
          llvm::all_of(best->Conversions, isExact);
 }
 
+// The implicit copy constructor then takes the value exactly. It is a candidate even if it is
+// deleted.
+bool isPlainCopy(const InitializedEntity &entity, const Expr *value) {
+  if (!value || !isPlain(value) || !hasManyConversions(value)) return false;
+  const CXXRecordDecl *record = value->getType()->getAsCXXRecordDecl();
+  return declaresSameEntity(record, entity.getType()->getAsCXXRecordDecl()) &&
+         !value->getType().isVolatileQualified() && !value->getType().hasAddressSpace() &&
+         !record->hasUserDeclaredCopyConstructor() &&
+         record->implicitCopyConstructorHasConstParam();
+}
+
 } // namespace
 
 WRAP(Conversions, visibleConversions, "_ZNK5clang13CXXRecordDecl29getVisibleConversionFunctionsEv",
@@ -96,6 +109,26 @@ WRAP(ExprResult, overloadedOperator,
       return build();
   }
   return build();
+}
+
+WRAP(void, initialization,
+     "_ZN5clang22InitializationSequenceC1ERNS_4SemaERKNS_17InitializedEntityERKNS_"
+     "18InitializationKindEN4llvm15MutableArrayRefIPNS_4ExprEEEbb",
+     InitializationSequence *sequence, Sema &sema, const InitializedEntity &entity,
+     const InitializationKind &kind, MultiExprArg values, bool inList, bool needsAvailable) {
+  std::optional<Hiding> hiding;
+  if (values.size() == 1 && isPlainCopy(entity, values[0])) hiding.emplace(sema);
+  real_initialization(sequence, sema, entity, kind, values, inList, needsAvailable);
+}
+
+WRAP(ExprResult, copyInitialization,
+     "_ZN5clang4Sema25PerformCopyInitializationERKNS_17InitializedEntityENS_14SourceLocationENS_"
+     "12ActionResultIPNS_4ExprELb1EEEbb",
+     Sema *sema, const InitializedEntity &entity, SourceLocation at, ExprResult value, bool inList,
+     bool mayBeExplicit) {
+  std::optional<Hiding> hiding;
+  if (value.isUsable() && isPlainCopy(entity, value.get())) hiding.emplace(*sema);
+  return real_copyInitialization(sema, entity, at, value, inList, mayBeExplicit);
 }
 
 } // namespace cj
