@@ -68,9 +68,6 @@ inline unsigned copiesForStride(const llvm::Loop &loop, llvm::ScalarEvolution &e
   return copies;
 }
 
-// unroll_strided_loops.cpp gives this attribute to both of the loops that it leaves.
-constexpr char splitLoop[] = "cudajit.loop.split";
-
 } // namespace cj
 
 #endif

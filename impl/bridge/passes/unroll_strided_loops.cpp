@@ -100,11 +100,7 @@ public:
     builder.SetInsertPoint(last);
     builder.SetCurrentDebugLocation(latch->getTerminator()->getDebugLoc());
     Value *counter = inLastCopy(plan.counter);
-    addStringMetadataToLoop(plan.loop, splitLoop, 1);
-    builder.CreateCondBr(isFarFromBound(counter, margin), first, after)
-        ->setMetadata(
-            LLVMContext::MD_loop,
-            makePostTransformationMetadata(header->getContext(), plan.loop->getLoopID(), {}, {}));
+    builder.CreateCondBr(isFarFromBound(counter, margin), first, after);
     builder.SetInsertPoint(after);
     builder.CreateCondBr(builder.CreateICmp(plan.goesOn, counter, plan.bound), header, exit);
     for (auto [phi, copy] : zip(header->phis(), first->phis())) {

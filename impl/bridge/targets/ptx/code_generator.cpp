@@ -79,6 +79,17 @@ bool copiesTiles(Function &function) {
   });
 }
 
+// A loop without such a counter usually strides by the size of the block or the grid. It often
+// makes too few trips to repay the counters that strength reduction would set up.
+bool hasConstantStride(const Loop &loop, ScalarEvolution &evolution) {
+  return any_of(loop.getHeader()->phis(), [&](PHINode &phi) {
+    const auto *values = evolution.isSCEVable(phi.getType())
+                             ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi))
+                             : nullptr;
+    return values && isa<SCEVConstant>(values->getStepRecurrence(evolution));
+  });
+}
+
 // Lets us leave a pass out for one function or loop. After a cancel, code generation skips every
 // pass that it can do without.
 class Gate : public OptPassGate {
@@ -118,21 +129,21 @@ private:
 // would run it on all loops first.
 class BeforeEachLoop : public LoopPass {
 public:
-  BeforeEachLoop(const Pass &other, std::function<void(Loop &)> work)
+  BeforeEachLoop(const Pass &other, std::function<void(Loop &, ScalarEvolution &)> work)
       : LoopPass(id), other(other), work(std::move(work)) {}
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     other.getAnalysisUsage(usage);
     usage.setPreservesAll();
   }
   bool runOnLoop(Loop *loop, LPPassManager &) override {
-    work(*loop);
+    work(*loop, getAnalysis<ScalarEvolutionWrapperPass>().getSE());
     return false;
   }
 
 private:
   static inline char id;
   const Pass &other;
-  std::function<void(Loop &)> work;
+  std::function<void(Loop &, ScalarEvolution &)> work;
 };
 
 // LLVM has no switch to leave out a pass that the code generator asks for, or to add one.
@@ -150,10 +161,10 @@ public:
     StringRef name = requested.emplace_back(info ? info->getPassArgument() : "");
     if (name == reducesStrength) {
       addOwn([this](Function &function) { inTiledKernel = copiesTiles(function); });
-      // A loop with an unknown stride often makes too few trips to repay setting up new counters.
-      legacy::PassManager::add(new BeforeEachLoop(*pass, [this](Loop &loop) {
-        gateClosed = inTiledKernel || getBooleanLoopAttribute(&loop, splitLoop);
-      }));
+      legacy::PassManager::add(
+          new BeforeEachLoop(*pass, [this](Loop &loop, ScalarEvolution &evolution) {
+            gateClosed = inTiledKernel || !hasConstantStride(loop, evolution);
+          }));
     }
     if (name == makesVectors)
       addOwn([this](Function &function) { CJ_RUN(job, separateViews, function); });
