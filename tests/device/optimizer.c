@@ -1,6 +1,8 @@
 // Code at the edges of what the optimiser assumes.
 #include "device.h"
 
+#include <math.h>
+
 // Runs the kernel k(int *data, int *same) of one warp on 0, 1, 2, ..., and gives the data back.
 static const int *after(const char *source) {
   int data[128];
@@ -324,5 +326,59 @@ DEVICE_TEST(optimizer_calls_a_large_formula_instead_of_copying_it) {
       sum = sum / 2 + (chosen < 200 ? (x ^ (7 * chosen + 1)) * x + (x >> chosen % 5) : -x);
     }
     CHECK_EQUAL(got[t], sum);
+  }
+}
+
+// Each number is given as a half and as a bfloat16. Only their order matters for the fourth, which
+// is the smallest denormal of each type.
+static const struct {
+  float value;
+  uint16_t bits[2];
+} edges[] = {{0, {0, 0}},
+             {-0.0F, {0x8000, 0x8000}},
+             {-2, {0xc000, 0xc000}},
+             {1e-9F, {1, 1}},
+             {1, {0x3c00, 0x3f80}},
+             {INFINITY, {0x7c00, 0x7f80}},
+             {-INFINITY, {0xfc00, 0xff80}},
+             {NAN, {0x7fff, 0x7fff}}};
+
+DEVICE_TEST(optimizer_compares_both_halves_of_a_pair) {
+  enum { EDGES = COUNT(edges), PAIRS = EDGES * EDGES, TESTS = 12 };
+  static const char *const names[TESTS] = {"eq",  "ne",  "lt",  "le",  "gt",  "ge",
+                                           "equ", "neu", "ltu", "leu", "gtu", "geu"};
+  const char *calls = "";
+  for (int i = 0; i < TESTS; i++)
+    calls = format("%s *out++ = __h%s2_mask(a, b); *(T *)out++ = __h%s2(a, b);", calls, names[i],
+                   names[i]);
+  for (int type = 0; type < 2; type++) {
+    // The high halves are the low halves with the operands swapped.
+    unsigned in[2 * PAIRS];
+    for (size_t i = 0; i < PAIRS; i++) {
+      unsigned a = edges[i / EDGES].bits[type], b = edges[i % EDGES].bits[type];
+      in[2 * i] = a | b << 16, in[2 * i + 1] = b | a << 16;
+    }
+    cudajit_module *module = load_source(
+        format(
+            "#include <cuda_bf16.h>\nusing T = %s; __global__ void k(unsigned *out, T *in) {"
+            "T a = in[2 * threadIdx.x], b = in[2 * threadIdx.x + 1]; out += 24 * threadIdx.x; %s }",
+            type ? "nv_bfloat162" : "half2", calls),
+        LIST("--ftz=true"), NULL);
+    const size_t size = sizeof(uint16_t[PAIRS][TESTS][4]);
+    void *out = poisoned(size);
+    OK(cudajit_launch(kernel_of(module, "k"), LINE(1, PAIRS),
+                      ARGS(POINTER(out), POINTER(to_device(in, sizeof in)))));
+    const uint16_t (*got)[TESTS][4] = from_device(out, size);
+    for (int i = 0; i < PAIRS; i++)
+      for (int high = 0; high < 2; high++) {
+        float a = edges[high ? i % EDGES : i / EDGES].value,
+              b = edges[high ? i / EDGES : i % EDGES].value;
+        const bool ordered[] = {a == b, islessgreater(a, b), a<b, a <= b, a> b, a >= b};
+        for (int test = 0; test < TESTS; test++) {
+          bool holds = ordered[test % 6] || (test >= 6 && isunordered(a, b));
+          CHECK_EQUAL(got[i][test][high], holds ? 0xffff : 0);
+          CHECK_EQUAL(got[i][test][2 + high], holds ? edges[4].bits[type] : 0);
+        }
+      }
   }
 }

@@ -294,11 +294,21 @@ TEST(ptx_does_not_depend_on_earlier_compiles) {
   }
 }
 
-TEST(optimizer_unrolls_only_the_inner_loop_of_an_unknown_nest) {
+TEST(optimizer_leaves_a_nest_of_unknown_size_to_the_assembler) {
   const char *ptx = ptx_of("__global__ void k(float *p, int n) { float sum = 0;\n"
                            "#pragma unroll\n for (int y = 0; y < n; y++)\n"
                            "#pragma unroll\n for (int x = 0; x < n; x++) sum += p[y * 64 + x];"
                            "*p = sum; }",
                            NULL);
-  CHECK_EQUAL(count_in(ptx, "ld.global"), 5);
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 1);
+  CHECK(!strstr(ptx, "nounroll"));
+}
+
+TEST(optimizer_compares_a_pair_with_one_instruction) {
+  const char *ptx = ptx_of("#include <cuda_bf16.h>\n"
+                           "__global__ void k(half2 *p, nv_bfloat162 *q, unsigned *mask) {"
+                           "  *p = __hgt2(p[1], p[2]); *mask = __hequ2_mask(q[1], q[2]); }",
+                           LIST("-arch=sm_90"));
+  CHECK(strstr(ptx, "set.gt.u32.f16x2") && strstr(ptx, "set.equ.u32.bf16x2") &&
+        !strstr(ptx, "selp"));
 }

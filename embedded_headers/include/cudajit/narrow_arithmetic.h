@@ -73,17 +73,19 @@ __CUDAJIT_INLINE __CUDAJIT_TWO __hcmadd __CUDAJIT_3(__CUDAJIT_TWO) {
                        __hfma(__a.y, __b.x, __hfma(__a.x, __b.y, __c.y)));
 }
 
-// A comparison whose name ends in u is also true when an operand is a NaN.
+// A comparison whose name ends in u is also true when an operand is a NaN. On pairs, the same
+// expression gives a mask.
 #define __CUDAJIT_COMPARISON(name, ...)                                                            \
   __CUDAJIT_INLINE bool __h##name __CUDAJIT_2(__CUDAJIT_ONE) { return __VA_ARGS__; }               \
   __CUDAJIT_INLINE bool __hb##name##2 __CUDAJIT_2(__CUDAJIT_TWO) {                                 \
     return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y);                                     \
   }                                                                                                \
-  __CUDAJIT_INLINE __CUDAJIT_TWO __h##name##2 __CUDAJIT_2(__CUDAJIT_TWO) {                         \
-    return __CUDAJIT_NAME(__floats2, 2_rn)(__h##name(__a.x, __b.x), __h##name(__a.y, __b.y));      \
-  }                                                                                                \
   __CUDAJIT_INLINE unsigned __h##name##2_mask __CUDAJIT_2(__CUDAJIT_TWO) {                         \
-    return (__h##name(__a.x, __b.x) ? 0xffffU : 0) | (__h##name(__a.y, __b.y) ? 0xffff0000U : 0);  \
+    return __builtin_bit_cast(unsigned, (__VA_ARGS__));                                            \
+  }                                                                                                \
+  __CUDAJIT_INLINE __CUDAJIT_TWO __h##name##2 __CUDAJIT_2(__CUDAJIT_TWO) {                         \
+    return __builtin_bit_cast(__CUDAJIT_TWO,                                                       \
+                              (__VA_ARGS__) & __builtin_bit_cast(short, __CUDAJIT_VALUE(1)));      \
   }
 #define __CUDAJIT_ORDER(name, op, opposite)                                                        \
   __CUDAJIT_COMPARISON(name, __CUDAJIT_A op __CUDAJIT_B)                                           \
@@ -94,8 +96,8 @@ __CUDAJIT_ORDER(gt, >, <=)
 __CUDAJIT_ORDER(ge, >=, <)
 __CUDAJIT_COMPARISON(eq, __CUDAJIT_A == __CUDAJIT_B)
 __CUDAJIT_COMPARISON(neu, __CUDAJIT_A != __CUDAJIT_B)
-__CUDAJIT_COMPARISON(ne, __hlt(__a, __b) || __hgt(__a, __b))
-__CUDAJIT_COMPARISON(equ, !__hne(__a, __b))
+__CUDAJIT_COMPARISON(ne, __CUDAJIT_A<__CUDAJIT_B || __CUDAJIT_A> __CUDAJIT_B)
+__CUDAJIT_COMPARISON(equ, !(__CUDAJIT_A < __CUDAJIT_B || __CUDAJIT_A > __CUDAJIT_B))
 
 __CUDAJIT_INLINE bool __hisnan(__CUDAJIT_ONE __a) { return __hneu(__a, __a); }
 __CUDAJIT_INLINE __CUDAJIT_TWO __hisnan2(__CUDAJIT_TWO __a) { return __hneu2(__a, __a); }

@@ -103,6 +103,7 @@ void avoidJumpTables(llvm::Function &function);
 void keepDivisionsNarrow(llvm::Function &function);
 void keepJoinedConditions(llvm::Function &function);
 void useReciprocals(llvm::Function &function);
+void comparePairs(llvm::Function &function, unsigned sm);
 void convertPairs(llvm::Function &function, unsigned sm);
 void hoistAboveWgmmaFence(llvm::Function &function);
 void freeWgmmaRegisters(llvm::Function &kernel);

@@ -24,7 +24,8 @@ unsigned copiesForKnownTrips(const Loop &loop, unsigned trips) {
   return std::max(1U, bit_floor(most));
 }
 
-// Whether the loop has `#pragma unroll` without a number, but no known trip count.
+// Whether the loop has `#pragma unroll` without a number, but no known trip count. CUDA
+// promises nothing then. LLVM would make eight copies, and many such loops make fewer trips.
 bool asksInVain(const Loop &loop, ScalarEvolution &evolution) {
   return getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") &&
          !evolution.getSmallConstantTripCount(&loop);
@@ -33,14 +34,9 @@ bool asksInVain(const Loop &loop, ScalarEvolution &evolution) {
 // The assembler cannot see a known trip count, because LLVM's code generator replaces the counter
 // with an offset.
 unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
-  if (!loop.isInnermost()) return 1;
+  if (!mayUnrollPartly(loop)) return 1;
   unsigned known = evolution.getSmallConstantTripCount(&loop);
-  // LLVM would make eight copies, and many such loops have fewer trips than that.
-  if (asksInVain(loop, evolution) && mostCopies * sizeOf(loop) <= largestInnerLoop &&
-      !anyInstruction(loop, mustNotBeCopied))
-    return mostCopies;
-  if (known && mayUnrollPartly(loop) && anyInstruction(loop, IsaPred<LoadInst>))
-    return copiesForKnownTrips(loop, known);
+  if (known && anyInstruction(loop, IsaPred<LoadInst>)) return copiesForKnownTrips(loop, known);
   unsigned copies = copiesForStride(loop, evolution);
   return copies > 1 && dividesByVariable(evolution.getBackedgeTakenCount(&loop)) ? 1 : copies;
 }
@@ -51,7 +47,7 @@ PreservedAnalyses UnrollInnerLoops::run(Function &function, FunctionAnalysisMana
   auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   SmallVector<WeakVH> headers;
   for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
-    if (!loop->isInnermost() && asksInVain(*loop, evolution)) dropHints(*loop);
+    if (asksInVain(*loop, evolution)) dropHints(*loop);
     unsigned copies = copiesFor(*loop, evolution);
     if (copies == 1) continue;
     addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
