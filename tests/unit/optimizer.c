@@ -261,6 +261,19 @@ TEST(optimizer_unrolls_a_strided_loop_without_dividing) {
   CHECK(!strstr(ptx, "div."));
 }
 
+TEST(optimizer_also_unrolls_strided_loops_that_fall_or_move_a_pointer) {
+  for (const char *const *loop =
+           LIST("for (int i = n; i >= 0; i -= (int)blockDim.x) sum += p[i];",
+                "for (float *at = p; at < end; at += blockDim.x) sum += *at;");
+       *loop; loop++)
+    CHECK_EQUAL(count_in(ptx_of(format("__global__ void k(float *p, float *end, int n) { float sum "
+                                       "= 0; %s *p = sum; }",
+                                       *loop),
+                                NULL),
+                         "ld.global"),
+                5);
+}
+
 TEST(optimizer_shares_an_address_between_branches) {
   const char *ptx = ptx_of(
       "__constant__ float on[8]; extern __shared__ float tile[];"

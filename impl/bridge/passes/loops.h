@@ -68,6 +68,9 @@ inline unsigned copiesForStride(const llvm::Loop &loop, llvm::ScalarEvolution &e
   return copies;
 }
 
+// Whether unroll_strided_loops.cpp takes a loop for which copiesForStride asks for copies.
+bool suitsStridedUnrolling(llvm::Loop &loop, llvm::ScalarEvolution &evolution);
+
 } // namespace cj
 
 #endif

@@ -1,6 +1,6 @@
 // Partly unrolls the loops that have a pragma for it, and those that gain from having several loads
 // in flight. The pass only chooses the factor; LLVM's unroller does the work, and decides whether
-// it is legal. Loops whose trip count needs a division are left to unroll_strided_loops.cpp.
+// it is legal. Most loops whose trip count needs a division are left to unroll_strided_loops.cpp.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 
@@ -38,7 +38,7 @@ unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
   unsigned known = evolution.getSmallConstantTripCount(&loop);
   if (known && anyInstruction(loop, IsaPred<LoadInst>)) return copiesForKnownTrips(loop, known);
   unsigned copies = copiesForStride(loop, evolution);
-  return copies > 1 && dividesByVariable(evolution.getBackedgeTakenCount(&loop)) ? 1 : copies;
+  return copies > 1 && suitsStridedUnrolling(loop, evolution) ? 1 : copies;
 }
 
 } // namespace

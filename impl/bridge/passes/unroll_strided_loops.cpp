@@ -52,10 +52,11 @@ Value *findOnEntry(const Loop &loop, const Value &counter, const SCEV &wanted,
   return nullptr;
 }
 
-std::optional<Plan> planFor(Loop &loop, unsigned copies, ScalarEvolution &evolution) {
+// Returns a plan without `before` and `stride` if the loop counts an integer up to a bound.
+std::optional<Plan> readExitTest(Loop &loop, unsigned copies) {
   ICmpInst *test = loop.getLatchCmpInst();
-  if (!test || !loop.isLoopSimplifyForm() || loop.getExitingBlock() != loop.getLoopLatch() ||
-      !loop.isSafeToClone() || !test->getOperand(0)->getType()->isIntegerTy())
+  if (!test || loop.getExitingBlock() != loop.getLoopLatch() ||
+      !test->getOperand(0)->getType()->isIntegerTy())
     return {};
   Plan plan{&loop, copies, test->getPredicate(), test->getOperand(0), test->getOperand(1), {}, {}};
   if (loop.getLoopLatch()->getTerminator()->getSuccessor(0) != loop.getHeader())
@@ -64,11 +65,18 @@ std::optional<Plan> planFor(Loop &loop, unsigned copies, ScalarEvolution &evolut
     std::swap(plan.counter, plan.bound);
     plan.goesOn = CmpInst::getSwappedPredicate(plan.goesOn);
   }
-  const auto *values = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(plan.counter));
-  if (!values || values->getLoop() != &loop || !values->isAffine() ||
-      !loop.isLoopInvariant(plan.bound) ||
+  if (!loop.isLoopInvariant(plan.bound) ||
       !(ICmpInst::isLT(plan.goesOn) || ICmpInst::isLE(plan.goesOn)))
     return {};
+  return plan;
+}
+
+std::optional<Plan> planFor(Loop &loop, unsigned copies, ScalarEvolution &evolution) {
+  std::optional<Plan> read = readExitTest(loop, copies);
+  if (!read || !loop.isLoopSimplifyForm() || !loop.isSafeToClone()) return {};
+  Plan &plan = *read;
+  const auto *values = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(plan.counter));
+  if (!values || values->getLoop() != &loop || !values->isAffine()) return {};
   const SCEV *stride = values->getStepRecurrence(evolution);
   const SCEV *before = evolution.getMinusSCEV(values->getStart(), stride);
   Instruction *place = loop.getLoopPreheader()->getTerminator();
@@ -183,6 +191,10 @@ private:
 
 } // namespace
 
+bool suitsStridedUnrolling(Loop &loop, ScalarEvolution &evolution) {
+  return dividesByVariable(evolution.getBackedgeTakenCount(&loop)) && readExitTest(loop, 1);
+}
+
 PreservedAnalyses UnrollStridedLoops::run(Function &function, FunctionAnalysisManager &analyses) {
   auto &loops = analyses.getResult<LoopAnalysis>(function);
   auto &tree = analyses.getResult<DominatorTreeAnalysis>(function);
@@ -190,7 +202,7 @@ PreservedAnalyses UnrollStridedLoops::run(Function &function, FunctionAnalysisMa
   SmallVector<std::pair<Loop *, unsigned>> chosen;
   for (Loop *loop : loops.getLoopsInPreorder())
     if (unsigned copies = copiesForStride(*loop, evolution);
-        copies > 1 && dividesByVariable(evolution.getBackedgeTakenCount(loop)))
+        copies > 1 && suitsStridedUnrolling(*loop, evolution))
       chosen.emplace_back(loop, copies);
   if (chosen.empty()) return PreservedAnalyses::all();
   // Every value that leaves a loop then does so through a phi in its exit.
