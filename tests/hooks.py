@@ -17,7 +17,13 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 # These hooks must change nothing but the time, so their tests must also pass without them.
-ONLY_FASTER = {"hook_overloaded_operator", "hook_visible_conversions", "hook_parsed_name", "hook_initialization", "hook_copy_initialization"}
+ONLY_FASTER = {
+    "hook_overloaded_operator",
+    "hook_visible_conversions",
+    "hook_parsed_name",
+    "hook_initialization",
+    "hook_copy_initialization",
+}
 # Only the command compiles the host's side of a program, so these hooks are tested with a source for it.
 ON_THE_HOST = {"hook_builtin_function": "float root(float x) { return rsqrtf(x); }"}
 X86_JUMP = b"\xe9"

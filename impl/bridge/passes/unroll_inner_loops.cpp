@@ -17,8 +17,8 @@ constexpr unsigned mostCopiesOfKnownTrips = 16;
 
 // Prefers a factor that divides the trip count, so that no copy needs an exit of its own.
 unsigned copiesForKnownTrips(const Loop &loop, unsigned trips) {
-  auto most = static_cast<unsigned>(
-      std::min<size_t>({mostCopiesOfKnownTrips, largestInnerLoop / sizeOf(loop), trips / 2}));
+  auto most = static_cast<unsigned>(std::min<size_t>(
+      {mostCopiesOfKnownTrips, largestInnerLoop / std::max<size_t>(sizeOf(loop), 1), trips / 2}));
   for (unsigned copies = most; 2 * copies > most; copies--)
     if (trips % copies == 0) return copies;
   return std::max(1U, bit_floor(most));

@@ -119,7 +119,8 @@ public:
     for (PHINode &phi : exit->phis())
       phi.addIncoming(inLastCopy(phi.getIncomingValueForBlock(latch)), after);
     preheader->getTerminator()->eraseFromParent();
-    BranchInst::Create(first, header, entersCopy, preheader);
+    builder.SetInsertPoint(preheader);
+    builder.CreateCondBr(entersCopy, first, header);
     // The assembler gains nothing by unrolling the few trips that are left.
     plan.loop->setLoopAlreadyUnrolled();
   }
