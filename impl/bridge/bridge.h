@@ -64,6 +64,9 @@ typedef struct {
   void (*hint)(void *context, uint64_t hint);
   // Reports an identifier that a precompiled top may depend on, or CJ_PLACE_WORD.
   void (*word)(void *context, const char *word, size_t size);
+  // Reports that Clang begins to parse a header of this size. `offset` lies in the source's
+  // #include that led to it, or 0 for the option --pre-include.
+  void (*inclusion)(void *context, uint32_t offset, size_t size);
   // Reports that the source used __TIME__ or __DATE__.
   void (*time)(void *context);
 } cj_bridge_host;

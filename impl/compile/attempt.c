@@ -113,7 +113,7 @@ static cudajit_error *read_once(cj_attempt *attempt, cj_reuse *reuse, bool *agai
   int failure = run_bridge(attempt, reuse, &findings);
   cudajit_error *error = cj_findings_end(&findings, failure, program);
   attempt->saw_the_time |= findings.saw_the_time;
-  if (!error) cj_reuse_remember(reuse, findings.header_bytes);
+  if (!error) cj_reuse_remember(reuse);
 
   const size_t known = attempt->hints.size;
   for (size_t i = 0; i < reported.size / sizeof(uint64_t); i++)

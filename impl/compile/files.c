@@ -21,7 +21,6 @@ struct cj_file {
   uint64_t device, number;
   cj_buffer text;
   const cudajit_header *waiting; // a header of the descriptor that was not opened yet
-  bool retraced;
   bool has_digest;
   cj_digest digest;
   char name[];
@@ -227,12 +226,6 @@ static cj_file *with_id(const cj_files *files, uint64_t id) {
   return known;
 }
 
-bool cj_files_is_new_header(const cj_files *files, const cj_bridge_file *file) {
-  const cj_file *known = with_id(files, file->id);
-  return !(known && known->retraced) && file->id != source_id && file->id != source_id - 1 &&
-         !after(file->name, CJ_EMBEDDED "baked/", strlen(CJ_EMBEDDED "baked/"));
-}
-
 bool cj_files_is_on_disk(const cj_files *files, uint64_t id) {
   const cj_file *known = with_id(files, id);
   return known && known->origin == ON_DISK;
@@ -352,8 +345,6 @@ bool cj_files_retrace(cj_files *files, const char *trail, size_t size) {
     cj_bridge_file file = {0};
     cj_digest digest = digest_of(files, cj_files_open(files, path, &file), &file);
     if (memcmp(&digest, trail + at, sizeof digest) != 0) return false;
-    cj_file *known = file.name ? with_id(files, file.id) : NULL;
-    if (known) known->retraced = true;
     at += sizeof digest + strlen(path) + 1;
   }
   return true;

@@ -49,9 +49,6 @@ typedef struct {
 
 // Returns 0 or an errno value.
 int cj_files_open(cj_files *files, const char *path, cj_bridge_file *file);
-// Whether a file is the text of a header, and not the source, something precompiled, or a header
-// that cj_files_retrace has checked for a precompiled top.
-bool cj_files_is_new_header(const cj_files *files, const cj_bridge_file *file);
 bool cj_files_is_on_disk(const cj_files *files, uint64_t id);
 // Requests the paths of a trail again, and returns whether all get the same answers.
 bool cj_files_retrace(cj_files *files, const char *trail, size_t size);

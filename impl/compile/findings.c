@@ -12,11 +12,14 @@
 enum { LOG_MEBIBYTES = 1, LONG_LOG_MEBIBYTES = 64, MAX_ENTRY_SIZE = 64 << 10 };
 
 static int on_open(void *context, const char *path, cj_bridge_file *file) {
+  return cj_files_open(&((cj_findings *)context)->files, path, file);
+}
+
+static void on_inclusion(void *context, uint32_t offset, size_t size) {
   cj_findings *findings = context;
-  int failure = cj_files_open(&findings->files, path, file);
-  if (!failure && cj_files_is_new_header(&findings->files, file))
-    findings->header_bytes += file->size;
-  return failure;
+  findings->header_bytes += size;
+  if (findings->inclusions)
+    cj_buffer_append(findings->inclusions, &(cj_inclusion){offset, size}, sizeof(cj_inclusion));
 }
 
 bool cj_findings_gave_way(const cj_findings *findings) {
@@ -138,6 +141,7 @@ cj_bridge_job cj_findings_job(cj_findings *findings) {
                                   .shortcut = on_shortcut,
                                   .hint = on_hint,
                                   .word = on_word,
+                                  .inclusion = on_inclusion,
                                   .time = on_time},
                          .target = findings->target,
                          .verify = verify && strcmp(verify, "1") == 0};

@@ -5,6 +5,11 @@
 #include "compile/files.h"
 #include "target/target.h"
 
+// A header that was parsed, as cj_bridge_host describes it.
+typedef struct {
+  size_t offset, size;
+} cj_inclusion;
+
 typedef struct {
   cj_files files;
   cj_target target;
@@ -14,7 +19,8 @@ typedef struct {
   bool long_log;
   cj_buffer *hints; // if this is set, each new hint is appended to it
   cj_buffer *words; // if this is set, the hash of each word that the bridge reports is appended
-  // If this is not 0, the reading is cancelled once it has opened more text of headers than this.
+  cj_buffer *inclusions; // if this is set, a cj_inclusion is appended for each header
+  // If this is not 0, the reading is cancelled once it has met more text of headers than this.
   uint64_t most_header_bytes;
   uint64_t header_bytes;
   cj_buffer records; // the program's saved form so far

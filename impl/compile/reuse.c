@@ -14,7 +14,8 @@ enum {
   LEAST_GAIN_IN_SOURCE = 12 << 10,
   // A compile that meets this much text in headers starts again, to precompile it for the disk.
   LARGE_HEADERS = 128 << 10,
-  // We remember a cut in code only this far from the one before it.
+  // We remember a cut only if it saves this much more text than the one before it. A top without
+  // a small header at its end fits more sources.
   CUT_DISTANCE = 2 << 10,
   MOST_ROUNDS = 32
 };
@@ -96,6 +97,7 @@ static void let_go(cj_reuse *reuse) {
   reuse->cut = 0;
   cj_buffer_free(&reuse->rest);
   cj_buffer_free(&reuse->anchors);
+  cj_buffer_free(&reuse->inclusions);
 }
 
 void cj_reuse_end(cj_reuse *reuse) {
@@ -219,6 +221,7 @@ static void prepare_reading(cj_reuse *reuse, const cj_attempt *attempt, cj_findi
 void cj_reuse_choose(cj_reuse *reuse, cj_attempt *attempt, cj_findings *findings) {
   let_go(reuse);
   if (!reuse->keys || attempt->options.no_reuse) return;
+  findings->inclusions = &reuse->inclusions;
   bool made = false;
   for (size_t cut = reuse->top.count + 1; cut--;) {
     if (!may_cut(reuse, cut) ||
@@ -246,21 +249,24 @@ void cj_reuse_describe(const cj_reuse *reuse, cj_strings *flags, cj_bridge_top *
                          .anchor_count = reuse->anchors.size / sizeof *top->anchors};
 }
 
-void cj_reuse_remember(cj_reuse *reuse, uint64_t header_bytes) {
+void cj_reuse_remember(cj_reuse *reuse) {
   if (!reuse->keys) return;
   const cj_top *top = &reuse->top;
-  // We do not know which #include brought how much text, so each is credited with all of it.
-  bool included = !reuse->item && has_pre_include(top->options);
+  const cj_inclusion *inclusions = (const void *)reuse->inclusions.data;
+  const size_t count = reuse->inclusions.size / sizeof *inclusions;
   const size_t start = reuse->cut ? top->pieces[reuse->cut - 1].end : 0;
-  for (size_t cut = reuse->item ? reuse->cut + 1 : 0, last = start; cut <= top->count; cut++) {
+  size_t seen = 0;
+  size_t headers = 0;
+  size_t last_headers = 0;
+  size_t last_end = start;
+  for (size_t cut = reuse->item ? reuse->cut + 1 : 0; cut <= top->count; cut++) {
     const size_t end = cut ? top->pieces[cut - 1].end : 0;
-    included |= cut && top->pieces[cut - 1].kind == CJ_PIECE_INCLUDE;
-    const bool has_large_header = included && header_bytes >= LEAST_GAIN;
-    if (!may_cut(reuse, cut) ||
-        !(has_large_header || (end - start >= LEAST_GAIN_IN_SOURCE && end - last >= CUT_DISTANCE)))
-      continue;
+    while (seen < count && inclusions[seen].offset <= end) headers += inclusions[seen++].size;
+    const bool saves_headers = headers >= LEAST_GAIN && headers - last_headers >= CUT_DISTANCE;
+    const bool saves_code = end - start >= LEAST_GAIN_IN_SOURCE && end - last_end >= CUT_DISTANCE;
+    if (!may_cut(reuse, cut) || !(saves_headers || saves_code)) continue;
     cj_note_add(&reuse->note, &reuse->keys[cut]);
-    included &= cut && top->pieces[cut - 1].conditionals;
-    last = end;
+    last_headers = headers;
+    last_end = end;
   }
 }

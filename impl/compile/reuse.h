@@ -23,6 +23,7 @@ typedef struct {
   cj_preamble preamble;
   size_t cut;
   cj_buffer rest, anchors;
+  cj_buffer inclusions; // the reading fills this in
 } cj_reuse;
 
 // `reuse` must be zeroed. Without memory, nothing is reused.
@@ -34,7 +35,7 @@ void cj_reuse_end(cj_reuse *reuse);
 void cj_reuse_choose(cj_reuse *reuse, cj_attempt *attempt, cj_findings *findings);
 // Adds what the bridge must know of that preamble.
 void cj_reuse_describe(const cj_reuse *reuse, cj_strings *flags, cj_bridge_top *top);
-// Call this after a successful compile, with the size of the headers that it parsed.
-void cj_reuse_remember(cj_reuse *reuse, uint64_t header_bytes);
+// Call this after a successful compile, to note the tops that would have saved work.
+void cj_reuse_remember(cj_reuse *reuse);
 
 #endif

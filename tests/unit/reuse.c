@@ -168,6 +168,21 @@ TEST(reuse_notices_code_that_asks_for_its_place) {
   }
 }
 
+TEST(reuse_leaves_out_a_small_header_so_that_more_sources_fit) {
+  set_library("int value() { return 4321; }");
+  write_scratch("small.h", "typedef int small;\n");
+  const char *const *options = LIST(format("-I%s", scratch("")));
+  learn(storing(LIB "#include <small.h>\n", 0), options);
+  CHECK(reuses(storing(LIB, 1), options));
+}
+
+TEST(reuse_counts_only_the_headers_of_the_top) {
+  write_scratch("large.h", format("//%200000s\n", ""));
+  library = "int value() { return 4321; }";
+  const char *source = format("%s\n#include <large.h>\n", storing(LIB, 0));
+  for (int i = 0; i < 4; i++) CHECK(!reuses(source, LIST(format("-I%s", scratch("")))));
+}
+
 TEST(reuse_looks_beside_each_source) {
   set_library("");
   CHECK(!mkdir(scratch("a"), 0700) && !mkdir(scratch("b"), 0700) && !mkdir(scratch("far"), 0700));

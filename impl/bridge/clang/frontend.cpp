@@ -35,6 +35,24 @@ private:
   const cj_bridge_job &job;
 };
 
+class ReportInclusions : public PPCallbacks {
+public:
+  ReportInclusions(const cj_bridge_host &host, const SourceManager &sources)
+      : host(host), sources(sources) {}
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
+                        FileID includer, SourceLocation) override {
+    SourceLocation directive = sources.getIncludeLoc(file);
+    if (reason != LexedFileChangeReason::EnterFile || directive.isInvalid()) return;
+    if (includer == sources.getMainFileID()) offset = sources.getFileOffset(directive);
+    host.inclusion(host.context, offset, sources.getFileIDSize(file));
+  }
+
+private:
+  const cj_bridge_host &host;
+  const SourceManager &sources;
+  uint32_t offset = 0;
+};
+
 class Action : public ASTFrontendAction {
 public:
   Action(const cj_bridge_job &job, const cj_bridge_source &source, const Reading &reading)
@@ -54,6 +72,9 @@ protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     if (source.take_shortcuts) offerBakedHeaders(compiler, job.host, source);
     if (compiler.getLangOpts().CUDA) offerDiagnosticPragmas(compiler.getPreprocessor());
+    if (job.host.inclusion)
+      compiler.getPreprocessor().addPPCallbacks(
+          std::make_unique<ReportInclusions>(job.host, compiler.getSourceManager()));
     compiler.getPreprocessor().setTokenWatcher(
         [this, &engine = compiler.getDiagnostics()](const Token &token) { watch(token, engine); });
     std::unique_ptr<ASTConsumer> consumer = reading.makeConsumer(compiler);
