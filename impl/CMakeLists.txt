@@ -35,6 +35,8 @@ function(cudajit_bridge_objects name)
   target_compile_options(${name} PRIVATE -DNDEBUG -U_FORTIFY_SOURCE -fvisibility-inlines-hidden
     -fno-sanitize=all $<IF:$<BOOL:${cudajit_rtti}>,-frtti,-fno-rtti>
     $<IF:$<BOOL:${cudajit_exceptions}>,-fexceptions,-fno-exceptions>)
+  # A compile spends little of its time in the bridge, and -O3 makes LLVM's templates large.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Os>)
   if(cudajit_provider_targets)
     add_dependencies(${name} ${cudajit_provider_targets})
   endif()
