@@ -38,8 +38,10 @@ GENERIC Real gamma_by_steps(Real x) {
 
 GENERIC Real gamma(Real x) {
   bool negative = has_sign(x);
-  if (negative && x != 0 && nearest(x) == x) return not_a_number<Real>;
-  if (magnitude(x) < by_type<Real>(3.5, 12.5)) return gamma_by_steps(x);
+  bool whole = nearest(x) == x;
+  if (negative && x != 0 && whole) return not_a_number<Real>;
+  // A float holds the factorials up to 13! exactly.
+  if (magnitude(x) < (whole ? 15 : by_type<Real>(3.5, 12.5))) return gamma_by_steps(x);
 
   // gamma(-a) = pi / (a sin(-pi a) gamma(a)). The constants' integer parts go into the exponent.
   Real a = at_most(magnitude(x), by_type<Real>(50, 200));

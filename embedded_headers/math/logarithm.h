@@ -73,8 +73,12 @@ EXPORT double __nv_log2(double x) {
 
 EXPORT float __nv_log10f(float x) {
   auto [mantissa, exponent] = factor(x);
-  return fused(exponent, high<float>(log10_2),
-               in_base(mantissa - 1, log10_e, log10_tail(mantissa - 1)));
+  // The second part of log10(2) makes the logarithm of a power of ten exact. Both parts are
+  // positive, so that an infinite exponent gives no NaN.
+  constexpr float first = float(int(log10_2.high * 0x1p24)) * 0x1p-24F;
+  constexpr float second = float(log10_2.high - double(first));
+  float rest = in_base(mantissa - 1, log10_e, log10_tail(mantissa - 1));
+  return fused(exponent, first, fused(exponent, second, rest));
 }
 EXPORT double __nv_log10(double x) {
   auto [mantissa, exponent] = factor(x);

@@ -1,10 +1,12 @@
 // Powers. Small constant exponents never get here: see prelude/math_overloads.h.
 #pragma once
 
-// Returns 2^(y * logarithm).
+// Returns 2^(y * logarithm). Programs count on 3^2 being 9, and the hardware's exponential is too
+// rough for that. So it serves only where the result is near or past the ends of the range.
 INLINE float exp2_of_product(float y, pair<float> logarithm) {
   held_exponent held = hold_exponent(y * logarithm.high, 1);
-  return approximate_exp2(fused(y, logarithm.low, fused(y, logarithm.high, -held.n))) * held.scale;
+  float r = fused(y, logarithm.low, fused(y, logarithm.high, -held.n));
+  return (magnitude(r) < 0.501F ? fused(exp2_tail(r), r, 1) : approximate_exp2(r)) * held.scale;
 }
 INLINE double exp2_of_product(double y, pair<double> logarithm) {
   integer<double> n = nearest_product(y, logarithm.high);

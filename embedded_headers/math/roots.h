@@ -78,7 +78,8 @@ EXPORT double __nv_rcbrt(double x) {
 // `element(i)` gives each of `count` elements, whose squares add up to `sum`, a normal number.
 template <bool reciprocal, class Real, class Element>
 INLINE Real length_from(Real sum, int count, Element element) {
-  if constexpr (!reciprocal) return quick_root(sum);
+  // A quick root could miss an exact length, such as the 5 of hypotf(3, 4).
+  if constexpr (!reciprocal) return close_root(sum);
   // We compute the error from the elements, so that the roundings in `sum` do not affect it.
   Real y = approximate_rsqrt(sum);
   Real error = 1;

@@ -227,6 +227,14 @@ TEST(optimizer_needs_no_logarithm_for_an_exponent_that_becomes_0_or_2) {
              "rcp"));
 }
 
+TEST(optimizer_folds_the_logarithm_of_a_constant) {
+  const char *ptx = ptx_of("__global__ void k(double *d, float *f) { d[0] = pow(2.0, 23.0);"
+                           "  d[1] = pow(10.0, d[1]) / log(10.0); f[0] = powf(2, f[0]); }",
+                           NULL);
+  CHECK(!strstr(ptx, "rcp.") && !strstr(ptx, "lg2."));
+  CHECK_CONTAINS(ptx, format("%lld", 0x416LL << 52)); // the bits of 2^23
+}
+
 TEST(optimizer_tests_a_parameter_once_for_a_loop) {
   const char *source =
       "__global__ void k(float *p, const float *q, int n, int given) { float s = 0;\n"
