@@ -124,6 +124,35 @@ DEVICE_TEST(fp8_ue5m3) {
   check_format((small_format){"fp8", "ue5m3", "ue5m3", "__NV_SATFINITE", 5, 3, 0xfe, false});
 }
 
+// A double's quotient has so many digits that rounding it to a half gives the right result.
+static void check_quotients_of_halves(uint32_t divisors, const char *const *options) {
+  const char *source =
+      "#include <cuda_fp16.h>\n"
+      "__global__ void k(unsigned *counts, unsigned step) {"
+      "  half y = __ushort_as_half(blockIdx.x * step); unsigned right = 0;"
+      "  for (unsigned bits = threadIdx.x; bits < 65536; bits += blockDim.x) {"
+      "    half x = __ushort_as_half(bits), got = x / y;"
+      "    half exact = __double2half(double(float(x)) / double(float(y)));"
+      "    right += __hisnan(exact) ? __hisnan(got)"
+      "                             : __half_as_ushort(got) == __half_as_ushort(exact); }"
+      "  atomicAdd(&counts[blockIdx.x], right); }";
+  cudajit_kernel *kernel = kernel_of(load_source(source, options, NULL), "k");
+  const size_t size = divisors * sizeof(unsigned);
+  void *counts = to_device(allocate(divisors, sizeof(unsigned)), size);
+  // This step is odd, so 65,536 of them visit every divisor.
+  OK(cudajit_launch(kernel, LINE(divisors, 256), ARGS(POINTER(counts), cudajit_arg_u32(0x3c01))));
+  const unsigned *right = from_device(counts, size);
+  for (uint32_t i = 0; i < divisors; i++) CHECK_EQUAL(right[i], 65536);
+}
+
+DEVICE_TEST(halves_divide_with_correct_rounding) { check_quotients_of_halves(64, NULL); }
+
+TEST(gpu_every_pair_of_halves_divides_with_correct_rounding) {
+  need_device();
+  check_quotients_of_halves(65536, NULL);
+  check_quotients_of_halves(65536, LIST("--use_fast_math"));
+}
+
 // These are the functions that the classes above do not call.
 DEVICE_TEST(small_floats_convert_raw_halves_and_overflow) {
   static const struct {

@@ -153,7 +153,7 @@ TEST(optimizer_leaves_an_iteration_of_divisions_rolled) {
 
 TEST(optimizer_unrolls_only_what_gains) {
   CHECK(count_in(ptx_of(read_file("bench/kernels/ewald.cu", NULL), LIST("--use_fast_math")),
-                 "sin.approx") <= 4);
+                 "sin.approx") <= 5);
   CHECK_EQUAL(count_in(ptx_of(read_file("bench/kernels/bitonic.cu", NULL), NULL), "bar.sync"), 56);
   CHECK_EQUAL(count_in(ptx_of("__global__ void k(int *p) {\n#pragma unroll\n"
                               "for (int i = threadIdx.x; i < 18; i += blockDim.x) p[i] = i; }",
@@ -315,14 +315,13 @@ TEST(ptx_does_not_depend_on_earlier_compiles) {
   }
 }
 
-TEST(optimizer_leaves_a_nest_of_unknown_size_to_the_assembler) {
+TEST(optimizer_unrolls_only_the_inside_of_a_nest_of_unknown_size) {
   const char *ptx = ptx_of("__global__ void k(float *p, int n) { float sum = 0;\n"
                            "#pragma unroll\n for (int y = 0; y < n; y++)\n"
                            "#pragma unroll\n for (int x = 0; x < n; x++) sum += p[y * 64 + x];"
                            "*p = sum; }",
                            NULL);
-  CHECK_EQUAL(count_in(ptx, "ld.global"), 1);
-  CHECK(!strstr(ptx, "nounroll"));
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 5);
 }
 
 TEST(optimizer_compares_a_pair_with_one_instruction) {

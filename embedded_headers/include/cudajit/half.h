@@ -61,12 +61,26 @@ __CUDAJIT_UNARY(rsqrt, "approx")
 __CUDAJIT_UNARY(ex2, "approx")
 __CUDAJIT_UNARY(lg2, "approx")
 #undef __CUDAJIT_UNARY
-__CUDAJIT_INLINE float __cudajit_div(float __x, float __y) {
+__CUDAJIT_INLINE float __cudajit_div_bfloat16(float __x, float __y) {
 #ifdef __CUDAJIT_HOST_SIDE
   return __x / __y;
 #else
   __asm__("div.rn.f32 %0, %1, %2;" : "=f"(__x) : "f"(__x), "f"(__y));
   return __x;
+#endif
+}
+// Halves need no exact division, whose slow path even a dividend of 0 takes. A quotient that lies
+// midway between two halves has few digits, so one correction makes it exact. Any other is much
+// farther from such a point than the error that remains.
+__CUDAJIT_INLINE float __cudajit_div_half(float __x, float __y) {
+#ifdef __CUDAJIT_HOST_SIDE
+  return __x / __y;
+#else
+  float __inverse;
+  __asm__("rcp.approx.ftz.f32 %0, %1;" : "=f"(__inverse) : "f"(__y));
+  float __guess = __x * __inverse, __rest = __builtin_fmaf(-__y, __guess, __x);
+  // The remainder is 0 or NaN if the guess is already right, even in the sign of a zero.
+  return __builtin_fabsf(__rest) > 0 ? __builtin_fmaf(__rest, __inverse, __guess) : __guess;
 #endif
 }
 extern "C" float __nv_precise_sinf(float), __nv_precise_cosf(float), __nv_precise_tanhf(float);

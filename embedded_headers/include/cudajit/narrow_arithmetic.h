@@ -51,7 +51,8 @@ __CUDAJIT_ARITHMETIC(__hsub, -)
 __CUDAJIT_ARITHMETIC(__hmul, *)
 
 __CUDAJIT_INLINE __CUDAJIT_ONE __hdiv __CUDAJIT_2(__CUDAJIT_ONE) {
-  return __CUDAJIT_VALUE(__cudajit_div(__CUDAJIT_FLOAT(__a), __CUDAJIT_FLOAT(__b)));
+  return __CUDAJIT_VALUE(
+      __CUDAJIT_NAME(__cudajit_div_, )(__CUDAJIT_FLOAT(__a), __CUDAJIT_FLOAT(__b)));
 }
 __CUDAJIT_INLINE __CUDAJIT_TWO __h2div __CUDAJIT_2(__CUDAJIT_TWO) {
   return __CUDAJIT_TWO(__hdiv(__a.x, __b.x), __hdiv(__a.y, __b.y));

@@ -1,7 +1,7 @@
 // Kernels read arrays through wider types, as in *(float4 *)array, without asking for the alignment
 // that this needs. Under NVRTC the array usually happens to have it. This pass aligns each local,
 // shared, constant or global variable for its widest access, and to 16 bytes if its address
-// escapes.
+// escapes. A large local array gets 16 bytes anyway, so that neighbouring accesses can merge.
 //
 // More alignment is always sound. Variables that do not need it are left alone, because padding
 // would take shared and constant memory.
@@ -17,6 +17,7 @@ namespace cj {
 namespace {
 
 constexpr Align widestAccess = Align::Constant<16>();
+constexpr uint64_t largeLocal = 32;
 
 Align neededBy(const Use &use) {
   const User *user = use.getUser();
@@ -42,6 +43,17 @@ Align neededFor(Value &variable, uint64_t size, Align needed) {
   return needed;
 }
 
+void useAlignmentOfLocal(Instruction &access, const DataLayout &layout) {
+  Value *address = getLoadStorePointerOperand(&access);
+  if (!address) return;
+  APInt offset(layout.getIndexTypeSizeInBits(address->getType()), 0);
+  if (auto *local =
+          dyn_cast<AllocaInst>(address->stripAndAccumulateConstantOffsets(layout, offset, true)))
+    setLoadStoreAlignment(&access,
+                          std::max(getLoadStoreAlignment(&access),
+                                   commonAlignment(local->getAlign(), offset.getZExtValue())));
+}
+
 } // namespace
 
 void alignForAccesses(Module &module) {
@@ -56,10 +68,13 @@ void alignForAccesses(Module &module) {
   }
   for (Function &function : module)
     for (Instruction &instruction : instructions(function))
-      if (auto *local = dyn_cast<AllocaInst>(&instruction))
-        local->setAlignment(neededFor(
-            *local, local->getAllocationSize(layout).value_or(TypeSize::getFixed(UINT32_MAX)),
-            local->getAlign()));
+      if (auto *local = dyn_cast<AllocaInst>(&instruction)) {
+        uint64_t size = local->getAllocationSize(layout).value_or(TypeSize::getFixed(UINT32_MAX));
+        local->setAlignment(size >= largeLocal ? std::max(local->getAlign(), widestAccess)
+                                               : neededFor(*local, size, local->getAlign()));
+      } else {
+        useAlignmentOfLocal(instruction, layout);
+      }
 }
 
 } // namespace cj

@@ -47,28 +47,32 @@ inline bool mayUnrollPartly(const llvm::Loop &loop) {
          loop.getExitingBlock() && !anyInstruction(loop, mustNotBeCopied);
 }
 
-// NVIDIA's assembler unrolls a loop that counts in steps of one itself, and does that best if we
-// leave the loop alone. It cannot count the trips of a loop with a larger stride. Returns how often
-// we should copy the body of such a loop, so that several of its loads are in flight.
-constexpr unsigned mostCopies = 4;
-inline unsigned copiesForStride(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
+// A loop without such a counter usually strides by the size of the block or the grid. It often
+// makes too few trips to repay the pointers that strength reduction would set up.
+inline bool hasConstantStride(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
   using namespace llvm;
-  auto loadsFromFar = [](const Instruction &instruction) {
-    const auto *load = dyn_cast<LoadInst>(&instruction);
-    return load && load->getPointerAddressSpace() <= NVPTXAS::ADDRESS_SPACE_GLOBAL;
-  };
-  if (!mayUnrollPartly(loop) || !anyInstruction(loop, loadsFromFar)) return 1;
-  const SCEV *trips = evolution.getBackedgeTakenCount(&loop);
+  return any_of(loop.getHeader()->phis(), [&](PHINode &phi) {
+    const auto *values = evolution.isSCEVable(phi.getType())
+                             ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi))
+                             : nullptr;
+    return values && isa<SCEVConstant>(values->getStepRecurrence(evolution));
+  });
+}
+
+// Returns how often we should copy the body of a small loop, so that
+// the work of several trips overlaps. NVIDIA's assembler unrolls only the plainest such loops
+// itself, and not far enough to hide a load's latency when few warps are running.
+constexpr unsigned mostCopies = 4;
+inline unsigned usualCopies(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
+  if (!mayUnrollPartly(loop)) return 1;
   unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
-  if (isa<SCEVCouldNotCompute>(trips) || !SCEVExprContains(trips, IsaPred<SCEVUDivExpr>) ||
-      (most && most < mostCopies))
-    return 1;
+  if (!evolution.hasLoopInvariantBackedgeTakenCount(&loop) || (most && most < mostCopies)) return 1;
   unsigned copies = mostCopies;
   while (copies > 1 && copies * sizeOf(loop) > largestInnerLoop) copies /= 2;
   return copies;
 }
 
-// Whether unroll_strided_loops.cpp takes a loop for which copiesForStride asks for copies.
+// Whether unroll_strided_loops.cpp takes a loop for which usualCopies asks for copies.
 bool suitsStridedUnrolling(llvm::Loop &loop, llvm::ScalarEvolution &evolution);
 
 } // namespace cj

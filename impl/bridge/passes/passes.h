@@ -89,6 +89,7 @@ CJ_FUNCTION_PASS(UnrollInnerLoops);
 CJ_FUNCTION_PASS(UnrollStridedLoops);
 CJ_FUNCTION_PASS(UnswitchOnParameters);
 CJ_FUNCTION_PASS(WidenCopies);
+CJ_FUNCTION_PASS(WidenIndices);
 
 struct UnrollFully : llvm::PassInfoMixin<UnrollFully> {
   static llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &,
@@ -103,6 +104,7 @@ void avoidJumpTables(llvm::Function &function);
 void keepDivisionsNarrow(llvm::Function &function);
 void keepJoinedConditions(llvm::Function &function);
 void useReciprocals(llvm::Function &function);
+void shareAddresses(llvm::Function &function);
 void comparePairs(llvm::Function &function, unsigned sm);
 void convertPairs(llvm::Function &function, unsigned sm);
 void hoistAboveWgmmaFence(llvm::Function &function);

@@ -1,5 +1,5 @@
-// Partly unrolls the loops that have a pragma for it, and those that gain from having several loads
-// in flight. The pass only chooses the factor; LLVM's unroller does the work, and decides whether
+// Partly unrolls the loops that have a pragma for it, and small loops with no loop inside them.
+// The pass only chooses the factor; LLVM's unroller does the work, and decides whether
 // it is legal. Most loops whose trip count needs a division are left to unroll_strided_loops.cpp.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
@@ -37,7 +37,7 @@ unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
   if (!mayUnrollPartly(loop)) return 1;
   unsigned known = evolution.getSmallConstantTripCount(&loop);
   if (known && anyInstruction(loop, IsaPred<LoadInst>)) return copiesForKnownTrips(loop, known);
-  unsigned copies = copiesForStride(loop, evolution);
+  unsigned copies = usualCopies(loop, evolution);
   return copies > 1 && suitsStridedUnrolling(loop, evolution) ? 1 : copies;
 }
 

@@ -202,7 +202,7 @@ PreservedAnalyses UnrollStridedLoops::run(Function &function, FunctionAnalysisMa
   auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   SmallVector<std::pair<Loop *, unsigned>> chosen;
   for (Loop *loop : loops.getLoopsInPreorder())
-    if (unsigned copies = copiesForStride(*loop, evolution);
+    if (unsigned copies = usualCopies(*loop, evolution);
         copies > 1 && suitsStridedUnrolling(*loop, evolution))
       chosen.emplace_back(loop, copies);
   if (chosen.empty()) return PreservedAnalyses::all();

@@ -1,6 +1,6 @@
 // LLVM's code generator copies and fills at most 8 bytes at a time, and only one byte at a time for
 // sizes of 128 bytes or more. This pass moves as many bytes at a time as the alignment allows, up
-// to 16.
+// to 16. It also reads several units before it writes any, where LLVM would wait for each.
 //
 // It is sound because it uses only alignment that the call states or that LLVM can prove, because a
 // memcpy's two ranges are equal or do not overlap, and because it leaves volatile copies alone.
@@ -18,7 +18,7 @@ using namespace llvm;
 namespace cj {
 namespace {
 
-constexpr uint64_t smallestSlowSize = 16;
+constexpr uint64_t smallestSlowSize = 9;
 constexpr Align widestUnit = Align::Constant<16>();
 constexpr uint64_t mostUnitsWithoutLoop = 128;
 constexpr uint64_t unitsInFlight = 8;

@@ -8,6 +8,7 @@
 #include "bridge/targets/targets.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
@@ -263,9 +264,11 @@ private:
       verify(job, function, "copyChangedParameters");
       run(function, SROAPass(SROAOptions::ModifyCFG));
     }
+    bool copies = any_of(instructions(function), IsaPred<MemTransferInst>);
     run(function, WidenCopies());
+    if (copies && goal == Goal::gpuKernels) run(function, MarkReadOnlyLoads());
     if (goal != Goal::library && loopCount(function))
-      run(function, UnrollInnerLoops(), UnrollStridedLoops());
+      run(function, WidenIndices(), UnrollInnerLoops(), UnrollStridedLoops());
     run(function, InstCombinePass(), AlignmentFromAssumptionsPass(), InferAlignmentPass(),
         DivRemPairsPass(), SimplifyCFGPass());
   }

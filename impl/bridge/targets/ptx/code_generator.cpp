@@ -79,17 +79,6 @@ bool copiesTiles(Function &function) {
   });
 }
 
-// A loop without such a counter usually strides by the size of the block or the grid. It often
-// makes too few trips to repay the counters that strength reduction would set up.
-bool hasConstantStride(const Loop &loop, ScalarEvolution &evolution) {
-  return any_of(loop.getHeader()->phis(), [&](PHINode &phi) {
-    const auto *values = evolution.isSCEVable(phi.getType())
-                             ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi))
-                             : nullptr;
-    return values && isa<SCEVConstant>(values->getStepRecurrence(evolution));
-  });
-}
-
 // Lets us leave a pass out for one function or loop. After a cancel, code generation skips every
 // pass that it can do without.
 class Gate : public OptPassGate {

@@ -28,6 +28,7 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
     if (!job.lowering.unoptimized) {
       CJ_RUN(job, useClampingShifts, function);
       CJ_RUN(job, useReciprocals, function);
+      CJ_RUN(job, shareAddresses, function);
       CJ_RUN(job, comparePairs, function, job.target.sm);
       CJ_RUN(job, convertPairs, function, job.target.sm);
       CJ_RUN(job, avoidJumpTables, function);

@@ -1,0 +1,100 @@
+// Addresses that the optimiser computes from their neighbours, or moves along with a loop. The
+// host's compiler runs the same text to give the expected values.
+#include "device.h"
+
+#include <limits.h>
+
+enum { THREADS = 32, VALUES = 1 << 14, MIDDLE = VALUES / 2 };
+
+typedef unsigned reference(const unsigned *p, int t, int a, int b);
+
+#define FORMULA(name, ...)                                                                         \
+  static unsigned name(const unsigned *p, int t, int a, int b) {                                   \
+    unsigned sum = 0;                                                                              \
+    __VA_ARGS__;                                                                                   \
+    return sum;                                                                                    \
+  }                                                                                                \
+  static const char name##_text[] = #__VA_ARGS__
+
+FORMULA(stencil, int x = t + a, y = b; if (x >= 4 && x < 60 && y >= 4 && y < 60)
+                                           sum = p[x + 64 * y] + 3 * p[x + 1 + 64 * y] +
+                                                 5 * p[x - 1 + 64 * y] + 7 * p[x + 64 * (y + 1)] +
+                                                 11 * p[x + 64 * (y - 1)] +
+                                                 13 * p[x - 2 + 64 * (y + 2)]);
+// For the threads that skip it, the first index would overflow.
+FORMULA(guarded, int x = a + t; if (t < 3) sum += p[x + 28 - b]; if (t % 2) sum += 3 * p[x - b];
+        if (t % 3) sum += 5 * p[x - 7 - b]; if (t % 5) sum += 7 * p[x - 9 - b]);
+// These indices wrap around, so neighbours in the source are far apart in memory.
+FORMULA(wrapping, unsigned x = (unsigned)(t + a) + (unsigned)b;
+        sum = p[x + 50] + 3 * p[x + 51] + 5 * p[(unsigned char)(x + 1)] +
+              7 * p[(unsigned char)(x + 2)] + 11 * p[(x & 255) | 1] + 13 * p[(x & 255) | 2]);
+FORMULA(column, for (int i = 0; i < t; i++) sum = sum * 31 + p[i * a + b]);
+FORMULA(sparse_row, for (int i = a; i < a + t; i++) sum = sum * 31 + p[i < 0 ? i + b : i]);
+
+static const char *source_of(const char *text) {
+  return format("__global__ void k(unsigned *__restrict__ out, const unsigned *p, int a, int b) {"
+                "  int t = threadIdx.x; unsigned sum = 0; %s; out[t] = sum; }",
+                text);
+}
+
+static void check_formula(reference *expected, const char *text, int a, int b) {
+  cudajit_kernel *kernel = kernel_of(load_source(source_of(text), NULL, NULL), "k");
+  unsigned *values = allocate(VALUES, sizeof *values);
+  for (unsigned i = 0; i < VALUES; i++) values[i] = i * 2654435761U + 1;
+  unsigned *given = to_device(values, VALUES * sizeof *values);
+  void *out = poisoned(THREADS * sizeof(unsigned));
+  OK(cudajit_launch(
+      kernel, LINE(1, THREADS),
+      ARGS(POINTER(out), POINTER(given + MIDDLE), cudajit_arg_i32(a), cudajit_arg_i32(b))));
+  const unsigned *got = from_device(out, THREADS * sizeof(unsigned));
+  for (int t = 0; t < THREADS; t++) CHECK_EQUAL(got[t], expected(values + MIDDLE, t, a, b));
+}
+
+#define CHECK_FORMULA(name, a, b) check_formula(name, name##_text, a, b)
+
+DEVICE_TEST(neighbouring_addresses_stay_right) {
+  CHECK_FORMULA(stencil, 0, 9);
+  CHECK_FORMULA(stencil, 40, 4);
+  CHECK_FORMULA(guarded, 5, 40);
+  CHECK_FORMULA(guarded, INT_MAX - 31, INT_MAX - 100);
+  CHECK_FORMULA(wrapping, -20, -5);
+}
+
+DEVICE_TEST(addresses_that_move_with_a_loop_stay_right) {
+  CHECK_FORMULA(column, 100, 7);
+  CHECK_FORMULA(column, -200, -9);
+  CHECK_FORMULA(sparse_row, -11, 500);
+}
+
+TEST(optimizer_reaches_a_stencil_from_one_address) {
+  const char *ptx = ptx_of(source_of(stencil_text), NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 6);
+  CHECK_EQUAL(count_in(ptx, "add.s64"), 2); // the other one is for the result
+}
+
+TEST(optimizer_walks_down_a_column_with_a_pointer) {
+  const char *ptx = ptx_of(source_of(column_text), NULL);
+  const char *loop = strstr(ptx, "ld.global");
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 5);
+  CHECK(!strstr(format("%.*s", (int)(strstr(loop, "bra") - loop), loop), ".wide"));
+}
+
+TEST(optimizer_unrolls_a_loop_that_the_assembler_would_not) {
+  CHECK_EQUAL(count_in(ptx_of(source_of(sparse_row_text), NULL), "ld.global"), 5);
+}
+
+TEST(optimizer_reads_a_small_struct_whole_before_it_writes) {
+  const char *ptx = ptx_of("__global__ void k(int3 *__restrict__ to, const int3 *from) {"
+                           "  to[threadIdx.x] = from[threadIdx.x]; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.global.nc"), 3);
+  CHECK(!strstr(strstr(ptx, "st.global"), "ld.global"));
+}
+
+TEST(optimizer_merges_the_stores_to_a_local_array) {
+  const char *ptx = ptx_of("__global__ void k(double *p, int i) { double a[64], b[64];\n"
+                           "#pragma unroll\n for (int j = 0; j < 64; j++) a[j] = j, b[j] = -j;"
+                           "  a[i] = *p; b[i] = p[1]; *p = a[i / 2] + b[i / 3]; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "st.local.v2"), 64);
+}
