@@ -21,6 +21,7 @@ from replay import assembler_target, replay  # noqa: E402
 
 INSTRUCTION_BYTES = 16
 LARGEST_SIZE_RATIO = 1.4
+REGISTERS_IN_LARGEST_BLOCK = 64  # a kernel with more cannot be launched with 1,024 threads
 
 
 @dataclass
@@ -96,6 +97,11 @@ def report(folder, results):
     print(
         f"{folder.name}: {len(pairs)} kernels, {len(outliers)} outliers; instructions {size:.2f}, "
         f"registers {registers:.2f}, the assembler's time {seconds[0] / seconds[1]:.2f} of NVRTC's"
+    )
+    fits = [[each.registers <= REGISTERS_IN_LARGEST_BLOCK for each in pair] for _, *pair in pairs]
+    print(
+        f"  a block of 1,024 threads fits only NVRTC's version of {fits.count([False, True])} "
+        f"kernels, and only ours of {fits.count([True, False])}"
     )
     for name, ours, theirs in outliers:
         print(f"  {name}: {ours}; NVRTC has {theirs}")
