@@ -11,11 +11,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "peer"))
 from nvrtc import OURS, THEIRS, TOOLKIT  # noqa: E402
 
+ROUNDS = 3
 OPENMM_TESTS = ["gbsa", "rf", "pme"]
 HASH_MODES = [0, 100, 1400, 1700, 3200]
 
@@ -55,11 +56,17 @@ def hashcat(settings, library, mode):
 def compare(settings, application, cases):
     ratios = []
     for each in cases:
-        ours, theirs = (application(settings, library, each) for library in (OURS, THEIRS))
-        ratios.append(ours[0] / theirs[0])
+        rounds = [
+            [application(settings, library, each) for library in (OURS, THEIRS)]
+            for _ in range(ROUNDS)
+        ]
+        work = sorted(ours[0] / theirs[0] for ours, theirs in rounds)
+        whole = [median(pair[side][1] for pair in rounds) for side in (0, 1)]
+        ratios.append(median(work))
         print(
-            f"{application.__name__} {each}: the work takes {ratios[-1]:.3f}× NVRTC's time; "
-            f"the whole run {ours[1]:.1f} s against {theirs[1]:.1f}",
+            f"{application.__name__} {each}: the work takes {ratios[-1]:.3f}× NVRTC's time "
+            f"({work[0]:.3f} to {work[-1]:.3f}); the whole run {whole[0]:.1f} s against "
+            f"{whole[1]:.1f}",
             flush=True,
         )
     print(f"{application.__name__}: {geometric_mean(ratios):.3f}× NVRTC's time")

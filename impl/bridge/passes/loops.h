@@ -59,6 +59,15 @@ inline bool hasConstantStride(const llvm::Loop &loop, llvm::ScalarEvolution &evo
   });
 }
 
+inline size_t farLoadsIn(const llvm::Loop &loop) {
+  size_t count = 0;
+  for (const llvm::BasicBlock *block : loop.blocks())
+    for (const llvm::Instruction &instruction : *block)
+      if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+        count += load->getPointerAddressSpace() <= llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL;
+  return count;
+}
+
 // Returns how often we should copy the body of a small loop, so that
 // the work of several trips overlaps. NVIDIA's assembler unrolls only the plainest such loops
 // itself, and not far enough to hide a load's latency when few warps are running.
@@ -67,6 +76,9 @@ inline unsigned usualCopies(const llvm::Loop &loop, llvm::ScalarEvolution &evolu
   if (!mayUnrollPartly(loop)) return 1;
   unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
   if (!evolution.hasLoopInvariantBackedgeTakenCount(&loop) || (most && most < mostCopies)) return 1;
+  constexpr size_t manyLoads = 7;
+  // One trip of such a loop has enough loads in flight, and copies would run short of registers.
+  if (farLoadsIn(loop) >= manyLoads && hasConstantStride(loop, evolution)) return 1;
   unsigned copies = mostCopies;
   while (copies > 1 && copies * sizeOf(loop) > largestInnerLoop) copies /= 2;
   return copies;
