@@ -91,6 +91,13 @@ TEST(optimizer_reads_a_small_struct_whole_before_it_writes) {
   CHECK(!strstr(strstr(ptx, "st.global"), "ld.global"));
 }
 
+TEST(optimizer_keeps_the_alignment_of_a_copy_shorter_than_it) {
+  const char *ptx = ptx_of("struct alignas(16) S { float3 place; float mass; };"
+                           "__global__ void k(S *to, S *from) { to->place = from->place; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 2);
+}
+
 TEST(optimizer_merges_the_stores_to_a_local_array) {
   const char *ptx = ptx_of("__global__ void k(double *p, int i) { double a[64], b[64];\n"
                            "#pragma unroll\n for (int j = 0; j < 64; j++) a[j] = j, b[j] = -j;"

@@ -63,6 +63,8 @@ public:
     call.setDest(builder.CreatePtrAdd(call.getRawDest(), done));
     if (copy) copy->setSource(builder.CreatePtrAdd(copy->getRawSource(), done));
     call.setAttributes({});
+    call.setDestAlignment(unit);
+    if (copy) copy->setSourceAlignment(unit);
   }
 
 private:
