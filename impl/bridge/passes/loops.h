@@ -76,9 +76,11 @@ inline unsigned usualCopies(const llvm::Loop &loop, llvm::ScalarEvolution &evolu
   if (!mayUnrollPartly(loop)) return 1;
   unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
   if (!evolution.hasLoopInvariantBackedgeTakenCount(&loop) || (most && most < mostCopies)) return 1;
+  // With this many loads, one trip has enough in flight, and copies would run short of registers.
+  // A loop that strides by the size of the grid makes few trips, so only its loads repay copies.
   constexpr size_t manyLoads = 7;
-  // One trip of such a loop has enough loads in flight, and copies would run short of registers.
-  if (farLoadsIn(loop) >= manyLoads && hasConstantStride(loop, evolution)) return 1;
+  size_t loads = farLoadsIn(loop);
+  if (hasConstantStride(loop, evolution) ? loads >= manyLoads : !loads) return 1;
   unsigned copies = mostCopies;
   while (copies > 1 && copies * sizeOf(loop) > largestInnerLoop) copies /= 2;
   return copies;
