@@ -17,6 +17,8 @@ enum {
   // We remember a cut only if it saves this much more text than the one before it. A top without
   // a small header at its end fits more sources.
   CUT_DISTANCE = 2 << 10,
+  // A precompiled header is about this many times the size of the text that it saves parsing.
+  HEADER_GROWTH = 4,
   MOST_ROUNDS = 32
 };
 
@@ -143,7 +145,7 @@ static void make(cj_reuse *reuse, const cj_attempt *attempt, size_t cut) {
   if (!block.failed && cj_preamble_read(&block, &reuse->preamble)) {
     cj_note_add_words(&reuse->note, reuse->preamble.words);
     make_keys(reuse);
-    cj_note_add(&reuse->note, &reuse->keys[cut]);
+    cj_note_add(&reuse->note, &reuse->keys[cut], 0);
   }
   const cj_digest key = key_on_shelf(&reuse->keys[cut], &attempt->hints);
   reuse->item = cj_shelf_put(&key, &block, attempt->disk);
@@ -218,15 +220,18 @@ static void prepare_reading(cj_reuse *reuse, const cj_attempt *attempt, cj_findi
   take_hints(preamble, findings->hints);
 }
 
+static bool is_due(const cj_reuse *reuse, size_t cut) {
+  const cj_sighting *sighting = cj_note_find(&reuse->note, &reuse->keys[cut]);
+  return (reuse->at_once && cut == reuse->last_include) || (sighting && !sighting->waits);
+}
+
 void cj_reuse_choose(cj_reuse *reuse, cj_attempt *attempt, cj_findings *findings) {
   let_go(reuse);
   if (!reuse->keys || attempt->options.no_reuse) return;
   findings->inclusions = &reuse->inclusions;
   bool made = false;
   for (size_t cut = reuse->top.count + 1; cut--;) {
-    if (!may_cut(reuse, cut) ||
-        !((reuse->at_once && cut == reuse->last_include) ||
-          cj_note_find(&reuse->note, &reuse->keys[cut])) ||
+    if (!may_cut(reuse, cut) || !is_due(reuse, cut) ||
         !try_cut(reuse, attempt, cut, &made, &findings->files))
       continue;
     cj_sighting *sighting = cj_note_find(&reuse->note, &reuse->keys[cut]);
@@ -249,6 +254,12 @@ void cj_reuse_describe(const cj_reuse *reuse, cj_strings *flags, cj_bridge_top *
                          .anchor_count = reuse->anchors.size / sizeof *top->anchors};
 }
 
+// Making a longer preamble parses the one in use again. So we wait until the text between the two
+// has cost as much.
+static uint64_t waits_for(const cj_reuse *reuse, size_t gain) {
+  return reuse->item ? reuse->preamble.parts[CJ_PART_HEADER].size / HEADER_GROWTH / gain : 0;
+}
+
 void cj_reuse_remember(cj_reuse *reuse) {
   if (!reuse->keys) return;
   const cj_top *top = &reuse->top;
@@ -262,10 +273,15 @@ void cj_reuse_remember(cj_reuse *reuse) {
   for (size_t cut = reuse->item ? reuse->cut + 1 : 0; cut <= top->count; cut++) {
     const size_t end = cut ? top->pieces[cut - 1].end : 0;
     while (seen < count && inclusions[seen].offset <= end) headers += inclusions[seen++].size;
+    cj_sighting *sighting = cj_note_find(&reuse->note, &reuse->keys[cut]);
+    if (sighting && sighting->waits) {
+      sighting->waits--;
+      reuse->note.changed = true;
+    }
     const bool saves_headers = headers >= LEAST_GAIN && headers - last_headers >= CUT_DISTANCE;
     const bool saves_code = end - start >= LEAST_GAIN_IN_SOURCE && end - last_end >= CUT_DISTANCE;
     if (!may_cut(reuse, cut) || !(saves_headers || saves_code)) continue;
-    cj_note_add(&reuse->note, &reuse->keys[cut]);
+    cj_note_add(&reuse->note, &reuse->keys[cut], waits_for(reuse, headers + end - start));
     last_headers = headers;
     last_end = end;
   }

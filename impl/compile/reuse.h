@@ -1,8 +1,9 @@
 // Decides when the top of a source is precompiled, and finds a preamble that fits a compile.
 //
 // Making a preamble costs more than parsing the same text, so we make one when a top comes for the
-// second time. There are two exceptions, in which we make one at once: the option --pch, and large
-// headers that a disk cache has not seen, since the next compile may be in another process.
+// second time, or later if a shorter preamble already serves it. In two cases we make one at once:
+// the option --pch, and large headers that a disk cache has not seen, since the next compile may be
+// in another process.
 #ifndef CJ_REUSE_H
 #define CJ_REUSE_H
 

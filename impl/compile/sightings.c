@@ -41,9 +41,9 @@ cj_sighting *cj_note_find(const cj_note *note, const cj_digest *key) {
   return NULL;
 }
 
-void cj_note_add(cj_note *note, const cj_digest *key) {
+void cj_note_add(cj_note *note, const cj_digest *key, uint64_t waits) {
   if (cj_note_find(note, key)) return;
-  cj_sighting added = {0};
+  cj_sighting added = {.waits = waits};
   memcpy(&added.key, key, sizeof added.key);
   cj_buffer_append(&note->sightings, &added, sizeof added);
   note->changed = true;

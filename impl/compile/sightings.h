@@ -10,6 +10,7 @@
 typedef struct {
   uint64_t key;   // the start of a key from cj_top_keys
   uint64_t stale; // how often its preamble has been out of date since it was last of use
+  uint64_t waits; // how often this top must come again before a preamble is worth making
 } cj_sighting;
 
 typedef struct {
@@ -27,7 +28,8 @@ void cj_note_close(cj_note *note);
 
 // Returns NULL if the note does not have the key. A later addition moves the sighting.
 cj_sighting *cj_note_find(const cj_note *note, const cj_digest *key);
-void cj_note_add(cj_note *note, const cj_digest *key);
+// Does nothing if the note has the key.
+void cj_note_add(cj_note *note, const cj_digest *key, uint64_t waits);
 
 cj_words cj_note_words(const cj_note *note);
 void cj_note_add_words(cj_note *note, cj_words words);

@@ -67,6 +67,19 @@ TEST(reuse_begins_with_the_third_compile_and_follows_changes) {
   CHECK(!reuses(storing(LIB, 1), LIST("-arch=sm_90")));
 }
 
+TEST(reuse_parses_large_headers_again_for_a_longer_top_only_once_that_pays) {
+  const char *many = "int value() { return 1; }\n";
+  for (int i = 0; i < 400; i++)
+    many = format("%sinline int f%d(int x) { return x * x + %d * x - x / 3; }\n", many, i, i);
+  set_library(many);
+  learn(storing(LIB, 0), NULL);
+  const char *longer = format(LIB "int own() { return 2; %13000s}", "");
+  int times = 0;
+  while (times < 50 && reuses(storing(longer, times), NULL)) times++;
+  CHECK(times > 2 && times < 50);
+  CHECK(reuses(storing(longer, 0), NULL));
+}
+
 TEST(reuse_ignores_names_comments_and_macros_that_the_headers_do_not_use) {
   set_library("int value() { return USED; }\n#define LATE SPARE");
   learn(storing("#define SPARE 1\n" LIB, 0), LIST("-DUSED=7", "-DOTHER=1"));
