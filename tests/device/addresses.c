@@ -66,6 +66,19 @@ DEVICE_TEST(addresses_that_move_with_a_loop_stay_right) {
   CHECK_FORMULA(sparse_row, -11, 500);
 }
 
+// The table has the same contents as the compiler's own list of the variables to keep.
+DEVICE_TEST(a_table_may_hold_the_address_of_every_variable) {
+  const char *source = "__device__ int a = 5, b = 7;"
+                       "__global__ void k(int *out) { int *both[] = {&a, &b};"
+                       "  out[threadIdx.x] = *both[threadIdx.x]; }";
+  cudajit_kernel *kernel = kernel_of(load_source(source, NULL, NULL), "k");
+  void *out = poisoned(2 * sizeof(int));
+  OK(cudajit_launch(kernel, LINE(1, 2), ARGS(POINTER(out))));
+  const int *got = from_device(out, 2 * sizeof(int));
+  CHECK_EQUAL(got[0], 5);
+  CHECK_EQUAL(got[1], 7);
+}
+
 TEST(optimizer_reaches_a_stencil_from_one_address) {
   const char *ptx = ptx_of(source_of(stencil_text), NULL);
   CHECK_EQUAL(count_in(ptx, "ld.global"), 6);

@@ -18,7 +18,8 @@ void placeConstants(llvm::Module &module, CodeGenerator &generator) {
   if (llvm::GlobalVariable *list = llvm::collectUsedGlobalVariables(module, kept, true)) {
     llvm::Constant *contents = list->getInitializer();
     list->eraseFromParent();
-    contents->destroyConstant();
+    // LLVM keeps one copy of equal constants, so a table in the source may have these contents too.
+    if (contents->use_empty()) contents->destroyConstant();
   }
   const SmallVector<llvm::WeakTrackingVH> followed(kept.begin(), kept.end());
   for (llvm::GlobalVariable &global : llvm::make_early_inc_range(module.globals())) {
