@@ -322,6 +322,7 @@ TEST(optimizer_unrolls_only_the_inside_of_a_nest_of_unknown_size) {
                            "*p = sum; }",
                            NULL);
   CHECK_EQUAL(count_in(ptx, "ld.global"), 5);
+  CHECK_EQUAL(count_in(ptx, "nounroll"), 1); // only on the loop for the trips that are left
 }
 
 TEST(optimizer_compares_a_pair_with_one_instruction) {

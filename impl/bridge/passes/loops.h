@@ -21,6 +21,13 @@ template <class Test> bool anyInstruction(const llvm::Loop &loop, Test test) {
                       [&](llvm::BasicBlock *block) { return llvm::any_of(*block, test); });
 }
 
+template <class Test> size_t countInstructions(const llvm::Loop &loop, Test test) {
+  size_t count = 0;
+  for (const llvm::BasicBlock *block : loop.blocks())
+    count += static_cast<size_t>(llvm::count_if(*block, test));
+  return count;
+}
+
 inline bool dividesByVariable(const llvm::SCEV *expression) {
   return llvm::SCEVExprContains(expression, [](const llvm::SCEV *part) {
     const auto *quotient = llvm::dyn_cast<llvm::SCEVUDivExpr>(part);
@@ -59,13 +66,9 @@ inline bool hasConstantStride(const llvm::Loop &loop, llvm::ScalarEvolution &evo
   });
 }
 
-inline size_t farLoadsIn(const llvm::Loop &loop) {
-  size_t count = 0;
-  for (const llvm::BasicBlock *block : loop.blocks())
-    for (const llvm::Instruction &instruction : *block)
-      if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
-        count += load->getPointerAddressSpace() <= llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL;
-  return count;
+inline bool loadsFromFar(const llvm::Instruction &instruction) {
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+  return load && load->getPointerAddressSpace() <= llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL;
 }
 
 // Returns how often we should copy the body of a small loop, so that
@@ -79,7 +82,7 @@ inline unsigned usualCopies(const llvm::Loop &loop, llvm::ScalarEvolution &evolu
   // With this many loads, one trip has enough in flight, and copies would run short of registers.
   // A loop that strides by the size of the grid makes few trips, so only its loads repay copies.
   constexpr size_t manyLoads = 7;
-  size_t loads = farLoadsIn(loop);
+  size_t loads = countInstructions(loop, loadsFromFar);
   if (hasConstantStride(loop, evolution) ? loads >= manyLoads : !loads) return 1;
   unsigned copies = mostCopies;
   while (copies > 1 && copies * sizeOf(loop) > largestInnerLoop) copies /= 2;

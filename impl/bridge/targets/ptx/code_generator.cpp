@@ -72,10 +72,8 @@ bool copiesTiles(Function &function) {
   if (none_of(instructions(function), isBarrier)) return false;
   LoopInfo loops{DominatorTree(function)};
   return any_of(loops.getLoopsInPreorder(), [](const Loop *loop) {
-    size_t loads = 0;
-    for (const BasicBlock *block : loop->blocks())
-      loads += static_cast<size_t>(count_if(*block, loadsFromGlobal));
-    return loop->isInnermost() && loads >= manyLoads && anyInstruction(*loop, isBarrier);
+    return loop->isInnermost() && countInstructions(*loop, loadsFromGlobal) >= manyLoads &&
+           anyInstruction(*loop, isBarrier);
   });
 }
 
