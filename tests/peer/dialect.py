@@ -161,6 +161,9 @@ def warnings():
     quiet = "#define NULL 0\ntemplate <class T> __device__ void f(T t) { int a; undeclared<T>(t); }"
     quiet += KERNEL.format("float2 made = make_float2(1, 2);")
     yield "what only Clang warns about", *outcomes(quiet)
+    # Code generators write such expressions.
+    for test in ("(*o == 0)", "*o << o[1] + 1", "!*o == o[1]", "*o & o[1] == 1", "*o == *o"):
+        yield test, [(0, False)] * 2, outcomes(KERNEL.format(f"if ({test}) o[2] = 1;"))
 
 
 def main():

@@ -30,7 +30,6 @@ constexpr Warning warnings[] = {
     {"177", "declared_but_not_referenced", "unused-variable"},
     {"179", "mod_by_zero", "division-by-zero"},
     {"181", "printf_arg_mismatch", "format"},
-    {"186", "unsigned_compare_with_zero", "tautological-compare"},
     {"187", "assign_where_compare_meant", "parentheses"},
     {"224", "too_few_printf_args", "format-insufficient-args"},
     {"225", "too_many_printf_args", "format-extra-args"},
@@ -48,16 +47,19 @@ constexpr Warning warnings[] = {
 };
 
 // Returns Clang's warnings for one of NVRTC's, or for all of them if the name is empty. A group
-// also holds warnings that are off by default, and we leave out all but one of those.
+// also holds warnings that are off by default, and we leave out all but one of those. Of the group
+// about parentheses, NVRTC has only one warning.
 SmallVector<diag::kind> warningsFor(const DiagnosticIDs &ids, StringRef name) {
   SmallVector<diag::kind> all;
-  for (const Warning &warning : warnings)
-    if (name.empty() || name == warning.number || name == warning.tag)
-      ids.getDiagnosticsInGroup(diag::Flavor::WarningOrError, warning.group, all);
+  for (const Warning &warning : warnings) {
+    if (!name.empty() && name != warning.number && name != warning.tag) continue;
+    if (StringRef(warning.group) == "parentheses")
+      all.push_back(diag::warn_condition_is_assignment);
+    else ids.getDiagnosticsInGroup(diag::Flavor::WarningOrError, warning.group, all);
+  }
   llvm::erase_if(all, [&](diag::kind id) {
-    return (ids.getDefaultMapping(id).getSeverity() == diag::Severity::Ignored &&
-            id != diag::warn_unused_variable) ||
-           id == diag::warn_consecutive_comparison;
+    return ids.getDefaultMapping(id).getSeverity() == diag::Severity::Ignored &&
+           id != diag::warn_unused_variable;
   });
   return all;
 }
