@@ -30,6 +30,17 @@ FORMULA(wrapping, unsigned x = (unsigned)(t + a) + (unsigned)b;
               7 * p[(unsigned char)(x + 2)] + 11 * p[(x & 255) | 1] + 13 * p[(x & 255) | 2]);
 FORMULA(column, for (int i = 0; i < t; i++) sum = sum * 31 + p[i * a + b]);
 FORMULA(sparse_row, for (int i = a; i < a + t; i++) sum = sum * 31 + p[i < 0 ? i + b : i]);
+FORMULA(falling_pairs, for (int i = 3 * t; i > 0; i -= 3)
+                           sum = sum * 31 + p[i + a] - p[i + a - 1] + 3 * p[b - 2 * i]);
+FORMULA(nest, for (int y = 0; y < t % 5; y++) for (int x = y; x < t; x++)
+                  sum = sum * 31 + p[(y + t / 7) * a + x] + 3 * p[x * b + y]);
+// The first trips would divide by zero, or overflow, if they computed the address.
+FORMULA(late_division, for (int i = 0; i < t; i++) if (b && i > 2)
+                           sum = sum * 31 + p[(unsigned)a / (unsigned)b + (unsigned long long)i]);
+FORMULA(late_start, for (int i = 0; i < t; i++) if (i > 9) sum = sum * 31 + p[a + i * 3 - b]);
+// This index goes round to 0 in the middle of the loop.
+FORMULA(ring, for (unsigned char i = (unsigned char)a; i != (unsigned char)(a + t); i++)
+                  sum = sum * 31 + p[i + b]);
 
 static const char *source_of(const char *text) {
   return format("__global__ void k(unsigned *__restrict__ out, const unsigned *p, int a, int b) {"
@@ -64,6 +75,41 @@ DEVICE_TEST(addresses_that_move_with_a_loop_stay_right) {
   CHECK_FORMULA(column, 100, 7);
   CHECK_FORMULA(column, -200, -9);
   CHECK_FORMULA(sparse_row, -11, 500);
+  CHECK_FORMULA(falling_pairs, -40, 77);
+  CHECK_FORMULA(nest, 300, -90);
+  CHECK_FORMULA(late_division, 1000, 7);
+  CHECK_FORMULA(late_division, 1000, 0);
+  CHECK_FORMULA(late_start, INT_MIN + 5, INT_MIN + 30);
+  CHECK_FORMULA(ring, 240, -3);
+}
+
+static const char chosen_vector[] = "__global__ void k(uint4 *out, unsigned *p, int n) {"
+                                    "  int t = threadIdx.x; uint4 other = make_uint4(t, n, 5, 6);"
+                                    "  uint4 v = t < n ? *(uint4 *)(p + 4 * t) : other;"
+                                    "  out[t] = make_uint4(v.w, v.z + 1, v.y, v.x); }";
+
+// The threads that take the other vector must not read past the end of the array.
+DEVICE_TEST(a_vector_is_read_only_by_the_threads_that_choose_it) {
+  enum { READERS = 3 };
+  unsigned values[4 * READERS];
+  for (unsigned i = 0; i < COUNT(values); i++) values[i] = 100 + i;
+  cudajit_kernel *kernel = kernel_of(load_source(chosen_vector, NULL, NULL), "k");
+  void *out = poisoned(sizeof(unsigned[THREADS][4]));
+  OK(cudajit_launch(
+      kernel, LINE(1, THREADS),
+      ARGS(POINTER(out), POINTER(to_device(values, sizeof values)), cudajit_arg_i32(READERS))));
+  const unsigned *got = from_device(out, sizeof(unsigned[THREADS][4]));
+  for (unsigned t = 0; t < THREADS; t++) {
+    const unsigned other[] = {t, READERS, 5, 6};
+    const unsigned *chosen = t < READERS ? &values[(size_t)4 * t] : other;
+    for (unsigned i = 0; i < 4; i++) CHECK_EQUAL(got[4 * t + i], chosen[3 - i] + (i == 1));
+  }
+}
+
+TEST(optimizer_loads_a_chosen_vector_with_one_instruction) {
+  const char *ptx = ptx_of(chosen_vector, NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.global"), 1);
+  CHECK(!strstr(ptx, ".local"));
 }
 
 // The table has the same contents as the compiler's own list of the variables to keep.

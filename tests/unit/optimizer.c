@@ -38,6 +38,45 @@ TEST(optimizer_has_several_loads_in_flight_in_a_long_loop) {
   }
 }
 
+TEST(optimizer_does_not_copy_every_trip_of_a_long_loop_over_memory) {
+  const char *loop = "__constant__ float table[128];"
+                     "__global__ void k(float *p) { float sum = 0;"
+                     "  for (int i = 0; i < 128; i++) sum += %s; *p = sum; }";
+  CHECK_EQUAL(count_in(ptx_of(format(loop, "p[128 * threadIdx.x + i]"), NULL), "ld.global"), 16);
+  CHECK(!has(format(loop, "table[i]"), "bra"));
+}
+
+TEST(optimizer_does_not_copy_the_first_trip_of_a_loop) {
+  CHECK_EQUAL(
+      count_in(ptx_of("__global__ void k(float *p, int n) { for (int i = 0; i < n; i++) {"
+                      "  float left = i > 0 ? p[i - 1] : 0; __syncthreads(); p[i] += left; } }",
+                      NULL),
+               "bar.sync"),
+      1);
+}
+
+// The assembler would otherwise unroll each of the four copies again.
+TEST(optimizer_unrolls_a_loop_that_only_computes_just_once) {
+  const char *ptx = ptx_of("__global__ void k(float *p, int n) { float x = *p;"
+                           "  for (int i = 0; i < n; i++) x = x * x + i; *p = x; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "fma"), 5);
+  CHECK_EQUAL(count_in(ptx, "nounroll"), 2);
+}
+
+// A GPU has only seven predicate registers, so they must not be filled before the loop.
+TEST(optimizer_leaves_comparisons_inside_a_loop) {
+  const char *ptx =
+      ptx_of("__device__ int scan(int v, int lane) {\n#pragma unroll\n"
+             "  for (int i = 1; i < 12; i++) { int up = __shfl_up_sync(~0u, v, i);"
+             "    if (lane >= 2 * i) v += up; } return v; }"
+             "__global__ void k(int *p, int n) { int lane = threadIdx.x % 32, v = 0;"
+             "  for (int i = 0; i < n; i++) { __syncthreads(); if (p[i]) v = scan(v + i, lane); }"
+             "  if (v) *p = scan(v, lane); }",
+             NULL);
+  CHECK(count_in(format("%.*s", (int)(strstr(ptx, "bar.sync") - ptx), ptx), "setp") <= 7);
+}
+
 TEST(optimizer_keeps_an_array_in_registers) {
   CHECK(!has(read_file("bench/kernels/edit_distance.cu", NULL), ".local"));
 }
@@ -293,6 +332,18 @@ TEST(optimizer_shares_an_address_between_branches) {
       NULL);
   CHECK_EQUAL(count_in(ptx, "ld.shared"), 8);
   CHECK(count_in(ptx, "add.s") <= 8);
+}
+
+TEST(optimizer_shares_an_address_that_one_branch_has_used) {
+  const char *ptx = ptx_of("__global__ void k(int *p, int v) { __shared__ int rows[8 * 64];"
+                           "  int warp = threadIdx.x / 32, at = threadIdx.x % 32 + 32;\n"
+                           "#pragma unroll\n for (int i = 0; i < 8; i++, at += 64) {"
+                           "    if (warp == i) rows[at] = v;"
+                           "    __syncthreads(); v = min(v, rows[at] + i); }"
+                           "  *p = v; }",
+                           NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.shared"), 8);
+  CHECK_EQUAL(count_in(ptx, "add.s64"), 1);
 }
 
 TEST(optimizer_loads_a_member_of_a_parameter_once) {

@@ -40,7 +40,7 @@ inline void dropHints(llvm::Loop &loop) {
                                                       loop.getLoopID(), {"llvm.loop.unroll."}, {}));
 }
 
-// A loop that is partly unrolled has at most this many instructions afterwards.
+// A loop that is partly unrolled usually has at most this many instructions afterwards.
 constexpr size_t largestInnerLoop = 200;
 
 inline bool mustNotBeCopied(const llvm::Instruction &instruction) {
@@ -55,7 +55,7 @@ inline bool mayUnrollPartly(const llvm::Loop &loop) {
 }
 
 // A loop without such a counter usually strides by the size of the block or the grid. It often
-// makes too few trips to repay the pointers that strength reduction would set up.
+// makes too few trips to repay the pointers that step_pointers.cpp would set up.
 inline bool hasConstantStride(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
   using namespace llvm;
   return any_of(loop.getHeader()->phis(), [&](PHINode &phi) {

@@ -67,6 +67,7 @@ void forgetInlinedRestrictMarks(llvm::Function &function);
 void showRestrictToBarriers(llvm::Function &function);
 void dropMarkedRestrict(llvm::Function &function);
 // Returns whether it copied any parameter.
+void copyInBranches(llvm::Function &function);
 bool copyChangedParameters(llvm::Function &kernel);
 void markLoadedPointersGlobal(llvm::Module &module);
 void alignForAccesses(llvm::Module &module);
@@ -84,24 +85,28 @@ CJ_FUNCTION_PASS(MarkReadOnlyLoads);
 CJ_FUNCTION_PASS(PlaceAccesses);
 CJ_FUNCTION_PASS(PlaceMatrixAccesses);
 CJ_FUNCTION_PASS(PropagateRanges);
+CJ_FUNCTION_PASS(RepeatExtensions);
 CJ_FUNCTION_PASS(SelectFromSmallArrays);
+CJ_FUNCTION_PASS(StepPointers);
 CJ_FUNCTION_PASS(UnrollInnerLoops);
 CJ_FUNCTION_PASS(UnrollStridedLoops);
 CJ_FUNCTION_PASS(UnswitchOnParameters);
 CJ_FUNCTION_PASS(WidenCopies);
 CJ_FUNCTION_PASS(WidenIndices);
 
-struct UnrollFully : llvm::PassInfoMixin<UnrollFully> {
-  static llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &,
-                                     llvm::LoopStandardAnalysisResults &analyses,
-                                     llvm::LPMUpdater &);
-};
+#define CJ_LOOP_PASS(Name)                                                                         \
+  struct Name : llvm::PassInfoMixin<Name> {                                                        \
+    static llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &,              \
+                                       llvm::LoopStandardAnalysisResults &analyses,                \
+                                       llvm::LPMUpdater &);                                        \
+  }
+CJ_LOOP_PASS(SimplifyCounters);
+CJ_LOOP_PASS(UnrollFully);
 
 // ---- Passes that run just before PTX is generated.
 
 void avoidNameClashes(llvm::Module &module, const Reporter &reporter);
 void avoidJumpTables(llvm::Function &function);
-void keepDivisionsNarrow(llvm::Function &function);
 void keepJoinedConditions(llvm::Function &function);
 void useReciprocals(llvm::Function &function);
 void shareAddresses(llvm::Function &function);

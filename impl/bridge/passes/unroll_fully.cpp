@@ -6,8 +6,10 @@
 //   of the inner loops could be unrolled in turn, and no limit would bound the whole nest.
 // - So does a loop with many divisions or square roots. LLVM counts each as one instruction,
 //   but the assembler makes dozens of it, and they far outweigh the loop's own branch.
+// - So does a long loop over memory. A few copies hide the latency of its loads just as well.
 // - `#pragma unroll` is dropped if it would give a huge loop body for no such gain, or if only a
 //   guess at an unknown stride bounds the trip count.
+// - No loop has its first or last trips copied out. That saves little, and can double a kernel.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 
@@ -28,6 +30,8 @@ constexpr size_t largestNest = 300;
 constexpr size_t mostDividing = 400;
 constexpr size_t largestArrayLoop = 6000;
 constexpr size_t largestRequested = 20000;
+
+constexpr size_t mostTripsOverMemory = 64;
 
 // A thread has 255 registers.
 constexpr uint64_t bytesOfRegisters = 1024;
@@ -71,6 +75,12 @@ bool dividesMuch(const Loop &loop, ScalarEvolution &evolution) {
          !indexesLocalArray(loop, evolution, bytesOfRegisters);
 }
 
+// Unrolling may turn a load from a variable into a constant, or into part of another instruction.
+bool loadsUnknownValue(const Instruction &instruction) {
+  return loadsFromFar(instruction) &&
+         !isa<AllocaInst, Constant>(getUnderlyingObject(getLoadStorePointerOperand(&instruction)));
+}
+
 bool hasUnknownStride(const Loop &loop, ScalarEvolution &evolution) {
   const SCEV *most = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
   return !isa<SCEVCouldNotCompute>(most) && !isa<SCEVMinMaxExpr, SCEVSequentialMinMaxExpr>(most) &&
@@ -97,9 +107,12 @@ PreservedAnalyses UnrollFully::run(Loop &loop, LoopAnalysisManager &manager,
   if (hasUnrollTransformation(&loop) == TM_Unspecified) {
     if (trips && size <= largestArrayLoop && indexesLocalArray(loop, analyses.SE, bytesOfRegisters))
       addHint(loop, "llvm.loop.unroll.full");
-    else if ((!loop.isInnermost() && size > largestNest) || dividesMuch(loop, analyses.SE))
+    else if ((!loop.isInnermost() && size > largestNest) || dividesMuch(loop, analyses.SE) ||
+             (trips > mostTripsOverMemory && anyInstruction(loop, loadsUnknownValue)))
       return PreservedAnalyses::all();
   }
+  // LLVM peels no trips off a loop that it believes to have peeled this often.
+  addStringMetadataToLoop(&loop, "llvm.loop.peeled.count", INT_MAX);
   return LoopFullUnrollPass(3).run(loop, manager, analyses, updater);
 }
 

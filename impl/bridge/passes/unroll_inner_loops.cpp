@@ -17,8 +17,10 @@ constexpr unsigned mostCopiesOfKnownTrips = 16;
 
 // Prefers a factor that divides the trip count, so that no copy needs an exit of its own.
 unsigned copiesForKnownTrips(const Loop &loop, unsigned trips) {
+  // Loads from global memory take so long that it pays to have twice as many in flight.
+  const size_t largest = largestInnerLoop * (anyInstruction(loop, loadsFromFar) ? 2 : 1);
   auto most = static_cast<unsigned>(std::min<size_t>(
-      {mostCopiesOfKnownTrips, largestInnerLoop / std::max<size_t>(sizeOf(loop), 1), trips / 2}));
+      {mostCopiesOfKnownTrips, largest / std::max<size_t>(sizeOf(loop), 1), trips / 2}));
   for (unsigned copies = most; 2 * copies > most; copies--)
     if (trips % copies == 0) return copies;
   return std::max(1U, bit_floor(most));
@@ -31,8 +33,11 @@ bool asksInVain(const Loop &loop, ScalarEvolution &evolution) {
          !evolution.getSmallConstantTripCount(&loop);
 }
 
-// The assembler cannot see a known trip count, because LLVM's code generator replaces the counter
-// with an offset.
+// A loop of unknown length that only computes may well be short, and has no latency to hide.
+bool mayGainFromMoreCopies(const Loop &loop, ScalarEvolution &evolution) {
+  return evolution.getSmallConstantTripCount(&loop) || anyInstruction(loop, IsaPred<LoadInst>);
+}
+
 unsigned copiesFor(Loop &loop, ScalarEvolution &evolution) {
   if (!mayUnrollPartly(loop)) return 1;
   unsigned known = evolution.getSmallConstantTripCount(&loop);
@@ -51,15 +56,14 @@ PreservedAnalyses UnrollInnerLoops::run(Function &function, FunctionAnalysisMana
     unsigned copies = copiesFor(*loop, evolution);
     if (copies == 1) continue;
     addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
-    headers.push_back(loop->getHeader());
+    if (mayGainFromMoreCopies(*loop, evolution)) headers.push_back(loop->getHeader());
   }
 
   PreservedAnalyses preserved =
       LoopUnrollPass(LoopUnrollOptions(3, /*OnlyWhenForced=*/true)).run(function, analyses);
   // LLVM marks the unrolled loops as not to be unrolled again, which would also stop NVIDIA's
-  // assembler. We remove that mark.
+  // assembler. We remove that mark where more copies may help.
   auto &loops = analyses.getResult<LoopAnalysis>(function);
-
   for (Value *header : headers)
     if (Loop *loop = header ? loops.getLoopFor(cast<BasicBlock>(header)) : nullptr;
         loop && loop->getHeader() == header)

@@ -1,6 +1,6 @@
-// Computes an index such as `i * width + column` in 64 bits if `i` counts a loop's trips. LLVM then
-// sees that the address moves by a fixed distance, and keeps a pointer instead of extending each
-// index. It is sound because every step is signed arithmetic that may not overflow.
+// Computes an index such as `i * width + column` in 64 bits if `i` counts a loop's trips.
+// step_pointers.cpp then sees that the address moves by a fixed distance, and keeps a pointer for
+// it. It is sound because every step is signed arithmetic that may not overflow.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
 

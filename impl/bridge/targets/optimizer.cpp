@@ -24,7 +24,6 @@
 #include <llvm/Transforms/Scalar/DivRemPairs.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/GVN.h>
-#include <llvm/Transforms/Scalar/IndVarSimplify.h>
 #include <llvm/Transforms/Scalar/InferAlignment.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
@@ -86,6 +85,7 @@ public:
       CJ_RUN(job, fenceExactProducts, function, true);
       CJ_RUN(job, separateFusedProducts, function);
       CJ_RUN(job, freeAssembly, function);
+      CJ_RUN(job, copyInBranches, function);
       CJ_RUN(job, skipEmptyBlocks, function);
       forgetInlinedRestrictMarks(function);
       run(function, LowerExpectIntrinsicPass(), SROAPass(SROAOptions::ModifyCFG));
@@ -228,7 +228,7 @@ private:
       if (goal == Goal::gpuKernels && !round) run(function, UnswitchOnParameters());
       size_t before = loopCount(function);
       run(function, CountBitLoops(), CountRealLoops(),
-          onLoops(false, IndVarSimplifyPass(), LoopDeletionPass(), UnrollFully()));
+          onLoops(false, SimplifyCounters(), LoopDeletionPass(), UnrollFully()));
       verify(job, function, "cj::UnrollFully");
       if (loopCount(function) == before) break;
       if (goal == Goal::gpuKernels) run(function, LoadParametersOnce());
@@ -249,7 +249,7 @@ private:
     run(function, ReassociatePass());
     run(function, FoldMaskedPhis(), SCCPPass(), SimplifyCFGPass());
     if (isLongChain(function)) run(function, EarlyCSEPass(/*UseMemorySSA=*/true));
-    else run(function, GVNPass());
+    else run(function, GVNPass(), RepeatExtensions());
     run(function, PropagateRanges(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
         AggressiveInstCombinePass(), SROAPass(SROAOptions::ModifyCFG));
     if (loopCount(function)) run(function, onLoops(true, hoisting()));
@@ -268,7 +268,7 @@ private:
     run(function, WidenCopies());
     if (copies && goal == Goal::gpuKernels) run(function, MarkReadOnlyLoads());
     if (goal != Goal::library && loopCount(function))
-      run(function, WidenIndices(), UnrollInnerLoops(), UnrollStridedLoops());
+      run(function, WidenIndices(), StepPointers(), UnrollInnerLoops(), UnrollStridedLoops());
     run(function, InstCombinePass(), AlignmentFromAssumptionsPass(), InferAlignmentPass(),
         DivRemPairsPass(), SimplifyCFGPass());
   }

@@ -32,7 +32,6 @@ void prepareForPtx(const cj_bridge_job &job, Module &module) {
       CJ_RUN(job, comparePairs, function, job.target.sm);
       CJ_RUN(job, convertPairs, function, job.target.sm);
       CJ_RUN(job, avoidJumpTables, function);
-      CJ_RUN(job, keepDivisionsNarrow, function);
       CJ_RUN(job, keepJoinedConditions, function);
       CJ_RUN(job, hoistAboveWgmmaFence, function);
       CJ_RUN(job, freeWgmmaRegisters, function);
