@@ -48,6 +48,10 @@ constexpr unsigned worthSimplifyingOnce = 100;
 // Unrolling a loop can give those inside or after it a constant trip count.
 constexpr int mostUnrollRounds = 4;
 constexpr size_t deepestForGvn = 2000;
+// To keep a loop's memory in registers, LLVM compares every pair of its accesses. So a loop with
+// more than a few gets only one try, after all unrolling.
+constexpr unsigned fewAccesses = 64;
+constexpr unsigned manyAccesses = 250;
 
 class Optimizer {
 public:
@@ -172,7 +176,9 @@ private:
     return createFunctionToLoopPassAdaptor(std::move(manager), useMemorySsa);
   }
 
-  static LICMPass hoisting() { return {100, 250, /*AllowSpeculation=*/true}; }
+  static LICMPass hoisting(unsigned mostAccesses) {
+    return {100, mostAccesses, /*AllowSpeculation=*/true};
+  }
 
   size_t loopCount(Function &function) {
     return functions.getResult<LoopAnalysis>(function).getLoopsInPreorder().size();
@@ -224,7 +230,8 @@ private:
     if (goal == Goal::gpuKernels) run(function, LoadParametersOnce());
     run(function, InstCombinePass(), SimplifyCFGPass());
     for (int round = 0; round < mostUnrollRounds && loopCount(function); round++) {
-      run(function, onLoops(true, LoopRotatePass(), hoisting(), SimpleLoopUnswitchPass()));
+      run(function,
+          onLoops(true, LoopRotatePass(), hoisting(fewAccesses), SimpleLoopUnswitchPass()));
       if (goal == Goal::gpuKernels && !round) run(function, UnswitchOnParameters());
       size_t before = loopCount(function);
       run(function, CountBitLoops(), CountRealLoops(),
@@ -252,7 +259,7 @@ private:
     else run(function, GVNPass(), RepeatExtensions());
     run(function, PropagateRanges(), MemCpyOptPass(), DSEPass(), ADCEPass(), InstCombinePass(),
         AggressiveInstCombinePass(), SROAPass(SROAOptions::ModifyCFG));
-    if (loopCount(function)) run(function, onLoops(true, hoisting()));
+    if (loopCount(function)) run(function, onLoops(true, hoisting(manyAccesses)));
     run(function, SimplifyCFGPass(SimplifyCFGOptions()
                                       .convertSwitchRangeToICmp(true)
                                       .hoistCommonInsts(true)
