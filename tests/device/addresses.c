@@ -125,6 +125,32 @@ DEVICE_TEST(a_table_may_hold_the_address_of_every_variable) {
   CHECK_EQUAL(got[1], 7);
 }
 
+// The optimiser makes a copy of the outer loop that never runs, and leaves its pointers undefined.
+DEVICE_TEST(pointers_may_swap_places_in_a_nest_of_loops) {
+  const char *source =
+      "__constant__ const int c[3] = {2, 30, 50};"
+      "__device__ int swapped(int times) { const int *p = c + 1, *q = c;"
+      "  for (int i = times; i > 0; i--) { const int *was = p; p = q; q = was; }"
+      "  return *p; }"
+      "__global__ void k(int *out, const int *in, int n, int swaps) { unsigned t = threadIdx.x;"
+      "  for (int r = 0; r < n; r++) { const int *p = c, *q = c + 1;"
+      "    for (int i = swaps; i > 0; i--) { out[t + 1] += *p; const int *was = p; p = q; q = was; "
+      "}"
+      "    out[t + 2] += *p;"
+      "    for (int j = 0; j < 3; j++) out[t] += swapped(in[t]); }"
+      "  for (int i = 0; i < 2; i++) out[3 + i] = i; }";
+  cudajit_kernel *kernel = kernel_of(load_source(source, NULL, NULL), "k");
+  const int expected[] = {2 * 3 * 2, 2 * (2 + 30 + 2), 2 * 30, 0, 1};
+  const int zeros[COUNT(expected)] = {0};
+  const int times = 5;
+  void *out = to_device(zeros, sizeof zeros);
+  OK(cudajit_launch(kernel, LINE(1, 1),
+                    ARGS(POINTER(out), POINTER(to_device(&times, sizeof times)), cudajit_arg_i32(2),
+                         cudajit_arg_i32(3))));
+  const int *got = from_device(out, sizeof zeros);
+  for (size_t i = 0; i < COUNT(expected); i++) CHECK_EQUAL(got[i], expected[i]);
+}
+
 TEST(optimizer_reaches_a_stencil_from_one_address) {
   const char *ptx = ptx_of(source_of(stencil_text), NULL);
   CHECK_EQUAL(count_in(ptx, "ld.global"), 6);

@@ -1,7 +1,8 @@
 // When LLVM infers address spaces, it assumes that a constant pointer belongs to any of them. So
 // `p ? shared : nullptr` becomes a shared address, and on sm_90 its null turns into the start of
 // shared memory. An offset from null, or a choice between two functions, can make the same pass
-// crash (LLVM's report 171890).
+// crash (LLVM's report 171890). So can a pointer that is made only of undefined values, as in a
+// branch that is never taken.
 //
 // This pass wraps those constants in a freeze, which keeps their value and hides what they are.
 #include "bridge/passes/workarounds/workarounds.h"
@@ -36,27 +37,45 @@ bool mayBeMoved(const Instruction &pointer) {
          });
 }
 
+bool isUndefinedAddress(const Value *value) {
+  return isa<UndefValue>(value) && value->getType() == PointerType::getUnqual(value->getContext());
+}
+
+bool hasOnlyConstantOrigins(const Instruction &pointer) {
+  SmallVector<const Value *, 4> objects;
+  getUnderlyingObjects(&pointer, objects, nullptr, /*MaxLookup=*/0);
+  return all_of(objects, [](const Value *object) {
+    return isUndefinedAddress(object) || isFixedAddress(object);
+  });
+}
+
+void hideOperands(Instruction &pointer, function_ref<bool(const Value *)> mustBeHidden) {
+  // A phi must have one value for each block, however many edges come from it.
+  SmallDenseMap<Value *, Value *> hidden;
+  BasicBlock &entry = pointer.getFunction()->getEntryBlock();
+  for (Use &operand : pointer.operands()) {
+    if (!mustBeHidden(operand)) continue;
+    Value *&frozen = hidden[operand];
+    if (!frozen) frozen = new FreezeInst(operand, "", entry.begin());
+    operand = frozen;
+  }
+}
+
 } // namespace
 
 void hideNullPointers(Function &function) {
   for (Instruction &instruction : instructions(function)) {
     if (!isa<GetElementPtrInst, PHINode, SelectInst>(instruction) ||
-        !instruction.getType()->isPointerTy() ||
-        none_of(instruction.operand_values(), isFixedAddress))
+        !instruction.getType()->isPointerTy())
       continue;
+    if (any_of(instruction.operand_values(), isUndefinedAddress) &&
+        hasOnlyConstantOrigins(instruction))
+      hideOperands(instruction, isUndefinedAddress);
+    if (none_of(instruction.operand_values(), isFixedAddress)) continue;
     bool hasNoOther = none_of(instruction.operand_values(), [](const Value *operand) {
       return operand->getType()->isPointerTy() && !isFixedAddress(operand);
     });
-    if (!hasNoOther && !mayBeMoved(instruction)) continue;
-    // A phi must have one value for each block, however many edges come from it.
-    SmallDenseMap<Value *, Value *> hidden;
-    BasicBlock &entry = function.getEntryBlock();
-    for (Use &operand : instruction.operands()) {
-      if (!isFixedAddress(operand)) continue;
-      Value *&frozen = hidden[operand];
-      if (!frozen) frozen = new FreezeInst(operand, "", entry.begin());
-      operand = frozen;
-    }
+    if (hasNoOther || mayBeMoved(instruction)) hideOperands(instruction, isFixedAddress);
   }
 }
 
