@@ -66,8 +66,8 @@ constexpr size_t largestCaller = 100000;
 void forgetInlinedRestrictMarks(llvm::Function &function);
 void showRestrictToBarriers(llvm::Function &function);
 void dropMarkedRestrict(llvm::Function &function);
-// Returns whether it copied any parameter.
 void copyInBranches(llvm::Function &function);
+// Returns whether it copied any parameter.
 bool copyChangedParameters(llvm::Function &kernel);
 void markLoadedPointersGlobal(llvm::Module &module);
 void alignForAccesses(llvm::Module &module);

@@ -10,6 +10,7 @@
 // promise about bounds or overflow.
 #include "bridge/passes/loops.h"
 #include "bridge/passes/passes.h"
+#include "bridge/support/rewriting.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -35,10 +36,8 @@ struct Group {
 // An address in shared or constant memory costs the assembler only one instruction. The code
 // generator places local variables and parameters later, and must see how their addresses are used.
 bool isFar(const Value &address) {
-  if (address.getType()->getPointerAddressSpace() > NVPTXAS::ADDRESS_SPACE_GLOBAL) return false;
-  const Value *object = getUnderlyingObject(&address);
-  const auto *parameter = dyn_cast<Argument>(object);
-  return !isa<AllocaInst>(object) && !(parameter && parameter->hasByValAttr());
+  return address.getType()->getPointerAddressSpace() <= NVPTXAS::ADDRESS_SPACE_GLOBAL &&
+         !isLocalOrByValue(getUnderlyingObject(&address));
 }
 
 void addTo(SmallVectorImpl<Group> &groups, Use &use, const SCEVAddRecExpr *addresses,

@@ -16,6 +16,12 @@ inline bool isShared(const llvm::Value &pointer) {
   return pointer.getType()->getPointerAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
+// Whether an underlying object is a local variable, or a struct that is passed by value.
+inline bool isLocalOrByValue(const llvm::Value *object) {
+  const auto *argument = llvm::dyn_cast<llvm::Argument>(object);
+  return llvm::isa<llvm::AllocaInst>(object) || (argument && argument->hasByValAttr());
+}
+
 // Whether an underlying object in a kernel lies in global memory. A pointer parameter does, because
 // the host can pass no other kind of address.
 inline bool isGlobalInKernel(const llvm::Value *object) {

@@ -31,8 +31,7 @@ bool mayBeMoved(const Instruction &pointer) {
   getUnderlyingObjects(&pointer, objects, nullptr, /*MaxLookup=*/0);
   return any_of(pointer.operand_values(), isOtherThanNull) ||
          any_of(objects, [](const Value *object) {
-           const auto *argument = dyn_cast<Argument>(object);
-           return isa<AllocaInst>(object) || (argument && argument->hasByValAttr()) ||
+           return isLocalOrByValue(object) ||
                   object->getType()->getPointerAddressSpace() > NVPTXAS::ADDRESS_SPACE_GLOBAL;
          });
 }

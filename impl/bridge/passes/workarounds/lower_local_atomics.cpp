@@ -17,9 +17,7 @@ bool isLocal(const Value *address) {
   SmallVector<const Value *, 2> objects;
   getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
   return all_of(objects, [](const Value *object) {
-    const auto *parameter = dyn_cast<Argument>(object);
-    return isa<AllocaInst, ConstantPointerNull, UndefValue>(object) ||
-           (parameter && parameter->hasByValAttr()) ||
+    return isLocalOrByValue(object) || isa<ConstantPointerNull, UndefValue>(object) ||
            object->getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_LOCAL;
   });
 }
