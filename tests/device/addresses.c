@@ -134,8 +134,8 @@ DEVICE_TEST(pointers_may_swap_places_in_a_nest_of_loops) {
       "  return *p; }"
       "__global__ void k(int *out, const int *in, int n, int swaps) { unsigned t = threadIdx.x;"
       "  for (int r = 0; r < n; r++) { const int *p = c, *q = c + 1;"
-      "    for (int i = swaps; i > 0; i--) { out[t + 1] += *p; const int *was = p; p = q; q = was; "
-      "}"
+      "    for (int i = swaps; i > 0; i--) {"
+      "      out[t + 1] += *p; const int *was = p; p = q; q = was; }"
       "    out[t + 2] += *p;"
       "    for (int j = 0; j < 3; j++) out[t] += swapped(in[t]); }"
       "  for (int i = 0; i < 2; i++) out[3 + i] = i; }";

@@ -346,6 +346,22 @@ TEST(optimizer_shares_an_address_that_one_branch_has_used) {
   CHECK_EQUAL(count_in(ptx, "add.s64"), 1);
 }
 
+// LLVM extends the second index in both arms of the branch, which hides its distance from the
+// first.
+TEST(optimizer_shares_an_address_that_two_branches_have_used) {
+  const char *ptx =
+      ptx_of("__global__ void k(int *p, int v, int w) { __shared__ int rows[8 * 64];"
+             "  int warp = threadIdx.x / 32, left = threadIdx.x % 32, right = left + 32;\n"
+             "#pragma unroll\n for (int i = 0; i < 8; i++, left += 64, right += 64) {"
+             "    if (warp == i) rows[left] = v;"
+             "    if (warp == i) rows[right] = w;"
+             "    __syncthreads(); v = min(v, rows[left] + i); w = min(w, rows[right] + i); }"
+             "  *p = v * w; }",
+             NULL);
+  CHECK_EQUAL(count_in(ptx, "ld.shared"), 16);
+  CHECK_EQUAL(count_in(ptx, "add.s64"), 1);
+}
+
 TEST(optimizer_loads_a_member_of_a_parameter_once) {
   const char *ptx = ptx_of("struct View { int *data; int stride; };"
                            "__global__ void k(View v, int *p) { if (p[0]) p[1] = v.stride;"
